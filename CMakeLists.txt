@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(vcop VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Assembler, emulator and debugger for the VCOP vector coprocessor")
+
+option(VCOP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VCOP_TOOL "Build the vcop command, and not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(VCOP_JIT "Build the JIT engine, if asmjit is installed" ON)
+option(VCOP_WERROR "Treat compiler warnings as errors" OFF)
+option(VCOP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(cmake/targets.cmake)
+find_package(fmt 9 REQUIRED)
+
+set(folders isa io asm emu api)
+if(VCOP_TOOL)
+  list(APPEND folders debugger cli)
+endif()
+foreach(folder IN LISTS folders)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(VCOP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

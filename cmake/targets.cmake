@@ -1,0 +1,43 @@
+# How every target of the project is built.
+
+function(vcop_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_BATCH_SIZE 16)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  # g++ 12 raises -Wrestrict falsely inside std::string; designated initialisers may leave fields out.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${VCOP_WERROR}>:-Werror>)
+  if(VCOP_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers})
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
+endfunction()
+
+# Adds the .cpp files of the current folder to a target.
+function(vcop_sources target)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# Makes the current folder the library vcop_NAME. The other arguments go to target_link_libraries.
+function(vcop_library name)
+  add_library(vcop_${name} STATIC)
+  vcop_sources(vcop_${name})
+  vcop_configure(vcop_${name})
+  target_link_libraries(vcop_${name} ${ARGN})
+endfunction()
+
+# Makes the current folder the GoogleTest program NAME_tests. The other arguments are its libraries.
+function(vcop_tests name)
+  add_executable(${name}_tests)
+  vcop_sources(${name}_tests)
+  vcop_configure(${name}_tests)
+  # Optimising GoogleTest's macros takes far longer than running them.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_compile_definitions(${name}_tests PRIVATE VCOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} fmt::fmt GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 300)
+endfunction()
