@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "isa/memory_map.hpp"
+#include "isa/parameters.hpp"
+#include "isa/source.hpp"
+#include "isa/type.hpp"
+
+namespace vcop::isa {
+
+/// An index into Program::buffers.
+enum class BufferId : std::uint32_t {};
+
+inline constexpr int max_rank = 4;
+/// Outermost dimension first.
+using Shape = std::vector<std::int64_t>;
+
+/// A named array: in a local memory, or in DDR.
+struct Buffer {
+  enum class Kind : std::uint8_t {
+    Local,  ///< .buffer
+    Frame,  ///< .frame
+    View,   ///< .view
+  };
+
+  std::string name;
+  Kind kind = Kind::Local;
+  Type type = Type::U8;
+  Shape shape;          ///< as declared: for parallel tables, the length of one
+  Address address = 0;  ///< of a local buffer, in the flat view
+  BufferId frame{};     ///< the earlier frame whose elements a view shows
+  bool input = false;
+  bool output = false;
+  bool circular = false;
+  bool scratch = false;
+  int tables = 0;                  ///< 0 for a plain buffer
+  std::optional<BufferId> length;  ///< the buffer whose first element says how many of these count
+  /// Little-endian elements in the order of saved_shape(), repeated until the buffer is full. So one element
+  /// fills it, and one table goes to all. Empty if it has no initial contents.
+  std::vector<std::uint8_t> contents;
+  Span span;
+
+  bool is_local() const { return kind == Kind::Local; }
+  /// For parallel tables [tables, length]; else `shape`.
+  Shape saved_shape() const;
+  /// The elements of saved_shape(). This and bytes() saturate at 2^60, so they are safe on any shape.
+  std::int64_t element_count() const;
+  /// The memory that it takes. Parallel tables fill whole lines.
+  std::int64_t bytes() const;
+  /// The bytes in one row.
+  std::int64_t pitch() const { return shape.back() * size_of(type); }
+  /// The byte offset of an element, by its flat index in saved_shape().
+  std::int64_t offset_of(std::int64_t index) const;
+  /// The reverse, for any byte of the element. None outside the buffer, or in the padding of a table.
+  std::optional<std::int64_t> index_at(std::int64_t offset) const;
+
+  Address end() const { return address + bytes(); }
+  /// Of a local buffer.
+  Region region() const { return *region_at(address); }
+  /// What its name stands for in an expression.
+  Base base() const;
+
+  bool operator==(const Buffer&) const = default;
+};
+
+}  // namespace vcop::isa

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa/buffer.hpp"
+#include "isa/diagnostic.hpp"
+#include "isa/instruction.hpp"
+#include "isa/parameters.hpp"
+#include "isa/source.hpp"
+
+namespace vcop::isa {
+
+inline constexpr int max_inits = 16;
+inline constexpr int max_loads = 8;
+inline constexpr int max_operations = 40;
+inline constexpr int max_stores = 8;
+inline constexpr int max_body = max_inits + agen_count + max_loads + max_operations + max_stores;
+inline constexpr int max_runs = 4096;
+inline constexpr int max_block_words = (parameter_count - first_block_parameter) / 2;
+
+enum class CommandKind : std::uint8_t { Comp, Tlu, Hist };
+
+constexpr std::string_view name(CommandKind kind) {
+  return std::array{"COMP", "TLU", "HIST"}[static_cast<int>(kind)];
+}
+
+/// A name that `.reg` gave.
+struct RegisterName {
+  VReg target;
+  std::string name;
+  bool operator==(const RegisterName&) const = default;
+};
+
+/// An instruction in its place.
+struct Statement {
+  Instruction instruction;
+  std::optional<BufferId> buffer{};  ///< the local buffer that its accesses belong to
+  Span span{};
+  WarningSet allowed{};
+  std::vector<RegisterName> names{};  ///< of the registers that it uses
+
+  bool operator==(const Statement&) const = default;
+};
+
+/// A column of a tile block's table: a number that differs from tile to tile.
+struct Column {
+  std::uint32_t slot = 0;            ///< which number of its command or transfer it replaces
+  std::vector<std::int32_t> values;  ///< one for each tile
+  bool operator==(const Column&) const = default;
+};
+
+/// A VLOOP with its body and its parameter blocks.
+struct Command {
+  CommandKind kind = CommandKind::Comp;
+  std::string label;
+  std::vector<Statement> body;  ///< in stage order, without the VLOOP
+  Address block = 0;            ///< of the first parameter block; a multiple of 4
+  int block_words = 2;          ///< PL#
+  int runs = 1;                 ///< one more than RPT_END
+  /// The initial contents of its blocks: block_size() for each run, P2 first. In a tile block, those of tile
+  /// 0.
+  std::vector<std::uint16_t> parameters;
+  /// In a tile block. A slot is an index into `parameters`, and values are 0..65535. Only these parameters
+  /// are rewritten before each tile, so that a patch to another one lasts.
+  std::vector<Column> columns;
+  std::vector<bool> skipped;  ///< for each tile, whether a trip count of 0 skips it; empty if none does
+  Span span;
+  WarningSet allowed;
+
+  /// The 16-bit parameters in one block.
+  int block_size() const { return 2 * block_words; }
+  Address block_address(int run) const { return block + std::int64_t{4} * block_words * run; }
+  /// A run's parameters as assembled, before any patch.
+  Parameters initial_parameters(int run = 0, std::size_t tile = 0) const;
+  bool is_skipped(std::size_t tile) const { return !skipped.empty() && skipped[tile]; }
+  bool can_exit_early() const;
+
+  /// The first instruction of a kind, or null.
+  template <class Kind>
+  const Kind* find() const {
+    for (const Statement& statement : body) {
+      if (const auto* found = std::get_if<Kind>(&statement.instruction)) return found;
+    }
+    return nullptr;
+  }
+
+  bool operator==(const Command&) const = default;
+};
+
+/// What each generator adds when each loop steps. One with no VAGEN stands still.
+using Increments = std::array<std::array<std::int16_t, loop_count>, agen_count>;
+Increments increments(const Command& command, const Parameters& parameters);
+
+}  // namespace vcop::isa

@@ -1,0 +1,169 @@
+#pragma once
+
+// The instructions of a command's body, with their operands. Fields that an instruction does not use are
+// zero.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include "isa/registers.hpp"
+#include "isa/type.hpp"
+
+namespace vcop::isa {
+
+enum class Condition : std::uint8_t { Always, I4Zero, I34Zero, I234Zero, Once, LastI4, LastI34, LastI234 };
+
+constexpr bool suits_init(Condition when) { return when <= Condition::Once; }
+constexpr bool suits_store(Condition when) { return when == Condition::Always || when >= Condition::LastI4; }
+
+enum class LoadDistribution : std::uint8_t { Npt, OnePt, Circ2, Ds2, Us2, Dintrlv, Cust, Nbits };
+enum class StoreDistribution : std::uint8_t { Npt, OnePt, Ds2, Skip, Intrlv, OffstNp1, Sdda, Pdda, Collat };
+
+constexpr bool is_scatter(StoreDistribution d) {
+  return d == StoreDistribution::Sdda || d == StoreDistribution::Pdda;
+}
+
+/// In the order of the table's rows.
+// clang-format off
+enum class Opcode : std::uint8_t {
+  Nop, Add, Sub, Abs, AbsDif, AddH, AddSub, Sign,
+  Mpy, Madd, Msub, Add3, Adif3, Sad,
+  And, Or, Xor, AndN, Not, And3, Or3, Xor3,
+  Shf, ShfOr, Rnd, Shf16,
+  CmpEq, CmpGt, CmpGe, Min, Max, MinSetF, MaxSetF, Sort2, Sel, Swap,
+  BitC, BitR, Lmbd, BinLog, BitI, BitDi, BitPk, BitUnpk, BitTr,
+  Intrlv, Dintrlv, Intrlv2, Dintrlv2, Intrlv4,
+  Cmov, ExitNz,
+};
+// clang-format on
+
+/// What VEXITNZ leaves: this run of the command, or its remaining repeats too.
+enum class ExitScope : std::uint8_t { Loop, Repeat };
+
+/// VINIT
+struct Init {
+  Type type = Type::S16;
+  Condition when = Condition::Always;
+  PReg source;  ///< a parameter, an even pair, or a loop counter
+  VReg target;
+
+  /// The loop whose counter it reads, if it reads one.
+  constexpr std::optional<int> counter() const {
+    if (source.number < first_counter_parameter) return std::nullopt;
+    return source.number - first_counter_parameter;
+  }
+  bool operator==(const Init&) const = default;
+};
+
+/// VAGEN
+struct Agen {
+  AReg target;
+  std::array<PReg, loop_count> increments;  ///< I1 first, which is the reverse of how TI writes them
+  bool operator==(const Agen&) const = default;
+};
+
+/// VLD
+struct Load {
+  Type type = Type::S8;
+  LoadDistribution distribution = LoadDistribution::Npt;
+  PReg base;
+  AReg agen;
+  VReg target;
+  PReg pattern;  ///< for CUST, the pair with a nibble for each lane
+  bool operator==(const Load&) const = default;
+};
+
+/// VTLD, from the indices in V2 to V0.
+struct TableLoad {
+  Type type = Type::S8;
+  std::uint8_t tables = 1;
+  std::uint8_t points = 1;
+  PReg base;
+  AReg agen;
+  PReg round_sat;
+  bool operator==(const TableLoad&) const = default;
+};
+
+/// VLD_EXP, to the lanes of V0 where V2 is not 0.
+struct ExpandLoad {
+  Type type = Type::S8;
+  PReg base;
+  bool operator==(const ExpandLoad&) const = default;
+};
+
+/// VHLD, from the bins that V2 picks to V0.
+struct HistLoad {
+  Type type = Type::S8;
+  std::uint8_t tables = 1;
+  PReg base;
+  AReg agen;
+  PReg round_sat;
+  bool operator==(const HistLoad&) const = default;
+};
+
+struct Operation {
+  Opcode opcode = Opcode::Nop;
+  std::array<VReg, 3> operands;        ///< as written, but with an accumulator only once
+  PReg scale;                          ///< RND, for a multiply
+  Condition when = Condition::Always;  ///< for VCMOV
+  ExitScope scope = ExitScope::Loop;   ///< for VEXITNZ
+  bool paired = false;                 ///< `||`: it issues with the operation before it
+  bool operator==(const Operation&) const = default;
+};
+
+/// VST
+struct Store {
+  Type type = Type::S8;
+  StoreDistribution distribution = StoreDistribution::Npt;
+  Condition when = Condition::Always;
+  VReg source;
+  PReg base;
+  AReg agen;  ///< A0 for COLLAT, which uses none
+  PReg round_sat;
+  std::optional<VReg> predicate;
+  bool operator==(const Store&) const = default;
+};
+
+/// VHST, from V0 to the bins that VHLD read.
+struct HistStore {
+  Type type = Type::S8;
+  std::uint8_t tables = 1;
+  PReg base;
+  AReg agen;
+  bool operator==(const HistStore&) const = default;
+};
+
+using Instruction =
+    std::variant<Init, Agen, Load, TableLoad, ExpandLoad, HistLoad, Operation, Store, HistStore>;
+
+/// A body keeps its instructions in this order.
+enum class Stage : std::uint8_t { Setup, Load, Operate, Store };
+
+Stage stage_of(const Instruction& instruction);
+
+/// Fixed registers and predicates included.
+VRegSet registers_read(const Instruction& instruction);
+VRegSet registers_written(const Instruction& instruction);
+
+/// What every instruction that touches memory has.
+struct MemoryOperand {
+  Type type;
+  PReg base;
+  std::optional<AReg> agen;  ///< none for COLLAT and EXP
+};
+std::optional<MemoryOperand> memory_operand(const Instruction& instruction);
+
+/// Bit n is set if the instruction names Pn, or the pair that holds it. Saturation bounds are not included.
+std::uint64_t parameters_named(const Instruction& instruction);
+
+/// Joins lambdas for std::visit.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace vcop::isa

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "isa/buffer.hpp"
+#include "isa/command.hpp"
+#include "isa/source.hpp"
+#include "isa/transfer.hpp"
+
+namespace vcop::isa {
+
+inline constexpr int max_tile_counters = 3;
+/// Each of these is for a whole program.
+inline constexpr std::int64_t max_tiles = 1'000'000;
+inline constexpr std::int64_t max_table_cells = 32'000'000;
+inline constexpr std::int64_t max_frame_bytes = std::int64_t{1} << 30;
+
+struct TileCounter {
+  std::string name;
+  std::int64_t count = 1;  ///< 0 leaves the block with no tiles
+  bool operator==(const TileCounter&) const = default;
+};
+
+/// `.tiles`. Tiles are numbered in row-major order of the counters. Each does its three stages in order.
+struct TileBlock {
+  std::vector<TileCounter> counters;
+  std::vector<Transfer> fetches;
+  std::vector<Command> commands;
+  std::vector<Transfer> drains;
+  Span span;
+
+  /// It saturates just past max_tiles.
+  std::size_t tile_count() const;
+  std::vector<std::int64_t> counters_at(std::size_t tile) const;
+  /// "y = 2, x = 0"
+  std::string describe(std::size_t tile) const;
+
+  bool operator==(const TileBlock&) const = default;
+};
+
+using Step = std::variant<Command, Transfer, Dma, Wait, Switch, SetView, TileBlock>;
+
+Span span_of(const Step& step);
+
+/// An `.arg` or a `.const`, for the debugger and the listing.
+struct Constant {
+  std::string name;
+  std::int64_t value = 0;
+  bool is_argument = false;
+  bool operator==(const Constant&) const = default;
+};
+
+/// Everything in it is a plain number. Only check() may be given a program that has not passed check().
+struct Program {
+  std::vector<Buffer> buffers;
+  std::vector<Step> steps;
+  std::vector<Constant> constants;
+  Source source;
+
+  const Buffer& operator[](BufferId id) const { return buffers[static_cast<std::size_t>(id)]; }
+  std::optional<BufferId> find_buffer(std::string_view name) const;
+  /// The first local buffer that holds an address.
+  std::optional<BufferId> buffer_at(Address address) const;
+  /// A view's frame; anything else itself.
+  BufferId storage_of(BufferId id) const;
+  bool has_frames() const;
+  /// In order, those in tile blocks included. Reports number commands by their place in this list.
+  std::vector<const Command*> commands() const;
+
+  /// "src + 12", counted from `owner` if there is one, or else from the buffer that holds it; or "0x40010".
+  std::string describe(Address address, std::optional<BufferId> owner = std::nullopt) const;
+
+  bool operator==(const Program&) const = default;
+};
+
+}  // namespace vcop::isa

@@ -1,0 +1,83 @@
+#pragma once
+
+// The instruction table: how everything is spelled, which operands it has, and what it means.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "isa/instruction.hpp"
+
+namespace vcop::isa {
+
+/// What an operation does with a register operand.
+enum class Role : std::uint8_t {
+  None,
+  Read,
+  Write,
+  Update,      ///< read, and then written, perhaps in some lanes only
+  Accumulate,  ///< the same, but written `d, d`; a delay does not hold up a chain of these
+};
+
+constexpr bool reads(Role role) { return role != Role::None && role != Role::Write; }
+constexpr bool writes(Role role) { return role != Role::None && role != Role::Read; }
+
+struct OperationInfo {
+  Opcode opcode;
+  std::string_view mnemonic;
+  std::string_view syntax;  ///< "a, b, d"
+  std::array<Role, 3> roles;
+  int delay;
+  std::string_view meaning;  ///< † marks our own choice
+
+  constexpr int operand_count() const {
+    return static_cast<int>(roles[0] != Role::None) + static_cast<int>(roles[1] != Role::None) +
+           static_cast<int>(roles[2] != Role::None);
+  }
+  constexpr bool accumulates() const { return roles[2] == Role::Accumulate; }
+  /// Whether it takes `RND:`.
+  constexpr bool multiplies() const {
+    return opcode == Opcode::Mpy || opcode == Opcode::Madd || opcode == Opcode::Msub;
+  }
+};
+
+/// A part of a mnemonic.
+struct SuffixInfo {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+/// Each table is indexed by its enumeration.
+std::span<const OperationInfo> operations();
+std::span<const SuffixInfo> conditions();
+std::span<const SuffixInfo> load_distributions();
+std::span<const SuffixInfo> store_distributions();
+
+const OperationInfo& info(Opcode opcode);
+const SuffixInfo& info(Condition when);
+const SuffixInfo& info(LoadDistribution distribution);
+const SuffixInfo& info(StoreDistribution distribution);
+
+/// "VLDBU_NPT". A custom load is "VLDBU_CUST", without its parameter.
+std::string mnemonic(const Instruction& instruction);
+
+/// A mnemonic, and the instruction that it stands for with every operand zero.
+struct Form {
+  std::string mnemonic;
+  Instruction instruction;
+};
+
+/// Every mnemonic of a body, in alphabetical order.
+std::span<const Form> forms();
+/// `mnemonic` is in upper case.
+std::optional<Instruction> find_form(std::string_view mnemonic);
+
+/// The operands as the manual writes them: "base[A], Vd".
+std::string syntax(const Instruction& instruction);
+/// What the instruction does, in a sentence or two.
+std::string meaning(const Instruction& instruction);
+
+}  // namespace vcop::isa
