@@ -1,0 +1,30 @@
+#pragma once
+
+// The .vbc file. docs/bytecode.md defines it, and every later release reads what this one writes.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isa/diagnostic.hpp"
+#include "isa/program.hpp"
+
+namespace vcop::isa {
+
+/// Source files are named without their folders, so the bytes do not depend on where a program is assembled.
+std::vector<std::uint8_t> encode_program(const Program& program);
+
+struct Decoded {
+  std::optional<Program> program;  ///< it has passed check(); none if there is an error
+  Diagnostics diagnostics;
+};
+
+/// Safe on any bytes. `path` is only for diagnostics.
+Decoded decode_program(std::span<const std::uint8_t> bytes, const std::string& path);
+
+/// Whether the bytes start as a .vbc file does.
+bool is_bytecode(std::span<const std::uint8_t> bytes);
+
+}  // namespace vcop::isa

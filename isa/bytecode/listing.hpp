@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "isa/program.hpp"
+
+namespace vcop::isa {
+
+/// For people: each step with its words, parameters or descriptors, and then the memory map.
+std::string listing(const Program& program);
+
+}  // namespace vcop::isa

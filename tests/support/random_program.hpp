@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isa/program.hpp"
+
+namespace vcop::test_support {
+
+struct RandomOptions {
+  int max_commands = 3;     ///< up to 16
+  int max_iterations = 48;  ///< of one run of a command
+  bool faults = true;       ///< whether about one program in eight takes risks; without it, none faults
+  bool frames = false;      ///< whether to add transfers, DMA and tile blocks
+};
+
+/// A legal program that needs no input. A seed gives the same program on every machine. Each statement has a
+/// line number of its own in a blank source; isa::disassemble() gives text to read.
+isa::Program random_program(std::uint64_t seed, const RandomOptions& options = {});
+
+}  // namespace vcop::test_support
