@@ -1,0 +1,25 @@
+#pragma once
+
+// Between a program's buffers and shaped arrays. Failures throw io::Error.
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "emu/machine.hpp"
+#include "io/data.hpp"
+
+namespace vcop::api {
+
+io::ElementType element_type(isa::Type type);
+
+/// The error for an unknown name lists the known ones.
+isa::BufferId find_buffer(const isa::Program& program, std::string_view name);
+
+/// `data` as isa::Buffer::contents holds it.
+std::vector<std::uint8_t> to_contents(io::Data data, const isa::Buffer& buffer);
+
+/// A buffer as it is saved, printed and compared: tables untangled, and cut to its `length:`.
+io::Array read_array(const isa::Program& program, const emu::Machine& machine, isa::BufferId id);
+
+}  // namespace vcop::api

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/data.hpp"
+#include "isa/program.hpp"
+
+namespace vcop::api {
+
+/// What the caller supplies, by the buffer's name.
+using Inputs = std::map<std::string, io::Data>;
+
+struct Request {
+  /// A source or a bytecode file.
+  std::string path;
+  /// Source to use instead of the file's. `path` still names it, and includes are relative to it.
+  std::optional<std::string> text{};
+  std::map<std::string, std::int64_t> arguments{};
+  std::vector<std::string> include_folders{};
+  isa::WarningSet silenced{};
+};
+
+struct Loaded {
+  std::shared_ptr<const isa::Program> program;  ///< null if there is an error
+  isa::Diagnostics diagnostics;
+};
+
+/// Assembles or decodes a program. The shapes of `inputs` set arguments. Every failure is a diagnostic.
+Loaded load(const Request& request, const Inputs& inputs = {});
+
+}  // namespace vcop::api

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isa/memory_map.hpp"
+#include "isa/registers.hpp"
+#include "isa/type.hpp"
+
+namespace vcop::emu {
+
+/// What one instruction reads or writes in one iteration. Element e belongs to lane e % 8; elements 8 to 15
+/// belong to the second register of DINTRLV and INTRLV. Only enabled elements have an address and a value.
+struct Access {
+  static constexpr int max_elements = 2 * isa::lane_count;
+
+  bool is_store = false;
+  isa::Type type = isa::Type::U8;
+  std::uint16_t enabled = 0;
+  /// The first byte of an access to consecutive memory, enabled or not. For OFFST_NP1, a scatter or a table,
+  /// the base plus the generator.
+  isa::Address start = 0;
+  /// The bytes from `start` to the last one, enabled or not, except that COLLAT and EXP cover only what they
+  /// move. 0 for OFFST_NP1, a scatter or a table.
+  int span = 0;
+  std::array<isa::Address, max_elements> addresses;
+  /// As loaded. For a store: after rounding and saturation, and before the type cuts it. For VHST: the sum,
+  /// before it saturates.
+  std::array<std::int64_t, max_elements> values;
+
+  bool is_enabled(int element) const { return (enabled >> element & 1) != 0; }
+  /// Whether it covers more than 8 aligned words.
+  bool is_wide() const { return (start & (isa::bank_bytes - 1)) + span > isa::line_bytes; }
+};
+
+}  // namespace vcop::emu

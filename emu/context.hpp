@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emu/log.hpp"
+#include "emu/observer.hpp"
+
+namespace vcop::emu {
+
+class Timer;
+
+/// What a diagnostic adds to the loop counters.
+struct Detail {
+  std::optional<int> lane{};
+  std::optional<isa::Address> address{};
+  std::string hint{};  ///< a last note: the fix, or the reason
+};
+
+/// All that an engine works on while it runs a command.
+struct Context {
+  const isa::Program& program;
+  Machine& machine;
+  CommandRun& run;
+  Log& log;
+  Timer* timer = nullptr;  ///< null with timing off
+  Observers observers{};
+
+  void warn(const isa::Statement& statement, isa::Warning warning, std::string message,
+            const Detail& detail) const;
+  void fault(const isa::Statement& statement, std::string_view name, std::string message,
+             const Detail& detail = {}) const;
+  /// For a run that has used up its allowance, and is not done.
+  void fault_iteration_limit() const;
+};
+
+/// "in the tile y = 2, x = 0", if there is a tile.
+std::vector<isa::Note> tile_notes(const Tile& tile);
+
+}  // namespace vcop::emu

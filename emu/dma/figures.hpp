@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace vcop::emu {
+
+/// What the timing of transfers assumes. Cycles are VCOP's.
+struct DmaFigures {
+  std::int64_t channel_bytes = 16;
+  std::int64_t channel_cycles = 2;
+  std::int64_t ddr_bytes = 4;
+  std::int64_t burst_bytes = 32;
+  std::int64_t latency = 100;
+  std::int64_t switch_cycles = 20;
+};
+
+struct DmaFigureInfo {
+  static constexpr std::int64_t maximum = 1'000'000;
+
+  std::string_view name;  ///< of its option
+  std::int64_t DmaFigures::* field;
+  std::int64_t minimum;
+  std::string_view meaning;
+};
+
+inline constexpr std::array<DmaFigureInfo, 6> dma_figures{{
+    {"dma-bytes", &DmaFigures::channel_bytes, 1, "bytes in one move of a DMA channel"},
+    {"dma-period", &DmaFigures::channel_cycles, 1, "cycles from one move of a channel to the next"},
+    {"ddr-bytes", &DmaFigures::ddr_bytes, 1, "bytes that DDR moves in a cycle"},
+    {"ddr-burst", &DmaFigures::burst_bytes, 1, "bytes in an aligned DDR burst"},
+    {"dma-latency", &DmaFigures::latency, 0, "cycles that a descriptor waits first"},
+    {"switch-cycles", &DmaFigures::switch_cycles, 0, "cycles for a buffer switch"},
+}};
+
+}  // namespace vcop::emu

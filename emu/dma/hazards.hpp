@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "emu/dma/byte_set.hpp"
+#include "emu/system.hpp"
+
+namespace vcop::emu {
+
+/// A descriptor that ends in a local memory goes to the fetch channel, and any other to the drain channel.
+constexpr Track channel_of(const Move& move) { return move.target_cell ? Track::Fetch : Track::Drain; }
+
+/// Finds `dma-race`. It remembers the transfers and commands that no WAIT has followed yet. Each check faults
+/// and returns false.
+class Hazards {
+ public:
+  void note_dma(const isa::Program& program, const Move& move);
+  void note_command(const Memory& memory, const CommandRun& run);
+  void forget_dma();
+  void forget_commands() { commands_ = {}; }
+
+  bool check_move(System& system, const Move& move) const;
+  bool check_switch(System& system, isa::Region region, isa::Span span) const;
+
+ private:
+  struct InFlight {
+    std::vector<Move> moves;
+    std::array<ByteSet, 2> read;  ///< by channel
+    std::array<ByteSet, 2> written;
+  };
+
+  std::shared_ptr<InFlight> in_flight_;  ///< shared between snapshots until one changes it
+  /// For each memory, the last that uses it.
+  std::array<std::optional<isa::Span>, isa::region_count> transfers_;
+  std::array<std::optional<isa::Span>, isa::region_count> commands_;
+};
+
+/// No tile may fetch what another drains.
+bool check_tiles(System& system, const isa::TileBlock& block);
+
+/// The `dma-overlap` of descriptors too intricate to be settled when assembling.
+bool check_overlap(System& system, const Move& move);
+
+}  // namespace vcop::emu

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "emu/dma/figures.hpp"
+#include "isa/source.hpp"
+
+namespace vcop::emu {
+
+/// The two DMA channels, and VCOP.
+enum class Track : std::uint8_t { Fetch, Drain, Compute };
+
+/// A descriptor, or one run of a command.
+struct Job {
+  Track track = Track::Compute;
+  isa::Span span;
+  std::int64_t cycles = 0;  ///< without a descriptor's latency
+  std::int64_t ddr_cycles = 0;
+  std::int64_t tile = -1;
+  std::int64_t command = -1;  ///< its place in Program::commands()
+  std::uint8_t ports = 0;     ///< a bit for each isa::Port that a descriptor uses
+};
+
+struct Interval {
+  Job job;
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+};
+
+/// In cycles. They are complete once the program has ended.
+struct Totals {
+  std::int64_t cycles = 0;  ///< the whole run, overlap included
+  std::int64_t vcop = 0;
+  std::int64_t dma = 0;  ///< while at least one channel had a descriptor
+  std::int64_t ddr = 0;  ///< while DDR was moving bursts
+  std::int64_t switches = 0;
+  std::int64_t vcop_waited = 0;  ///< for DMA
+  std::int64_t dma_waited = 0;   ///< for VCOP
+};
+
+/// Lays jobs out in time. They arrive in the order of the program, and a tile's stages one after another.
+class Schedule {
+ public:
+  Schedule(const DmaFigures& figures, bool keep_timeline)
+      : figures_(figures), keep_timeline_(keep_timeline) {}
+
+  void add(const Job& job);
+  void wait_for_dma();
+  void wait_for_vcop();
+  void switch_buffers();
+
+  /// Between these two, tiles overlap as a three-stage pipeline. Each tile's jobs are followed by end_tile().
+  void begin_pipeline();
+  void end_tile();
+  void end_pipeline();
+
+  Totals totals() const;
+  const std::vector<Interval>& timeline() const { return timeline_; }
+
+ private:
+  struct Queued {
+    Job job;
+    std::int64_t issued = 0;
+  };
+  /// A tile's jobs, by track.
+  using Stages = std::array<std::vector<Job>, 3>;
+
+  void issue(const Job& job);
+  void run_channels();
+  void run_phase();
+  void record(const Job& job, std::int64_t start, std::int64_t end);
+
+  DmaFigures figures_;
+  bool keep_timeline_;
+  std::int64_t now_ = 0;  ///< for the scalar core, which issues the jobs
+  std::array<std::int64_t, 3> free_at_{};
+  std::int64_t ddr_free_at_ = 0;
+  std::int64_t dma_counted_to_ = 0;
+  std::array<std::vector<Queued>, 2> queues_;
+  bool pipelined_ = false;
+  std::array<Stages, 3>
+      tiles_;  ///< the one that is fetched, the one that is computed and the one that is drained
+  Totals totals_;
+  std::vector<Interval> timeline_;
+};
+
+}  // namespace vcop::emu

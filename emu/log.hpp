@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include "isa/diagnostic.hpp"
+
+namespace vcop::emu {
+
+/// The diagnostics of a run. A fault is the last, since it ends the run.
+class Log {
+ public:
+  explicit Log(isa::WarningSet silenced = {}) : silenced_(silenced) {}
+
+  /// Whether a warning would be news: it is not silenced, not allowed, and not yet reported for this
+  /// statement or transfer. Ask before building its message.
+  template <class Site>
+  bool wants(const Site& site, isa::Warning warning) const {
+    return !silenced_.contains(warning) && !site.allowed.contains(warning) &&
+           !reported_.contains({&site, warning});
+  }
+  template <class Site>
+  void warn(const Site& site, isa::Warning warning, isa::Diagnostic diagnostic) {
+    if (!wants(site, warning)) return;
+    reported_.emplace(&site, warning);
+    diagnostics_.push_back(std::move(diagnostic));
+  }
+  void fault(isa::Diagnostic diagnostic) {
+    faulted_ = true;
+    diagnostics_.push_back(std::move(diagnostic));
+  }
+
+  bool faulted() const { return faulted_; }
+  const isa::Diagnostics& diagnostics() const { return diagnostics_; }
+
+ private:
+  isa::WarningSet silenced_;
+  std::set<std::pair<const void*, isa::Warning>> reported_;
+  isa::Diagnostics diagnostics_;
+  bool faulted_ = false;
+};
+
+}  // namespace vcop::emu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace vcop::emu {
+
+/// A long run of bytes whose copies share each page until one of them writes to it. Pages of zeros take no
+/// room.
+class PagedBytes {
+ public:
+  static constexpr std::int64_t page_bytes = 64 * 1024;
+
+  explicit PagedBytes(std::int64_t size = 0);
+  /// Takes over the storage without copying it.
+  explicit PagedBytes(std::vector<std::uint8_t> bytes);
+
+  std::int64_t size() const { return size_; }
+  void read(std::int64_t offset, std::span<std::uint8_t> out) const;
+  void write(std::int64_t offset, std::span<const std::uint8_t> data);
+
+  bool operator==(const PagedBytes& other) const;
+
+ private:
+  std::uint8_t* own_page(std::size_t page);
+
+  std::int64_t size_ = 0;
+  std::vector<std::shared_ptr<std::uint8_t[]>> pages_;
+};
+
+}  // namespace vcop::emu

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "emu/core.hpp"
+#include "emu/dma/controller.hpp"
+#include "emu/dma/ping_pong.hpp"
+#include "emu/system.hpp"
+
+namespace vcop::emu {
+
+/// Where a run is in its program.
+struct Position {
+  std::size_t step = 0;
+  std::size_t tile = 0;
+  std::size_t part = 0;  ///< in a tile: counts through the fetches, the commands and the drains
+  int repeat = 0;
+  bool operator==(const Position&) const = default;
+};
+
+/// Plays the scalar core: it takes a program's steps in order, and hands them to VCOP and to DMA. It always
+/// stands before something that will happen: a VLOOP, an instruction, a transfer, a WAIT, a SWITCH or a VIEW.
+///
+/// A copy is a snapshot. It takes about 200 KB, so keep it off small stacks, and shares the frames' pages.
+class Sequencer {
+ public:
+  Sequencer(std::shared_ptr<const isa::Program> program, const Settings& settings);
+
+  /// Before the first step. See Machine::supply().
+  void supply(isa::BufferId id, std::vector<std::uint8_t> contents);
+
+  /// Does the one thing that it stands before.
+  void step(Observers observers = {});
+  /// The same, except that in a command it goes on as Core::advance() does.
+  void advance(Observers observers = {});
+  void run(Observers observers = {});
+
+  /// At the end of the program, or at a fault. A fault leaves it before the instruction that raised it.
+  bool stopped() const { return system_.log.faulted() || position_.step == program().steps.size(); }
+  const Position& position() const { return position_; }
+  Tile tile() const;
+  /// The command that is running or about to start; or null.
+  const isa::Command* command() const;
+  /// The instruction that it stands before; null outside a running command.
+  const isa::Statement* statement() const;
+  /// The FETCH or DRAIN that it stands before; or null.
+  const isa::Transfer* transfer() const;
+  /// Of whatever it stands before; nowhere at the end.
+  isa::Span span() const;
+  /// A rough share of the work that is done, from 0 to 1.
+  double progress() const;
+
+  const isa::Program& program() const { return *system_.program; }
+  const System& system() const { return system_; }
+  const Machine& machine() const { return system_.machine; }
+  Machine& machine() { return system_.machine; }
+  const Core& core() const { return core_; }
+  Core& core() { return core_; }
+  const DmaController& dma() const { return dma_; }
+  const isa::Diagnostics& diagnostics() const { return system_.log.diagnostics(); }
+  Totals totals() const { return system_.schedule.totals(); }
+
+ private:
+  void begin(Observers observers);
+  void start_command(const isa::Command& command, Observers observers);
+  void move_on();
+  void settle();
+  bool settle_in(const isa::TileBlock& block);
+  void begin_block(const isa::TileBlock& block);
+  void end_block();
+  void end_tile();
+
+  System system_;
+  Core core_;
+  DmaController dma_;
+  PingPong ping_pong_;
+  Position position_;
+  bool in_block_ = false;
+  std::size_t commands_before_ = 0;  ///< in the steps before this one
+  std::vector<isa::BufferId> supplied_;
+};
+
+}  // namespace vcop::emu

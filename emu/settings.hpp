@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "emu/dma/figures.hpp"
+#include "isa/diagnostic.hpp"
+
+namespace vcop::emu {
+
+enum class Engine : std::uint8_t { Auto, Reference, Jit };
+
+constexpr std::string_view name(Engine engine) {
+  return engine == Engine::Auto ? "auto" : engine == Engine::Jit ? "jit" : "reference";
+}
+
+/// What memory holds where nothing has set it.
+struct Fill {
+  std::uint8_t byte = 0;
+  std::optional<std::uint64_t> seed{};  ///< for random bytes instead
+};
+
+struct Settings {
+  Engine engine = Engine::Auto;
+  bool timing = true;
+  /// Adds the checks that watch every lane, which need the reference engine and the cycle model.
+  bool check = false;
+  bool single_buffer = false;
+  /// Keeps Schedule::timeline(), which grows with the run.
+  bool timeline = false;
+  /// On iterations and DMA rows together.
+  std::uint64_t max_iterations = 1'000'000'000;
+  Fill fill{};
+  isa::WarningSet silenced{};
+  DmaFigures dma{};
+};
+
+}  // namespace vcop::emu
