@@ -1,0 +1,40 @@
+#pragma once
+
+// Source text to an isa::Program. This is the only header of the folder that others include.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "isa/diagnostic.hpp"
+#include "isa/program.hpp"
+
+namespace vcop::assembler {
+
+/// The assembler opens no file itself. Any of the functions may be empty.
+struct Options {
+  /// Values for `.arg`. A name that the program does not declare is an error.
+  std::map<std::string, std::int64_t> arguments;
+  std::vector<std::string> include_folders;
+  /// The text of a file for `.include`, or none if there is no such file. Throws std::runtime_error with the
+  /// cause if the file cannot be read.
+  std::function<std::optional<std::string>(const std::string& path)> read_source;
+  /// Buffer::contents for `file("...")`. Throws std::runtime_error with the cause.
+  std::function<std::vector<std::uint8_t>(const std::string& path, const isa::Buffer&)> read_contents;
+  /// The shape of the input supplied for a buffer, if there is one of that rank. It sets each dimension that
+  /// is a bare `.arg` missing from `arguments`.
+  std::function<std::optional<isa::Shape>(const std::string& buffer, std::size_t rank)> supplied_shape;
+};
+
+struct Result {
+  std::optional<isa::Program> program;  ///< none if there is an error
+  isa::Diagnostics diagnostics;
+};
+
+Result assemble(const isa::SourceFile& main, const Options& options);
+
+}  // namespace vcop::assembler
