@@ -1,0 +1,2 @@
+find_package(PNG REQUIRED)
+vcop_library(io PRIVATE fmt::fmt PNG::PNG)

@@ -1,0 +1,70 @@
+#include "io/formats.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/data.hpp"
+#include "io/text.hpp"
+
+namespace vcop::io {
+
+void reject_data(Place place, const std::string& message, std::vector<std::string> notes) {
+  throw Error("bad-data", std::move(place), message, std::move(notes));
+}
+
+std::size_t decoded_size(ElementType type, const Shape& shape, const std::string& path) {
+  const auto count = static_cast<std::size_t>(element_count(shape));
+  if (count > max_data_bytes / element_size(type)) {
+    throw Error("too-large", {path},
+                fmt::format("the file describes {} {}, which passes the limit of 1 GB", type_name(type),
+                            format_shape(shape)));
+  }
+  return count * element_size(type);
+}
+
+void swap_bytes(Array& array) {
+  const std::size_t size = element_size(array.type());
+  if (size == 1) return;
+  const std::span bytes = array.bytes();
+  for (std::size_t at = 0; at < bytes.size(); at += size) std::ranges::reverse(bytes.subspan(at, size));
+}
+
+std::optional<ImageLayout> ImageLayout::of(Shape shape) {
+  constexpr std::int64_t max_channels = 4;
+  if (element_count(shape) == 0) return std::nullopt;
+  const std::size_t rank = !shape.empty() && shape.back() <= max_channels ? 3 : 2;
+  while (shape.size() > rank && shape.front() == 1) shape.erase(shape.begin());
+  if (shape.size() > rank) return std::nullopt;
+  while (shape.size() < 2) shape.insert(shape.begin(), 1);
+  return ImageLayout{shape[0], shape[1], shape.size() == 3 ? shape[2] : 1};
+}
+
+void for_each_image_row(const Array& array, const std::string& path, const Sink& sink) {
+  const ImageLayout layout = *ImageLayout::of(array.shape());
+  const auto length = static_cast<std::size_t>(layout.width * layout.channels);
+  const bool wide = sample_size(array) == 2;
+  const std::int64_t most = wide ? 0xFFFF : 0xFF;
+  std::string row;
+  for (std::size_t first = 0; first < array.size(); first += length) {
+    if (array.type() == ElementType::U8) {
+      sink(as_text(array.bytes().subspan(first, length)));
+      continue;
+    }
+    row.clear();
+    for (std::size_t index = first; index < first + length; ++index) {
+      const std::int64_t value = array.get(index);
+      if (value < 0 || value > most) {
+        throw Error("value-range", {path},
+                    fmt::format("the value {} at {} does not fit an image, which holds 0 to {}", value,
+                                format_position(array.shape(), index), most),
+                    {"save it as .npy or .csv, which hold any value"});
+      }
+      if (wide) row += static_cast<char>(value >> 8);
+      row += static_cast<char>(value);
+    }
+    sink(row);
+  }
+}
+
+}  // namespace vcop::io

@@ -1,0 +1,55 @@
+#pragma once
+
+// The readers and writers behind data.hpp, one pair for each format.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/array.hpp"
+#include "io/error.hpp"
+#include "io/print.hpp"
+
+namespace vcop::io {
+
+/// A reader owns the file's bytes, so that it can turn them into the array without a copy.
+using FileBytes = std::vector<std::uint8_t>;
+
+Array read_png(FileBytes bytes, const std::string& path);
+Array read_pnm(FileBytes bytes, const std::string& path);
+Array read_npy(FileBytes bytes, const std::string& path);
+Array read_csv(FileBytes bytes, const std::string& path);
+
+void write_png(const Array& array, const std::string& path, const Sink& sink);
+void write_pnm(const Array& array, const std::string& path, const Sink& sink);
+void write_npy(const Array& array, const std::string& path, const Sink& sink);
+void write_csv(const Array& array, const std::string& path, const Sink& sink);
+
+/// Throws "bad-data".
+[[noreturn]] void reject_data(Place place, const std::string& message, std::vector<std::string> notes = {});
+
+/// The bytes of the array that a file describes. Throws "too-large" past max_data_bytes.
+std::size_t decoded_size(ElementType type, const Shape& shape, const std::string& path);
+
+/// Reverses the bytes of each element, between little-endian and big-endian.
+void swap_bytes(Array& array);
+
+/// How an array is drawn: one dimension is a row, and a third of up to four elements holds the channels.
+struct ImageLayout {
+  std::int64_t height = 0;
+  std::int64_t width = 0;
+  std::int64_t channels = 1;
+
+  static std::optional<ImageLayout> of(Shape shape);
+  /// Grey has two dimensions.
+  Shape shape() const { return channels == 1 ? Shape{height, width} : Shape{height, width, channels}; }
+};
+
+/// Bytes in each sample of an image file: 1 for an array of bytes, else 2.
+inline std::size_t sample_size(const Array& array) { return element_size(array.type()) == 1 ? 1 : 2; }
+
+/// Passes each row of an image to `sink`, as big-endian samples. Throws if a value does not fit one.
+void for_each_image_row(const Array& array, const std::string& path, const Sink& sink);
+
+}  // namespace vcop::io
