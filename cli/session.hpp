@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/run.hpp"
+#include "cli/job.hpp"
+#include "io/output.hpp"
+
+namespace vcop::cli {
+
+/// Loads the job's program and prints its diagnostics. Throws Stop if one is an error, or fails -Werror.
+api::Loaded load_or_stop(const Job& job, const api::Inputs& inputs);
+
+/// One run of a job, from its files to its results, as `vcop run` does it.
+class Session {
+ public:
+  /// Loads everything and opens the outputs, so that a mistake shows before a long run and not after it.
+  explicit Session(Job job);
+
+  /// Runs with the job's trace and a progress bar, and prints the run's diagnostics.
+  void execute(std::vector<emu::Observer*> observers = {});
+  /// Prints, compares and saves what the job asks for. After a fault, or warnings under -Werror, it saves only
+  /// the report and the trace.
+  Status finish();
+
+  /// For a subcommand's own files, which finish() commits with the others.
+  io::OutputFile& open_output(const std::string& path) { return results_.open(path); }
+
+  const Job& job() const { return job_; }
+  const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }
+  api::Run& run() { return *run_; }
+  const api::Run& run() const { return *run_; }
+
+ private:
+  void open_outputs();
+  bool compare_expectations();
+
+  Job job_;
+  api::Loaded loaded_;
+  std::unique_ptr<api::Run> run_;
+  std::map<std::string, io::Data> expected_;
+  io::OutputSet results_;
+  std::vector<io::OutputFile*> output_files_;  ///< one for each of Job::outputs
+  io::OutputFile* diff_file_ = nullptr;
+  io::OutputSet records_;  ///< what is worth keeping even from a run that fails
+  io::OutputFile* report_file_ = nullptr;
+  io::OutputFile* trace_file_ = nullptr;
+};
+
+}  // namespace vcop::cli
