@@ -7,6 +7,7 @@ option(VCOP_TOOL "Build the vcop command, and not only the library" ${PROJECT_IS
 option(VCOP_JIT "Build the JIT engine, if asmjit is installed" ON)
 option(VCOP_WERROR "Treat compiler warnings as errors" OFF)
 option(VCOP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VCOP_FUZZ "Build the fuzz targets with libFuzzer and the sanitizers (needs clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)

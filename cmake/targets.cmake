@@ -7,7 +7,10 @@ function(vcop_configure target)
   # g++ 12 raises -Wrestrict falsely inside std::string; designated initialisers may leave fields out.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                          $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${VCOP_WERROR}>:-Werror>)
-  if(VCOP_SANITIZE)
+  if(VCOP_FUZZ)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
+  if(VCOP_SANITIZE OR VCOP_FUZZ)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitizers})
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
