@@ -97,8 +97,8 @@ Array read_pnm(FileBytes bytes, const std::string& path) {
   PnmNumbers numbers{file.substr(2), path};
   PnmHeader header;
   header.layout.channels = file[1] == '3' || file[1] == '6' ? 3 : 1;
-  header.layout.width = numbers.next("the width", 1, INT64_MAX);
-  header.layout.height = numbers.next("the height", 1, INT64_MAX);
+  header.layout.width = numbers.next("the width", 1, INT32_MAX);
+  header.layout.height = numbers.next("the height", 1, INT32_MAX);
   header.maximum = numbers.next("the maximum", 1, 0xFFFF);
   const std::size_t size = decoded_size(header.type(), header.layout.shape(), path);
   if (plain) return read_plain_samples(numbers, header);

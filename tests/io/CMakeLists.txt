@@ -1,0 +1,1 @@
+vcop_tests(io vcop_io)
