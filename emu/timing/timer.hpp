@@ -5,38 +5,39 @@
 
 #include "emu/access.hpp"
 #include "emu/command_run.hpp"
+#include "emu/timing/beats.hpp"
+#include "emu/timing/pipeline.hpp"
 
 namespace vcop::emu {
 
-/// The cycles of a command that are not beats.
-struct Overhead {
-  std::int64_t decode = 0;
-  std::int64_t fetch = 0;
-  std::int64_t pipeline = 0;
-
-  std::int64_t cycles() const { return decode + fetch + pipeline; }
-  Overhead& operator+=(const Overhead& other);
-};
-
-/// `last_beats` are those of the command before, or -1 if there was none.
-Overhead overhead_of(const isa::Command& command, int repeat, std::int64_t last_beats);
-
-/// The beats of one or more runs, drain included.
-struct Beats {
-  std::int64_t cycles = 0;
-
-  Beats& operator+=(const Beats& other);
-};
-
-/// The cycle model of one run of a command. It is a value, so that a snapshot can hold it.
+/// The cycle model of one run of a command, told of each access as it happens. It is a value, so that a
+/// snapshot can hold it.
 class Timer {
  public:
   explicit Timer(const CommandRun& run);
 
   /// `statement` is a place in the body.
   void access(std::size_t statement, const Access& access);
-  void end_iteration();
+  void end_iteration() { pipeline_.beat(); }
   Beats finish();
+
+  /// The buffers, the ports and the last beat.
+  const Pipeline& pipeline() const { return pipeline_; }
+  /// Of the VLD or VLD_EXP at a place in the body.
+  const LoadBuffer& load_buffer(std::size_t statement) const {
+    return pipeline_.load_buffers()[statement - first_load_];
+  }
+
+  bool operator==(const Timer&) const = default;
+
+ private:
+  void store(const isa::Store& instruction, std::size_t statement, const Access& access);
+
+  const isa::Command* command_;
+  std::size_t first_load_;
+  Pipeline pipeline_;
+  /// For a scatter or a COLLAT with no lane enabled, which has no first byte: the port of its base.
+  std::array<std::uint8_t, isa::max_body> idle_ports_{};
 };
 
 }  // namespace vcop::emu
