@@ -76,6 +76,9 @@ struct WarningSet {
   bool operator==(const WarningSet&) const = default;
 };
 
+/// Equal but for letter case.
+bool same_letter(char a, char b);
+
 /// The candidate that `word` most likely misspells, if any is close. Letter case is ignored.
 std::optional<std::string> closest_word(std::string_view word, std::span<const std::string> candidates);
 

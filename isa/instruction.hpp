@@ -17,6 +17,10 @@ enum class Condition : std::uint8_t { Always, I4Zero, I34Zero, I234Zero, Once, L
 
 constexpr bool suits_init(Condition when) { return when <= Condition::Once; }
 constexpr bool suits_store(Condition when) { return when == Condition::Always || when >= Condition::LastI4; }
+/// A condition tests the counters from this loop to I4; ALWS tests none.
+constexpr int first_loop_tested(Condition when) {
+  return std::array{4, 3, 2, 1, 0, 3, 2, 1}[static_cast<int>(when)];
+}
 
 enum class LoadDistribution : std::uint8_t { Npt, OnePt, Circ2, Ds2, Us2, Dintrlv, Cust, Nbits };
 enum class StoreDistribution : std::uint8_t { Npt, OnePt, Ds2, Skip, Intrlv, OffstNp1, Sdda, Pdda, Collat };

@@ -40,7 +40,12 @@ struct Descriptor {
   Role role = Role::Copy;
   std::int64_t fill = 0;
 
-  constexpr std::int64_t rows() const { return length == 0 ? 0 : counts[0] * counts[1]; }
+  constexpr bool is_empty() const { return length == 0 || counts[0] == 0 || counts[1] == 0; }
+  /// It saturates at 2^62.
+  constexpr std::int64_t rows() const {
+    constexpr std::int64_t cap = std::int64_t{1} << 62;
+    return is_empty() ? 0 : counts[0] > cap / counts[1] ? cap : counts[0] * counts[1];
+  }
   bool operator==(const Descriptor&) const = default;
 };
 

@@ -1,0 +1,120 @@
+#include "isa/descriptors.hpp"
+
+#include <algorithm>
+
+namespace vcop::isa {
+namespace {
+
+/// Along one dimension, the part of a window that lies before the frame, inside it or after it.
+struct Stretch {
+  std::int64_t count = 0;
+  std::int64_t in_frame = 0;  ///< outside the frame, the nearest edge
+  std::int64_t in_buffer = 0;
+  bool inside = false;
+};
+
+/// Inside first, so that the copy comes before the borders.
+std::array<Stretch, 3> stretches(const Window& window, int dimension, std::int64_t frame_size) {
+  const std::int64_t origin = window.origin[dimension];
+  const std::int64_t size = window.shape[dimension];
+  const std::int64_t at = window.at[dimension];
+  const std::int64_t first = std::clamp<std::int64_t>(-origin, 0, size);
+  const std::int64_t end = std::clamp(frame_size - origin, first, size);
+  return {{{end - first, origin + first, at + first, true},
+           {first, 0, at},
+           {size - end, frame_size - 1, at + end}}};
+}
+
+struct Axis {
+  std::int64_t count = 1;
+  std::int64_t frame_stride = 0;
+  std::int64_t buffer_stride = 0;
+};
+
+/// A box of elements, with its axes from the inside out. Axes that continue one another are merged.
+struct Box {
+  Descriptor descriptor;  ///< from the frame to the buffer, and without the axes
+  std::vector<Axis> axes;
+
+  void add(const Axis& axis) {
+    if (axis.count == 1) return;
+    const Axis inner = axes.empty() ? Axis{descriptor.length, 1, 1} : axes.back();
+    const bool continues = axis.frame_stride == inner.count * inner.frame_stride &&
+                           axis.buffer_stride == inner.count * inner.buffer_stride;
+    if (!continues) {
+      axes.push_back(axis);
+    } else {
+      (axes.empty() ? descriptor.length : axes.back().count) *= axis.count;
+    }
+  }
+};
+
+/// A descriptor has two axes, so a box with more becomes one for each step along its shortest axes.
+void emit(Box box, std::vector<Descriptor>& list) {
+  if (box.axes.size() <= 2) {
+    for (std::size_t n = 0; n < box.axes.size(); ++n) {
+      box.descriptor.counts[n] = box.axes[n].count;
+      box.descriptor.source.strides[n] = box.axes[n].frame_stride;
+      box.descriptor.target.strides[n] = box.axes[n].buffer_stride;
+    }
+    list.push_back(box.descriptor);
+    return;
+  }
+  const auto shortest = std::ranges::min_element(box.axes, {}, &Axis::count);
+  const Axis axis = *shortest;
+  box.axes.erase(shortest);
+  for (std::int64_t n = 0; n < axis.count; ++n) {
+    emit(box, list);
+    box.descriptor.source.offset += axis.frame_stride;
+    box.descriptor.target.offset += axis.buffer_stride;
+  }
+}
+
+/// Cuts a window into boxes that lie wholly inside or wholly outside the frame.
+struct Cutter {
+  const Transfer& transfer;
+  Window window;
+  Extent frame_shape;
+  Extent buffer_shape;
+  std::vector<Descriptor> list{};
+
+  /// `box` has the dimensions after `dimension`, and the strides are those of `dimension`.
+  void cut(const Box& box, int dimension, std::int64_t frame_stride, std::int64_t buffer_stride) {
+    if (dimension < 0) {
+      emit(box, list);
+      return;
+    }
+    for (const Stretch& stretch : stretches(window, dimension, frame_shape[dimension])) {
+      if (stretch.count == 0 || (!stretch.inside && transfer.direction == Transfer::Direction::Drain))
+        continue;
+      Box part = box;
+      part.descriptor.source.offset += stretch.in_frame * frame_stride;
+      part.descriptor.target.offset += stretch.in_buffer * buffer_stride;
+      if (!stretch.inside) {
+        part.descriptor.role = transfer.replicate ? Descriptor::Role::Replicate : Descriptor::Role::Fill;
+        part.descriptor.fill = transfer.border;
+      }
+      part.add({stretch.count, stretch.inside ? frame_stride : 0, buffer_stride});
+      cut(part, dimension - 1, frame_stride * frame_shape[dimension],
+          buffer_stride * buffer_shape[dimension]);
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, std::size_t tile) {
+  const Buffer& buffer = program[transfer.buffer];
+  const int element = size_of(buffer.type);
+  Cutter cutter{transfer, transfer.window_at(tile), padded(program[transfer.frame].shape),
+                padded(buffer.shape)};
+  if (std::ranges::count(cutter.window.shape, 0) != 0) return {};
+  cutter.cut({.descriptor = {.source = {transfer.frame}, .target = {transfer.buffer}, .length = element}},
+             max_rank - 1, element, element);
+  if (transfer.direction == Transfer::Direction::Drain) {
+    for (Descriptor& descriptor : cutter.list) std::swap(descriptor.source, descriptor.target);
+  }
+  return std::move(cutter.list);
+}
+
+}  // namespace vcop::isa

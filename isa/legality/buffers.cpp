@@ -1,0 +1,112 @@
+// The rules for buffers, frames and views.
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "isa/legality.hpp"
+#include "isa/legality/reporter.hpp"
+
+namespace vcop::isa {
+namespace {
+
+struct BufferCheck {
+  const Program& program;
+  const Buffer& buffer;
+  Reporter reporter;
+
+  bool fail(std::string message) const {
+    return reporter.error("bad-buffer", buffer.span, std::move(message));
+  }
+
+  bool shape() const {
+    if (buffer.shape.empty() || buffer.shape.size() > max_rank) {
+      return fail(
+          fmt::format("'{}' has {} dimensions; it may have 1 to 4", buffer.name, buffer.shape.size()));
+    }
+    if (const std::int64_t least = std::ranges::min(buffer.shape); least < 1) {
+      return fail(fmt::format("'{}' has a dimension of {}; each must be at least 1", buffer.name, least));
+    }
+    if (buffer.tables == 0) return true;
+    if (buffer.tables < 0 || buffer.tables > lane_count ||
+        !std::has_single_bit(static_cast<unsigned>(buffer.tables))) {
+      return fail(fmt::format("there may be 1, 2, 4 or 8 parallel tables, not {}", buffer.tables));
+    }
+    return buffer.shape.size() == 1 || fail("parallel tables have one dimension: the length of each");
+  }
+
+  bool local() const {
+    const std::optional<Region> region = region_at(buffer.address);
+    if (!region || buffer.end() > info(*region).end()) {
+      return fail(fmt::format("the {} bytes of '{}', at {:#x}, do not lie in one memory", buffer.bytes(),
+                              buffer.name, buffer.address));
+    }
+    if (!buffer.circular) return true;
+    if (buffer.bytes() < 1024 || !std::has_single_bit(static_cast<std::uint64_t>(buffer.bytes()))) {
+      return fail(fmt::format("a circular buffer has 1, 2, 4, 8, 16 or 32 KB, and '{}' has {} bytes",
+                              buffer.name, buffer.bytes()));
+    }
+    return buffer.address % buffer.bytes() == 0 ||
+           fail(fmt::format("a circular buffer starts on a multiple of its size, {} bytes", buffer.bytes()));
+  }
+
+  bool external() const {
+    if (buffer.circular || buffer.tables != 0)
+      return fail("only a local buffer can be circular, or hold tables");
+    if (buffer.kind == Buffer::Kind::Frame) return true;
+    const auto frame = static_cast<std::size_t>(buffer.frame);
+    if (std::cmp_greater_equal(frame, &buffer - program.buffers.data()) ||
+        program.buffers[frame].kind != Buffer::Kind::Frame || program.buffers[frame].type != buffer.type) {
+      return fail(fmt::format("the view '{}' needs a frame of its own type", buffer.name));
+    }
+    const Buffer& shown = program.buffers[frame];
+    return shown.element_count() == buffer.element_count() ||
+           fail(fmt::format("the view '{}' has {} elements, but its frame '{}' has {}", buffer.name,
+                            buffer.element_count(), shown.name, shown.element_count()));
+  }
+
+  bool attachments() const {
+    if (buffer.length && !exists(program, *buffer.length)) {
+      return reporter.malformed(buffer.span, fmt::format("the length of '{}' is in no buffer", buffer.name));
+    }
+    const auto bytes = static_cast<std::int64_t>(buffer.contents.size());
+    const int element = size_of(buffer.type);
+    return bytes == 0 || (bytes % element == 0 && buffer.element_count() % (bytes / element) == 0) ||
+           reporter.malformed(buffer.span,
+                              fmt::format("the initial contents of '{}' do not fill it", buffer.name));
+  }
+};
+
+}  // namespace
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
+         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+void check_buffers(const Program& program, Diagnostics& found) {
+  const Reporter reporter{program.source, found};
+  std::set<std::string_view> names;
+  std::int64_t frame_bytes = 0;
+  for (const Buffer& buffer : program.buffers) {
+    if (!is_identifier(buffer.name) || !names.insert(buffer.name).second) {
+      reporter.malformed(buffer.span, "a buffer's name is not a name, or is used twice");
+      continue;
+    }
+    const BufferCheck check{program, buffer, reporter};
+    const bool sound =
+        check.shape() && (buffer.is_local() ? check.local() : check.external()) && check.attachments();
+    if (!sound || buffer.kind != Buffer::Kind::Frame) continue;
+    frame_bytes += buffer.bytes();
+    if (frame_bytes > max_frame_bytes) {
+      reporter.error("too-large", buffer.span,
+                     fmt::format("with '{}', the frames take more than the limit of 1 GB", buffer.name));
+      return;
+    }
+  }
+}
+
+}  // namespace vcop::isa

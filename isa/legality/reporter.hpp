@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "isa/program.hpp"
+
+namespace vcop::isa {
+
+/// Adds diagnostics to a list.
+struct Reporter {
+  /// More than anyone would read.
+  static constexpr std::size_t plenty = 200;
+
+  const Source& source;
+  Diagnostics& found;
+
+  /// Returns false, so that a check can end with `return error(...)`.
+  bool error(std::string_view name, Span span, std::string message, std::vector<Note> notes = {}) const {
+    if (!has_seen_enough())
+      found.push_back(source.diagnose(name, Severity::Error, span, std::move(message), std::move(notes)));
+    return false;
+  }
+
+  void warn(Warning warning, Span span, std::string message, std::vector<Note> notes) const {
+    if (found.size() < plenty)
+      found.push_back(
+          source.diagnose(name(warning), Severity::Warning, span, std::move(message), std::move(notes)));
+  }
+
+  bool has_seen_enough() const { return found.size() >= plenty && has_errors(found); }
+
+  /// For what no source text can say, and so only a damaged file.
+  bool malformed(Span span, std::string message) const {
+    return error("bad-program", span, std::move(message));
+  }
+};
+
+inline bool exists(const Program& program, BufferId id) {
+  return static_cast<std::size_t>(id) < program.buffers.size();
+}
+
+/// The part of check_body() that depends on the kind of command, for a body that has passed the rest.
+void check_kind(const Command& command, Reporter reporter);
+
+/// Letters, digits and underscores, and not a digit first.
+bool is_identifier(std::string_view text);
+
+}  // namespace vcop::isa

@@ -1,0 +1,130 @@
+// The rules for a program's steps, and for its tables of parameters and tiles.
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "isa/legality.hpp"
+#include "isa/legality/reporter.hpp"
+
+namespace vcop::isa {
+namespace {
+
+class StepCheck {
+ public:
+  StepCheck(const Program& program, Diagnostics& found)
+      : program_(program), reporter_{program.source, found} {}
+
+  void operator()(const Command& command) const { check(command, nullptr); }
+  void operator()(const Transfer& transfer) const {
+    check_transfer(program_, transfer, nullptr, reporter_.found);
+  }
+  void operator()(const Dma& dma) const { check_dma(program_, dma, reporter_.found); }
+  void operator()(const Wait& /*wait*/) const {}
+  void operator()(const Switch& /*change*/) const {}
+  void operator()(const SetView& /*change*/) const {}
+
+  void operator()(const TileBlock& block) {
+    const auto is_sound = [](const TileCounter& counter) {
+      return is_identifier(counter.name) && counter.count >= 0;
+    };
+    if (block.counters.empty() || block.counters.size() > max_tile_counters ||
+        !std::ranges::all_of(block.counters, is_sound)) {
+      reporter_.malformed(block.span,
+                          "a tile block needs one to three counters, each with a name and a count");
+      return;
+    }
+    tiles_ += static_cast<std::int64_t>(block.tile_count());
+    if (tiles_ > max_tiles) {
+      reporter_.error("too-large", block.span, "the program has more than the limit of a million tiles");
+      return;
+    }
+    for (const Transfer& fetch : block.fetches) check(fetch, block, Transfer::Direction::Fetch);
+    for (const Command& command : block.commands) check(command, &block);
+    for (const Transfer& drain : block.drains) check(drain, block, Transfer::Direction::Drain);
+  }
+
+ private:
+  void check(const Transfer& transfer, const TileBlock& block, Transfer::Direction stage) const {
+    if (transfer.direction != stage)
+      reporter_.malformed(transfer.span, "a transfer is in the wrong stage of its tile");
+    check_transfer(program_, transfer, &block, reporter_.found);
+  }
+
+  void check(const Command& command, const TileBlock* block) const {
+    if (reporter_.has_seen_enough()) return;
+    if (check_blocks(command, block) && check_table(command, block) && check_names(command)) {
+      check_body(command, program_.source, reporter_.found);
+    }
+  }
+
+  bool check_blocks(const Command& command, const TileBlock* block) const {
+    if (command.block_words < loop_count / 2 || command.block_words > max_block_words || command.runs < 1 ||
+        command.runs > max_runs ||
+        std::cmp_not_equal(command.parameters.size(), command.block_size() * command.runs)) {
+      return reporter_.malformed(command.span, "a command's parameters do not match its PL# and its repeats");
+    }
+    const std::optional<Region> region = region_at(command.block);
+    if (!region || command.block % 4 != 0 || command.block_address(command.runs) > info(*region).end()) {
+      return reporter_.malformed(command.span, "a command's parameter blocks do not lie in one memory");
+    }
+    return block == nullptr || region == Region::Wbuf ||
+           reporter_.error(
+               "memory-full", command.span,
+               "inside .tiles, parameter blocks must lie in WBUF, which has no room left for them",
+               {{"make a buffer in WBUF smaller"}});
+  }
+
+  bool check_table(const Command& command, const TileBlock* block) const {
+    const auto has_each_tile = [&](std::size_t size) {
+      return block != nullptr && size == block->tile_count();
+    };
+    std::set<std::uint32_t> slots;
+    const auto is_sound = [&](const Column& column) {
+      return column.slot < command.parameters.size() && slots.insert(column.slot).second &&
+             has_each_tile(column.values.size()) &&
+             std::ranges::all_of(column.values, [](std::int32_t value) { return fits(value, Type::U16); });
+    };
+    return (std::ranges::all_of(command.columns, is_sound) &&
+            (command.skipped.empty() || has_each_tile(command.skipped.size()))) ||
+           reporter_.malformed(command.span, "a command's tile table does not match its tiles");
+  }
+
+  bool check_names(const Command& command) const {
+    const auto is_sound_name = [](const RegisterName& n) {
+      return n.target.number < vector_count && is_identifier(n.name);
+    };
+    const auto is_sound = [&](const Statement& s) {
+      return (!s.buffer || (exists(program_, *s.buffer) && program_[*s.buffer].is_local())) &&
+             std::ranges::all_of(s.names, is_sound_name);
+    };
+    return ((command.label.empty() || is_identifier(command.label)) &&
+            std::ranges::all_of(command.body, is_sound)) ||
+           reporter_.malformed(command.span, "a command has a bad name, or uses a buffer that is not local");
+  }
+
+  const Program& program_;
+  Reporter reporter_;
+  std::int64_t tiles_ = 0;
+};
+
+}  // namespace
+
+Diagnostics check(const Program& program) {
+  Diagnostics found;
+  const Reporter reporter{program.source, found};
+  if (!std::ranges::all_of(program.constants, is_identifier, &Constant::name)) {
+    reporter.malformed({}, "a constant's name is not a name");
+  }
+  check_buffers(program, found);
+  if (!found.empty()) return found;
+  StepCheck steps(program, found);
+  for (const Step& step : program.steps) {
+    if (reporter.has_seen_enough()) break;
+    std::visit(steps, step);
+  }
+  return found;
+}
+
+}  // namespace vcop::isa

@@ -1,0 +1,84 @@
+#include "isa/lifetimes.hpp"
+
+#include <algorithm>
+
+namespace vcop::isa {
+namespace {
+
+class Tracker {
+ public:
+  explicit Tracker(const Program& program) : program_(program), lives_(program.buffers.size()) {}
+
+  std::vector<std::optional<Lifetime>> track() && {
+    for (const Step& step : program_.steps) {
+      std::visit([&](const auto& any) { visit(any); }, step);
+      ++now_;
+    }
+    land_dma();
+    return std::move(lives_);
+  }
+
+ private:
+  void use(BufferId id) {
+    const Buffer& buffer = program_[id];
+    const bool carried = block_ && (!buffer.is_local() || region_at(buffer.address) == Region::Wbuf);
+    const Lifetime span = carried ? *block_ : Lifetime{now_, now_};
+    std::optional<Lifetime>& life = lives_[static_cast<std::size_t>(id)];
+    life = life ? Lifetime{std::min(life->first, span.first), std::max(life->last, span.last)} : span;
+  }
+
+  void land_dma() {
+    for (const BufferId id : in_flight_) use(id);
+    in_flight_.clear();
+  }
+
+  void visit(const Command& command) {
+    for (const Statement& statement : command.body) {
+      if (statement.buffer) use(*statement.buffer);
+    }
+  }
+
+  void visit(const Transfer& transfer) {
+    use(transfer.frame);
+    use(transfer.buffer);
+  }
+
+  void visit(const Dma& dma) {
+    for (const BufferId id : {dma.descriptor.source.buffer, dma.descriptor.target.buffer}) {
+      use(id);
+      in_flight_.push_back(id);
+    }
+  }
+
+  void visit(const Wait& wait) {
+    if (wait.unit == Wait::Unit::Dma) land_dma();
+  }
+
+  void visit(const TileBlock& block) {
+    block_ = Lifetime{now_, now_ + static_cast<int>(block.commands.size()) + 1};
+    for (const Transfer& fetch : block.fetches) visit(fetch);
+    for (const Command& command : block.commands) {
+      ++now_;
+      visit(command);
+    }
+    ++now_;
+    for (const Transfer& drain : block.drains) visit(drain);
+    block_.reset();
+    land_dma();
+  }
+
+  static void visit(const Switch& /*change*/) {}
+  static void visit(const SetView& /*change*/) {}
+
+  const Program& program_;
+  std::vector<std::optional<Lifetime>> lives_;
+  std::vector<BufferId> in_flight_;
+  std::optional<Lifetime> block_;
+  int now_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::optional<Lifetime>> lifetimes(const Program& program) { return Tracker(program).track(); }
+
+}  // namespace vcop::isa
