@@ -1,3 +1,5 @@
-vcop_library(isa PRIVATE fmt::fmt)
+find_package(Boost 1.74 REQUIRED)
+
+vcop_library(isa PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
 file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
 target_sources(vcop_isa PRIVATE ${parts})

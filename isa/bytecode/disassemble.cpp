@@ -1,0 +1,152 @@
+#include "isa/bytecode/disassemble.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "isa/bytecode/formula.hpp"
+#include "isa/bytecode/parameter_text.hpp"
+#include "isa/bytecode/step_text.hpp"
+
+namespace vcop::isa {
+namespace bytecode {
+namespace {
+
+/// One value, one table, or every element.
+std::string contents_text(const Buffer& buffer) {
+  const std::size_t size = size_of(buffer.type);
+  const auto given = static_cast<std::int64_t>(buffer.contents.size() / size);
+  const bool short_form = given == 1 || (buffer.tables != 0 && given == buffer.shape.back());
+  std::vector<std::int64_t> values(short_form ? given : buffer.element_count());
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    for (std::size_t k = 0; k < size; ++k)
+      values[n] |= std::int64_t{buffer.contents[n % given * size + k]} << 8 * k;
+    values[n] = extend(values[n], buffer.type);
+  }
+  return given == 1 ? std::to_string(values[0]) : braced(values);
+}
+
+std::string declaration(const Program& program, const Buffer& buffer) {
+  std::vector<std::string> parts{buffer.name, type_and_shape(buffer)};
+  std::string_view directive = ".frame";
+  if (buffer.is_local()) {
+    directive = ".buffer";
+    const RegionInfo& memory = info(buffer.region());
+    parts.push_back(fmt::format("{}, at: {}", memory.name, buffer.address - memory.start));
+  } else if (buffer.kind == Buffer::Kind::View) {
+    directive = ".view";
+    parts.insert(parts.begin() + 1, program[buffer.frame].name);
+  }
+  parts.push_back(attributes(program, buffer));
+  const std::string contents = buffer.contents.empty() ? "" : " = " + contents_text(buffer);
+  return fmt::format("{} {}{}", directive, joined(parts), contents);
+}
+
+/// Whether the assembler, left to itself, might make pairs that the command does not have.
+bool needs_nopair(const Command& command) {
+  int operations = 0;
+  for (const Statement& statement : command.body) {
+    const auto* operation = std::get_if<Operation>(&statement.instruction);
+    if (operation != nullptr && operation->paired) return false;
+    if (operation != nullptr) ++operations;
+  }
+  return operations > 1;
+}
+
+class Disassembler {
+ public:
+  explicit Disassembler(const Program& program) : program_(program), parameters_(program) {}
+
+  std::string text() && {
+    for (const Buffer& buffer : program_.buffers) line(declaration(program_, buffer));
+    bool after_group = true;
+    for (const Step& step : program_.steps) {
+      const bool group = std::holds_alternative<Command>(step) || std::holds_alternative<TileBlock>(step);
+      if ((std::exchange(after_group, group) || group) && !text_.empty()) text_ += '\n';
+      std::visit([this](const auto& one) { this->print(one); }, step);
+    }
+    return std::move(text_);
+  }
+
+ private:
+  void line(const std::string& statement, const std::string& comment = {}) {
+    const std::string indented = std::string(2 * depth_, ' ') + statement;
+    text_ += comment.empty() ? indented + '\n' : fmt::format("{:<40} ; {}\n", indented, comment);
+  }
+
+  void allow(WarningSet allowed) {
+    for (const std::string_view warning : warnings()) {
+      if (allowed.contains(*find_warning(warning))) line(fmt::format(".allow {}", warning));
+    }
+  }
+
+  void print(const Command& command) {
+    // Only VLOOP can give a trip count of 0.
+    const std::array<std::string, loop_count> trips = skipping_trips(command, block_);
+    std::string head = (command.label.empty() ? "" : command.label + ": ") + to_text(loop_word(command));
+    for (int loop = 0; loop < loop_count; ++loop) {
+      if (!trips[loop].empty()) head += fmt::format(", I{}: {}", loop + 1, trips[loop]);
+    }
+    if (command.runs > 1) line(to_text(RepeatWord{command.runs - 1}));
+    allow(command.allowed);
+    line(head, fmt::format("parameters at 0x{:05X}", command.block));
+
+    ++depth_;
+    for (const ParameterText& parameter : parameters_.describe(command, block_)) {
+      const int loop = parameter.first.number - first_block_parameter;
+      if (loop < loop_count && !trips[loop].empty()) continue;
+      line(fmt::format(".param{} P{} = {}", parameter.pair ? "32" : "", parameter.first.number,
+                       parameter.value),
+           parameter.meaning);
+    }
+    if (needs_nopair(command)) line(".nopair");
+    for (const Statement& statement : command.body) {
+      allow(statement.allowed);
+      line(isa::to_text(statement.instruction));
+    }
+    --depth_;
+  }
+
+  void print(const Transfer& transfer) {
+    allow(transfer.allowed);
+    line(to_text(program_, transfer, block_));
+  }
+
+  void print(const Dma& dma) {
+    allow(dma.allowed);
+    line(to_text(program_, dma.descriptor));
+  }
+
+  void print(const TileBlock& block) {
+    line(to_text(block));
+    block_ = &block;
+    ++depth_;
+    for (const Transfer& fetch : block.fetches) print(fetch);
+    for (const Command& command : block.commands) print(command);
+    for (const Transfer& drain : block.drains) print(drain);
+    --depth_;
+    block_ = nullptr;
+    line(".endtiles");
+  }
+
+  void print(const auto& step) { line(to_text(step)); }
+
+  const Program& program_;
+  ParameterDescriber parameters_;
+  const TileBlock* block_ = nullptr;
+  std::size_t depth_ = 0;
+  std::string text_;
+};
+
+}  // namespace
+}  // namespace bytecode
+
+std::string disassemble(const Program& program) { return bytecode::Disassembler(program).text(); }
+
+}  // namespace vcop::isa

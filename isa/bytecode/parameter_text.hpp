@@ -1,0 +1,36 @@
+#pragma once
+
+// A parameter block is only numbers. What each one is comes from the instructions that name it.
+
+#include <string>
+#include <vector>
+
+#include "isa/program.hpp"
+
+namespace vcop::isa::bytecode {
+
+struct ParameterText {
+  PReg first;
+  bool pair = false;
+  std::string value;    ///< an expression that holds in every repeat and tile
+  std::string meaning;  ///< in the first of them; it may be empty
+};
+
+class ParameterDescriber {
+ public:
+  explicit ParameterDescriber(const Program& program) : program_(program), commands_(program.commands()) {}
+
+  /// In order, all that are used or are not 0. `block` is null outside a tile block.
+  std::vector<ParameterText> describe(const Command& command, const TileBlock* block) const;
+
+ private:
+  std::string describe_base(Base base) const;
+
+  const Program& program_;
+  std::vector<const Command*> commands_;
+};
+
+/// For each loop, the trip count with a 0 for the tiles that it skips; empty for a loop that skips none.
+std::array<std::string, loop_count> skipping_trips(const Command& command, const TileBlock* block);
+
+}  // namespace vcop::isa::bytecode

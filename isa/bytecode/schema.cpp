@@ -1,0 +1,296 @@
+#include "isa/bytecode/schema.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "isa/bytecode/word.hpp"
+
+namespace vcop::isa::bytecode {
+namespace {
+
+/// No source has more lines, so no list of its statements is longer.
+constexpr std::size_t most_items = 1'000'000;
+/// Nor has it more bytes.
+constexpr std::int32_t furthest_column = 1 << 24;
+
+template <class Stream>
+class Schema {
+  static constexpr bool reading = std::is_same_v<Stream, Reader>;
+  template <class T>
+  using Ref = std::conditional_t<reading, T&, const T&>;
+
+ public:
+  explicit Schema(Sections<Stream>& all)
+      : buffers_(all[0]),
+        steps_(all[1]),
+        code_(all[2]),
+        parameters_(all[3]),
+        tables_(all[4]),
+        text_(all[5]),
+        map_(all[6]) {}
+
+  void item(Ref<Program> program) {
+    item(program.source);
+    items(map_, program.constants);
+    items(buffers_, program.buffers);
+    items(steps_, program.steps);
+  }
+
+ private:
+  void items(Stream& counted_in, auto& list, std::size_t most = most_items) {
+    counted_in.list(list, most, [this](auto& one) { this->item(one); });
+  }
+  static void numbers(Stream& stream, auto& array) {
+    for (auto& value : array) stream.number(value);
+  }
+  static void flag(Stream& stream, auto& value) { stream.choice(value, true); }
+  static void id(Stream& stream, Ref<BufferId> buffer) { stream.choice(buffer, BufferId{most_items}); }
+
+  /// 0 for none, or one more than the value.
+  template <class Enum>
+  static void optional(Stream& stream, Ref<std::optional<Enum>> value, Enum last) {
+    std::int64_t code = value ? static_cast<std::int64_t>(*value) + 1 : 0;
+    stream.choice(code, static_cast<std::int64_t>(last) + 1);
+    if constexpr (reading) {
+      if (code != 0) value = static_cast<Enum>(code - 1);
+    }
+  }
+
+  // The source and its map.
+
+  void item(Ref<Source> source) {
+    if constexpr (reading) {
+      std::vector<std::pair<std::string, std::string>> files;
+      text_.list(files, most_items, [this](auto& file) {
+        text_.blob(file.first);
+        text_.blob(file.second);
+      });
+      for (auto& [name, text] : files) source.files.emplace_back(std::move(name), std::move(text));
+    } else {
+      text_.list(source.files, most_items, [this](const SourceFile& file) {
+        text_.blob(file.name().substr(file.name().find_last_of('/') + 1));
+        text_.blob(file.text());
+      });
+    }
+    file_count_ = static_cast<std::int32_t>(source.files.size());
+    items(map_, source.expansions);
+  }
+
+  void item(Ref<Expansion> expansion) {
+    item(expansion.call);
+    map_.blob(expansion.note);
+    ++expansion_count_;
+  }
+
+  void item(Ref<Span> span) {
+    map_.choice(span.file, std::max(file_count_ - 1, 0));
+    map_.choice(span.line, furthest_column);
+    map_.choice(span.column, furthest_column);
+    map_.choice(span.length, furthest_column);
+    std::int32_t expansion = span.expansion + 1;
+    map_.choice(expansion, expansion_count_);
+    if constexpr (reading) span.expansion = expansion - 1;
+  }
+
+  void item(Ref<Constant> constant) {
+    map_.blob(constant.name);
+    map_.number(constant.value);
+    flag(map_, constant.is_argument);
+  }
+
+  void item(Ref<RegisterName> name) {
+    map_.choice(name.target.number, std::uint8_t{vector_count - 1});
+    map_.blob(name.name);
+  }
+
+  void item(Ref<Buffer> buffer) {
+    buffers_.blob(buffer.name);
+    buffers_.choice(buffer.kind, Buffer::Kind::View);
+    buffers_.choice(buffer.type, all_types.back());
+    buffers_.list(buffer.shape, max_rank, [this](auto& size) { buffers_.number(size); });
+    buffers_.number(buffer.address);
+    id(buffers_, buffer.frame);
+    flag(buffers_, buffer.input);
+    flag(buffers_, buffer.output);
+    flag(buffers_, buffer.circular);
+    flag(buffers_, buffer.scratch);
+    buffers_.number(buffer.tables);
+    optional(buffers_, buffer.length, BufferId{most_items});
+    buffers_.blob(buffer.contents);
+    item(buffer.span);
+  }
+
+  // The steps.
+
+  template <std::size_t... Index>
+  static Step blank_step(std::size_t index, std::index_sequence<Index...> /*all*/) {
+    Step step;
+    static_cast<void>((... || (index == Index && (step.emplace<Index>(), true))));
+    return step;
+  }
+
+  void item(Ref<Step> step) {
+    std::size_t kind = step.index();
+    steps_.choice(kind, std::variant_size_v<Step> - 1);
+    if constexpr (reading) step = blank_step(kind, std::make_index_sequence<std::variant_size_v<Step>>());
+    std::visit([this](auto& one) { this->item(one); }, step);
+  }
+
+  void item(Ref<Command> command) {
+    code(command);
+    steps_.number(command.block);
+    if constexpr (reading) {
+      const std::size_t count = static_cast<std::size_t>(command.runs) * command.block_size();
+      if (2 * count > parameters_.left()) parameters_.fail("a command's blocks are missing");
+      command.parameters.resize(count);
+    }
+    for (auto& value : command.parameters) parameters_.fixed(value);
+    items(tables_, command.columns);
+    tables_.list(command.skipped, max_tiles, [this](auto& skipped) { flag(tables_, skipped); });
+    map_.blob(command.label);
+    place(command);
+    for (auto& statement : command.body) {
+      optional(steps_, statement.buffer, BufferId{most_items});
+      place(statement);
+      items(map_, statement.names, vector_count * 2);
+    }
+  }
+
+  /// VCTRL if it repeats, VLOOP, and the body.
+  void code(const Command& command)
+    requires(!reading)
+  {
+    if (command.runs > 1) code_.fixed(encode_word(RepeatWord{command.runs - 1}));
+    code_.fixed(encode_word(loop_word(command)));
+    for (const Statement& statement : command.body) code_.fixed(encode_word(statement.instruction));
+  }
+
+  void code(Command& command)
+    requires reading
+  {
+    std::uint32_t word = 0;
+    code_.fixed(word);
+    if (const std::optional<RepeatWord> repeat = decode_repeat(word)) {
+      command.runs = repeat->repeats + 1;
+      code_.fixed(word);
+    }
+    const std::optional<LoopWord> loop = decode_loop(word);
+    if (!loop) code_.fail(fmt::format("a command starts with {:08X}, which is no VLOOP", word));
+    command.kind = loop->kind;
+    command.block_words = loop->block_words;
+    for (int n = 1; n < loop->length; ++n) {
+      code_.fixed(word);
+      const std::optional<Instruction> instruction = decode_instruction(word);
+      if (!instruction) code_.fail(fmt::format("{:08X} is no instruction", word));
+      command.body.push_back({*instruction});
+    }
+  }
+
+  /// Where something is written, and the warnings that are silenced there.
+  void place(auto& thing) {
+    item(thing.span);
+    map_.number(thing.allowed.bits);
+  }
+
+  /// Each value is stored as its difference from the one before, which is mostly small.
+  void item(Ref<Column> column) {
+    tables_.number(column.slot);
+    std::uint32_t previous = 0;
+    tables_.list(column.values, max_tiles, [&](auto& value) {
+      auto difference = static_cast<std::int32_t>(static_cast<std::uint32_t>(value) - previous);
+      tables_.number(difference);
+      previous += static_cast<std::uint32_t>(difference);
+      if constexpr (reading) value = static_cast<std::int32_t>(previous);
+    });
+  }
+
+  void item(Ref<Transfer> transfer) {
+    steps_.choice(transfer.direction, Transfer::Direction::Drain);
+    id(steps_, transfer.frame);
+    id(steps_, transfer.buffer);
+    numbers(steps_, transfer.window.origin);
+    numbers(steps_, transfer.window.shape);
+    numbers(steps_, transfer.window.at);
+    flag(steps_, transfer.replicate);
+    steps_.number(transfer.border);
+    items(tables_, transfer.columns, Window::slot_count);
+    place(transfer);
+  }
+
+  void item(Ref<Endpoint> end) {
+    id(steps_, end.buffer);
+    steps_.number(end.offset);
+    numbers(steps_, end.strides);
+  }
+
+  void item(Ref<Dma> dma) {
+    item(dma.descriptor.source);
+    item(dma.descriptor.target);
+    steps_.number(dma.descriptor.length);
+    numbers(steps_, dma.descriptor.counts);
+    place(dma);
+  }
+
+  void item(Ref<Wait> wait) {
+    steps_.choice(wait.unit, Wait::Unit::Vcop);
+    item(wait.span);
+  }
+
+  void item(Ref<Switch> change) {
+    for (auto& owner : change.owners) optional(steps_, owner, Owner::System);
+    item(change.span);
+  }
+
+  void item(Ref<SetView> change) {
+    steps_.choice(change.view, View::Aliased);
+    item(change.span);
+  }
+
+  void item(Ref<TileCounter> counter) {
+    steps_.number(counter.count);
+    map_.blob(counter.name);
+  }
+
+  void item(Ref<TileBlock> block) {
+    items(steps_, block.counters, max_tile_counters);
+    items(steps_, block.fetches);
+    items(steps_, block.commands);
+    items(steps_, block.drains);
+    item(block.span);
+  }
+
+  Stream& buffers_;
+  Stream& steps_;
+  Stream& code_;
+  Stream& parameters_;
+  Stream& tables_;
+  Stream& text_;
+  Stream& map_;
+  /// A span may name only the files and expansions that come before it.
+  std::int32_t file_count_ = 0;
+  std::int32_t expansion_count_ = 0;
+};
+
+}  // namespace
+
+void write_sections(const Program& program, Sections<Writer>& sections) {
+  Schema<Writer>(sections).item(program);
+}
+
+Program read_sections(Sections<Reader>& sections) {
+  Program program;
+  Schema<Reader>(sections).item(program);
+  for (const Reader& section : sections) {
+    if (section.left() != 0) section.fail(fmt::format("{} bytes are left over", section.left()));
+  }
+  return program;
+}
+
+}  // namespace vcop::isa::bytecode

@@ -1,0 +1,1 @@
+vcop_tests(bytecode vcop_isa vcop_test_support)

@@ -1,0 +1,1 @@
+vcop_library(test_support PUBLIC vcop_isa)

@@ -1,0 +1,282 @@
+#include "tests/support/draft.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+namespace vcop::test_support {
+namespace {
+
+/// No access reaches further: a scatter by signed bytes, or by unsigned ones.
+constexpr int widest_reach = 400;
+/// Kept for the store that patches.
+constexpr isa::AReg patch_agen{isa::agen_count - 1};
+
+isa::PReg trip_parameter(int loop) { return isa::PReg(isa::first_block_parameter + loop); }
+
+}  // namespace
+
+Draft::Draft(Workshop& shop, Scope scope, int tiles)
+    : shop_(&shop),
+      scope_(std::move(scope)),
+      parameters_(shop.dice.percent(15) ? shop.dice.between(2, 4) : 1, std::max(tiles, 1)) {
+  choose_trips(tiles);
+}
+
+void Draft::choose_trips(int tiles) {
+  Dice& dice = shop_->dice;
+  int budget = shop_->options.max_iterations;
+  const int first = dice.below(isa::loop_count);
+  for (int n = 0; n < isa::loop_count; ++n) {
+    const int loop = (first + n) % isa::loop_count;
+    if (dice.percent(loop == isa::loop_count - 1 ? 10 : 45)) continue;
+    trips_[loop] = dice.between(1, dice.percent(30) ? budget : std::min(budget, 5));
+    budget /= trips_[loop];
+    parameters_.set(trip_parameter(loop), trips_[loop] - 1);
+    if (trips_[loop] > 1) outer_loop_ = std::min(outer_loop_, loop);
+  }
+  if (parameters_.row_count() == 1 || dice.percent(50)) return;
+  for (int row = 0; row < parameters_.row_count(); ++row) {
+    const bool skip = tiles > 0 && parameters_.runs() == 1 && dice.percent(15);
+    parameters_.set(trip_parameter(outer_loop_), skip ? 0 : dice.below(trips_[outer_loop_]), row);
+    if (!skip) continue;
+    command_.skipped.resize(tiles);
+    command_.skipped[row] = true;
+  }
+}
+
+void Draft::add(const isa::Instruction& instruction, std::optional<isa::BufferId> buffer) {
+  const auto stage = [](const isa::Statement& statement) { return isa::stage_of(statement.instruction); };
+  const auto place = std::ranges::upper_bound(command_.body, isa::stage_of(instruction), {}, stage);
+  command_.body.insert(place, {.instruction = instruction, .buffer = buffer});
+}
+
+void Draft::add_init(isa::VReg target, isa::Type type, isa::Condition when,
+                     std::optional<std::int64_t> value) {
+  const bool wide = isa::size_of(type) == 4;
+  const isa::PReg source = value && !wide ? parameters_.constant(*value) : parameters_.reserve(wide ? 2 : 1);
+  add(isa::Init{.type = type, .when = when, .source = source, .target = target});
+  if (value && !wide) return;
+  const bool varies = !value && shop_->dice.percent(40);
+  std::int64_t number = value ? *value : shop_->dice.value(type);
+  for (int row = 0; row < parameters_.row_count(); ++row) {
+    wide ? parameters_.set_pair(source, number, row) : parameters_.set(source, number, row);
+    if (varies) number = shop_->dice.value(type);
+  }
+  if (!value) init_values_.push_back(source);
+}
+
+Draft::Walk Draft::add_walk(std::array<int, isa::loop_count> strides) {
+  const auto travel = [&](int loop) { return strides[loop] * (trips_[loop] - 1); };
+  const auto distance = [&](int loop) { return std::abs(travel(loop)); };
+  while (distance(0) + distance(1) + distance(2) + distance(3) > shop_->data_bytes() - widest_reach) {
+    strides[std::ranges::max({0, 1, 2, 3}, {}, distance)] /= 2;
+  }
+  Walk walk{.agen = isa::AReg(static_cast<int>(walks_.size()))};
+  isa::Agen agen{.target = walk.agen};
+  for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
+    if (trips_[loop] == 1) continue;
+    agen.increments[loop] = parameters_.constant(strides[loop] - walk.lowest - walk.highest);
+    (travel(loop) < 0 ? walk.lowest : walk.highest) += travel(loop);
+    walk.stride_bits |= strides[loop];
+  }
+  add(agen);
+  return walks_.emplace_back(walk);
+}
+
+Draft::Walk Draft::some_walk(int element_bytes) {
+  Dice& dice = shop_->dice;
+  if (walks_.size() == patch_agen.number || (!walks_.empty() && dice.percent(35))) return dice.pick(walks_);
+  std::array<int, isa::loop_count> strides{};
+  const int vector = isa::lane_count * element_bytes;
+  for (int dense = vector, loop = isa::loop_count - 1; loop >= 0; dense *= trips_[loop--]) {
+    strides[loop] =
+        dice.pick({0, 0, dense, dense, dense, vector, element_bytes, 32, 64, dice.between(1, 70)});
+    if (dice.percent(12)) strides[loop] = -strides[loop];
+  }
+  return add_walk(strides);
+}
+
+/// `slack` is how much further on the access may lie in other repeats and tiles.
+Draft::Operand Draft::based(const Access& access, int slack) {
+  Dice& dice = shop_->dice;
+  const isa::Buffer& buffer = shop_->program[access.buffer];
+  Operand result{.base = parameters_.reserve(2), .agen = access.walk.agen, .buffer = access.buffer};
+  std::int64_t base = buffer.base().encode() + access.offset;
+  if (!buffer.circular && shop_->gamble()) {
+    const int mistake = dice.below(8);
+    if (mistake == 0) result.buffer.reset();
+    base = mistake == 0   ? dice.pick({0, 0x47FF0, 0x57FF8, 0x73FF0, 0x77FE0})
+           : mistake == 1 ? base + (dice.between(1, 15) << 20)
+                          : base + dice.between(-buffer.bytes() / 2, buffer.bytes());
+  } else if (!buffer.circular && dice.percent(2)) {
+    base += std::int64_t{dice.between(1, 255)} << 24;  // these bits are ignored
+  }
+  const int step = dice.percent(60) ? std::min(slack / parameters_.row_count(), dice.between(1, 64)) : 0;
+  for (int row = 0; row < parameters_.row_count(); ++row)
+    parameters_.set_pair(result.base, base + row * step, row);
+  return result;
+}
+
+Draft::Operand Draft::operand(isa::Type type, Reach reach) {
+  Dice& dice = shop_->dice;
+  // An access close to an earlier one makes loads read what an earlier iteration stored.
+  const bool close = !accesses_.empty() && dice.percent(25);
+  Access access =
+      close ? dice.pick(accesses_) : Access{some_walk(isa::size_of(type)), dice.pick(scope_.data)};
+  if (!close && dice.percent(15)) {
+    const int grain = static_cast<int>(std::bit_ceil(static_cast<unsigned>(reach.after)));
+    const bool risky = shop_->gamble();
+    const int size = reach.by_element ? isa::size_of(type) : grain;
+    if (risky || (access.walk.stride_bits % size == 0 && (reach.before == 0 || size == 1))) {
+      const int near_end = static_cast<int>(shop_->program[scope_.ring].bytes()) - dice.between(1, 200);
+      return based({access.walk, scope_.ring, risky ? near_end : near_end / size * size});
+    }
+  }
+  const int first = reach.before - access.walk.lowest;
+  const int last = shop_->data_bytes() - reach.after - access.walk.highest;
+  if (close) {
+    access.offset += dice.pick({0, 0, 1, 8, 8, -8, 16, 32}) * isa::size_of(type);
+  } else if (dice.percent(15)) {
+    access.offset = dice.pick({first, last});
+  } else {
+    const int grain = dice.pick({1, 4, 4, 32, 32});
+    access.offset = dice.between(first, last) / grain * grain;
+  }
+  access.offset = std::clamp(access.offset, first, last);
+  accesses_.push_back(access);
+  return based(access, last - access.offset);
+}
+
+Draft::Operand Draft::stream(isa::Type type) {
+  Dice& dice = shop_->dice;
+  const int size = isa::size_of(type);
+  const int longest =
+      std::accumulate(trips_.begin(), trips_.end(), isa::lane_count * size, std::multiplies());
+  if (longest > shop_->data_bytes() || dice.percent(20)) {
+    const int ring_bytes = static_cast<int>(shop_->program[scope_.ring].bytes());
+    return based({.buffer = scope_.ring, .offset = ring_bytes - size * dice.between(1, 40)});
+  }
+  const int slack = shop_->data_bytes() - longest;
+  const int offset = dice.between(0, slack);
+  return based({.buffer = dice.pick(scope_.data), .offset = offset}, slack - offset);
+}
+
+Draft::TableOperand Draft::table(isa::Type type, int tables, bool bins) {
+  Dice& dice = shop_->dice;
+  const int entry_bytes = tables * isa::size_of(type);
+  if (!bins && dice.percent(12)) return {based({add_walk({}), scope_.ring, 32 * dice.below(32)}), 30000};
+  if (dice.percent(25)) {  // several tables in a plain buffer, with a generator to choose among them
+    std::array<int, isa::loop_count> strides{};
+    const int loop = dice.below(isa::loop_count);
+    strides[loop] = trips_[loop] <= 8 ? 64 : 0;
+    const Walk walk = add_walk(strides);
+    return {based({walk, dice.pick(scope_.data)}), (shop_->data_bytes() - walk.highest) / entry_bytes};
+  }
+  const int length =
+      std::min(dice.pick({8, 16, 19, 32, 64, 256}), (scope_.aliased ? 512 : 2048) / entry_bytes);
+  const isa::BufferId id =
+      shop_->add_tables(scope_.aliased ? isa::Region::Wbuf : shop_->region(), type, tables, length);
+  if (!bins || !shop_->options.faults || dice.percent(92)) shop_->filled(id);
+  return {based({add_walk({}), id}), length};
+}
+
+isa::PReg Draft::bounded(isa::Scale scale, isa::Saturation mode, const isa::Bounds& bounds) {
+  isa::RoundSat word{.scale = scale, .saturation = mode};
+  if (mode == isa::Saturation::FourParameter) {
+    word.first_bound = parameters_.reserve(4);
+    for (int n = 0; const std::int64_t bound : {bounds.hi, bounds.hi_set, bounds.lo, bounds.lo_set}) {
+      parameters_.set(isa::PReg(word.first_bound.number + n++), bound);
+    }
+  } else if (mode >= isa::Saturation::Symmetric32) {
+    word.first_bound = parameters_.reserve(2);
+    parameters_.set_pair(word.first_bound, bounds.hi);
+  } else if (mode != isa::Saturation::None) {
+    word.first_bound = parameters_.constant(bounds.hi);
+  }
+  return parameters_.constant(word.encode());
+}
+
+isa::PReg Draft::round_sat(isa::Type type) {
+  Dice& dice = shop_->dice;
+  if (shop_->gamble()) return parameters_.constant(dice.any(isa::Type::U16));
+  if (dice.percent(35)) return {};
+  const isa::Scale scale{static_cast<isa::Rounding>(dice.below(3)), dice.below(dice.percent(75) ? 9 : 32)};
+  const auto mode = static_cast<isa::Saturation>(dice.below(6));
+  const isa::Type half = isa::is_signed(type) ? isa::Type::S16 : isa::Type::U16;
+  const isa::Type bound = mode >= isa::Saturation::Symmetric32 ? isa::Type::S32 : half;
+  if (dice.percent(50))
+    return bounded(scale, mode, {dice.value(half), dice.value(half), dice.value(bound), dice.value(half)});
+  const isa::Type range = isa::size_of(type) <= isa::size_of(bound) ? type : bound;
+  return bounded(scale, mode,
+                 {isa::min_of(range), isa::min_of(range), isa::max_of(range), isa::max_of(range)});
+}
+
+isa::PReg Draft::index_round_sat(int last) {
+  Dice& dice = shop_->dice;
+  if (shop_->gamble()) return round_sat(isa::Type::U8);
+  const isa::Scale scale{static_cast<isa::Rounding>(dice.below(3)), dice.below(6)};
+  if (dice.percent(70)) return bounded(scale, isa::Saturation::FourParameter, {0, 0, last, last});
+  const isa::Bounds odd{dice.between(0, last / 2), dice.between(0, last), dice.between(last / 2, last),
+                        dice.between(0, last)};
+  return bounded(scale, isa::Saturation::FourParameter, odd);
+}
+
+isa::PReg Draft::scale() {
+  Dice& dice = shop_->dice;
+  if (shop_->gamble()) return parameters_.constant(dice.below(128));
+  const auto mode = dice.percent(40) ? isa::Rounding::None : static_cast<isa::Rounding>(dice.between(1, 3));
+  if (mode == isa::Rounding::None) return {};
+  return parameters_.constant(
+      isa::Scale{mode, mode == isa::Rounding::ShiftLeft ? 1 : dice.pick({8, 15, 16})}.encode());
+}
+
+void Draft::patch(const Draft& victim) {
+  Dice& dice = shop_->dice;
+  const auto is_store = [](const isa::Statement& s) {
+    return isa::stage_of(s.instruction) == isa::Stage::Store;
+  };
+  if (parameters_.room() < 5 || std::ranges::count_if(command_.body, is_store) == isa::max_stores) return;
+  isa::Store store{.type = isa::Type::U16,
+                   .distribution = isa::StoreDistribution::OnePt,
+                   .when = dice.pick({isa::Condition::Always, isa::Condition::LastI234}),
+                   .source = isa::VReg(dice.below(4)),
+                   .base = parameters_.reserve(2),
+                   .agen = patch_agen};
+  patch_ = {.base = store.base, .victim = &victim};
+  if (!victim.init_values_.empty() && dice.percent(50)) {
+    patch_->parameter = dice.pick(victim.init_values_);
+  } else {
+    const bool risky = shop_->gamble();
+    const int loop = risky ? dice.below(isa::loop_count) : victim.outer_loop_;
+    patch_->parameter = trip_parameter(loop);
+    store.round_sat = bounded({}, isa::Saturation::Symmetric, {.hi = victim.trips_[loop] - (risky ? 0 : 1)});
+  }
+  add(isa::Agen{.target = patch_agen});
+  add(store);
+}
+
+isa::Address Draft::place(isa::Address block) {
+  command_.block = block;
+  command_.block_words = parameters_.block_words();
+  return command_.block_address(parameters_.runs());
+}
+
+isa::Command Draft::finish(isa::CommandKind kind) {
+  if (patch_) {
+    const Draft& victim = *patch_->victim;
+    const isa::Address block = victim.command_.block_address(victim.parameters_.runs() - 1);
+    parameters_.set_pair(patch_->base, block + 2 * (patch_->parameter.number - isa::first_block_parameter));
+  }
+  isa::Command command = command_;
+  command.kind = kind;
+  command.span = shop_->span();
+  for (isa::Statement& statement : command.body) statement.span = shop_->span();
+  parameters_.fill(command);
+  return command;
+}
+
+}  // namespace vcop::test_support

@@ -1,0 +1,308 @@
+#include "tests/support/random_body.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "isa/issue.hpp"
+#include "isa/table.hpp"
+
+namespace vcop::test_support {
+namespace {
+
+constexpr isa::VRegSet every_register = 0xFFFF;
+constexpr isa::VRegSet even_registers = 0x5555;
+/// The most parameters that a store, with a new generator and four bounds, can take.
+constexpr int store_room = 13;
+
+/// How many elements an access covers.
+int elements(isa::LoadDistribution distribution) {
+  using enum isa::LoadDistribution;
+  switch (distribution) {
+    case OnePt:
+    case Nbits: return 1;
+    case Circ2: return 2;
+    case Us2: return 4;
+    case Npt: return 8;
+    default: return 16;
+  }
+}
+
+Draft::Reach reach_of(isa::StoreDistribution distribution, int size) {
+  using enum isa::StoreDistribution;
+  switch (distribution) {
+    case OnePt: return {size};
+    case Ds2: return {4 * size};
+    case Npt: return {8 * size};
+    case OffstNp1: return {.after = 7 * 36 + size, .by_element = true};
+    case Sdda:
+    case Pdda: return {.after = 255 + size, .before = 128, .by_element = true};
+    default: return {16 * size};
+  }
+}
+
+/// A random value of an enumeration that indexes `table`.
+template <class Enum, class Table>
+Enum row_of(Table table, Dice& dice) {
+  return static_cast<Enum>(dice.below(table.size()));
+}
+
+isa::Condition condition(Dice& dice, bool (*suits)(isa::Condition)) {
+  for (;;) {
+    if (const auto when = row_of<isa::Condition>(isa::conditions(), dice); suits(when)) return when;
+  }
+}
+
+void add_load(Draft& draft, isa::Type type, isa::LoadDistribution distribution, isa::VReg target) {
+  isa::PReg pattern;
+  if (distribution == isa::LoadDistribution::Cust) {
+    pattern = draft.parameters().reserve(2);
+    draft.parameters().set_pair(pattern, draft.shop().dice.any(isa::Type::U32));
+  }
+  const Draft::Operand from = draft.operand(type, {elements(distribution) * isa::size_of(type)});
+  draft.add(isa::Load{type, distribution, from.base, from.agen, target, pattern}, from.buffer);
+}
+
+/// One of the loads that lookups and histograms allow.
+void add_plain_load(Draft& draft, isa::Type type, isa::VReg target) {
+  using enum isa::LoadDistribution;
+  add_load(draft, type, draft.shop().dice.pick({Npt, Npt, Npt, OnePt, Ds2, Us2}), target);
+}
+
+/// Completes `store` with a type, a place and rounding.
+void add_store(Draft& draft, isa::Store store) {
+  store.type = draft.shop().type();
+  const Draft::Operand to =
+      store.distribution == isa::StoreDistribution::Collat
+          ? draft.stream(store.type)
+          : draft.operand(store.type, reach_of(store.distribution, isa::size_of(store.type)));
+  store.base = to.base;
+  store.agen = to.agen;
+  store.round_sat = draft.round_sat(store.type);
+  draft.add(store, to.buffer);
+}
+
+class CompWriter {
+ public:
+  explicit CompWriter(Draft& draft) : draft_(draft), shop_(draft.shop()), dice_(shop_.dice) {}
+
+  void write() {
+    const bool large = dice_.percent(8);
+    if (dice_.percent(20)) prepare_scatter();
+    if (dice_.percent(8)) prepare_exit();
+    for (int n = dice_.below(large ? 9 : 4); n > 0 && room() > 42; --n) init();
+    for (int n = dice_.between(dice_.percent(5) ? 0 : 1, large ? 7 : 3); n > 0 && room() > 30; --n) load();
+    if (!shop_.is_narrow() && dice_.percent(40)) widen();
+    for (int n = dice_.below(large ? isa::max_operations - 3 : 9); n > 0; --n) operate(some_opcode());
+    if (scatter_mask_) operate(isa::Opcode::And, {source(), *scatter_mask_, isa::scatter_register});
+    if (exit_flag_) operate(isa::Opcode::ExitNz, {dice_.percent(70) ? *exit_flag_ : source()});
+    for (int n = dice_.between(1, large ? isa::max_stores : 3); n > 0 && room() >= store_room; --n) store();
+  }
+
+ private:
+  int room() { return draft_.parameters().room(); }
+
+  isa::VReg among(isa::VRegSet set) {
+    for (int skip = dice_.below(std::popcount(set)); skip > 0; --skip) set &= set - 1;
+    return isa::VReg(std::countr_zero(set));
+  }
+  /// Mostly a fresh value; else one that an earlier iteration or command left.
+  isa::VReg source() {
+    const isa::VRegSet fresh = filled_ | results_;
+    return among(fresh != 0 && dice_.percent(88) ? fresh : every_register);
+  }
+  /// A register for an init that no operation may change.
+  isa::VReg keep() {
+    const isa::VReg v = among(~filled_ & ~even_registers & 0xFFF0);
+    filled_ |= isa::set_of(v);
+    kept_ |= isa::set_of(v);
+    return v;
+  }
+
+  /// Holds V0 to the reach of a byte, by loading it or by masking it.
+  void prepare_scatter() {
+    scatters_ = true;
+    if (dice_.percent(50)) {
+      scatter_mask_ = keep();
+      draft_.add_init(*scatter_mask_, isa::Type::U16, isa::Condition::Once,
+                      dice_.pick({0xFF, 0xFC, 0x1C, 0xE0}));
+      return;
+    }
+    add_plain_load(draft_, dice_.pick({isa::Type::S8, isa::Type::U8}), isa::scatter_register);
+    filled_ |= isa::set_of(isa::scatter_register);
+    kept_ |= isa::set_of(isa::scatter_register);
+  }
+
+  /// A loop counter is 0 at first, so the exit comes part of the way through.
+  void prepare_exit() {
+    exit_flag_ = keep();
+    count_into(*exit_flag_, isa::Type::U16, isa::Condition::Always);
+  }
+
+  void count_into(isa::VReg target, isa::Type type, isa::Condition when) {
+    draft_.add(isa::Init{type, when, isa::PReg(isa::first_counter_parameter + dice_.below(isa::loop_count)),
+                         target});
+  }
+
+  void init() {
+    const isa::VReg target = among(~filled_ & (dice_.percent(70) ? 0xAAAA | 0x5000 : every_register));
+    filled_ |= isa::set_of(target);
+    const isa::Type type = isa::all_types[dice_.between(2, shop_.is_narrow() ? 3 : 5)];
+    const isa::Condition when = condition(dice_, isa::suits_init);
+    dice_.percent(15) ? count_into(target, type, when) : draft_.add_init(target, type, when);
+  }
+
+  void load() {
+    const auto distribution = dice_.percent(30)
+                                  ? isa::LoadDistribution::Npt
+                                  : row_of<isa::LoadDistribution>(isa::load_distributions(), dice_);
+    const bool two = distribution == isa::LoadDistribution::Dintrlv;
+    const isa::VRegSet free = even_registers & ~filled_ & (two ? ~filled_ >> 1 : every_register);
+    if (free == 0) return;
+    const isa::VReg target = among(free);
+    filled_ |= isa::set_of(target) | (two ? isa::set_of(target.next()) : 0);
+    add_load(draft_, shop_.type(), distribution, target);
+  }
+
+  /// Shifts a value up, so that the edges of 32 bits become those of 33, 34 and 40.
+  void widen() {
+    if ((~filled_ & ~even_registers & 0xFFF0) == 0) return;
+    const isa::VReg value = source();
+    const isa::VReg shift = keep();
+    draft_.add_init(shift, isa::Type::S16, isa::Condition::Once, dice_.pick({1, 2, 3, 7, 8, 8, 9, 17, 24}));
+    operate(isa::Opcode::Shf, {value, shift, among(~kept_)});
+  }
+
+  isa::Opcode some_opcode() {
+    using enum isa::Opcode;
+    if (dice_.percent(shop_.is_narrow() ? 50 : 15))
+      return dice_.pick({Add, Sub, Mpy, Madd, Min, Max, CmpGt, AbsDif, Add3});
+    for (;;) {
+      if (const auto opcode = row_of<isa::Opcode>(isa::operations(), dice_); opcode != ExitNz) return opcode;
+    }
+  }
+
+  void operate(isa::Opcode opcode) {
+    const isa::OperationInfo& row = isa::info(opcode);
+    std::array<isa::VReg, 3> operands;
+    isa::VRegSet taken = kept_;
+    for (int n = 0; n < row.operand_count(); ++n) {
+      operands[n] =
+          row.roles[n] == isa::Role::Write ? among(dice_.percent(35) ? 0x000F : every_register) : source();
+      if (!isa::writes(row.roles[n])) continue;
+      if ((taken & isa::set_of(operands[n])) != 0) operands[n] = among(~taken);
+      taken |= isa::set_of(operands[n]);
+    }
+    operate(opcode, operands);
+  }
+
+  void operate(isa::Opcode opcode, std::array<isa::VReg, 3> operands) {
+    isa::Operation operation{.opcode = opcode, .operands = operands};
+    if (isa::info(opcode).multiplies() && room() > store_room) operation.scale = draft_.scale();
+    if (opcode == isa::Opcode::Cmov) operation.when = row_of<isa::Condition>(isa::conditions(), dice_);
+    if (opcode == isa::Opcode::ExitNz && dice_.percent(40)) operation.scope = isa::ExitScope::Repeat;
+    operation.paired =
+        previous_ && !previous_->paired && isa::can_pair(*previous_, operation) && dice_.percent(60);
+    results_ |= isa::registers_written(operation);
+    previous_ = operation;
+    draft_.add(operation);
+  }
+
+  void store() {
+    using enum isa::StoreDistribution;
+    isa::Store next{.distribution = dice_.percent(25)
+                                        ? Npt
+                                        : row_of<isa::StoreDistribution>(isa::store_distributions(), dice_)};
+    if (scatters_ && dice_.percent(50)) next.distribution = dice_.pick({Sdda, Pdda});
+    if (isa::is_scatter(next.distribution) && !scatters_ && !shop_.gamble()) next.distribution = Npt;
+    const isa::VRegSet storable = results_ | 0x000F;
+    next.source = next.distribution == Intrlv
+                      ? among(storable & storable >> 1 & even_registers)
+                      : among(results_ != 0 && dice_.percent(85) ? results_ : storable);
+    if (dice_.percent(35)) next.when = condition(dice_, isa::suits_store);
+    if (dice_.percent(next.distribution == Collat ? 80 : 25)) next.predicate = isa::VReg(dice_.between(1, 3));
+    add_store(draft_, next);
+  }
+
+  Draft& draft_;
+  Workshop& shop_;
+  Dice& dice_;
+  isa::VRegSet filled_ = 0;   ///< by inits and loads
+  isa::VRegSet results_ = 0;  ///< of operations
+  isa::VRegSet kept_ = 0;
+  bool scatters_ = false;
+  std::optional<isa::VReg> scatter_mask_;
+  std::optional<isa::VReg> exit_flag_;
+  std::optional<isa::Operation> previous_;
+};
+
+/// Loads V2, and gives the RND_SAT that makes it an index no greater than `last`.
+isa::PReg load_indices(Draft& draft, int last) {
+  Dice& dice = draft.shop().dice;
+  if (dice.percent(40)) {
+    add_plain_load(draft, draft.shop().type(), isa::index_register);
+    return draft.index_round_sat(last);
+  }
+  add_plain_load(draft, isa::Type::U8, isa::index_register);
+  int shift = 0;
+  while (255 >> shift > last) ++shift;
+  return draft.parameters().constant(shift == 0 ? 0 : isa::Scale{isa::Rounding::Truncate, shift}.encode());
+}
+
+void write_lookup(Draft& draft) {
+  Dice& dice = draft.shop().dice;
+  const isa::Type type = draft.shop().type();
+  isa::Store store{
+      .distribution = dice.percent(75) ? isa::StoreDistribution::Npt : isa::StoreDistribution::Skip,
+      .source = isa::table_register};
+  if (dice.percent(25)) {
+    add_plain_load(draft, draft.shop().type(), isa::index_register);
+    const Draft::Operand from = draft.stream(type);
+    draft.add(isa::ExpandLoad{type, from.base}, from.buffer);
+    if (dice.percent(50)) store.predicate = isa::index_register;
+  } else {
+    const int table_bits = dice.below(4);
+    const auto tables = static_cast<std::uint8_t>(1 << table_bits);
+    const auto points = static_cast<std::uint8_t>(1 << dice.below(4 - table_bits));
+    const Draft::TableOperand from = draft.table(type, tables, false);
+    const isa::PReg round_sat = load_indices(draft, from.length - points);
+    draft.add(isa::TableLoad{type, tables, points, from.base, from.agen, round_sat}, from.buffer);
+  }
+  add_store(draft, store);
+}
+
+void write_histogram(Draft& draft) {
+  Dice& dice = draft.shop().dice;
+  const int type_number = dice.below(isa::all_types.size());
+  const isa::Type type = isa::all_types[type_number];
+  const auto tables = static_cast<std::uint8_t>(1 << dice.below(4));
+  const Draft::TableOperand bins = draft.table(type, tables, true);
+  const isa::PReg round_sat = load_indices(draft, bins.length - 1);
+  if (dice.percent(40)) {  // a weight has the bins' signedness, and is no wider
+    add_plain_load(draft, isa::all_types[type_number - 2 * dice.below(type_number / 2 + 1)],
+                   isa::weight_register);
+  } else if (dice.percent(50)) {
+    draft.add_init(isa::weight_register, isa::Type::S16, isa::Condition::Once, 1);
+  } else {
+    const isa::Condition when = condition(dice, isa::suits_init);
+    draft.add_init(isa::weight_register, isa::all_types[dice.between(2, 5)], when);
+  }
+  draft.add(isa::HistLoad{type, tables, bins.base, bins.agen, round_sat}, bins.buffer);
+  draft.add(
+      isa::Operation{isa::Opcode::Add, {isa::table_register, isa::weight_register, isa::table_register}});
+  draft.add(isa::HistStore{dice.percent(70) ? type : isa::all_types[type_number & ~1], tables, bins.base,
+                           bins.agen},
+            bins.buffer);
+}
+
+}  // namespace
+
+void write_body(Draft& draft, isa::CommandKind kind) {
+  switch (kind) {
+    case isa::CommandKind::Comp: return CompWriter(draft).write();
+    case isa::CommandKind::Tlu: return write_lookup(draft);
+    case isa::CommandKind::Hist: return write_histogram(draft);
+  }
+}
+
+}  // namespace vcop::test_support

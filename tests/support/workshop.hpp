@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "isa/program.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/random_program.hpp"
+
+namespace vcop::test_support {
+
+/// The buffers that a command may use.
+struct Scope {
+  std::vector<isa::BufferId> data;  ///< each of Workshop::data_bytes()
+  isa::BufferId ring{};
+  bool aliased = false;  ///< so new tables must go to WBUF
+};
+
+/// What all parts of one random program share: its dice, its temper and its buffers.
+class Workshop {
+ public:
+  Workshop(std::uint64_t seed, const RandomOptions& wanted);
+
+  Dice dice;
+  const RandomOptions options;
+  isa::Program program;
+
+  /// Whether to make a choice that may well fault.
+  bool gamble() { return reckless_ && dice.percent(8); }
+  /// A narrow program keeps to 8 and 16 bits, as most real kernels do.
+  bool is_narrow() const { return narrow_; }
+  isa::Type type() { return isa::all_types[dice.below(narrow_ ? 4 : 6)]; }
+  /// The size of every data buffer: a power of two.
+  int data_bytes() const { return options.max_iterations > 64 ? 2048 : 1024; }
+
+  /// Any memory with room for a buffer.
+  isa::Region region();
+  /// Without contents, and of a random shape of that rank.
+  isa::BufferId add_data(isa::Region where, isa::Type element, int rank);
+  isa::BufferId add_ring(isa::Region where);
+  isa::BufferId add_tables(isa::Region where, isa::Type element, int tables, int length);
+  isa::BufferId add_frame(isa::Type element, const isa::Shape& shape);
+  isa::BufferId add_view(isa::BufferId frame);
+  /// Gives a buffer initial contents of some random character.
+  isa::BufferId filled(isa::BufferId id);
+
+  /// Where the assembler would put the first parameter block.
+  isa::Address first_block() const { return next_[0]; }
+  /// A line of its own.
+  isa::Span span() { return {.line = ++lines_}; }
+  int line_count() const { return lines_; }
+
+ private:
+  isa::BufferId add(std::string_view stem, isa::Buffer buffer);
+  isa::BufferId place(std::string_view stem, isa::Buffer buffer, isa::Region where);
+
+  bool reckless_;
+  bool narrow_;
+  std::array<isa::Address, isa::region_count> next_{};
+  int lines_ = 0;
+};
+
+}  // namespace vcop::test_support
