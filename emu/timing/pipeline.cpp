@@ -1,7 +1,5 @@
 #include "emu/timing/pipeline.hpp"
 
-#include <bit>
-
 #include "isa/issue.hpp"
 
 namespace vcop::emu {
@@ -12,25 +10,6 @@ OperationCycles operation_cycles(const isa::Command& command, const isa::Paramet
   const auto slots = static_cast<int>(plan.slots.size());
   const auto pairs = static_cast<int>(std::ranges::count(plan.slots, true, &isa::IssueSlot::pair));
   return {.ops = slots, .delay = plan.stalls(), .units = {slots, pairs}};
-}
-
-void Pipeline::scatter_in_turn(isa::LaneMask enabled, std::span<const isa::Address, isa::lane_count> lanes,
-                               int idle_port) {
-  if (enabled == 0) write(idle_port, 1);
-  for (unsigned rest = enabled; rest != 0; rest &= rest - 1) write(port_at(lanes[std::countr_zero(rest)]), 1);
-}
-
-void Pipeline::scatter_at_once(isa::LaneMask enabled, std::span<const isa::Address, isa::lane_count> lanes,
-                               int idle_port) {
-  std::array<int, isa::bank_count> in_bank{};
-  int busiest = 1;
-  for (unsigned rest = enabled; rest != 0; rest &= rest - 1) {
-    busiest = std::max(busiest, ++in_bank[isa::bank_of(lanes[std::countr_zero(rest)])]);
-  }
-  write(enabled == 0 ? idle_port : port_at(lanes[std::countr_zero(enabled)]), busiest);
-  ++counted_.parallel_scatters;
-  counted_.bank_conflicts += busiest > 1 ? 1 : 0;
-  counted_.bank_cycles += busiest - 1;
 }
 
 void Pipeline::drain() {

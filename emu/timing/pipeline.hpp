@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <span>
 
 #include "emu/timing/beats.hpp"
 
@@ -22,6 +22,20 @@ constexpr int port_at(isa::Address address) {
 /// The accesses for `span` consecutive bytes: two if they cover more than 8 aligned words.
 constexpr int accesses_for(isa::Address first, int span) {
   return (first & (isa::bank_bytes - 1)) + span > isa::line_bytes ? 2 : 1;
+}
+
+/// The most enabled lanes that start in one bank.
+template <class Address>
+int busiest_bank(unsigned enabled, const Address* lanes) {
+  std::uint64_t counts = 0;  // a byte for each bank
+  for (; enabled != 0; enabled &= enabled - 1) {
+    counts += std::uint64_t{1} << (8 * isa::bank_of(lanes[std::countr_zero(enabled)]));
+  }
+  // Adding 128 - n to each byte sets its top bit if it holds n or more.
+  constexpr std::uint64_t each_bank = 0x0101010101010101;
+  int busiest = 0;
+  while (((counts + each_bank * (127 - busiest)) & each_bank << 7) != 0) ++busiest;
+  return busiest;
 }
 
 /// What the operations of one iteration take, in the steady state.
@@ -94,10 +108,19 @@ class Pipeline {
 
   /// SDDA and PDDA, given the address of each lane. With no lane enabled, they make one access to
   /// `idle_port`.
-  void scatter_in_turn(isa::LaneMask enabled, std::span<const isa::Address, isa::lane_count> lanes,
-                       int idle_port);
-  void scatter_at_once(isa::LaneMask enabled, std::span<const isa::Address, isa::lane_count> lanes,
-                       int idle_port);
+  template <class Address>
+  void scatter_in_turn(unsigned enabled, const Address* lanes, int idle_port) {
+    if (enabled == 0) write(idle_port, 1);
+    for (; enabled != 0; enabled &= enabled - 1) write(port_at(lanes[std::countr_zero(enabled)]), 1);
+  }
+  template <class Address>
+  void scatter_at_once(unsigned enabled, const Address* lanes, int idle_port) {
+    const int busiest = std::max(busiest_bank(enabled, lanes), 1);
+    write(enabled == 0 ? idle_port : port_at(lanes[std::countr_zero(enabled)]), busiest);
+    ++counted_.parallel_scatters;
+    counted_.bank_conflicts += busiest > 1 ? 1 : 0;
+    counted_.bank_cycles += busiest - 1;
+  }
 
   /// Runs the beat in which the present iteration loads.
   void beat() {

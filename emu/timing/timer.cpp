@@ -1,14 +1,9 @@
 #include "emu/timing/timer.hpp"
 
-#include <algorithm>
 #include <bit>
 
 namespace vcop::emu {
 namespace {
-
-std::span<const isa::Address, isa::lane_count> lane_addresses(const Access& access) {
-  return std::span(access.addresses).first<isa::lane_count>();
-}
 
 /// Whether the elements of an EXP run round the end of their ring.
 bool wraps_round(const Access& access) {
@@ -48,9 +43,9 @@ void Timer::store(const isa::Store& instruction, std::size_t statement, const Ac
   const auto enabled = static_cast<isa::LaneMask>(access.enabled);
   const int idle_port = idle_ports_[statement];
   if (instruction.distribution == isa::StoreDistribution::Sdda) {
-    pipeline_.scatter_in_turn(enabled, lane_addresses(access), idle_port);
+    pipeline_.scatter_in_turn(enabled, access.addresses.data(), idle_port);
   } else if (instruction.distribution == isa::StoreDistribution::Pdda) {
-    pipeline_.scatter_at_once(enabled, lane_addresses(access), idle_port);
+    pipeline_.scatter_at_once(enabled, access.addresses.data(), idle_port);
   } else if (instruction.distribution == isa::StoreDistribution::Collat && enabled == 0) {
     pipeline_.write(idle_port, 1);
   } else {

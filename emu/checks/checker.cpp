@@ -1,0 +1,103 @@
+#include "emu/checks/checker.hpp"
+
+#include <fmt/core.h>
+
+namespace vcop::emu {
+namespace {
+
+/// The first enabled element that `is_wrong`.
+template <class Predicate>
+std::optional<int> find_element(const Access& access, Predicate is_wrong) {
+  for (int element = 0; element < Access::max_elements; ++element) {
+    if (access.is_enabled(element) && is_wrong(element)) return element;
+  }
+  return std::nullopt;
+}
+
+Detail detail_of(const Access& access, int element, std::string hint) {
+  return {.lane = element % isa::lane_count, .address = access.addresses[element], .hint = std::move(hint)};
+}
+
+bool is_set(const Memory& memory, isa::Address address, int size) {
+  for (isa::Address byte = address; byte < address + size; ++byte) {
+    const std::optional<Cell> cell = memory.locate(byte);
+    if (cell && memory.marks()[*cell] == 0) return false;
+  }
+  return true;
+}
+
+void check_unset(const Context& context, const isa::Statement& statement, const Access& access) {
+  const std::optional<int> element = find_element(access, [&](int e) {
+    return !is_set(context.machine.memory, access.addresses[e], isa::size_of(access.type));
+  });
+  if (!element || !context.log.wants(statement, isa::Warning::UninitRead)) return;
+  const bool in_tile = context.run.tile.block != nullptr;
+  context.warn(
+      statement, isa::Warning::UninitRead,
+      "this load reads bytes that nothing has set, so on silicon they could be anything",
+      detail_of(access, *element,
+                in_tile ? "an IBUF buffer is unset at the start of each tile: fetch or store to it first"
+                        : "give the buffer contents, such as `= 0`, or store to all of it first"));
+}
+
+std::optional<int> find_misfit(const Access& access, isa::Type type) {
+  return find_element(access, [&](int e) { return !isa::fits(access.values[e], type); });
+}
+
+void check_stored_values(const Context& context, const isa::Statement& statement, const Access& access) {
+  const isa::Type type = access.type;
+  const std::optional<int> element = find_misfit(access, type);
+  if (!element || !context.log.wants(statement, isa::Warning::StoreWrap)) return;
+  const std::int64_t value = access.values[*element];
+  context.warn(statement, isa::Warning::StoreWrap,
+               fmt::format("{} does not fit {} ({} to {}), and is stored as {}", value, name(type),
+                           isa::min_of(type), isa::max_of(type), isa::extend(value, type)),
+               detail_of(access, *element, "clamp it with `RND_SAT: sat`, or store a type that holds it"));
+}
+
+void check_bins(const Context& context, const isa::Statement& statement, const Access& access) {
+  const isa::Type type = context.run.command->find<isa::HistLoad>()->type;
+  const std::optional<int> element = find_misfit(access, type);
+  if (!element || !context.log.wants(statement, isa::Warning::BinSaturated)) return;
+  const std::int64_t sum = access.values[*element];
+  context.warn(statement, isa::Warning::BinSaturated,
+               fmt::format("a bin should reach {}, but stops at {}, the limit of {}", sum,
+                           sum < 0 ? isa::min_of(type) : isa::max_of(type), name(type)),
+               detail_of(access, *element, "use wider bins, or count fewer items before adding the bins up"));
+}
+
+}  // namespace
+
+void Checker::command_started(const Context& /*context*/) { staleness_ = {}; }
+
+void Checker::executing(const Context& context, const isa::Statement& statement) {
+  access_.reset();
+  if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction)) {
+    for (std::size_t n = 0; n < operands_.size(); ++n) operands_[n] = context.machine[operation->operands[n]];
+  }
+}
+
+void Checker::accessing(const Context& context, const isa::Statement& statement, const Access& access) {
+  access_ = access;
+  if (std::holds_alternative<isa::Store>(statement.instruction)) {
+    check_stored_values(context, statement, access);
+  } else if (std::holds_alternative<isa::HistStore>(statement.instruction)) {
+    check_bins(context, statement, access);
+  } else if (!std::holds_alternative<isa::HistLoad>(statement.instruction)) {  // that has `uninit-bins`
+    check_unset(context, statement, access);
+  }
+}
+
+void Checker::executed(const Context& context, const isa::Statement& statement) {
+  if (std::holds_alternative<isa::Operation>(statement.instruction)) {
+    check_arithmetic(context, statement, operands_);
+  } else if (access_ && access_->is_store) {
+    staleness_.stored(context, statement, *access_);
+  } else if (access_) {
+    staleness_.loaded(context, statement, *access_);
+  }
+}
+
+void Checker::iteration_ended(const Context& context) { staleness_.end_iteration(context); }
+
+}  // namespace vcop::emu

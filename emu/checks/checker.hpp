@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "emu/checks/arithmetic.hpp"
+#include "emu/checks/staleness.hpp"
+#include "emu/observer.hpp"
+
+namespace vcop::emu {
+
+/// The checks that watch every lane: Settings::check. It needs the context's timer. It is a value, so that a
+/// snapshot can hold it.
+class Checker : public Observer {
+ public:
+  void command_started(const Context& context) override;
+  void executing(const Context& context, const isa::Statement& statement) override;
+  void accessing(const Context& context, const isa::Statement& statement, const Access& access) override;
+  void executed(const Context& context, const isa::Statement& statement) override;
+  void iteration_ended(const Context& context) override;
+
+ private:
+  Staleness staleness_;
+  /// Of the instruction that is executing.
+  Operands operands_{};
+  std::optional<Access> access_;
+};
+
+}  // namespace vcop::emu

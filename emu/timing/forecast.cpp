@@ -1,0 +1,256 @@
+#include "emu/timing/forecast.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+
+#include "emu/timing/pipeline.hpp"
+#include "emu/timing/stream.hpp"
+
+namespace vcop::emu {
+namespace {
+
+/// What the taps did, read in order.
+struct Record {
+  const isa::LaneMask* masks = nullptr;
+  const std::int32_t* addresses = nullptr;
+};
+
+/// Takes a run's streams through its loops and into the pipeline.
+class Walk {
+ public:
+  Walk(const CommandRun& run, const Streams& streams)
+      : streams_(streams),
+        trips_(trips_of(run.parameters)),
+        pipeline_(operation_cycles(*run.command, run.parameters)) {}
+
+  void iterate(Record& record) {
+    int ended = 0;
+    while (ended < isa::loop_count - 1 && at_end(isa::loop_count - 1 - ended)) ++ended;
+    const int stepping = isa::loop_count - 1 - ended;
+    for (Stream& stream : streams_.all()) {
+      if (stream.is_tapped()) {
+        replay(stream, ended >= stream.loops_ended, record);
+      } else if (ended >= stream.loops_ended) {
+        issue(stream);
+      }
+      stream.offset += stream.increments[stepping];
+    }
+    pipeline_.beat();
+    ++counters_[stepping];
+    for (int loop = stepping + 1; loop < isa::loop_count; ++loop) counters_[loop] = 0;
+    stepped_ = stepping;
+  }
+
+  /// Runs one loop from its first turn to its last, or until `left` iterations have run.
+  void sweep(int loop, std::uint64_t& left) {
+    // Brent's method: compare each turn with the last whose number was a power of two.
+    std::optional<Walk> mark;
+    bool looking = trips_[loop] > shortest_worth_skipping;
+    while (left > 0) {
+      const bool last = at_end(loop);
+      turn(loop, left);
+      if (last) return;
+      if (!looking) continue;
+      if (mark && repeats(*mark)) {
+        skip(*mark, loop, left);
+        looking = false;
+      } else if (std::has_single_bit(static_cast<std::uint32_t>(counters_[loop]))) {
+        mark = *this;
+      }
+    }
+  }
+
+  Beats finish() {
+    pipeline_.drain();
+    return pipeline_.totals();
+  }
+
+ private:
+  static constexpr int shortest_worth_skipping = 4;
+
+  bool at_end(int loop) const { return counters_[loop] == trips_[loop] - 1; }
+
+  void issue(const Stream& stream) {
+    switch (stream.kind) {
+      case Stream::Kind::Load:
+        if (stepped_ < 0 || stream.increments[stepped_] != 0) {
+          pipeline_.load(stream.load, stream.address(), stream.span);
+        }
+        break;
+      case Stream::Kind::Store:
+        pipeline_.write(port_at(stream.address()), accesses_for(stream.address(), stream.span));
+        break;
+      case Stream::Kind::FixedRead: pipeline_.read(stream.port, stream.accesses); break;
+      default: pipeline_.write(stream.port, stream.accesses);
+    }
+  }
+
+  void replay(Stream& stream, bool happens, Record& record) {
+    const isa::LaneMask* enabled = record.masks++;
+    const std::int32_t* addresses = record.addresses;
+    if (stream.needs_addresses()) record.addresses += isa::lane_count;
+    if (!happens) return;
+    switch (stream.kind) {
+      case Stream::Kind::Table: pipeline_.read(port_at(addresses[0]), stream.accesses); break;
+      case Stream::Kind::ConfinedSdda:
+        pipeline_.write(stream.port, std::max(std::popcount(*enabled), 1));
+        break;
+      case Stream::Kind::Sdda: pipeline_.scatter_in_turn(*enabled, addresses, stream.port); break;
+      case Stream::Kind::Pdda: pipeline_.scatter_at_once(*enabled, addresses, stream.port); break;
+      default: pack(stream, std::popcount(*enabled));
+    }
+  }
+
+  /// EXP and COLLAT.
+  void pack(Stream& stream, int elements) {
+    const isa::Address first = stream.address();
+    const int bytes = elements * stream.span;
+    if (stream.kind == Stream::Kind::Expand) {
+      pipeline_.load(stream.load, first, bytes, stream.base.at(stream.offset + bytes - stream.span) < first);
+    } else {
+      pipeline_.write(elements == 0 ? stream.port : port_at(first), accesses_for(first, bytes));
+    }
+    stream.offset += bytes;
+  }
+
+  void turn(int loop, std::uint64_t& left) {
+    if (loop + 1 < isa::loop_count) return sweep(loop + 1, left);
+    Record none;
+    iterate(none);
+    --left;
+  }
+
+  /// Whether the turns from here will go as those from `earlier` did.
+  bool repeats(const Walk& earlier) const {
+    if (pipeline_.stores() != earlier.pipeline_.stores()) return false;
+    const std::span<const Stream> streams = streams_.all();
+    for (std::size_t n = 0; n < streams.size(); ++n) {
+      const Stream& stream = streams[n];
+      const std::int64_t moved = stream.address() - earlier.streams_.all()[n].address();
+      if (stream.movable ? moved % isa::bank_bytes != 0 : moved != 0) return false;
+      if (stream.kind != Stream::Kind::Load) continue;
+      const isa::Address held = pipeline_.load_buffers()[stream.load].first;
+      if (held - earlier.pipeline_.load_buffers()[stream.load].first != moved) return false;
+    }
+    return true;
+  }
+
+  /// Jumps over as many periods as leave the loop's last turn, whose stores differ, still to run.
+  void skip(const Walk& earlier, int loop, std::uint64_t& left) {
+    const std::int32_t turns = counters_[loop] - earlier.counters_[loop];
+    const auto iterations =
+        static_cast<std::uint64_t>(pipeline_.beat_count() - earlier.pipeline_.beat_count());
+    const auto times = static_cast<std::int32_t>(
+        std::min<std::uint64_t>((trips_[loop] - 1 - counters_[loop]) / turns, left / iterations));
+    const std::span<Stream> streams = streams_.all();
+    for (std::size_t n = 0; n < streams.size(); ++n) {
+      Stream& stream = streams[n];
+      const isa::Address before = stream.address();
+      stream.offset += (stream.offset - earlier.streams_.all()[n].offset) * times;
+      if (stream.kind == Stream::Kind::Load) pipeline_.shift_buffer(stream.load, stream.address() - before);
+    }
+    pipeline_.repeat_since(earlier.pipeline_, times);
+    counters_[loop] += turns * times;
+    left -= iterations * static_cast<std::uint64_t>(times);
+  }
+
+  Streams streams_;
+  Trips trips_;
+  Trips counters_{};
+  int stepped_ = -1;  ///< the loop that stepped last
+  Pipeline pipeline_;
+};
+
+/// All that the beats of a run with no taps depend on.
+struct Signature {
+  struct Place {
+    std::int32_t base = 0;  ///< all of it; or, negative, only its port and its alignment
+    std::int16_t offset = 0;
+    std::int16_t span = 0;
+    bool operator==(const Place&) const = default;
+  };
+
+  const isa::Command* command = nullptr;
+  std::uint64_t iterations = 0;
+  Trips trips{};
+  isa::Increments increments{};
+  std::array<Place, Streams::capacity> places{};
+
+  Signature(const CommandRun& run, const Streams& streams, std::uint64_t count)
+      : command(run.command), iterations(count), trips(trips_of(run.parameters)), increments(run.increments) {
+    std::ranges::transform(streams.all(), places.begin(), [](const Stream& stream) {
+      const auto alignment = static_cast<int>(stream.base.address % isa::bank_bytes);
+      const auto base = static_cast<std::int32_t>(stream.base.encode());
+      return Place{stream.movable ? ~(stream.port * isa::bank_bytes + alignment) : base,
+                   static_cast<std::int16_t>(stream.offset), static_cast<std::int16_t>(stream.span)};
+    });
+  }
+  bool operator==(const Signature&) const = default;
+};
+
+struct HashSignature {
+  static_assert(std::has_unique_object_representations_v<Signature>);
+  std::size_t operator()(const Signature& signature) const {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&signature), sizeof signature});
+  }
+};
+
+constexpr std::uint64_t every_iteration = std::numeric_limits<std::uint64_t>::max();
+
+}  // namespace
+
+std::vector<Tap> taps_of(const isa::Program& program, const CommandRun& run) {
+  std::vector<Tap> taps;
+  const Streams streams(program, run, 1);
+  for (const Stream& stream : streams.all()) {
+    if (stream.is_tapped()) taps.push_back({stream.statement, stream.needs_addresses()});
+  }
+  return taps;
+}
+
+struct Forecaster::Memo {
+  static constexpr std::size_t capacity = 4096;  ///< about 2.5 MB
+  std::unordered_map<Signature, Beats, HashSignature> results;
+};
+
+Forecaster::Forecaster() : memo_(std::make_unique<Memo>()) {}
+Forecaster::~Forecaster() = default;
+
+Beats Forecaster::beats(const isa::Program& program, const CommandRun& run, std::uint64_t iterations) {
+  const Streams streams(program, run, iterations);
+  const Signature signature(run, streams, iterations);
+  if (const auto known = memo_->results.find(signature); known != memo_->results.end()) return known->second;
+
+  Walk walk(run, streams);
+  walk.sweep(0, iterations);
+  if (memo_->results.size() == Memo::capacity) memo_->results.clear();
+  return memo_->results[signature] = walk.finish();
+}
+
+struct FedTimer::State {
+  Walk walk;
+};
+
+FedTimer::FedTimer(const isa::Program& program, const CommandRun& run)
+    : state_(std::make_unique<State>(State{Walk(run, Streams(program, run, every_iteration))})) {}
+FedTimer::FedTimer(const FedTimer& other) : state_(std::make_unique<State>(*other.state_)) {}
+FedTimer::~FedTimer() = default;
+
+FedTimer& FedTimer::operator=(const FedTimer& other) {
+  if (this != &other) *state_ = *other.state_;
+  return *this;
+}
+
+void FedTimer::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
+  Record record{masks, addresses};
+  for (; iterations > 0; --iterations) state_->walk.iterate(record);
+}
+
+Beats FedTimer::finish() { return state_->walk.finish(); }
+
+}  // namespace vcop::emu
