@@ -21,15 +21,12 @@ namespace {
 /// One value, one table, or every element.
 std::string contents_text(const Buffer& buffer) {
   const std::size_t size = size_of(buffer.type);
-  const auto given = static_cast<std::int64_t>(buffer.contents.size() / size);
-  const bool short_form = given == 1 || (buffer.tables != 0 && given == buffer.shape.back());
-  std::vector<std::int64_t> values(short_form ? given : buffer.element_count());
+  std::vector<std::int64_t> values(buffer.contents.size() / size);
   for (std::size_t n = 0; n < values.size(); ++n) {
-    for (std::size_t k = 0; k < size; ++k)
-      values[n] |= std::int64_t{buffer.contents[n % given * size + k]} << 8 * k;
+    for (std::size_t k = 0; k < size; ++k) values[n] |= std::int64_t{buffer.contents[n * size + k]} << 8 * k;
     values[n] = extend(values[n], buffer.type);
   }
-  return given == 1 ? std::to_string(values[0]) : braced(values);
+  return values.size() == 1 ? std::to_string(values[0]) : braced(values);
 }
 
 std::string declaration(const Program& program, const Buffer& buffer) {

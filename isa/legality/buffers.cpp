@@ -74,7 +74,8 @@ struct BufferCheck {
     }
     const auto bytes = static_cast<std::int64_t>(buffer.contents.size());
     const int element = size_of(buffer.type);
-    return bytes == 0 || (bytes % element == 0 && buffer.element_count() % (bytes / element) == 0) ||
+    const bool one_table = buffer.tables != 0 && bytes == buffer.pitch();
+    return bytes == 0 || bytes == element || one_table || bytes == buffer.element_count() * element ||
            reporter.malformed(buffer.span,
                               fmt::format("the initial contents of '{}' do not fill it", buffer.name));
   }

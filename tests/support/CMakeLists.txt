@@ -1,1 +1,3 @@
-vcop_library(test_support PUBLIC vcop_isa)
+find_package(Boost 1.74 REQUIRED)
+
+vcop_library(test_support PUBLIC vcop_isa Boost::headers)
