@@ -84,20 +84,16 @@ class Disassembler {
   }
 
   void print(const Command& command) {
-    // Only VLOOP can give a trip count of 0.
-    const std::array<std::string, loop_count> trips = skipping_trips(command, block_);
+    const bool skips = !command.skipped.empty();
     std::string head = (command.label.empty() ? "" : command.label + ": ") + to_text(loop_word(command));
-    for (int loop = 0; loop < loop_count; ++loop) {
-      if (!trips[loop].empty()) head += fmt::format(", I{}: {}", loop + 1, trips[loop]);
-    }
+    if (skips) head += ", I4: " + skipping_trips(command, block_);  // `.param` has no way to say 0 trips
     if (command.runs > 1) line(to_text(RepeatWord{command.runs - 1}));
     allow(command.allowed);
     line(head, fmt::format("parameters at 0x{:05X}", command.block));
 
     ++depth_;
     for (const ParameterText& parameter : parameters_.describe(command, block_)) {
-      const int loop = parameter.first.number - first_block_parameter;
-      if (loop < loop_count && !trips[loop].empty()) continue;
+      if (skips && parameter.first.number == first_free_parameter - 1) continue;
       line(fmt::format(".param{} P{} = {}", parameter.pair ? "32" : "", parameter.first.number,
                        parameter.value),
            parameter.meaning);

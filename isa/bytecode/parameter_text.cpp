@@ -22,6 +22,18 @@ struct Series {
   bool is_constant() const { return std::ranges::min(values) == std::ranges::max(values); }
 };
 
+/// A skipped tile's values mean nothing, so those of a neighbour that runs make a simpler formula.
+void cover_skipped(Series& series, const Command& command) {
+  const std::vector<bool>& skipped = command.skipped;
+  auto live = static_cast<std::size_t>(std::ranges::find(skipped, false) - skipped.begin());
+  for (std::size_t tile = 0; tile < skipped.size() && live < skipped.size(); ++tile) {
+    if (!skipped[tile]) live = tile;
+    for (int run = 0; run < command.runs; ++run) {
+      series.values[tile * command.runs + run] = series.values[live * command.runs + run];
+    }
+  }
+}
+
 /// Reads one parameter, or a pair, as `type`.
 Series series_of(const Command& command, const TileBlock* block, PReg first, Type type,
                  bool every_tile = false) {
@@ -51,6 +63,7 @@ Series series_of(const Command& command, const TileBlock* block, PReg first, Typ
     }
   }
   for (std::int64_t& value : series.values) value = extend(value, type);
+  if (tiles > 1) cover_skipped(series, command);
   return series;
 }
 
@@ -188,28 +201,12 @@ std::vector<ParameterText> ParameterDescriber::describe(const Command& command,
   return texts;
 }
 
-std::array<std::string, loop_count> skipping_trips(const Command& command, const TileBlock* block) {
-  std::array<std::string, loop_count> texts;
-  if (command.skipped.empty()) return texts;
-  std::array<Series, loop_count> trips;
-  for (int loop = 0; loop < loop_count; ++loop) {
-    trips[loop] = series_of(command, block, PReg(first_block_parameter + loop), Type::U16, true);
-    for (std::int64_t& value : trips[loop].values) ++value;
+std::string skipping_trips(const Command& command, const TileBlock* block) {
+  Series trips = series_of(command, block, PReg(first_free_parameter - 1), Type::U16, true);
+  for (std::size_t row = 0; row < trips.values.size(); ++row) {
+    trips.values[row] = command.skipped[row / command.runs] ? 0 : trips.values[row] + 1;
   }
-  // A count of 0 is stored as a count of 1 is, so any loop of one trip will do. One that varies is the
-  // likeliest.
-  std::array<int, loop_count> suspects{3, 2, 1, 0};
-  std::ranges::stable_partition(suspects, [&](int loop) { return !trips[loop].is_constant(); });
-  for (std::size_t row = 0; row < trips[0].values.size(); ++row) {
-    if (!command.skipped[row / command.runs]) continue;
-    const auto* loop = std::ranges::find(suspects, 1, [&](int n) { return trips[n].values[row]; });
-    if (loop != suspects.end()) trips[*loop].values[row] = 0;
-  }
-  for (int loop = 0; loop < loop_count; ++loop) {
-    if (std::ranges::min(trips[loop].values) == 0)
-      texts[loop] = formula(trips[loop].values, trips[loop].counters);
-  }
-  return texts;
+  return formula(trips.values, trips.counters);
 }
 
 }  // namespace vcop::isa::bytecode

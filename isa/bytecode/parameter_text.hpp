@@ -30,7 +30,7 @@ class ParameterDescriber {
   std::vector<const Command*> commands_;
 };
 
-/// For each loop, the trip count with a 0 for the tiles that it skips; empty for a loop that skips none.
-std::array<std::string, loop_count> skipping_trips(const Command& command, const TileBlock* block);
+/// For a command that some tiles skip: the trip count of I4, with a 0 for those.
+std::string skipping_trips(const Command& command, const TileBlock* block);
 
 }  // namespace vcop::isa::bytecode

@@ -40,11 +40,12 @@ void Draft::choose_trips(int tiles) {
   }
   if (parameters_.row_count() == 1 || dice.percent(50)) return;
   for (int row = 0; row < parameters_.row_count(); ++row) {
-    const bool skip = tiles > 0 && parameters_.runs() == 1 && dice.percent(15);
-    parameters_.set(trip_parameter(outer_loop_), skip ? 0 : dice.below(trips_[outer_loop_]), row);
-    if (!skip) continue;
+    parameters_.set(trip_parameter(outer_loop_), dice.below(trips_[outer_loop_]), row);
+  }
+  for (int n = 1; n < tiles; ++n) {  // so at least one tile runs it
+    if (dice.percent(85)) continue;
     command_.skipped.resize(tiles);
-    command_.skipped[row] = true;
+    command_.skipped[dice.below(tiles)] = true;
   }
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "isa/command.hpp"
@@ -58,17 +58,30 @@ class ParameterRows {
     for (int run = 0; run < runs_; ++run) {
       for (int n = 0; n < command.block_size(); ++n) {
         const isa::PReg p(isa::first_block_parameter + n);
-        isa::Column column{.slot = static_cast<std::uint32_t>(command.parameters.size())};
-        command.parameters.push_back(rows_[run][p]);
-        if (row_count() == runs_) continue;
-        for (int row = run; row < row_count(); row += runs_) column.values.push_back(rows_[row][p]);
-        if (std::ranges::min(column.values) != std::ranges::max(column.values))
-          command.columns.push_back(column);
+        isa::Column column{static_cast<std::uint32_t>(command.parameters.size()),
+                           tile_values(command, p, run)};
+        command.parameters.push_back(static_cast<std::uint16_t>(column.values[0]));
+        if (column.values.size() > 1) command.columns.push_back(std::move(column));
       }
     }
   }
 
  private:
+  /// As the assembler has them: one if the tiles that run agree, and else one each, with 0 for the skipped.
+  std::vector<std::int32_t> tile_values(const isa::Command& command, isa::PReg p, int run) const {
+    std::vector<std::int32_t> values;
+    std::optional<std::int32_t> first;
+    bool agree = true;
+    for (int row = run; row < row_count(); row += runs_) {
+      const bool skipped = command.is_skipped(row / runs_);
+      values.push_back(skipped ? 0 : rows_[row][p]);
+      if (!skipped && !first) first = values.back();
+      if (!skipped && first != values.back()) agree = false;
+    }
+    if (agree) values = {*first};
+    return values;
+  }
+
   int runs_;
   std::vector<isa::Parameters> rows_;
   std::vector<isa::PReg> constants_{isa::PReg(0), isa::PReg(1)};
