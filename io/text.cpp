@@ -83,6 +83,21 @@ bool is_printable(char32_t code) {
   return !control && !reorders && code != 0xFFFE && code != 0xFFFF;
 }
 
+std::string printable_but(std::string_view text, std::string_view allowed) {
+  std::string result;
+  while (!text.empty()) {
+    const Character character = first_character(text);
+    if (character.size > 0 && (is_printable(character.code) || allowed.find(text[0]) != std::string_view::npos)) {
+      result += text.substr(0, character.size);
+      text.remove_prefix(character.size);
+    } else {
+      result += fmt::format("\\x{:02X}", as_bytes(text)[0]);
+      text.remove_prefix(1);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 std::vector<std::uint8_t> read_bytes(const std::string& path, std::size_t max_bytes) {
@@ -125,13 +140,15 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
   return decode_text(read_bytes(path, max_bytes), path);
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view text) { return printable_but(text, ""); }
+
+std::string printable_lines(std::string_view text) { return printable_but(text, "\n"); }
+
+std::string xml_text(std::string_view text) {
   std::string result;
-  while (!text.empty()) {
-    const Character character = first_character(text);
-    const bool kept = character.size > 0 && is_printable(character.code);
-    result += kept ? text.substr(0, character.size) : fmt::format("\\x{:02X}", as_bytes(text)[0]);
-    text.remove_prefix(kept ? character.size : 1);
+  for (const char c : printable_but(text, "\n\t")) {
+    const bool special = std::string_view("<>&\"'\n\t").find(c) != std::string_view::npos;
+    result += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
   }
   return result;
 }

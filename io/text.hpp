@@ -25,6 +25,12 @@ std::string read_text(const std::string& path, std::size_t max_bytes);
 /// line ends too), marks that reorder text and bytes that are not UTF-8 become `\xNN`.
 std::string printable(std::string_view text);
 
+/// As printable, but line feeds stay.
+std::string printable_lines(std::string_view text);
+
+/// Printable text for an element or a quoted attribute of XML or SVG. Line feeds and tabs survive in both.
+std::string xml_text(std::string_view text);
+
 /// Replaces only the bytes that are not UTF-8, each by `replacement`.
 std::string valid_utf8(std::string_view text, char replacement = '?');
 
