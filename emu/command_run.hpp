@@ -13,6 +13,9 @@ namespace vcop::emu {
 struct Tile {
   const isa::TileBlock* block = nullptr;
   std::size_t number = 0;
+
+  /// The number, or -1 outside `.tiles`.
+  std::int64_t index() const { return block == nullptr ? -1 : static_cast<std::int64_t>(number); }
   bool operator==(const Tile&) const = default;
 };
 
@@ -40,7 +43,7 @@ struct CommandRun {
   CommandRun(const isa::Command& to_run, const isa::Parameters& block)
       : command(&to_run), parameters(block), increments(isa::increments(to_run, block)), done(false) {}
 
-  bool at_end(int loop) const { return counters[loop] == parameters.trips(loop) - 1; }
+  bool at_end(int loop) const { return counters[loop] >= parameters.trips(loop) - 1; }
   bool holds(isa::Condition when) const;
   /// Whether an instruction does anything in this iteration. A VAGEN never does.
   bool happens(const isa::Instruction& instruction) const;

@@ -32,6 +32,8 @@ class Core {
 
   /// Copies the parameter block. `number` is the command's place in Program::commands().
   void start(System& system, std::size_t number, int repeat, Tile tile, Observers observers);
+  /// After start(), moves on to the first instruction that happens.
+  void settle(System& system, Observers observers);
   /// One instruction.
   void step(System& system, Observers observers);
   /// To the end of the run, or of a slice of it short enough to keep the caller responsive.
@@ -52,8 +54,8 @@ class Core {
   CommandRun run_;
   std::size_t number_ = 0;
   std::optional<Timer> timer_;
-  std::int64_t last_beats_ =
-      -1;  ///< of the run before, which hides this one's decoding; -1 if there was none
+  /// Of the run before, which hides this one's decoding; -1 if there was none.
+  std::int64_t last_beats_ = -1;
   std::vector<CommandStats> stats_;
 };
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "isa/memory_map.hpp"
 
@@ -11,6 +13,13 @@ namespace vcop::emu {
 
 /// A byte's place in the five memories, laid end to end: WBUF, IBUFLA, IBUFHA, IBUFLB, IBUFHB.
 using Cell = std::int32_t;
+
+/// The fault `unmapped` or `not-owner`.
+struct Refusal {
+  std::string_view name;
+  std::string message;
+  std::string hint;
+};
 
 /// The five local memories, who owns each, and the view that turns addresses into cells.
 class Memory {
@@ -47,11 +56,12 @@ class Memory {
   /// The cell of `first`, if VCOP reaches all of [first, end) and they are consecutive cells.
   std::optional<Cell> locate_range(isa::Address first, isa::Address end) const {
     const std::optional<Cell> cell = locate(first);
-    if (!cell || locate(end - 1) != *cell + (end - 1 - first)) return std::nullopt;
+    if (!cell || end - first > 2 * page_bytes || locate(end - 1) != *cell + (end - 1 - first))
+      return std::nullopt;
     return cell;
   }
-  /// Whether the present view has the address at all, whoever owns it.
-  bool is_mapped(isa::Address address) const;
+  /// Why locate() gives none.
+  Refusal refusal(isa::Address address, isa::Owner accessor) const;
 
   isa::View view() const { return view_; }
   isa::Owner owner(isa::Region region) const { return owners_[static_cast<int>(region)]; }

@@ -22,7 +22,8 @@ struct Position {
 };
 
 /// Plays the scalar core: it takes a program's steps in order, and hands them to VCOP and to DMA. It always
-/// stands before something that will happen: a VLOOP, an instruction, a transfer, a WAIT, a SWITCH or a VIEW.
+/// stands before something that will happen: a VLOOP, an instruction, a transfer, a WAIT, a SWITCH, a VIEW or
+/// a `.tiles`.
 ///
 /// A copy is a snapshot. It takes about 200 KB, so keep it off small stacks, and shares the frames' pages.
 class Sequencer {
@@ -39,7 +40,7 @@ class Sequencer {
   void run(Observers observers = {});
 
   /// At the end of the program, or at a fault. A fault leaves it before the instruction that raised it.
-  bool stopped() const { return system_.log.faulted() || position_.step == program().steps.size(); }
+  bool stopped() const { return system_.log.faulted() || at_end(); }
   const Position& position() const { return position_; }
   Tile tile() const;
   /// The command that is running or about to start; or null.
@@ -50,7 +51,7 @@ class Sequencer {
   const isa::Transfer* transfer() const;
   /// Of whatever it stands before; nowhere at the end.
   isa::Span span() const;
-  /// A rough share of the work that is done, from 0 to 1.
+  /// A rough share of the work that is done, from 0 to 1. It looks at every step, so do not ask after each.
   double progress() const;
 
   const isa::Program& program() const { return *system_.program; }
@@ -64,14 +65,15 @@ class Sequencer {
   Totals totals() const { return system_.schedule.totals(); }
 
  private:
+  bool at_end() const { return position_.step == program().steps.size(); }
+  const isa::TileBlock* block() const;
   void begin(Observers observers);
-  void start_command(const isa::Command& command, Observers observers);
+  void start_command(Observers observers);
+  void finish_command();
   void move_on();
   void settle();
-  bool settle_in(const isa::TileBlock& block);
-  void begin_block(const isa::TileBlock& block);
-  void end_block();
-  void end_tile();
+  bool begin_block(const isa::TileBlock& tiles);
+  void end_block(const isa::TileBlock& tiles);
 
   System system_;
   Core core_;

@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "emu/dma/schedule.hpp"
 #include "emu/log.hpp"
@@ -21,8 +24,10 @@ struct System {
 
   System(std::shared_ptr<const isa::Program> to_run, const Settings& chosen);
 
+  /// Returns false, so that a check can end with `return fault(...)`.
+  bool fault(std::string_view name, isa::Span span, std::string message, std::vector<isa::Note> notes = {});
   /// Faults with `iteration-limit`. `what` is such as "this command needs 5000 iterations".
-  void refuse(isa::Span span, const std::string& what);
+  bool refuse(isa::Span span, const std::string& what);
 };
 
 }  // namespace vcop::emu

@@ -46,6 +46,10 @@ inline constexpr std::array<RegionInfo, region_count> regions{{
 
 constexpr const RegionInfo& info(Region region) { return regions[static_cast<int>(region)]; }
 constexpr bool is_b_copy(Region region) { return region == Region::IbufLB || region == Region::IbufHB; }
+/// The A copy of a B copy; any other memory itself.
+constexpr Region a_copy(Region region) {
+  return region == Region::IbufLB ? Region::IbufLA : region == Region::IbufHB ? Region::IbufHA : region;
+}
 
 /// The memory at an address of the flat view.
 constexpr std::optional<Region> region_at(Address address) {

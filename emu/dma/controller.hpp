@@ -37,8 +37,7 @@ class DmaController {
   std::int64_t ddr_bytes() const;
 
  private:
-  template <class Site>
-  void execute(System& system, const Site& site, const Move& move, Observers observers);
+  TransferStats& stats_for(const void* site, isa::Span span, isa::WarningSet allowed);
 
   Hazards hazards_;
   std::vector<TransferStats> stats_;

@@ -15,7 +15,7 @@ class PingPong {
   /// `supplied` are the buffers that the caller has filled.
   void begin_block(System& system, const std::vector<isa::BufferId>& supplied);
   void begin_tile(System& system, std::size_t tile) const;
-  void end_block(System& system);
+  void end_block(System& system) const;
 
  private:
   struct Image;

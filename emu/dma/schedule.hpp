@@ -50,28 +50,32 @@ class Schedule {
   void add(const Job& job);
   void wait_for_dma();
   void wait_for_vcop();
+  void wait_for_all();
   void switch_buffers();
 
-  /// Between these two, tiles overlap as a three-stage pipeline. Each tile's jobs are followed by end_tile().
-  void begin_pipeline();
+  /// Between these two, each tile's jobs are followed by end_tile(). If `pipelined`, three tiles overlap.
+  void begin_tiles(bool pipelined);
   void end_tile();
-  void end_pipeline();
+  void end_tiles();
 
   Totals totals() const;
+  /// Descriptors appear in it once something has waited for them, as the end of the program does.
   const std::vector<Interval>& timeline() const { return timeline_; }
 
  private:
   struct Queued {
     Job job;
     std::int64_t issued = 0;
+    bool after_drains = false;
   };
   /// A tile's jobs, by track.
   using Stages = std::array<std::vector<Job>, 3>;
 
   void issue(const Job& job);
   void run_channels();
-  void run_phase();
+  void run_phase(const Stages& fetched, const Stages& computed, const Stages& drained);
   void record(const Job& job, std::int64_t start, std::int64_t end);
+  std::int64_t dma_free_at() const;
 
   DmaFigures figures_;
   bool keep_timeline_;
@@ -80,6 +84,7 @@ class Schedule {
   std::int64_t ddr_free_at_ = 0;
   std::int64_t dma_counted_to_ = 0;
   std::array<std::vector<Queued>, 2> queues_;
+  bool in_tiles_ = false;
   bool pipelined_ = false;
   std::array<Stages, 3>
       tiles_;  ///< the one that is fetched, the one that is computed and the one that is drained

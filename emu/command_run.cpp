@@ -1,0 +1,37 @@
+#include "emu/command_run.hpp"
+
+namespace vcop::emu {
+
+bool CommandRun::holds(isa::Condition when) const {
+  for (int loop = isa::first_loop_tested(when); loop < isa::loop_count; ++loop) {
+    if (isa::suits_init(when) ? counters[loop] != 0 : !at_end(loop)) return false;
+  }
+  return true;
+}
+
+bool CommandRun::happens(const isa::Instruction& instruction) const {
+  if (const auto* init = std::get_if<isa::Init>(&instruction)) return holds(init->when);
+  if (const auto* load = std::get_if<isa::Load>(&instruction)) return (moved >> load->agen.number & 1) != 0;
+  if (const auto* store = std::get_if<isa::Store>(&instruction)) return holds(store->when);
+  return !std::holds_alternative<isa::Agen>(instruction);
+}
+
+void CommandRun::end_iteration() {
+  ++iterations;
+  next = 0;
+  int loop = isa::loop_count - 1;
+  while (loop >= 0 && at_end(loop)) --loop;
+  if (loop < 0 || exit) {
+    done = true;
+    return;
+  }
+  ++counters[loop];
+  for (int inner = loop + 1; inner < isa::loop_count; ++inner) counters[inner] = 0;
+  moved = 0;
+  for (int n = 0; n < isa::agen_count; ++n) {
+    agens[n] += increments[n][loop];
+    if (increments[n][loop] != 0) moved |= 1 << n;
+  }
+}
+
+}  // namespace vcop::emu

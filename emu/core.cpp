@@ -1,0 +1,117 @@
+#include "emu/core.hpp"
+
+#include <fmt/core.h>
+
+#include "emu/element.hpp"
+#include "emu/reference/engine.hpp"
+
+namespace vcop::emu {
+namespace {
+
+/// The iterations that the reference engine runs before it lets the caller look up.
+constexpr std::uint64_t slice_iterations = 1 << 18;
+
+/// A run's parameters as they lie in memory now. VCOP must be able to reach the blocks.
+isa::Parameters read_block(const Memory& memory, const isa::Command& command, int repeat) {
+  isa::Parameters parameters;
+  std::memcpy(&parameters.values[isa::first_block_parameter],
+              &memory.bytes()[*memory.locate(command.block_address(repeat))], 2 * command.block_size());
+  return parameters;
+}
+
+/// Writes a tile's row of the table into the command's blocks.
+void rewrite_blocks(Memory& memory, const isa::Command& command, std::size_t tile) {
+  std::uint8_t* blocks = &memory.bytes()[*memory.locate(command.block)];
+  for (const isa::Column& column : command.columns) {
+    write_element(blocks + 2 * column.slot, isa::Type::U16, column.values[tile]);
+  }
+}
+
+/// A command that cannot exit early is refused before it starts, repeats and all.
+bool check_allowance(System& system, const isa::Command& command, int repeat) {
+  std::uint64_t needed = 0;
+  bool overflows = false;
+  for (int run = repeat; run < (repeat == 0 ? command.runs : repeat + 1); ++run) {
+    const std::uint64_t iterations = read_block(system.machine.memory, command, run).iterations();
+    overflows =
+        overflows || __builtin_add_overflow(needed, iterations, &needed) || needed == ~std::uint64_t{0};
+  }
+  if (!overflows && needed <= system.allowance) return true;
+  if (command.can_exit_early())
+    return system.allowance != 0 || system.refuse(command.span, "this command needs an iteration");
+  return system.refuse(command.span, overflows ? "this command needs 2^64 iterations or more"
+                                               : fmt::format("this command needs {} iterations", needed));
+}
+
+}  // namespace
+
+Core::Core(const isa::Program& program) {
+  for (const isa::Command* command : program.commands()) stats_.push_back({.command = command});
+}
+
+Context Core::context(System& system, Observers observers) {
+  return {*system.program, system.machine, run_, system.log, timer_ ? &*timer_ : nullptr, observers};
+}
+
+void Core::start(System& system, std::size_t number, int repeat, Tile tile, Observers observers) {
+  const isa::Command& command = *stats_[number].command;
+  Memory& memory = system.machine.memory;
+  if (!memory.locate(command.block)) {
+    const Refusal refusal = memory.refusal(command.block, isa::Owner::Vcop);
+    system.fault(refusal.name, command.span, "this command cannot read its parameters: " + refusal.message,
+                 {{refusal.hint}});
+    return;
+  }
+  if (repeat == 0) rewrite_blocks(memory, command, tile.number);
+  if (!check_allowance(system, command, repeat)) return;
+
+  number_ = number;
+  run_ = CommandRun(command, read_block(memory, command, repeat));
+  run_.repeat = repeat;
+  run_.tile = tile;
+  run_.allowance = system.allowance;
+  if (system.settings.timing) timer_.emplace(run_);
+  const Context now = context(system, observers);
+  for (Observer* observer : now.observers) observer->command_started(now);
+}
+
+void Core::settle(System& system, Observers observers) {
+  const Context now = context(system, observers);
+  reference::settle(now);
+  retire_if_done(now, system);
+}
+
+void Core::step(System& system, Observers observers) {
+  const Context now = context(system, observers);
+  reference::step(now);
+  retire_if_done(now, system);
+}
+
+void Core::advance(System& system, Observers observers) {
+  const Context now = context(system, observers);
+  reference::run(now, slice_iterations);
+  reference::settle(now);
+  retire_if_done(now, system);
+}
+
+void Core::retire_if_done(const Context& context, System& system) {
+  if (!run_.done) return;
+  CommandStats& stats = stats_[number_];
+  ++stats.runs;
+  stats.iterations += run_.iterations;
+  system.allowance -= run_.iterations;
+  if (timer_) {
+    const Overhead overhead = overhead_of(*run_.command, run_.repeat, last_beats_);
+    const Beats beats = timer_->finish();
+    stats.overhead += overhead;
+    stats.beats += beats;
+    last_beats_ = beats.cycles;
+    system.schedule.add({.span = run_.command->span,
+                         .cycles = overhead.cycles() + beats.cycles,
+                         .tile = run_.tile.index(),
+                         .command = static_cast<std::int64_t>(number_)});
+  }
+  for (Observer* observer : context.observers) observer->command_ended(context);
+}
+
+}  // namespace vcop::emu

@@ -1,0 +1,184 @@
+#include "emu/dma/controller.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "emu/context.hpp"
+#include "emu/dma/copy.hpp"
+#include "isa/descriptors.hpp"
+
+namespace vcop::emu {
+namespace {
+
+constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// The bytes of all the bursts that the rows of a frame touch. A frame starts on a burst.
+std::int64_t burst_bytes(const Rows& rows, std::int64_t burst) {
+  const auto of_row = [&](std::int64_t offset) {
+    return divide_up(offset % burst + rows.length, burst) * burst;
+  };
+  if (rows.end.strides[0] % burst == 0 && rows.end.strides[1] % burst == 0) {
+    return of_row(rows.end.offset) * rows.counts[0] * rows.counts[1];
+  }
+  std::int64_t sum = 0;
+  rows.all_of([&](std::int64_t offset) {
+    sum += of_row(offset);
+    return true;
+  });
+  return sum;
+}
+
+/// Adds a copy to the accounts and to the schedule.
+void account(System& system, const Move& move, TransferStats& stats) {
+  const DmaFigures& figures = system.settings.dma;
+  const isa::Descriptor& descriptor = move.descriptor;
+  const std::int64_t bytes = descriptor.rows() * descriptor.length;
+  Job job{.track = channel_of(move), .span = move.span, .tile = move.tile.index()};
+  std::int64_t bursts = 0;
+  for (const Rows& rows : {Rows::source_of(*system.program, move), Rows::target_of(*system.program, move)}) {
+    if (rows.space == Rows::local) {
+      job.ports |= 1 << static_cast<int>(info(Memory::region_of(static_cast<Cell>(rows.end.offset))).port);
+    } else {
+      stats.ddr_bytes += bytes;
+      bursts += burst_bytes(rows, figures.burst_bytes);
+    }
+  }
+  stats.track = job.track;
+  stats.descriptors += 1;
+  stats.rows += descriptor.rows();
+  stats.bytes += bytes;
+  stats.burst_bytes += bursts;
+
+  job.ddr_cycles = divide_up(bursts, figures.ddr_bytes);
+  const std::int64_t moves = descriptor.rows() * divide_up(descriptor.length, figures.channel_bytes);
+  job.cycles = std::max(job.ddr_cycles, moves * figures.channel_cycles);
+  system.schedule.add(job);
+}
+
+void execute(System& system, const Move& move, TransferStats& stats, Observers observers) {
+  for (Observer* observer : observers) observer->moving(system.machine, move);
+  copy_rows(*system.program, system.machine, move);
+  system.allowance -= move.descriptor.rows();
+  if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, stats);
+}
+
+bool check_rows(System& system, isa::Span span, std::int64_t rows) {
+  return std::cmp_less_equal(rows, system.allowance) ||
+         system.refuse(span, fmt::format("this transfer has {} rows", rows));
+}
+
+/// Finds the cell of a DMA's end, if that is in local memory. False after a fault.
+bool locate_end(System& system, const isa::Dma& dma, const isa::Endpoint& end, std::optional<Cell>& cell) {
+  const isa::Buffer& buffer = (*system.program)[end.buffer];
+  if (!buffer.is_local()) return true;
+  cell = system.machine.memory.locate(buffer.address, isa::Owner::System);
+  if (cell) return true;
+  const Refusal refusal = system.machine.memory.refusal(buffer.address, isa::Owner::System);
+  return system.fault(refusal.name, system.program->source.narrow(dma.span, buffer.name),
+                      fmt::format("DMA cannot reach '{}': {}", buffer.name, refusal.message),
+                      {{refusal.hint}});
+}
+
+/// With the checks on, what goes to a frame must have been set.
+template <class Site>
+void warn_of_unset_source(System& system, const Site& site, const Move& move) {
+  if (!system.settings.check || !move.source_cell || !system.log.wants(site, isa::Warning::UninitRead))
+    return;
+  const Rows rows = Rows::source_of(*system.program, move);
+  rows.all_of([&](std::int64_t first) {
+    const auto marks = system.machine.memory.marks().subspan(first, rows.length);
+    const auto unset = std::ranges::find(marks, 0);
+    if (unset == marks.end()) return true;
+    const isa::Program& program = *system.program;
+    const isa::Address address =
+        program[rows.end.buffer].address + first - *move.source_cell + (unset - marks.begin());
+    std::vector<isa::Note> notes = tile_notes(move.tile);
+    notes.push_back({"the first is at " + program.describe(address, rows.end.buffer)});
+    system.log.warn(
+        site, isa::Warning::UninitRead,
+        program.source.diagnose(name(isa::Warning::UninitRead), isa::Severity::Warning, move.span,
+                                "this transfer reads bytes that nothing has set", std::move(notes)));
+    return false;
+  });
+}
+
+}  // namespace
+
+void DmaController::run(System& system, const isa::Dma& dma, Observers observers) {
+  Move move{.descriptor = dma.descriptor, .span = dma.span};
+  if (move.descriptor.is_empty() || !locate_end(system, dma, dma.descriptor.source, move.source_cell) ||
+      !locate_end(system, dma, dma.descriptor.target, move.target_cell) ||
+      !check_rows(system, dma.span, dma.descriptor.rows()) || !check_overlap(system, move) ||
+      !hazards_.check_move(system, move)) {
+    return;
+  }
+  warn_of_unset_source(system, dma, move);
+  execute(system, move, stats_for(&dma, dma.span, dma.allowed), observers);
+  hazards_.note_dma(*system.program, move);
+}
+
+void DmaController::run(System& system, const isa::Transfer& transfer, Tile tile, Observers observers) {
+  const isa::Program& program = *system.program;
+  const Cell cell = system.machine.cell_of(program[transfer.buffer].address);
+  std::vector<Move> moves;
+  std::int64_t rows = 0;
+  for (const isa::Descriptor& descriptor : descriptors(program, transfer, tile.number)) {
+    Move& move = moves.emplace_back(Move{.descriptor = descriptor, .span = transfer.span, .tile = tile});
+    (transfer.direction == isa::Transfer::Direction::Fetch ? move.target_cell : move.source_cell) = cell;
+    rows += descriptor.rows();
+  }
+  const auto is_safe = [&](const Move& move) { return hazards_.check_move(system, move); };
+  if (moves.empty() || !check_rows(system, transfer.span, rows) || !std::ranges::all_of(moves, is_safe))
+    return;
+
+  // Outside a block, it waits for VCOP, borrows the memory, and hands it back when it has finished.
+  const bool is_alone = tile.block == nullptr;
+  const bool borrows = is_alone && system.machine.memory.owner(Memory::region_of(cell)) == isa::Owner::Vcop;
+  if (is_alone) run(system, isa::Wait{isa::Wait::Unit::Vcop});
+  if (borrows) system.schedule.switch_buffers();
+  TransferStats& stats = stats_for(&transfer, transfer.span, transfer.allowed);
+  for (const Move& move : moves) {
+    warn_of_unset_source(system, transfer, move);
+    execute(system, move, stats, observers);
+  }
+  if (is_alone) system.schedule.wait_for_dma();
+  if (borrows) system.schedule.switch_buffers();
+}
+
+void DmaController::run(System& system, const isa::Wait& wait) {
+  if (wait.unit == isa::Wait::Unit::Dma) {
+    system.schedule.wait_for_dma();
+    hazards_.forget_dma();
+  } else {
+    system.schedule.wait_for_vcop();
+    hazards_.forget_commands();
+  }
+}
+
+void DmaController::run(System& system, const isa::Switch& change) {
+  Memory& memory = system.machine.memory;
+  const auto owner_after = [&](isa::Region region) {
+    return change.owners[static_cast<int>(region)].value_or(memory.owner(region));
+  };
+  for (const isa::RegionInfo& each : isa::regions) {
+    const bool changes_hands = owner_after(each.region) != memory.owner(each.region);
+    if (changes_hands && !hazards_.check_switch(system, each.region, change.span)) return;
+  }
+  for (const isa::RegionInfo& each : isa::regions) memory.set_owner(each.region, owner_after(each.region));
+  system.schedule.switch_buffers();
+}
+
+TransferStats& DmaController::stats_for(const void* site, isa::Span span, isa::WarningSet allowed) {
+  const auto [entry, is_new] = stats_of_.try_emplace(site, stats_.size());
+  if (is_new) stats_.push_back({.span = span, .allowed = allowed});
+  return stats_[entry->second];
+}
+
+std::int64_t DmaController::ddr_bytes() const {
+  std::int64_t sum = 0;
+  for (const TransferStats& stats : stats_) sum += stats.ddr_bytes;
+  return sum;
+}
+
+}  // namespace vcop::emu

@@ -1,0 +1,83 @@
+#include "emu/dma/copy.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "emu/element.hpp"
+
+namespace vcop::emu {
+namespace {
+
+class RowCopier {
+ public:
+  RowCopier(const isa::Program& program, Machine& machine, const Move& move)
+      : descriptor_(move.descriptor),
+        move_(move),
+        memory_(machine.memory),
+        source_(machine.frame(program, descriptor_.source.buffer)),
+        target_(machine.frame(program, descriptor_.target.buffer)),
+        type_(program[descriptor_.target.buffer].type) {}
+
+  void run() {
+    const isa::Descriptor& d = descriptor_;
+    // A side border repeats one element along a row, and is far quicker to make a whole row at a time.
+    const bool spreads = move_.target_cell && d.source.strides[0] == 0 && d.target.strides[0] == d.length;
+    for (std::int64_t j = 0; j < d.counts[1]; ++j) {
+      for (std::int64_t i = 0; i < (spreads ? 1 : d.counts[0]); ++i) {
+        if (move_.target_cell) {
+          to_local(d.source.row(i, j), d.target.row(i, j), spreads ? d.counts[0] : 1);
+        } else {
+          to_frame(d.source.row(i, j), d.target.row(i, j));
+        }
+      }
+    }
+  }
+
+ private:
+  std::span<std::uint8_t> local(Cell cell, std::int64_t offset, std::int64_t length) const {
+    return memory_.bytes().subspan(cell + offset, length);
+  }
+
+  void to_local(std::int64_t from, std::int64_t to, std::int64_t copies) const {
+    const std::span<std::uint8_t> row = local(*move_.target_cell, to, descriptor_.length * copies);
+    std::size_t made = descriptor_.length;
+    if (descriptor_.role == isa::Descriptor::Role::Fill) {
+      write_element(row.data(), type_, descriptor_.fill);
+      made = size_of(type_);
+    } else if (move_.source_cell) {
+      std::ranges::copy(local(*move_.source_cell, from, descriptor_.length), row.begin());
+    } else {
+      source_.read(from, row.first(made));
+    }
+    repeat_start(row, made);
+    std::fill_n(memory_.marks().begin() + *move_.target_cell + to, row.size(), 1);
+  }
+
+  void to_frame(std::int64_t from, std::int64_t to) {
+    if (move_.source_cell) {
+      target_.write(to, local(*move_.source_cell, from, descriptor_.length));
+      return;
+    }
+    for (std::int64_t done = 0; done < descriptor_.length; done += PagedBytes::page_bytes) {
+      staging_.resize(std::min(PagedBytes::page_bytes, descriptor_.length - done));
+      source_.read(from + done, staging_);
+      target_.write(to + done, staging_);
+    }
+  }
+
+  const isa::Descriptor& descriptor_;
+  const Move& move_;
+  Memory& memory_;
+  const PagedBytes& source_;  ///< empty for an end in local memory
+  PagedBytes& target_;
+  isa::Type type_;
+  std::vector<std::uint8_t> staging_;
+};
+
+}  // namespace
+
+void copy_rows(const isa::Program& program, Machine& machine, const Move& move) {
+  RowCopier(program, machine, move).run();
+}
+
+}  // namespace vcop::emu

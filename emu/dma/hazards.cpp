@@ -1,0 +1,168 @@
+#include "emu/dma/hazards.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "emu/context.hpp"
+#include "isa/descriptors.hpp"
+#include "isa/overlap.hpp"
+
+namespace vcop::emu {
+namespace {
+
+/// The latest of `moves` whose end, as `end_of` gives it, shares a byte with `rows`.
+const Move& find_culprit(const isa::Program& program, const std::vector<Move>& moves, const Rows& rows,
+                         Rows (*end_of)(const isa::Program&, const Move&)) {
+  ByteSet touched;
+  touched.insert(rows);
+  return *std::find_if(moves.rbegin(), moves.rend(),
+                       [&](const Move& move) { return touched.intersects(end_of(program, move)); });
+}
+
+/// The frame's ends of a stage's descriptors, for one tile.
+struct FrameRows {
+  const isa::Transfer* transfer;
+  Rows rows;
+};
+
+std::vector<FrameRows> frame_rows(const isa::Program& program, const std::vector<const isa::Transfer*>& stage,
+                                  std::size_t tile) {
+  std::vector<FrameRows> list;
+  for (const isa::Transfer* transfer : stage) {
+    for (const isa::Descriptor& descriptor : descriptors(program, *transfer, tile)) {
+      const bool fetches = transfer->direction == isa::Transfer::Direction::Fetch;
+      list.push_back({transfer, (fetches ? Rows::source_of : Rows::target_of)(program, {descriptor})});
+    }
+  }
+  return list;
+}
+
+/// The transfers of `stage` whose frame a transfer of `other` uses too.
+std::vector<const isa::Transfer*> sharing_frames(const isa::Program& program,
+                                                 const std::vector<isa::Transfer>& stage,
+                                                 const std::vector<isa::Transfer>& other) {
+  std::set<isa::BufferId> frames;
+  for (const isa::Transfer& transfer : other) frames.insert(program.storage_of(transfer.frame));
+  std::vector<const isa::Transfer*> list;
+  for (const isa::Transfer& transfer : stage) {
+    if (frames.contains(program.storage_of(transfer.frame))) list.push_back(&transfer);
+  }
+  return list;
+}
+
+}  // namespace
+
+void Hazards::note_dma(const isa::Program& program, const Move& move) {
+  if (in_flight_.use_count() != 1)
+    in_flight_ = in_flight_ ? std::make_shared<InFlight>(*in_flight_) : std::make_shared<InFlight>();
+  const auto channel = static_cast<std::size_t>(channel_of(move));
+  in_flight_->moves.push_back(move);
+  in_flight_->read[channel].insert(Rows::source_of(program, move));
+  in_flight_->written[channel].insert(Rows::target_of(program, move));
+  for (const std::optional<Cell> cell : {move.source_cell, move.target_cell}) {
+    if (cell) transfers_[static_cast<int>(Memory::region_of(*cell))] = move.span;
+  }
+}
+
+void Hazards::note_command(const Memory& memory, const CommandRun& run) {
+  for (const isa::Statement& statement : run.command->body) {
+    const std::optional<isa::MemoryOperand> operand = memory_operand(statement.instruction);
+    if (!operand) continue;
+    if (const auto cell = memory.locate(isa::Base::decode(run.parameters.pair(operand->base)).address)) {
+      commands_[static_cast<int>(Memory::region_of(*cell))] = run.command->span;
+    }
+  }
+}
+
+void Hazards::forget_dma() {
+  in_flight_.reset();
+  transfers_ = {};
+}
+
+bool Hazards::check_move(System& system, const Move& move) const {
+  if (!in_flight_) return true;
+  const isa::Program& program = *system.program;
+  const auto race = [&](const Rows& rows, auto end_of, std::string_view uses, std::string_view earlier_uses) {
+    const Move& earlier = find_culprit(program, in_flight_->moves, rows, end_of);
+    std::vector<isa::Note> notes = tile_notes(move.tile);
+    notes.push_back({"put WAIT DMA after this transfer", program.source.place(earlier.span)});
+    return system.fault("dma-race", move.span,
+                        fmt::format("this transfer {} bytes of '{}' that an earlier one may still be {}",
+                                    uses, program[rows.end.buffer].name, earlier_uses),
+                        std::move(notes));
+  };
+  const Rows source = Rows::source_of(program, move);
+  const Rows target = Rows::target_of(program, move);
+  for (const ByteSet& written : in_flight_->written) {
+    if (written.intersects(source)) return race(source, Rows::target_of, "reads", "writing");
+  }
+  // One channel keeps its writes in order, but nothing orders the two channels.
+  const std::size_t other = channel_of(move) == Track::Fetch ? 1 : 0;
+  if (in_flight_->read[other].intersects(target))
+    return race(target, Rows::source_of, "overwrites", "reading");
+  return true;
+}
+
+bool Hazards::check_switch(System& system, isa::Region region, isa::Span span) const {
+  const std::optional<isa::Span>& transfer = transfers_[static_cast<int>(region)];
+  const std::optional<isa::Span>& command = commands_[static_cast<int>(region)];
+  if (!transfer && !command) return true;
+  const std::string_view user = transfer ? "transfer" : "command";
+  return system.fault(
+      "dma-race", span,
+      fmt::format("{} changes hands while a {} may still be using it", info(region).name, user),
+      {{fmt::format("put WAIT {} after this {}", transfer ? "DMA" : "VCOP", user),
+        system.program->source.place(transfer ? *transfer : *command)}});
+}
+
+bool check_tiles(System& system, const isa::TileBlock& block) {
+  const isa::Program& program = *system.program;
+  const std::array stages{sharing_frames(program, block.fetches, block.drains),
+                          sharing_frames(program, block.drains, block.fetches)};
+  if (stages[0].empty()) return true;
+
+  // Each stage of a tile is held against the other stage of the tiles before it.
+  std::array<ByteSet, 2> before;
+  std::uint64_t rows = 0;
+  for (std::size_t tile = 0; tile < block.tile_count() && rows <= system.allowance; ++tile) {
+    const std::array now{frame_rows(program, stages[0], tile), frame_rows(program, stages[1], tile)};
+    for (int stage = 0; stage < 2; ++stage) {
+      for (const FrameRows& part : now[stage]) {
+        rows += part.rows.counts[0] * part.rows.counts[1];
+        if (!before[1 - stage].intersects(part.rows)) continue;
+        std::vector<isa::Note> notes = tile_notes({&block, tile});
+        notes.push_back({"tiles overlap in time; drain into another frame, or use two blocks"});
+        return system.fault("dma-race", part.transfer->span,
+                            fmt::format("this tile {} bytes of '{}' that another tile of the block {}",
+                                        stage == 0 ? "fetches" : "drains", program[part.transfer->frame].name,
+                                        stage == 0 ? "drains" : "fetches"),
+                            std::move(notes));
+      }
+    }
+    for (int stage = 0; stage < 2; ++stage) {
+      for (const FrameRows& part : now[stage]) before[stage].insert(part.rows);
+    }
+  }
+  return true;
+}
+
+bool check_overlap(System& system, const Move& move) {
+  const isa::Program& program = *system.program;
+  if (isa::find_overlap(program, move.descriptor) != isa::Overlap::Unknown) return true;
+  const Rows target = Rows::target_of(program, move);
+  ByteSet written;
+  const bool are_apart = target.all_of([&](std::int64_t offset) {
+    const bool is_new = !written.intersects(target.space, offset, target.length);
+    written.insert(target.space, offset, target.length);
+    return is_new;
+  });
+  if (are_apart && !written.intersects(Rows::source_of(program, move))) return true;
+  system.log.fault(isa::diagnose_overlap(program, move.descriptor, move.span,
+                                         are_apart ? isa::Overlap::Source : isa::Overlap::Rows,
+                                         isa::Severity::Fault));
+  return false;
+}
+
+}  // namespace vcop::emu

@@ -1,0 +1,139 @@
+#include "emu/dma/schedule.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace vcop::emu {
+namespace {
+
+constexpr int fetch_track = static_cast<int>(Track::Fetch);
+constexpr int drain_track = static_cast<int>(Track::Drain);
+constexpr int compute_track = static_cast<int>(Track::Compute);
+
+}  // namespace
+
+void Schedule::add(const Job& job) {
+  if (in_tiles_) {
+    tiles_[0][static_cast<int>(job.track)].push_back(job);
+  } else {
+    issue(job);
+  }
+}
+
+void Schedule::issue(const Job& job) {
+  if (job.track != Track::Compute) {
+    queues_[static_cast<int>(job.track)].push_back({job, now_});
+    return;
+  }
+  // The scalar core goes on once VCOP has taken the command.
+  now_ = std::max(now_, free_at_[compute_track]);
+  free_at_[compute_track] = now_ + job.cycles;
+  totals_.vcop += job.cycles;
+  record(job, now_, free_at_[compute_track]);
+}
+
+/// Empties both queues. DDR serves one descriptor at a time, in the order in which they become ready.
+void Schedule::run_channels() {
+  std::array<std::size_t, 2> next{};
+  const auto start_of = [&](int channel) -> std::optional<std::int64_t> {
+    if (next[channel] == queues_[channel].size()) return std::nullopt;
+    const Queued& queued = queues_[channel][next[channel]];
+    if (queued.after_drains && next[drain_track] < queues_[drain_track].size()) return std::nullopt;
+    return std::max({queued.issued, free_at_[channel], queued.after_drains ? free_at_[drain_track] : 0});
+  };
+  for (;;) {
+    const std::optional<std::int64_t> fetch = start_of(fetch_track);
+    const std::optional<std::int64_t> drain = start_of(drain_track);
+    if (!fetch && !drain) break;
+    const int channel = drain && (!fetch || *drain <= *fetch) ? drain_track : fetch_track;
+    const std::int64_t start = channel == drain_track ? *drain : *fetch;
+    const Job& job = queues_[channel][next[channel]++].job;
+
+    std::int64_t moving = start + figures_.latency;
+    if (job.ddr_cycles != 0) {
+      moving = std::max(moving, ddr_free_at_);
+      ddr_free_at_ = moving + job.ddr_cycles;
+    }
+    const std::int64_t end = moving + job.cycles;
+    free_at_[channel] = end;
+    totals_.ddr += job.ddr_cycles;
+    totals_.dma += std::max<std::int64_t>(end - std::max(start, dma_counted_to_), 0);
+    dma_counted_to_ = std::max(dma_counted_to_, end);
+    record(job, start, end);
+  }
+  for (std::vector<Queued>& queue : queues_) queue.clear();
+}
+
+std::int64_t Schedule::dma_free_at() const { return std::max(free_at_[fetch_track], free_at_[drain_track]); }
+
+void Schedule::wait_for_dma() {
+  run_channels();
+  totals_.vcop_waited += std::max<std::int64_t>(dma_free_at() - std::max(now_, free_at_[compute_track]), 0);
+  now_ = std::max(now_, dma_free_at());
+}
+
+void Schedule::wait_for_vcop() { now_ = std::max(now_, free_at_[compute_track]); }
+
+void Schedule::wait_for_all() {
+  wait_for_dma();
+  wait_for_vcop();
+}
+
+void Schedule::switch_buffers() {
+  now_ += figures_.switch_cycles;
+  totals_.switches += figures_.switch_cycles;
+}
+
+void Schedule::begin_tiles(bool pipelined) {
+  in_tiles_ = true;
+  pipelined_ = pipelined;
+}
+
+void Schedule::end_tile() {
+  if (pipelined_) {
+    run_phase(tiles_[0], tiles_[1], tiles_[2]);
+    std::ranges::rotate(tiles_, tiles_.end() - 1);
+  } else {
+    run_phase(tiles_[0], {}, {});
+    run_phase({}, tiles_[0], {});
+    run_phase({}, {}, tiles_[0]);
+  }
+  for (std::vector<Job>& jobs : tiles_[0]) jobs.clear();
+}
+
+void Schedule::end_tiles() {
+  // Two empty tiles push the last two through the pipeline.
+  end_tile();
+  end_tile();
+  tiles_ = {};
+  in_tiles_ = false;
+}
+
+/// Starts one stage of each of three tiles, waits for them all, and hands the buffers over.
+void Schedule::run_phase(const Stages& fetched, const Stages& computed, const Stages& drained) {
+  if (fetched[fetch_track].empty() && computed[compute_track].empty() && drained[drain_track].empty()) return;
+  unsigned draining = 0;
+  for (const Job& job : drained[drain_track]) {
+    queues_[drain_track].push_back({job, now_});
+    draining |= job.ports;
+  }
+  // A memory is drained before it is fetched into.
+  for (const Job& job : fetched[fetch_track])
+    queues_[fetch_track].push_back({job, now_, (job.ports & draining) != 0});
+  for (const Job& job : computed[compute_track]) issue(job);
+  wait_for_all();
+  switch_buffers();
+}
+
+void Schedule::record(const Job& job, std::int64_t start, std::int64_t end) {
+  if (keep_timeline_) timeline_.push_back({job, start, end});
+}
+
+Totals Schedule::totals() const {
+  Totals totals = totals_;
+  totals.cycles = std::max(now_, free_at_[compute_track]);
+  totals.dma_waited = std::max<std::int64_t>(totals.cycles - totals.dma - totals.switches, 0);
+  return totals;
+}
+
+}  // namespace vcop::emu

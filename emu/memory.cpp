@@ -1,0 +1,53 @@
+#include "emu/memory.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace vcop::emu {
+
+Refusal Memory::refusal(isa::Address address, isa::Owner accessor) const {
+  const std::optional<isa::Region> region = isa::region_at(address);
+  if (!region) return {"unmapped", fmt::format("there is no memory at {:#x}", address), ""};
+  const isa::RegionInfo& memory = isa::info(*region);
+  if (view_ == isa::View::Aliased && isa::is_b_copy(*region)) {
+    return {"unmapped", fmt::format("the aliased view has no address for {}", memory.name),
+            fmt::format("there, a buffer in {} reaches whichever copy one owns", name(memory.port))};
+  }
+  const std::string_view who = accessor == isa::Owner::Vcop ? "VCOP" : "the system";
+  const bool either = view_ == isa::View::Aliased && region != isa::Region::Wbuf;
+  return {"not-owner",
+          either ? fmt::format("{} owns neither copy of {}", who, name(memory.port))
+                 : fmt::format("{} does not own {}", who, memory.name),
+          fmt::format("hand it over first: SWITCH {}: {}", memory.name, name(accessor))};
+}
+
+void Memory::set_view(isa::View view) {
+  view_ = view;
+  map_pages();
+}
+
+void Memory::set_owner(isa::Region region, isa::Owner owner) {
+  owners_[static_cast<int>(region)] = owner;
+  map_pages();
+}
+
+void Memory::write(Cell first, std::span<const std::uint8_t> data) {
+  std::ranges::copy(data, bytes_.begin() + first);
+  std::fill_n(marks_.begin() + first, data.size(), 1);
+}
+
+void Memory::map_pages() {
+  for (auto& pages : pages_) pages.fill(-1);
+  // Each A copy comes before its B copy, and so keeps the aliased address if one accessor owns both.
+  for (const isa::RegionInfo& memory : isa::regions) {
+    const isa::Region seen_as = view_ == isa::View::Aliased ? isa::a_copy(memory.region) : memory.region;
+    for (Cell offset = 0; offset < memory.size; offset += page_bytes) {
+      Cell& page =
+          pages_[static_cast<int>(owner(memory.region))][(isa::info(seen_as).start + offset) / page_bytes];
+      if (page < 0) page = first_cell(memory.region) + offset;
+    }
+  }
+}
+
+}  // namespace vcop::emu

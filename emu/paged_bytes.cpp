@@ -1,0 +1,61 @@
+#include "emu/paged_bytes.hpp"
+
+#include <algorithm>
+
+namespace vcop::emu {
+
+PagedBytes::PagedBytes(std::int64_t size) : size_(size), pages_((size + page_bytes - 1) / page_bytes) {}
+
+PagedBytes::PagedBytes(std::vector<std::uint8_t> bytes) : PagedBytes(std::ssize(bytes)) {
+  const auto storage = std::make_shared<std::vector<std::uint8_t>>(std::move(bytes));
+  for (std::size_t page = 0; page < pages_.size(); ++page)
+    pages_[page] = {storage, storage->data() + page * page_bytes};
+}
+
+void PagedBytes::read(std::int64_t offset, std::span<std::uint8_t> out) const {
+  while (!out.empty()) {
+    const std::size_t count = std::min<std::size_t>(out.size(), page_bytes - offset % page_bytes);
+    if (const std::uint8_t* page = pages_[offset / page_bytes].get()) {
+      std::copy_n(page + offset % page_bytes, count, out.begin());
+    } else {
+      std::fill_n(out.begin(), count, 0);
+    }
+    offset += static_cast<std::int64_t>(count);
+    out = out.subspan(count);
+  }
+}
+
+void PagedBytes::write(std::int64_t offset, std::span<const std::uint8_t> data) {
+  while (!data.empty()) {
+    const std::size_t count = std::min<std::size_t>(data.size(), page_bytes - offset % page_bytes);
+    std::copy_n(data.begin(), count, own_page(offset / page_bytes) + offset % page_bytes);
+    offset += static_cast<std::int64_t>(count);
+    data = data.subspan(count);
+  }
+}
+
+std::uint8_t* PagedBytes::own_page(std::size_t page) {
+  if (pages_[page].use_count() != 1) {
+    const std::int64_t first = static_cast<std::int64_t>(page) * page_bytes;
+    const auto count = static_cast<std::size_t>(std::min(page_bytes, size_ - first));
+    std::shared_ptr<std::uint8_t[]> copy = std::make_unique_for_overwrite<std::uint8_t[]>(count);
+    read(first, {copy.get(), count});
+    pages_[page] = std::move(copy);
+  }
+  return pages_[page].get();
+}
+
+bool PagedBytes::operator==(const PagedBytes& other) const {
+  if (size_ != other.size_) return false;
+  for (std::int64_t first = 0; first < size_; first += page_bytes) {
+    if (pages_[first / page_bytes] == other.pages_[first / page_bytes]) continue;
+    std::vector<std::uint8_t> ours(std::min(page_bytes, size_ - first));
+    std::vector<std::uint8_t> theirs(ours.size());
+    read(first, ours);
+    other.read(first, theirs);
+    if (ours != theirs) return false;
+  }
+  return true;
+}
+
+}  // namespace vcop::emu

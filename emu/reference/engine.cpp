@@ -1,0 +1,244 @@
+#include "emu/reference/engine.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "emu/reference/addressing.hpp"
+#include "emu/reference/memory_access.hpp"
+#include "emu/reference/operations.hpp"
+#include "emu/timing/timer.hpp"
+#include "isa/table.hpp"
+
+namespace vcop::emu::reference {
+namespace {
+
+/// The lanes that are not 0.
+isa::LaneMask true_lanes(const isa::Lanes& lanes) {
+  unsigned mask = 0;
+  for (int k = 0; k < isa::lane_count; ++k) mask |= (lanes[k] != 0 ? 1U : 0U) << k;
+  return static_cast<isa::LaneMask>(mask);
+}
+
+/// Executes one instruction. Whatever can fault comes before the first change.
+class Execution {
+ public:
+  Execution(const Context& context, const isa::Statement& statement)
+      : context_(context), statement_(statement), machine_(context.machine), run_(context.run) {}
+
+  void operator()(const isa::Agen& /*agen*/) const {}
+
+  void operator()(const isa::Init& init) const {
+    const std::optional<int> loop = init.counter();
+    machine_[init.target].fill(loop ? run_.counters[*loop] : run_.parameters.read(init.source, init.type));
+  }
+
+  void operator()(const isa::Load& load) const {
+    const std::optional<Cursor> from = cursor(load.base, run_.agens[load.agen.number]);
+    if (!from) return;
+    MemoryAccess memory(context_, statement_, load.type, false);
+    const bool is_custom = load.distribution == isa::LoadDistribution::Cust;
+    address_load(memory.access, *from, load.distribution, is_custom ? run_.parameters.pair(load.pattern) : 0);
+    if (!memory.check_ring(from->base) || !memory.admit()) return;
+
+    memory.read();
+    auto& values = memory.access.values;
+    if (load.distribution == isa::LoadDistribution::Nbits) {
+      for (int k = 0; k < isa::lane_count; ++k)
+        values[k] = (values[k] >> k & 1) * (is_signed(load.type) ? -1 : 1);
+    }
+    memory.announce();
+    std::copy_n(values.begin(), isa::lane_count, machine_[load.target].begin());
+    if (load.distribution == isa::LoadDistribution::Dintrlv) {
+      std::copy_n(values.begin() + isa::lane_count, isa::lane_count, machine_[load.target.next()].begin());
+    }
+  }
+
+  void operator()(const isa::TableLoad& load) const {
+    MemoryAccess memory(context_, statement_, load.type, false);
+    if (reach_tables(memory, load, load.points, load.tables > 1)) gather(memory);
+  }
+
+  void operator()(const isa::ExpandLoad& load) const {
+    const std::optional<Cursor> from = cursor(load.base, pointer());
+    if (!from) return;
+    MemoryAccess memory(context_, statement_, load.type, false);
+    address_stream(memory.access, *from, true_lanes(machine_[isa::index_register]));
+    if (!memory.check_ring_elements(from->base) || !memory.admit()) return;
+    gather(memory);
+    pointer() += memory.access.span;
+  }
+
+  void operator()(const isa::HistLoad& load) const {
+    MemoryAccess memory(context_, statement_, load.type, false);
+    if (!reach_tables(memory, load, 1, true)) return;
+    memory.warn_of_unset_bins();
+    gather(memory);
+  }
+
+  void operator()(const isa::Operation& operation) const {
+    const isa::Scale scale = isa::Scale::decode(run_.parameters[operation.scale]);
+    if (scale.mode != isa::Rounding::None && info(operation.opcode).multiplies() &&
+        !accept("RND", operation.scale, scale.multiply_problem())) {
+      return;
+    }
+    if (operation.opcode == isa::Opcode::ExitNz && machine_[operation.operands[0]][0] != 0) {
+      run_.exit = std::max(operation.scope, run_.exit.value_or(operation.scope));
+    }
+    if (operation.opcode != isa::Opcode::Cmov || run_.holds(operation.when))
+      operate(operation, scale, machine_.vectors);
+  }
+
+  void operator()(const isa::Store& store) const {
+    using enum isa::StoreDistribution;
+    const bool collates = store.distribution == Collat;
+    const std::optional<Cursor> to = cursor(store.base, collates ? pointer() : run_.agens[store.agen.number]);
+    if (!to) return;
+    MemoryAccess memory(context_, statement_, store.type, true);
+    const std::span values(memory.access.values.data(), store.distribution == Intrlv ? 16 : 8);
+    for (std::size_t e = 0; e < values.size(); ++e)
+      values[e] = machine_.vectors[store.source.number + e / 8][e % 8];
+    if (!round_and_saturate(values, store.round_sat, store.type)) return;
+
+    const isa::LaneMask mask = store.predicate ? true_lanes(machine_[*store.predicate]) : 0xFF;
+    address_store(memory.access, *to, store.distribution, store_width(), mask,
+                  machine_[isa::scatter_register]);
+    const bool one_by_one = collates || memory.access.span == 0;
+    if (!(one_by_one ? memory.check_ring_elements(to->base) : memory.check_ring(to->base)) || !memory.admit())
+      return;
+    if (store.distribution == Pdda) memory.warn_of_bank_conflict();
+    memory.announce();
+    memory.write();
+    if (collates) pointer() += memory.access.span;
+  }
+
+  void operator()(const isa::HistStore& /*store*/) const {
+    const isa::HistLoad& bins = *run_.command->find<isa::HistLoad>();
+    MemoryAccess memory(context_, statement_, bins.type, true);
+    if (!reach_tables(memory, bins, 1, true)) return;
+    const std::span sums(memory.access.values.data(), isa::lane_count);
+    std::ranges::copy(machine_[isa::table_register], sums.begin());
+    memory.announce();
+    for (std::int64_t& sum : sums) sum = std::clamp(sum, min_of(bins.type), max_of(bins.type));
+    memory.write();
+  }
+
+ private:
+  /// Of this COLLAT or EXP.
+  isa::Address& pointer() const { return run_.pointers[run_.next]; }
+
+  /// The store of a lookup has only the lanes that the lookup fills.
+  int store_width() const {
+    if (run_.command->kind != isa::CommandKind::Tlu) return isa::lane_count;
+    const auto* lookup = run_.command->find<isa::TableLoad>();
+    return lookup != nullptr ? lookup->tables * lookup->points : isa::lane_count;
+  }
+
+  /// Faults unless `problem` is empty.
+  bool accept(std::string_view field, isa::PReg p, const std::string& problem) const {
+    if (problem.empty()) return true;
+    context_.fault(
+        statement_, "bad-parameter", problem,
+        {.hint = fmt::format("{} is P{}, which holds {:#06x}", field, p.number, run_.parameters[p])});
+    return false;
+  }
+
+  std::optional<Cursor> cursor(isa::PReg p, std::int64_t offset) const {
+    const isa::Base base = isa::Base::decode(run_.parameters.pair(p));
+    if (base.circular_code <= isa::Base::max_circular_code) return Cursor{base, offset};
+    accept("the base's high half", p.next(),
+           fmt::format("circular-buffer code {} does not exist; the codes are 0 to 6", base.circular_code));
+    return std::nullopt;
+  }
+
+  bool round_and_saturate(std::span<std::int64_t> values, isa::PReg p, isa::Type type) const {
+    if (run_.parameters[p] == 0) return true;
+    const isa::RoundSat word = isa::RoundSat::decode(run_.parameters[p]);
+    if (!accept("RND_SAT", p, word.problem())) return false;
+    for (std::int64_t& value : values) value = scaled(value, word.scale);
+    if (word.saturation == isa::Saturation::None) return true;
+    const isa::Bounds bounds = word.bounds(run_.parameters, type);
+    for (std::int64_t& value : values) value = saturated(value, bounds);
+    return true;
+  }
+
+  /// Addresses and admits the entries that V2 picks. `load` is a VTLD or a VHLD.
+  bool reach_tables(MemoryAccess& memory, const auto& load, int points, bool must_align) const {
+    const std::optional<Cursor> table = cursor(load.base, run_.agens[load.agen.number]);
+    isa::Lanes indices = machine_[isa::index_register];
+    if (!table || !round_and_saturate(indices, load.round_sat, load.type)) return false;
+    if (const isa::Address past = table->at() & (isa::line_bytes - 1); must_align && past != 0) {
+      context_.fault(
+          statement_, "misaligned",
+          fmt::format("{} must start on a multiple of 32 bytes, and these start {} past one",
+                      run_.command->kind == isa::CommandKind::Hist ? "bins" : "parallel tables", past),
+          {.address = table->at()});
+      return false;
+    }
+    address_tables(memory.access, *table, load.tables, points, indices);
+    return memory.check_ring_elements(table->base) && memory.admit_table(load.tables, points, indices);
+  }
+
+  /// Loads the enabled lanes of V0, and clears the others.
+  void gather(MemoryAccess& memory) const {
+    memory.read();
+    memory.announce();
+    for (int k = 0; k < isa::lane_count; ++k) {
+      machine_[isa::table_register][k] = memory.access.is_enabled(k) ? memory.access.values[k] : 0;
+    }
+  }
+
+  const Context& context_;
+  const isa::Statement& statement_;
+  Machine& machine_;
+  CommandRun& run_;
+};
+
+/// Executes the instruction that the run stands before, and passes it. False after a fault.
+bool execute(const Context& context) {
+  const isa::Statement& statement = context.run.command->body[context.run.next];
+  for (Observer* observer : context.observers) observer->executing(context, statement);
+  std::visit(Execution(context, statement), statement.instruction);
+  if (context.log.faulted()) return false;
+  for (Observer* observer : context.observers) observer->executed(context, statement);
+  ++context.run.next;
+  return true;
+}
+
+/// Passes the instructions that do not happen. False at the end of the body.
+bool find_next(CommandRun& run) {
+  const std::vector<isa::Statement>& body = run.command->body;
+  while (run.next < body.size() && !run.happens(body[run.next].instruction)) ++run.next;
+  return run.next < body.size();
+}
+
+void end_iteration(const Context& context) {
+  if (context.timer != nullptr) context.timer->end_iteration();
+  for (Observer* observer : context.observers) observer->iteration_ended(context);
+  context.run.end_iteration();
+  if (!context.run.done && context.run.iterations >= context.run.allowance) context.fault_iteration_limit();
+}
+
+bool is_running(const Context& context) { return !context.run.done && !context.log.faulted(); }
+
+}  // namespace
+
+void settle(const Context& context) {
+  while (is_running(context) && !find_next(context.run)) end_iteration(context);
+}
+
+void step(const Context& context) {
+  settle(context);
+  if (is_running(context) && execute(context)) settle(context);
+}
+
+void run(const Context& context, std::uint64_t iterations) {
+  for (; iterations != 0 && is_running(context); --iterations) {
+    while (find_next(context.run)) {
+      if (!execute(context)) return;
+    }
+    end_iteration(context);
+  }
+}
+
+}  // namespace vcop::emu::reference

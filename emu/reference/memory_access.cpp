@@ -1,0 +1,225 @@
+#include "emu/reference/memory_access.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "emu/element.hpp"
+#include "emu/timing/timer.hpp"
+
+namespace vcop::emu::reference {
+namespace {
+
+void for_each_enabled(const Access& access, auto visit) {
+  for (unsigned left = access.enabled; left != 0; left &= left - 1) visit(std::countr_zero(left));
+}
+
+bool crosses_ring_end(isa::Base base, isa::Address first, int bytes) {
+  return first + bytes > (base.address | (base.ring_bytes() - 1)) + 1;
+}
+
+}  // namespace
+
+std::optional<int> MemoryAccess::find_element(auto is_bad) const {
+  for (int e = 0; e < Access::max_elements; ++e) {
+    if (access.is_enabled(e) && is_bad(access.addresses[e])) return e;
+  }
+  return std::nullopt;
+}
+
+Detail MemoryAccess::detail(int element, std::string hint) const {
+  return {element % isa::lane_count, access.addresses[element], std::move(hint)};
+}
+
+bool MemoryAccess::check_ring(isa::Base base) const {
+  if (!base.is_circular() || !crosses_ring_end(base, access.start, access.span)) return true;
+  context_.fault(
+      statement_, "misaligned",
+      fmt::format("this access of {} bytes crosses the end of a circular buffer of {}", access.span,
+                  base.ring_bytes()),
+      {.address = access.start, .hint = "keep the base and the strides multiples of the access's size"});
+  return false;
+}
+
+bool MemoryAccess::check_ring_elements(isa::Base base) const {
+  if (!base.is_circular()) return true;
+  const int size = size_of(access.type);
+  const auto split =
+      find_element([&](isa::Address address) { return crosses_ring_end(base, address, size); });
+  if (!split) return true;
+  context_.fault(statement_, "misaligned",
+                 fmt::format("an element of {} bytes crosses the end of a circular buffer of {}", size,
+                             base.ring_bytes()),
+                 detail(*split, "keep each address a multiple of the element's size"));
+  return false;
+}
+
+bool MemoryAccess::admit() {
+  find_extent();
+  if (!check_bounds() || !check_mapping()) return false;
+  if (access.is_wide() && context_.log.wants(statement_, isa::Warning::WideAccess)) {
+    const isa::Address words = ((access.start & 3) + access.span + 3) / isa::bank_bytes;
+    context_.warn(statement_, isa::Warning::WideAccess,
+                  fmt::format("this access covers {} aligned words, and silicon moves at most 8", words),
+                  {.address = access.start,
+                   .hint = access.span > isa::line_bytes ? "split it into two accesses"
+                                                         : "start it on a multiple of 4"});
+  }
+  return true;
+}
+
+bool MemoryAccess::admit_table(int tables, int points, const isa::Lanes& indices) {
+  find_extent();
+  const isa::Buffer* table = buffer();
+  if (table == nullptr) return check_mapping();
+
+  // The padding of the last line counts as outside, where the instruction sees the tables as they are
+  // declared.
+  const bool as_declared = table->tables == tables;
+  const isa::Address end = table->end();
+  const isa::Address safe_end = as_declared ? end - isa::line_bytes : end;
+  if (first_ >= table->address && end_ <= safe_end) return check_mapping();
+  const auto stray = find_element([&](isa::Address address) {
+    const isa::Address last = address + size_of(access.type) - 1;
+    return address < table->address || last >= end ||
+           (as_declared && !table->index_at(last - table->address));
+  });
+  if (!stray) return check_mapping();
+
+  const bool is_bin = context_.run.command->kind == isa::CommandKind::Hist;
+  const std::int64_t entries =
+      (as_declared ? table->pitch() : table->bytes() / tables) / size_of(access.type);
+  const int lane = *stray / points;
+  context_.fault(
+      statement_, "out-of-bounds",
+      fmt::format("{} {} is outside '{}', whose {} are 0 to {}", is_bin ? "bin" : "index",
+                  indices[lane] + *stray % points, table->name, is_bin ? "bins" : "entries", entries - 1),
+      {lane, access.addresses[*stray], "make the table longer, or limit V2 with RND_SAT: sat(lo, hi)"});
+  return false;
+}
+
+void MemoryAccess::find_extent() {
+  isa::Address lowest = std::numeric_limits<isa::Address>::max();
+  isa::Address highest = std::numeric_limits<isa::Address>::min();
+  for_each_enabled(access, [&](int e) {
+    lowest = std::min(lowest, access.addresses[e]);
+    highest = std::max(highest, access.addresses[e]);
+  });
+  first_ = lowest;
+  end_ = highest + size_of(access.type);
+}
+
+bool MemoryAccess::check_bounds() const {
+  const isa::Buffer* own = buffer();
+  if (own == nullptr) return true;
+  const isa::Address end = own->end();
+  if (first_ >= own->address && end_ <= end) return true;
+  if (!access.is_store && !context_.log.wants(statement_, isa::Warning::OverRead)) return true;
+
+  const int stray = *find_element(
+      [&](isa::Address address) { return address < own->address || address + size_of(access.type) > end; });
+  const isa::Address address = access.addresses[stray];
+  std::string message =
+      fmt::format("this {} {} of '{}', which has {} bytes", access.is_store ? "store writes" : "load reads",
+                  address < own->address ? "before the start" : "past the end", own->name, own->bytes());
+  const std::optional<isa::BufferId> other = context_.program.buffer_at(address);
+  const std::string hint =
+      other && other != statement_.buffer ? "that is " + context_.program.describe(address) : "";
+  if (access.is_store) {
+    context_.fault(statement_, "out-of-bounds", std::move(message), detail(stray, hint));
+  } else {
+    context_.warn(statement_, isa::Warning::OverRead, std::move(message), detail(stray, hint));
+  }
+  return !access.is_store;
+}
+
+bool MemoryAccess::check_mapping() {
+  if (access.enabled == 0) return true;
+  const Memory& memory = context_.machine.memory;
+  first_cell_ = memory.locate_range(first_, end_);
+  if (first_cell_) return true;
+
+  const int last = size_of(access.type) - 1;
+  const auto stray =
+      find_element([&](isa::Address a) { return !memory.locate(a) || !memory.locate(a + last); });
+  if (!stray) return true;
+  const isa::Address first = access.addresses[*stray];
+  const Refusal refusal = memory.refusal(memory.locate(first) ? first + last : first, isa::Owner::Vcop);
+  context_.fault(statement_, refusal.name, refusal.message, detail(*stray, refusal.hint));
+  return false;
+}
+
+Cell MemoryAccess::cell_of(isa::Address address) const {
+  return first_cell_ ? *first_cell_ + static_cast<Cell>(address - first_)
+                     : *context_.machine.memory.locate(address);
+}
+
+void MemoryAccess::warn_of_bank_conflict() const {
+  unsigned banks = 0;
+  const auto second = find_element([&](isa::Address address) {
+    const unsigned before = std::exchange(banks, banks | 1U << isa::bank_of(address));
+    return banks == before;
+  });
+  if (!second || !context_.log.wants(statement_, isa::Warning::BankConflict)) return;
+  const int bank = isa::bank_of(access.addresses[*second]);
+  const int first = *find_element([&](isa::Address address) { return isa::bank_of(address) == bank; });
+  context_.warn(statement_, isa::Warning::BankConflict,
+                fmt::format("lanes {} and {} both write to bank {}, and PDDA needs a bank for each", first,
+                            *second, bank),
+                detail(*second, "the bank is (address / 4) % 8; spread the lanes, or use SDDA"));
+}
+
+void MemoryAccess::warn_of_unset_bins() const {
+  const auto marks = context_.machine.memory.marks();
+  const auto unset = find_element([&](isa::Address address) {
+    for (int byte = 0; byte < size_of(access.type); ++byte) {
+      if (marks[cell_of(address + byte)] == 0) return true;
+    }
+    return false;
+  });
+  if (!unset || !context_.log.wants(statement_, isa::Warning::UninitBins)) return;
+  context_.warn(
+      statement_, isa::Warning::UninitBins, "this histogram adds to a bin that nothing has set",
+      detail(*unset, "silicon does not clear bins: store zeros first, or declare the buffer with '= 0'"));
+}
+
+void MemoryAccess::read() {
+  const auto bytes = context_.machine.memory.bytes();
+  if (first_cell_) {
+    for_each_enabled(access, [&](int e) {
+      access.values[e] = read_element(&bytes[cell_of(access.addresses[e])], access.type);
+    });
+    return;
+  }
+  // An element may then straddle two memories.
+  for_each_enabled(access, [&](int e) {
+    std::array<std::uint8_t, 4> element{};
+    for (int byte = 0; byte < size_of(access.type); ++byte)
+      element[byte] = bytes[cell_of(access.addresses[e] + byte)];
+    access.values[e] = read_element(element.data(), access.type);
+  });
+}
+
+void MemoryAccess::announce() const {
+  for (Observer* observer : context_.observers) observer->accessing(context_, statement_, access);
+  if (context_.timer != nullptr) context_.timer->access(context_.run.next, access);
+}
+
+void MemoryAccess::write() const {
+  const auto bytes = context_.machine.memory.bytes();
+  const auto marks = context_.machine.memory.marks();
+  const int size = size_of(access.type);
+  for_each_enabled(access, [&](int e) {
+    const isa::Address address = access.addresses[e];
+    const std::int64_t value = access.values[e];
+    for (int byte = 0; byte < size; ++byte) {
+      const Cell cell = cell_of(address + byte);
+      bytes[cell] = static_cast<std::uint8_t>(value >> 8 * byte);
+      marks[cell] = 1;
+    }
+  });
+}
+
+}  // namespace vcop::emu::reference

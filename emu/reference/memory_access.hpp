@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "emu/context.hpp"
+
+namespace vcop::emu::reference {
+
+/// One instruction's access to memory in one iteration: the rules that it must keep, and the bytes that it
+/// moves. Each check returns false after a fault.
+class MemoryAccess {
+ public:
+  MemoryAccess(const Context& context, const isa::Statement& statement, isa::Type type, bool is_store)
+      : context_(context), statement_(statement) {
+    access.type = type;
+    access.is_store = is_store;
+  }
+
+  /// For an access that runs through consecutive memory.
+  bool check_ring(isa::Base base) const;
+  /// For one whose elements wrap one by one.
+  bool check_ring_elements(isa::Base base) const;
+  /// The rules for bounds, mapping and width. It must pass before read() or write().
+  bool admit();
+  /// In place of admit(), for a table or bins.
+  bool admit_table(int tables, int points, const isa::Lanes& indices);
+
+  void warn_of_bank_conflict() const;
+  void warn_of_unset_bins() const;
+
+  /// Into the access's values.
+  void read();
+  /// Tells the observers and the timer.
+  void announce() const;
+  void write() const;
+
+  Access access;
+
+ private:
+  const isa::Buffer* buffer() const {
+    return statement_.buffer ? &context_.program[*statement_.buffer] : nullptr;
+  }
+  /// The first enabled element for which `is_bad(address)` holds.
+  std::optional<int> find_element(auto is_bad) const;
+  Detail detail(int element, std::string hint = {}) const;
+  void find_extent();
+  bool check_bounds() const;
+  bool check_mapping();
+  Cell cell_of(isa::Address address) const;
+
+  const Context& context_;
+  const isa::Statement& statement_;
+  isa::Address first_ = 0;  ///< the enabled elements lie in [first_, end_)
+  isa::Address end_ = 0;
+  std::optional<Cell> first_cell_;  ///< if all of that range is consecutive cells
+};
+
+}  // namespace vcop::emu::reference

@@ -1,0 +1,190 @@
+#include "emu/sequencer.hpp"
+
+#include <algorithm>
+
+namespace vcop::emu {
+namespace {
+
+std::size_t first_drain(const isa::TileBlock& block) { return block.fetches.size() + block.commands.size(); }
+
+const isa::Command* command_in(const isa::TileBlock& block, std::size_t part) {
+  return part >= block.fetches.size() && part < first_drain(block)
+             ? &block.commands[part - block.fetches.size()]
+             : nullptr;
+}
+
+}  // namespace
+
+Sequencer::Sequencer(std::shared_ptr<const isa::Program> program, const Settings& settings)
+    : system_(std::move(program), settings), core_(*system_.program) {}
+
+void Sequencer::supply(isa::BufferId id, std::vector<std::uint8_t> contents) {
+  system_.machine.supply(program(), id, std::move(contents));
+  supplied_.push_back(id);
+}
+
+void Sequencer::step(Observers observers) {
+  if (stopped()) return;
+  if (core_.busy()) {
+    core_.step(system_, observers);
+  } else {
+    begin(observers);
+    if (!core_.busy()) return;
+    core_.settle(system_, observers);
+  }
+  if (!core_.busy()) finish_command();
+}
+
+void Sequencer::advance(Observers observers) {
+  if (stopped()) return;
+  if (!core_.busy()) begin(observers);
+  if (!core_.busy()) return;
+  core_.advance(system_, observers);
+  if (!core_.busy()) finish_command();
+}
+
+void Sequencer::run(Observers observers) {
+  while (!stopped()) advance(observers);
+}
+
+/// Starts the command that it stands before, or does the whole of any other step.
+void Sequencer::begin(Observers observers) {
+  if (command() != nullptr) {
+    start_command(observers);
+    return;
+  }
+  if (const isa::Transfer* next = transfer()) {
+    dma_.run(system_, *next, tile(), observers);
+  } else {
+    std::visit(isa::Overloaded{
+                   [&](const isa::Dma& dma) { dma_.run(system_, dma, observers); },
+                   [&](const isa::Wait& wait) { dma_.run(system_, wait); },
+                   [&](const isa::Switch& change) { dma_.run(system_, change); },
+                   [&](const isa::SetView& change) { system_.machine.memory.set_view(change.view); },
+                   [](const auto& /*other*/) {},
+               },
+               program().steps[position_.step]);
+    if (const auto* tiles = std::get_if<isa::TileBlock>(&program().steps[position_.step])) {
+      if (begin_block(*tiles)) settle();
+      return;
+    }
+  }
+  if (!system_.log.faulted()) move_on();
+}
+
+void Sequencer::start_command(Observers observers) {
+  const std::size_t number = commands_before_ + (in_block_ ? position_.part - block()->fetches.size() : 0);
+  core_.start(system_, number, position_.repeat, tile(), observers);
+  if (core_.busy() && !in_block_) dma_.hazards().note_command(machine().memory, core_.run());
+}
+
+void Sequencer::finish_command() {
+  const CommandRun& run = core_.run();
+  if (run.exit != isa::ExitScope::Repeat && ++position_.repeat < run.command->runs) return;
+  position_.repeat = 0;
+  if (!in_block_) ++commands_before_;
+  move_on();
+}
+
+void Sequencer::move_on() {
+  ++(in_block_ ? position_.part : position_.step);
+  settle();
+}
+
+/// Passes the commands that this tile skips, and the ends of tiles and of blocks.
+void Sequencer::settle() {
+  while (const isa::TileBlock* tiles = block()) {
+    const isa::Command* next = command_in(*tiles, position_.part);
+    if (position_.tile == tiles->tile_count()) {
+      end_block(*tiles);
+    } else if (position_.part == first_drain(*tiles) + tiles->drains.size()) {
+      system_.schedule.end_tile();
+      position_.part = 0;
+      if (++position_.tile < tiles->tile_count()) ping_pong_.begin_tile(system_, position_.tile);
+    } else if (next != nullptr && next->is_skipped(position_.tile)) {
+      ++position_.part;
+    } else {
+      return;
+    }
+  }
+  if (at_end()) system_.schedule.wait_for_all();
+}
+
+bool Sequencer::begin_block(const isa::TileBlock& tiles) {
+  dma_.run(system_, isa::Wait{isa::Wait::Unit::Vcop});
+  for (const isa::RegionInfo& memory : isa::regions) {
+    if (!dma_.hazards().check_switch(system_, memory.region, tiles.span)) return false;
+  }
+  if (!check_tiles(system_, tiles)) return false;
+  in_block_ = true;
+  system_.schedule.begin_tiles(!system_.settings.single_buffer);
+  ping_pong_.begin_block(system_, supplied_);
+  ping_pong_.begin_tile(system_, 0);
+  return true;
+}
+
+void Sequencer::end_block(const isa::TileBlock& tiles) {
+  system_.schedule.end_tiles();
+  dma_.run(system_, isa::Wait{isa::Wait::Unit::Dma});
+  ping_pong_.end_block(system_);
+  in_block_ = false;
+  commands_before_ += tiles.commands.size();
+  position_ = {.step = position_.step + 1};
+}
+
+const isa::TileBlock* Sequencer::block() const {
+  return in_block_ ? &std::get<isa::TileBlock>(program().steps[position_.step]) : nullptr;
+}
+
+Tile Sequencer::tile() const { return {block(), position_.tile}; }
+
+const isa::Command* Sequencer::command() const {
+  if (in_block_) return command_in(*block(), position_.part);
+  return at_end() ? nullptr : std::get_if<isa::Command>(&program().steps[position_.step]);
+}
+
+const isa::Statement* Sequencer::statement() const {
+  const CommandRun& run = core_.run();
+  return core_.busy() && run.next < run.command->body.size() ? &run.command->body[run.next] : nullptr;
+}
+
+const isa::Transfer* Sequencer::transfer() const {
+  const isa::TileBlock* tiles = block();
+  if (tiles == nullptr)
+    return at_end() ? nullptr : std::get_if<isa::Transfer>(&program().steps[position_.step]);
+  if (position_.part < tiles->fetches.size()) return &tiles->fetches[position_.part];
+  return position_.part < first_drain(*tiles) ? nullptr
+                                              : &tiles->drains[position_.part - first_drain(*tiles)];
+}
+
+isa::Span Sequencer::span() const {
+  if (const isa::Statement* next = statement()) return next->span;
+  if (const isa::Command* next = command()) return next->span;
+  if (const isa::Transfer* next = transfer()) return next->span;
+  return at_end() ? isa::Span{} : span_of(program().steps[position_.step]);
+}
+
+double Sequencer::progress() const {
+  // A tile counts as much as any other step.
+  const auto weight = [](const isa::Step& step) {
+    const auto* tiles = std::get_if<isa::TileBlock>(&step);
+    return tiles != nullptr ? static_cast<double>(tiles->tile_count()) : 1.0;
+  };
+  if (at_end()) return 1;
+  double done = static_cast<double>(position_.tile);
+  double all = 0;
+  for (std::size_t n = 0; n < program().steps.size(); ++n) {
+    if (n == position_.step) done += all;
+    all += weight(program().steps[n]);
+  }
+  if (!in_block_ && command() != nullptr) {
+    const CommandRun& run = core_.run();
+    const double part =
+        core_.busy() ? static_cast<double>(run.iterations) / static_cast<double>(run.parameters.iterations())
+                     : 0;
+    done += (position_.repeat + part) / command()->runs;
+  }
+  return done / std::max(all, 1.0);
+}
+
+}  // namespace vcop::emu
