@@ -3,6 +3,7 @@
 // Between a program's buffers and shaped arrays. Failures throw io::Error.
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,6 +11,9 @@
 #include "io/data.hpp"
 
 namespace vcop::api {
+
+/// What errors about its data call a buffer.
+std::string quoted(const isa::Buffer& buffer);
 
 io::ElementType element_type(isa::Type type);
 

@@ -31,7 +31,7 @@ class Run {
   /// Ready to start, with the inputs in place. Every buffer marked `in` must have one.
   Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::Settings& settings);
 
-  /// Runs to the end, or to a fault. `progress` is called very often, with a share from 0 to 1.
+  /// Runs to the end, or to a fault. `progress` is called up to 50 times a second, with a share from 0 to 1.
   void execute(emu::Observers observers = {}, const std::function<void(double)>& progress = {});
 
   bool faulted() const { return sequencer_->system().log.faulted(); }
