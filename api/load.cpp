@@ -58,12 +58,7 @@ assembler::Result assemble(const isa::SourceFile& source, const Request& request
 }
 
 bool fits_all(const assembler::Result& result, const Inputs& inputs) {
-  return result.program && std::ranges::all_of(inputs, [&](const auto& input) {
-           const std::optional<isa::BufferId> id = result.program->find_buffer(input.first);
-           if (!id) return true;
-           const isa::Buffer& buffer = (*result.program)[*id];
-           return buffer.tables != 0 || io::shape_fits(input.second, element_type(buffer.type), buffer.shape);
-         });
+  return result.program && shapes_fit(*result.program, inputs);
 }
 
 Loaded to_loaded(std::optional<isa::Program> program, isa::Diagnostics diagnostics) {
@@ -100,6 +95,17 @@ Loaded load_file(const Request& request, const Inputs& inputs) {
 }
 
 }  // namespace
+
+bool shapes_fit(const isa::Program& program, const Inputs& inputs) {
+  return std::ranges::all_of(inputs, [&](const Inputs::value_type& input) {
+    const std::optional<isa::BufferId> id = program.find_buffer(input.first);
+    if (!id) return true;
+    const isa::Buffer& buffer = program[*id];
+    const io::ElementType type = element_type(buffer.type);
+    return io::shape_fits(input.second, type, buffer.shape) ||
+           io::shape_fits(input.second, type, buffer.saved_shape());
+  });
+}
 
 Loaded load(const Request& request, const Inputs& inputs) {
   try {

@@ -33,4 +33,7 @@ struct Loaded {
 /// Assembles or decodes a program. The shapes of `inputs` set arguments. Every failure is a diagnostic.
 Loaded load(const Request& request, const Inputs& inputs = {});
 
+/// Whether each input that names a buffer has a shape which that buffer takes.
+bool shapes_fit(const isa::Program& program, const Inputs& inputs);
+
 }  // namespace vcop::api
