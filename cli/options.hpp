@@ -21,8 +21,8 @@ enum class Status : std::uint8_t {
 };
 
 struct Option {
-  std::string name;   ///< "in" is --in, "D" is -D, and "jobs,j" is both, looked up as "jobs"
-  std::string value;  ///< as help shows it, such as "FILE"; empty for a switch
+  std::string name;   ///< "in" is --in; "D" and "Werror" have one dash; "jobs,j" is --jobs and -j
+  std::string value;  ///< as help shows it, such as "FILE"; "[N]" may be left out; empty for a switch
   std::string help;
   bool repeats = false;
 };

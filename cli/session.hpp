@@ -14,6 +14,9 @@ namespace vcop::cli {
 /// Loads the job's program and prints its diagnostics. Throws Stop if one is an error, or fails -Werror.
 api::Loaded load_or_stop(const Job& job, const api::Inputs& inputs);
 
+/// What differs, and below that the first few elements, each line indented by `indent`.
+std::string describe_mismatch(const std::string& name, const api::Verdict& verdict, std::size_t indent);
+
 /// One run of a job, from its files to its results, as `vcop run` does it.
 class Session {
  public:
@@ -22,12 +25,12 @@ class Session {
 
   /// Runs with the job's trace and a progress bar, and prints the run's diagnostics.
   void execute(std::vector<emu::Observer*> observers = {});
-  /// Prints, compares and saves what the job asks for. After a fault, or warnings under -Werror, it saves only
-  /// the report and the trace.
+  /// Prints, compares and saves what the job asks for. After a fault, or warnings under -Werror, it saves
+  /// only the report and the trace.
   Status finish();
 
   /// For a subcommand's own files, which finish() commits with the others.
-  io::OutputFile& open_output(const std::string& path) { return results_.open(path); }
+  io::OutputFile& open_output(const std::string& path) { return files_.open(path); }
 
   const Job& job() const { return job_; }
   const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }
@@ -36,16 +39,18 @@ class Session {
 
  private:
   void open_outputs();
+  void load();
+  /// The report and the trace, which are worth keeping even from a run that fails.
+  void commit_records();
   bool compare_expectations();
 
   Job job_;
   api::Loaded loaded_;
   std::unique_ptr<api::Run> run_;
   std::map<std::string, io::Data> expected_;
-  io::OutputSet results_;
+  io::OutputSet files_;
   std::vector<io::OutputFile*> output_files_;  ///< one for each of Job::outputs
   io::OutputFile* diff_file_ = nullptr;
-  io::OutputSet records_;  ///< what is worth keeping even from a run that fails
   io::OutputFile* report_file_ = nullptr;
   io::OutputFile* trace_file_ = nullptr;
 };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "isa/diagnostic.hpp"
 
@@ -45,6 +46,8 @@ void print_diagnostics(const isa::Diagnostics& diagnostics);
 std::string grouped(std::int64_t number);
 /// "1 cycle", "2,048 cycles"
 std::string counted(std::int64_t number, std::string_view noun);
+/// "a, b and c"
+std::string listed(const std::vector<std::string>& words);
 /// "863 ns", "1.25 ms"
 std::string format_seconds(double seconds);
 /// One word for a POSIX shell.

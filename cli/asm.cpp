@@ -1,0 +1,60 @@
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "cli/session.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/terminal.hpp"
+#include "io/text.hpp"
+#include "isa/bytecode/file.hpp"
+#include "isa/bytecode/listing.hpp"
+
+namespace vcop::cli {
+namespace {
+
+/// Beside the source; but a bundled program's bytecode goes to the current folder.
+std::string default_bytecode_path(const std::string& operand, const std::string& source) {
+  std::filesystem::path path = source;
+  if (!source.starts_with(operand)) path = path.filename();
+  return path.replace_extension(".vbc");
+}
+
+Status assemble_file(const Arguments& arguments) {
+  const Job job = make_job(arguments);
+  const api::Loaded loaded = load_or_stop(job, job.read_inputs());
+  if (arguments.has("listing")) print(io::printable_lines(isa::listing(*loaded.program)));
+  if (arguments.has("listing") && !arguments.has("output")) return Status::Success;
+
+  const std::string path =
+      arguments.text("output").value_or(default_bytecode_path(arguments.operand("file"), job.request.path));
+  if (std::error_code absent; std::filesystem::equivalent(path, job.request.path, absent)) {
+    usage_error(fmt::format("the bytecode would replace {} itself", path), {"name another file with -o"});
+  }
+  io::write_file(path, io::as_text(isa::encode_program(*loaded.program)));
+  return Status::Success;
+}
+
+}  // namespace
+
+Subcommand asm_subcommand() {
+  OptionGroup program = run_options({"case"}).front();
+  program.options.push_back(
+      {"in", "NAME=FILE", "take a buffer's dimensions, but not its contents, from a file", true});
+  return {
+      .name = "asm",
+      .operands = "FILE",
+      .summary = "assemble source to bytecode, or print its listing",
+      .description =
+          "Assembles FILE.vasm to FILE.vbc. Bytecode holds numbers, so its arguments and shapes are fixed.",
+      .examples = {"vcop asm keep.vasm", "vcop asm sobel -D width=1920 -D height=1080 -o sobel-1080p.vbc",
+                   "vcop asm keep.vasm --listing"},
+      .groups = {{"Output",
+                  {{"output,o", "OUT.vbc", "write the bytecode here"},
+                   {"listing", "",
+                    "print the words, the parameters and the memory map; write bytecode only with -o"}}},
+                 program},
+      .run = assemble_file,
+  };
+}
+
+}  // namespace vcop::cli

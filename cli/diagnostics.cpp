@@ -1,0 +1,79 @@
+// Diagnostics as a compiler prints them.
+
+#include <algorithm>
+#include <clocale>
+#include <cwchar>
+
+#include <fmt/core.h>
+
+#include "cli/terminal.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+std::string location(const isa::Place& place) {
+  if (place.file.empty()) return "vcop:";
+  std::string text = io::printable(place.file) + ":";
+  if (place.line > 0) text += fmt::format("{}:{}:", place.line, std::max(place.column, 1));
+  return text;
+}
+
+/// A part of a source line, as the terminal gets it.
+std::string shown_source(std::string_view text) {
+  std::string spaced;
+  for (const char c : text) spaced.append(c == '\t' ? 4 : 1, c == '\t' ? ' ' : c);
+  return io::printable(spaced);
+}
+
+/// The cells that UTF-8 takes on a terminal, where Chinese characters take two.
+std::size_t cell_count(const std::string& text) {
+  static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t usual = ::uselocale(utf8);
+  std::wstring wide(text.size(), L'\0');
+  const std::size_t length = std::mbstowcs(wide.data(), text.c_str(), wide.size());
+  const int cells = length <= wide.size() ? ::wcswidth(wide.data(), length) : -1;
+  ::uselocale(usual);
+  return cells >= 0 ? cells : text.size();
+}
+
+/// The source line and its caret. Of a very long line, only what is near the caret.
+std::string excerpt(const isa::Place& place, Style style) {
+  constexpr std::size_t context = 100;
+  if (place.line <= 0 || place.text.empty()) return "";
+  const std::string_view line = place.text;
+  const std::size_t start = std::min<std::size_t>(std::max(place.column, 1) - 1, line.size());
+  const std::size_t first = start > context ? start - context / 2 : 0;
+  const std::string_view rest = line.substr(start, context);
+  const std::string before = (first > 0 ? "..." : "") + shown_source(line.substr(first, start - first));
+  const std::string gutter = fmt::format("{:5} | ", place.line);
+  std::string text = gutter + before + shown_source(rest) + (start + context < line.size() ? "...\n" : "\n");
+  if (place.column <= 0) return text;
+  const std::size_t marked = cell_count(shown_source(rest.substr(0, std::max(place.length, 0))));
+  return text + fmt::format("{:>{}}{:{}}{}\n", "| ", gutter.size(), "", cell_count(before),
+                            style.green("^" + std::string(std::max<std::size_t>(marked, 1) - 1, '~')));
+}
+
+}  // namespace
+
+std::string render(const isa::Diagnostic& diagnostic, Style style) {
+  const std::string label = fmt::format("{}:", isa::name(diagnostic.severity));
+  std::string text =
+      fmt::format("{} {} {} [{}]\n", style.bold(location(diagnostic.place)),
+                  diagnostic.severity == isa::Severity::Warning ? style.magenta(label) : style.red(label),
+                  style.bold(io::printable(diagnostic.message)), diagnostic.name);
+  text += excerpt(diagnostic.place, style);
+  for (const isa::Note& note : diagnostic.notes) {
+    text += fmt::format("{} {} {}\n", note.place.file.empty() ? " " : style.bold(location(note.place)),
+                        style.cyan("note:"), io::printable(note.message));
+    text += excerpt(note.place, style);
+  }
+  return text;
+}
+
+void print_diagnostics(const isa::Diagnostics& diagnostics) {
+  const Style style = Style::of(Stream::Error);
+  for (const isa::Diagnostic& diagnostic : diagnostics) print_aside(render(diagnostic, style));
+}
+
+}  // namespace vcop::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "cli/options.hpp"
+
+namespace vcop::cli {
+
+/// "vcop 1.0.0"
+std::string version();
+std::string overview(std::span<const Subcommand> subcommands);
+std::string help(const Subcommand& subcommand);
+/// All of the above, in roff.
+std::string man_page(std::span<const Subcommand> subcommands);
+
+}  // namespace vcop::cli

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "cli/session.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/terminal.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+std::string engines_used(const Session& session) {
+  if (session.job().settings.check) return "checked, on the reference engine with the cycle model";
+  int compiled = 0;
+  int interpreted = 0;
+  for (const emu::CommandStats& stats : session.run().sequencer().core().stats()) {
+    if (stats.runs > 0) ++(stats.engine == emu::Engine::Jit ? compiled : interpreted);
+  }
+  if (compiled == 0) return interpreted == 0 ? "with no commands" : "on the reference engine";
+  if (interpreted == 0) return "on the JIT";
+  return fmt::format("on the JIT, but {} on the reference engine", counted(interpreted, "command"));
+}
+
+std::string run_summary(const Session& session) {
+  const Job& job = session.job();
+  const emu::Sequencer& sequencer = session.run().sequencer();
+  std::int64_t iterations = 0;
+  for (const emu::CommandStats& stats : sequencer.core().stats())
+    iterations += static_cast<std::int64_t>(stats.iterations);
+  const std::int64_t cycles = sequencer.totals().cycles;
+  // The count has no commas, for the sake of scripts.
+  const std::string timing =
+      fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
+                  format_seconds(static_cast<double>(cycles) / (job.clock_mhz * 1e6)), job.clock_mhz);
+  return fmt::format(
+      "{}: {} ({}, {})\n", io::printable(std::filesystem::path(job.request.path).filename().string()),
+      job.settings.timing ? timing : "not timed", counted(iterations, "iteration"), engines_used(session));
+}
+
+Status run_program(const Arguments& arguments) {
+  Session session(make_job(arguments));
+  session.execute();
+  if (!session.run().faulted()) print(run_summary(session));
+  return session.finish();
+}
+
+}  // namespace
+
+Subcommand run_subcommand() {
+  return {
+      .name = "run",
+      .operands = "PROGRAM",
+      .summary = "run a program, and print its cycle count",
+      .description =
+          "Runs a program, and prints its cycle count. PROGRAM is a .vasm or .vbc file, a name from 'vcop "
+          "list', or a "
+          "*.test.toml file with --case.\n"
+          "A data file is .png, .pgm, .ppm, .npy, .csv, .txt, .bin, .raw or .yuv. The shape of an input sets "
+          "the "
+          "buffer's dimensions, where they are bare .arg names.",
+      .examples = {"vcop run sobel --in src=photo.png --out dst=edges.png",
+                   "vcop run keep.vasm -D limit=100 --in src=rows.csv --print dst",
+                   "vcop run keep.vasm --in src=a.png --expect dst=b.png --diff wrong.png",
+                   "vcop run keep.vasm --in src=a.png --check -Werror --fill random"},
+      .groups = run_options(),
+      .run = run_program,
+  };
+}
+
+}  // namespace vcop::cli

@@ -1,0 +1,81 @@
+#include "cli/terminal.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "io/error.hpp"
+
+namespace vcop::cli {
+
+void print(std::string_view text) {
+  if (text.empty() || (std::fwrite(text.data(), text.size(), 1, stdout) == 1 && std::fflush(stdout) == 0))
+    return;
+  throw io::Error("cannot-write", {},
+                  "cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void print_aside(std::string_view text) {
+  if (!text.empty()) std::fwrite(text.data(), text.size(), 1, stderr);
+}
+
+bool is_terminal(Stream stream) {
+  return ::isatty(stream == Stream::Output ? STDOUT_FILENO : STDERR_FILENO) != 0;
+}
+
+Style Style::of(Stream stream) {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  return {is_terminal(stream) && variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
+}
+
+std::string Style::paint(std::string_view code, std::string_view text) const {
+  return colour ? fmt::format("\x1B[{}m{}\x1B[0m", code, text) : std::string(text);
+}
+
+std::string grouped(std::int64_t number) {
+  std::string text = std::to_string(number);
+  for (auto at = std::ssize(text) - 3; at > (number < 0 ? 1 : 0); at -= 3) text.insert(at, ",");
+  return text;
+}
+
+std::string counted(std::int64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words)
+    text += (&word == &words.front() ? "" : &word == &words.back() ? " and " : ", ") + word;
+  return text;
+}
+
+std::string format_seconds(double seconds) {
+  for (const char* unit : {"s", "ms", "us"}) {
+    if (seconds >= 0.9995)
+      return fmt::format("{:.{}f} {}", seconds, seconds < 9.995 ? 2 : seconds < 99.95 ? 1 : 0, unit);
+    seconds *= 1000;
+  }
+  return fmt::format("{:.0f} ns", seconds);
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
+}
+
+}  // namespace vcop::cli

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/progress.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/test/junit.hpp"
+#include "cli/test/pool.hpp"
+#include "io/number.hpp"
+#include "io/output.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+/// Shards are dealt cases in turn, as cards are, so each gets a share of every file.
+struct Shard {
+  std::int64_t number = 1;
+  std::int64_t count = 1;
+
+  static Shard parse(const std::string& text) {
+    const std::size_t slash = std::min(text.find('/'), text.size());
+    const Shard shard{io::parse_number(text.substr(0, slash)).value,
+                      io::parse_number(text.substr(std::min(slash + 1, text.size()))).value};
+    if (shard.number >= 1 && shard.number <= shard.count) return shard;
+    usage_error(fmt::format("--shard takes I/N, with I from 1 to N, not '{}'", text));
+  }
+
+  bool holds(std::int64_t index) const { return index % count == number - 1; }
+};
+
+void adapt_to_options(const Arguments& arguments, TestCase& test) {
+  // A case's range is for its own way of buffering.
+  if (test.cycles && arguments.has("single-buffer") && !test.job.settings.single_buffer)
+    test.cycles = {0, INT64_MAX};
+  apply_options(arguments, test.job);
+  test.job.settings.timing |= test.cycles.has_value();
+}
+
+std::vector<TestCase> select_cases(const Arguments& arguments) {
+  if (arguments.operands().empty())
+    usage_error("no path is given", {"'vcop test .' runs every test under this folder"});
+  const Shard shard = Shard::parse(arguments.text("shard").value_or("1/1"));
+  const std::string filter = arguments.text("filter").value_or("");
+  std::vector<TestCase> selected;
+  std::int64_t found = 0;
+  std::int64_t matching = 0;
+  for (const std::string& file : find_test_files(arguments.operands())) {
+    for (TestCase& test : read_cases(file)) {
+      ++found;
+      if (test.name.find(filter) == std::string::npos || !shard.holds(matching++)) continue;
+      adapt_to_options(arguments, selected.emplace_back(std::move(test)));
+    }
+  }
+  if (matching > 0) return selected;
+  if (found > 0)
+    throw io::Error("no-tests", {}, fmt::format("no case has '{}' in its name, out of {}", filter, found));
+  throw io::Error("no-tests", {}, "there is no test case in " + listed(arguments.operands()),
+                  {"cases are [[case]] tables in files named *.test.toml; 'vcop new NAME' writes one"});
+}
+
+/// With the options that can change what a case does.
+std::string debug_command(const TestCase& test, const Arguments& arguments) {
+  std::string command = fmt::format("vcop debug {} --case{}{}", shell_word(test.file),
+                                    test.name.starts_with('-') ? "=" : " ", shell_word(test.name));
+  for (const char* option : {"D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"}) {
+    for (const std::string& value : arguments.all(option))
+      command += " " + dashed(option) + (value.empty() ? "" : " " + shell_word(value));
+  }
+  return io::printable(command);
+}
+
+std::string describe_outcome(const TestCase& test, const Outcome& outcome, const Arguments& arguments) {
+  const Style style = Style::of(Stream::Output);
+  std::string text;
+  for (const std::string& file : outcome.updated_files)
+    text += fmt::format("updated {}\n", io::printable(file));
+  if (outcome.passed() && !arguments.has("verbose")) return text;
+  text += fmt::format("{} {}:{}: {}\n", outcome.passed() ? style.green("PASS") : style.red("FAIL"),
+                      io::printable(test.file), test.line, style.bold(io::printable(test.name)));
+  text += outcome.explanation(style);
+  if (outcome.passed()) return text;
+  return text + (outcome.loaded ? "  " + debug_command(test, arguments) + "\n\n" : "\n");
+}
+
+Status run_tests(const Arguments& arguments) {
+  const std::size_t threads = arguments.integer("jobs", 1, 1024).value_or(usable_cores());
+  const std::vector<TestCase> cases = select_cases(arguments);
+  std::optional<io::OutputFile> junit;
+  if (const std::optional path = arguments.text("junit")) junit.emplace(*path);
+
+  std::vector<Outcome> outcomes(cases.size());
+  ProgressBar bar("testing");
+  const auto work = [&](std::size_t index) {
+    outcomes[index] = run_case(cases[index], arguments.has("update"));
+  };
+  run_in_order(cases.size(), threads, work, [&](std::size_t index) {
+    const std::string text = describe_outcome(cases[index], outcomes[index], arguments);
+    if (!text.empty()) bar.clear();
+    print(text);
+    bar.show(static_cast<double>(index + 1) / static_cast<double>(cases.size()));
+  });
+  bar.clear();
+
+  const auto passed = std::ranges::count_if(outcomes, &Outcome::passed);
+  const auto warned = std::ranges::count_if(
+      outcomes, [](const Outcome& outcome) { return outcome.passed() && !outcome.warnings.empty(); });
+  if (warned > 0 && !arguments.has("verbose")) {
+    print_aside(fmt::format("vcop: {} raised warnings, which --verbose shows\n", counted(warned, "case")));
+  }
+  if (junit) {
+    junit->write(junit_report(cases, outcomes));
+    junit->commit();
+  }
+  print(fmt::format("{} passed, {} failed\n", passed, std::ssize(cases) - passed));
+  return passed == std::ssize(cases) ? Status::Success : Status::Failed;
+}
+
+}  // namespace
+
+Subcommand test_subcommand() {
+  std::vector<OptionGroup> groups = run_options(
+      {"case", "in", "out", "print", "expect", "diff", "report", "trace", "trace-limit", "clock"});
+  groups.insert(groups.begin(), {"Cases",
+                                 {
+                                     {"jobs,j", "[N]", "run this many at once (one for each core)"},
+                                     {"filter", "TEXT", "run only those that have TEXT in their names"},
+                                     {"shard", "I/N", "run the I-th of N shares, counting from 1"},
+                                     {"junit", "OUT.xml", "write the results as JUnit XML"},
+                                     {"update", "", "rewrite the golden files that do not match"},
+                                     {"verbose,v", "", "also list those that pass, with their warnings"},
+                                 }});
+  return {
+      .name = "test",
+      .operands = "PATH...",
+      .summary = "run the cases in *.test.toml files",
+      .description =
+          "Runs every *.test.toml file under the paths. A case that fails shows why, and the command that "
+          "opens it in "
+          "the debugger. The last line is 'N passed, N failed'.",
+      .examples = {"vcop test kernels/", "vcop test kernels/ --check -Werror --fill random",
+                   "vcop test kernels/ --shard 2/8 --junit shard-2.xml",
+                   "vcop test keep.test.toml --filter bright --update"},
+      .groups = groups,
+      .run = run_tests,
+  };
+}
+
+}  // namespace vcop::cli

@@ -1,0 +1,225 @@
+// Reads a *.test.toml file.
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include "cli/terminal.hpp"
+#include "cli/test/suite.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+constexpr std::size_t max_test_file_bytes = 16 << 20;
+constexpr int max_toml_nesting = 64;
+
+/// toml++ limits the nesting of values, but recurses without limit on a.key.with.many.parts.
+void require_shallow_keys(std::string_view text, const std::string& path) {
+  int line = 1;
+  int parts = 0;
+  char previous = '.';
+  for (const char c : text) {
+    if (c == '\n') ++line;
+    if (c == '\n' || c == '=' || c == ',') parts = 0;
+    if (c == '.' && previous != '.' && ++parts > max_toml_nesting) {
+      throw io::Error("too-large", {path, line},
+                      fmt::format("a key passes the limit of {} parts", max_toml_nesting));
+    }
+    if (c != ' ') previous = c;
+  }
+}
+
+toml::table parse_toml(const std::string& path) {
+  // TOML must be UTF-8, but a comment in another encoding harms nothing.
+  const std::string text = io::valid_utf8(io::read_text(path, max_test_file_bytes));
+  require_shallow_keys(text, path);
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const toml::source_position at = error.source().begin;
+    throw io::Error("bad-test", {path, static_cast<int>(at.line), static_cast<int>(at.column)},
+                    "this is not valid TOML", {std::string(error.description())});
+  }
+}
+
+bool needs_check(const std::string& diagnostic) {
+  const std::optional warning = isa::find_warning(diagnostic);
+  return warning && *warning >= isa::Warning::UninitRead && *warning <= isa::Warning::BinSaturated;
+}
+
+class CaseReader {
+ public:
+  explicit CaseReader(const std::string& path)
+      : path_(path), folder_(std::filesystem::path(path).parent_path()) {}
+
+  std::vector<TestCase> read_file() const {
+    const toml::table file = parse_toml(path_);
+    require_known_keys(file, {"case"});
+    if (file.empty()) return {};
+    const toml::array* tables = file.at("case").as_array();
+    if (tables == nullptr) reject(file.at("case"), "each case starts with [[case]], in double brackets");
+    std::vector<TestCase> cases;
+    cases.reserve(tables->size());
+    std::map<std::string, int> uses;
+    for (const toml::node& node : *tables) {
+      TestCase& test = cases.emplace_back(read_case(table_of(node, "a case")));
+      if (test.name.empty()) test.name = fmt::format("case {}", cases.size());
+      while (const int earlier = uses[test.name]++) test.name += fmt::format(" ({})", earlier + 1);
+    }
+    return cases;
+  }
+
+ private:
+  TestCase read_case(const toml::table& table) const {
+    require_known_keys(table, {"name", "program", "source", "args", "in", "expect", "tolerance", "cycles",
+                               "diagnostic", "check", "single_buffer"});
+    TestCase test{.file = path_, .line = place_of(table).line};
+    Job& job = test.job;
+    read_program(table, test);
+    for (const auto& [key, node] : table) {
+      if (key == "name") test.name = text_of(node, key);
+      if (key == "args") job.request.arguments = arguments_of(node);
+      if (key == "in") job.inputs = sources_of(node, key);
+      if (key == "expect") job.expectations = sources_of(node, key);
+      if (key == "tolerance") job.tolerance = count_of(node, key);
+      if (key == "cycles") test.cycles = range_of(node);
+      if (key == "diagnostic") test.diagnostics = names_of(node);
+      if (key == "check") job.settings.check = truth_of(node, key);
+      if (key == "single_buffer") job.settings.single_buffer = truth_of(node, key);
+    }
+    job.settings.check |= std::ranges::any_of(test.diagnostics, needs_check);
+    return test;
+  }
+
+  void read_program(const toml::table& table, TestCase& test) const {
+    if (table.contains("program") == table.contains("source"))
+      reject(table, "a case needs either `program` or `source`");
+    api::Request& request = test.job.request;
+    if (table.contains("program")) {
+      request.path = folder_ / text_of(table.at("program"), "program");
+      return;
+    }
+    const toml::node& source = table.at("source");
+    request.path = path_;
+    request.text = text_of(source, "source");
+    // Counted from the end, because TOML drops a newline that follows the opening quotes.
+    const auto first_line = source.source().end.line - std::ranges::count(*request.text, '\n');
+    test.lines_before_source = std::max(static_cast<int>(first_line), place_of(source).line) - 1;
+  }
+
+  std::map<std::string, std::int64_t> arguments_of(const toml::node& node) const {
+    std::map<std::string, std::int64_t> arguments;
+    for (const auto& [key, value] : table_of(node, "`args`")) arguments.emplace(key, integer_of(value, key));
+    return arguments;
+  }
+
+  std::map<std::string, DataSource> sources_of(const toml::node& node, std::string_view what) const {
+    std::map<std::string, DataSource> sources;
+    for (const auto& [key, value] : table_of(node, fmt::format("`{}`", what))) {
+      if (!value.is_string() && !value.is_array())
+        reject(value, fmt::format("`{}.{}` must be a file's name or an array", what, key.str()));
+      sources.emplace(key, value.is_array() ? DataSource{path_, literal_of(value)}
+                                            : DataSource{folder_ / text_of(value, key)});
+    }
+    return sources;
+  }
+
+  io::Data literal_of(const toml::node& node) const {
+    io::Shape shape;
+    for (const toml::array* level = node.as_array(); level != nullptr;
+         level = level->empty() ? nullptr : level->front().as_array()) {
+      shape.push_back(std::ssize(*level));
+    }
+    if (shape.size() > max_toml_nesting)
+      reject(node, fmt::format("the array passes the limit of {} levels", max_toml_nesting));
+    std::vector<std::int64_t> values;
+    flatten(node, shape, values);
+    return {io::Array::from_values(shape, values), place_of(node)};
+  }
+
+  void flatten(const toml::node& node, std::span<const std::int64_t> shape,
+               std::vector<std::int64_t>& values) const {
+    if (shape.empty()) return values.push_back(integer_of(node, "an element"));
+    const toml::array* row = node.as_array();
+    if (row == nullptr || std::ssize(*row) != shape[0]) {
+      reject(node,
+             fmt::format("this must be an array of {}, as the first one is", counted(shape[0], "element")));
+    }
+    for (const toml::node& element : *row) flatten(element, shape.subspan(1), values);
+  }
+
+  CycleRange range_of(const toml::node& node) const {
+    if (node.is_integer()) return {count_of(node, "cycles"), count_of(node, "cycles")};
+    const toml::array* pair = node.as_array();
+    if (pair == nullptr || pair->size() != 2) reject(node, "`cycles` must be [least, most]");
+    const CycleRange range{count_of(pair->front(), "cycles"), count_of(pair->back(), "cycles")};
+    if (range.least > range.most) reject(node, "`cycles` must be [least, most]");
+    return range;
+  }
+
+  std::vector<std::string> names_of(const toml::node& node) const {
+    if (!node.is_array()) return {text_of(node, "diagnostic")};
+    std::vector<std::string> names;
+    for (const toml::node& element : *node.as_array()) names.push_back(text_of(element, "diagnostic"));
+    return names;
+  }
+
+  const toml::table& table_of(const toml::node& node, std::string_view what) const {
+    if (!node.is_table()) reject(node, fmt::format("{} must be a table of names and values", what));
+    return *node.as_table();
+  }
+
+  std::string text_of(const toml::node& node, std::string_view what) const {
+    if (!node.is_string()) reject(node, fmt::format("`{}` must be a string", what));
+    return node.as_string()->get();
+  }
+
+  bool truth_of(const toml::node& node, std::string_view what) const {
+    if (!node.is_boolean()) reject(node, fmt::format("`{}` must be true or false", what));
+    return node.as_boolean()->get();
+  }
+
+  std::int64_t integer_of(const toml::node& node, std::string_view what) const {
+    if (!node.is_integer()) reject(node, fmt::format("{} must be an integer", what));
+    return node.as_integer()->get();
+  }
+
+  std::int64_t count_of(const toml::node& node, std::string_view what) const {
+    const std::int64_t count = integer_of(node, what);
+    if (count < 0) reject(node, fmt::format("`{}` cannot be negative", what));
+    return count;
+  }
+
+  /// A misspelt key would otherwise drop an expectation, and let the case pass.
+  void require_known_keys(const toml::table& table, const std::vector<std::string>& known) const {
+    for (const auto& [key, node] : table) {
+      if (std::ranges::count(known, key.str()) > 0) continue;
+      std::vector<std::string> notes = suggestion(key, known);
+      notes.push_back(known.size() == 1 ? "a test file holds only [[case]] tables"
+                                        : "a case may have " + listed(known));
+      throw io::Error("bad-test", place_of(key), fmt::format("there is no key '{}'", key.str()), notes);
+    }
+  }
+
+  template <typename KeyOrNode>
+  io::Place place_of(const KeyOrNode& part) const {
+    return {path_, static_cast<int>(part.source().begin.line), static_cast<int>(part.source().begin.column)};
+  }
+
+  [[noreturn]] void reject(const toml::node& node, const std::string& message) const {
+    throw io::Error("bad-test", place_of(node), message);
+  }
+
+  const std::string& path_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace
+
+std::vector<TestCase> read_cases(const std::string& path) { return CaseReader(path).read_file(); }
+
+}  // namespace vcop::cli

@@ -1,0 +1,136 @@
+#include "cli/test/outcome.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "api/error.hpp"
+#include "cli/session.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+class CaseRun {
+ public:
+  CaseRun(const TestCase& test, bool update) : test_(test), job_(test.job), update_(update) {}
+
+  Outcome run() && {
+    if (job_.expectations.empty() && !test_.cycles && test_.diagnostics.empty()) {
+      complain("the case expects nothing: give it `expect`, `cycles` or `diagnostic`");
+    }
+    try {
+      execute();
+    } catch (const io::Error& error) {
+      classify(api::to_diagnostic(error));
+    } catch (const std::bad_alloc&) {
+      complain("there is not enough memory");
+    }
+    for (const std::string& name : missing())
+      complain(fmt::format("the case must raise [{}], but did not", name));
+    return std::move(outcome_);
+  }
+
+ private:
+  void execute() {
+    api::Inputs inputs = job_.read_inputs();
+    const api::Loaded loaded = api::load(job_.request, inputs);
+    classify_from_source(loaded.diagnostics);
+    if (!loaded.program) return;
+    api::Run run(loaded.program, std::move(inputs), job_.settings);
+    outcome_.loaded = true;
+    run.execute();
+    classify_from_source(run.diagnostics());
+    if (run.faulted() && !outcome_.passed()) return;
+
+    // Only a run that is otherwise right may become the golden one.
+    const bool update = update_ && outcome_.passed() && missing().empty() && !run.faulted();
+    for (const auto& [name, source] : job_.expectations) {
+      if (update && !source.literal && !is_input(source.path)) {
+        update_golden(run, name, source);
+      } else if (const api::Verdict verdict = run.compare(name, source.read(), job_.tolerance);
+                 !verdict.matches()) {
+        outcome_.complaints += describe_mismatch(name, verdict, 2);
+        if (update) complain("--update rewrites golden files, but neither arrays nor inputs");
+      }
+    }
+    const std::int64_t cycles = run.sequencer().totals().cycles;
+    if (test_.cycles && (cycles < test_.cycles->least || cycles > test_.cycles->most)) {
+      complain(fmt::format("it took {} cycles, but {} to {} are allowed", cycles, test_.cycles->least,
+                           test_.cycles->most));
+    }
+  }
+
+  bool is_input(const std::string& path) const {
+    return std::ranges::any_of(job_.inputs, [&path](const auto& input) {
+      std::error_code absent;
+      return std::filesystem::equivalent(input.second.path, path, absent);
+    });
+  }
+
+  bool golden_matches(const api::Run& run, const std::string& name, const DataSource& golden) const {
+    try {
+      return run.compare(name, golden.read(), job_.tolerance).matches();
+    } catch (const io::Error&) {
+      return false;
+    }
+  }
+
+  void update_golden(const api::Run& run, const std::string& name, const DataSource& golden) {
+    if (golden_matches(run, name, golden)) return;
+    io::write_data(golden.path, run.read(name));
+    outcome_.updated_files.push_back(golden.path);
+  }
+
+  /// Lines of a case's own source are counted from the top of the test file.
+  void classify_from_source(isa::Diagnostics diagnostics) {
+    const auto shift = [this](isa::Place& place) {
+      if (place.file == test_.file && place.line > 0) place.line += test_.lines_before_source;
+    };
+    for (isa::Diagnostic& diagnostic : diagnostics) {
+      shift(diagnostic.place);
+      for (isa::Note& note : diagnostic.notes) shift(note.place);
+      classify(std::move(diagnostic));
+    }
+  }
+
+  void classify(isa::Diagnostic diagnostic) {
+    if (std::ranges::count(test_.diagnostics, diagnostic.name) > 0) return raised_.push_back(diagnostic.name);
+    const bool fails = diagnostic.severity != isa::Severity::Warning || job_.warnings_fail;
+    (fails ? outcome_.errors : outcome_.warnings).push_back(std::move(diagnostic));
+  }
+
+  std::vector<std::string> missing() const {
+    std::vector<std::string> names = test_.diagnostics;
+    std::erase_if(names, [this](const std::string& name) { return std::ranges::count(raised_, name) > 0; });
+    return names;
+  }
+
+  void complain(const std::string& message) { outcome_.complaints += "  " + io::printable(message) + "\n"; }
+
+  const TestCase& test_;
+  const Job& job_;
+  bool update_;
+  std::vector<std::string> raised_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+std::string Outcome::explanation(Style style) const {
+  std::string text;
+  for (const isa::Diagnostic& diagnostic : warnings) text += render(diagnostic, style);
+  for (const isa::Diagnostic& diagnostic : errors) text += render(diagnostic, style);
+  return text + complaints;
+}
+
+Outcome run_case(const TestCase& test, bool update) {
+  const auto start = std::chrono::steady_clock::now();
+  Outcome outcome = CaseRun(test, update).run();
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return outcome;
+}
+
+}  // namespace vcop::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+// The cases of *.test.toml files. A malformed file throws io::Error.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/job.hpp"
+
+namespace vcop::cli {
+
+struct CycleRange {
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+};
+
+struct TestCase {
+  std::string file;
+  int line = 0;
+  std::string name;  ///< unique in its file
+  Job job;
+  int lines_before_source = 0;  ///< in `file`, if the case holds its own source
+  std::optional<CycleRange> cycles;
+  std::vector<std::string> diagnostics;  ///< the names of those that it must raise
+};
+
+bool is_test_file(const std::string& path);
+
+/// The files that `paths` name or hold, each once, and in the same order on every machine.
+std::vector<std::string> find_test_files(const std::vector<std::string>& paths);
+
+std::vector<TestCase> read_cases(const std::string& path);
+
+/// For running one case by itself. A file of one case needs no name.
+Job job_of_case(const std::string& path, const std::optional<std::string>& name);
+
+}  // namespace vcop::cli
