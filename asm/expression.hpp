@@ -1,0 +1,25 @@
+#pragma once
+
+// From the syntax of an expression to its Value.
+
+#include <string_view>
+
+#include "asm/context.hpp"
+#include "asm/syntax.hpp"
+
+namespace vcop::assembler {
+
+/// What an expression may name where it stands.
+struct Scope {
+  Dependencies allowed = on_nothing;
+  bool frames = false;         ///< only a DMA can reach them
+  std::string_view element{};  ///< the index of `each`
+};
+
+/// Throws an Error for a wrong name or form. Faults of arithmetic wait until the value is evaluated.
+Value bind(const Node& node, const Scope& scope, const Line& line, Context& context);
+
+/// The buffer, frame or view that a node names.
+isa::BufferId bind_buffer(const Node& node, const Line& line, Context& context);
+
+}  // namespace vcop::assembler

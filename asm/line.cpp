@@ -1,0 +1,78 @@
+#include "asm/line.hpp"
+
+#include <algorithm>
+
+#include "asm/limits.hpp"
+#include "asm/words.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+std::size_t longest_line(std::string_view text) {
+  std::size_t longest = 0;
+  std::size_t length = 0;
+  for (const char c : text) {
+    length = c == '\n' || c == '\r' ? 0 : length + 1;
+    longest = std::max(longest, length);
+  }
+  return longest;
+}
+
+}  // namespace
+
+const Substitutions::Item* Substitutions::find(std::string_view text) const {
+  const Item* best = nullptr;
+  for (const Substitutions* level = this; level != nullptr; level = level->outer.get()) {
+    for (const Item& item : level->items) {
+      if (text.starts_with(item.name) && (best == nullptr || item.name.size() > best->name.size()))
+        best = &item;
+    }
+  }
+  return best;
+}
+
+Line::Line(const Outline& outline, const Outline::Entry& entry, int expansion,
+           const Substitutions* substitutions)
+    : outline_(outline), begin_(entry.begin), expansion_(expansion), original_(outline.code(entry)) {
+  if (substitutions != nullptr) substitute(*substitutions);
+}
+
+void Line::substitute(const Substitutions& substitutions) {
+  std::size_t copied = 0;
+  for (std::size_t at = original_.find('\\'); at != std::string_view::npos;
+       at = original_.find('\\', at + 1)) {
+    const Substitutions::Item* item = substitutions.find(original_.substr(at + 1));
+    if (item == nullptr) continue;
+    expanded_ += original_.substr(copied, at - copied);
+    copied = at + 1 + item->name.size();
+    splices_.push_back({at, copied, expanded_.size(), expanded_.size() + item->text.size()});
+    expanded_ += item->text;
+    if (expanded_.size() > max_source_bytes) break;
+  }
+  if (splices_.empty()) return;
+  expanded_ += original_.substr(copied);
+  if (expanded_.size() > max_line_bytes && longest_line(expanded_) > max_line_bytes) {
+    fail(limit_error, span(trimmed(expanded_)), "the line expands to more than 64 KB");
+  }
+}
+
+std::size_t Line::original_offset(std::size_t offset, bool is_end) const {
+  const auto next = std::ranges::partition_point(splices_, [&](const Splice& splice) {
+    return is_end ? splice.begin < offset : splice.begin <= offset;
+  });
+  if (next == splices_.begin()) return offset;
+  const Splice& last = *(next - 1);
+  if (offset >= last.end) return last.original_end + (offset - last.end);
+  return is_end ? last.original_end : last.original_begin;
+}
+
+isa::Span Line::span(std::string_view part) const {
+  const std::size_t offset = part.data() - text().data();
+  const std::size_t begin = original_offset(offset, false);
+  const std::size_t end = std::max(begin, original_offset(offset + part.size(), true));
+  isa::Span span = outline_.span(begin_ + begin, begin_ + end);
+  span.expansion = expansion_;
+  return span;
+}
+
+}  // namespace vcop::assembler

@@ -1,0 +1,58 @@
+#pragma once
+
+// One statement's text after macro substitution, and the way back from any part of it to the file.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "asm/outline.hpp"
+
+namespace vcop::assembler {
+
+/// What `\name` stands for in a macro or a `.rept`.
+struct Substitutions {
+  struct Item {
+    std::string name;
+    std::string text;
+  };
+
+  std::vector<Item> items;
+  std::shared_ptr<const Substitutions> outer;
+
+  /// The item with the longest name that `text` starts with, so that `VLD\type_NPT` works. Null if none.
+  const Item* find(std::string_view text) const;
+};
+
+class Line {
+ public:
+  /// Throws an Error if the substitutions make it too long.
+  Line(const Outline& outline, const Outline::Entry& entry, int expansion,
+       const Substitutions* substitutions);
+
+  std::string_view text() const { return splices_.empty() ? original_ : expanded_; }
+  /// `part` is a view into text(). What came from an argument maps to the `\name` that it replaced.
+  isa::Span span(std::string_view part) const;
+
+ private:
+  /// Offsets from the start of the statement.
+  struct Splice {
+    std::size_t original_begin, original_end;
+    std::size_t begin, end;
+  };
+
+  void substitute(const Substitutions& substitutions);
+  std::size_t original_offset(std::size_t offset, bool is_end) const;
+
+  const Outline& outline_;
+  std::size_t begin_;
+  int expansion_;
+  std::string_view original_;
+  std::string expanded_;
+  std::vector<Splice> splices_;
+};
+
+}  // namespace vcop::assembler

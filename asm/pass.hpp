@@ -1,0 +1,11 @@
+#pragma once
+
+#include "asm/context.hpp"
+
+namespace vcop::assembler {
+
+/// Reads the source once, from its first line to its last, into the context's program. Throws Stop if it
+/// gives up, and ArgumentChanged if a survey must start again.
+void run_pass(const Outline& main, Context& context);
+
+}  // namespace vcop::assembler

@@ -1,0 +1,77 @@
+#pragma once
+
+// The order in which lines are read: includes, macros, `.rept` and `.if`.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "asm/operands.hpp"
+
+namespace vcop::assembler {
+
+/// For `.if`, `.endr` and their like, after a label or out of a macro's argument.
+[[noreturn]] void reject_hidden_block_word(const Operands& operands);
+
+class Reader {
+ public:
+  Reader(const Outline& main, Context& context);
+
+  /// The next statement; none at the end. Throws an Error at a limit.
+  std::optional<Line> next();
+
+  // The directives. If one of them fails, its block is skipped.
+  void include(Operands& operands);
+  void define_macro(Operands& operands);
+  void repeat(Operands& operands);
+  void branch(Operands& operands);
+
+  /// Starts the macro that the line calls, if it calls one.
+  bool call_macro(const Line& line, const Head& head);
+
+ private:
+  /// Entries of an outline, and what is substituted in them.
+  struct Stretch {
+    const Outline* outline = nullptr;
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+    std::shared_ptr<const Substitutions> substitutions{};
+  };
+
+  struct Macro {
+    Stretch body;
+    std::vector<std::string> parameters;
+  };
+
+  struct Level {
+    enum class Kind : std::uint8_t { File, Macro, Repeat, Branch };
+
+    Kind kind;
+    Stretch stretch;
+    int expansion = -1;
+    std::uint32_t at = stretch.first;
+    std::int64_t turn = 0;
+    std::int64_t turns = 1;
+    Symbol* counter = nullptr;  ///< of a `.rept` that names one
+    std::shared_ptr<Substitutions> counter_text{};
+  };
+
+  void enter(Level level, isa::Span span);
+  int add_expansion(isa::Span call, std::string note);
+  void finish_turn();
+  void count(std::int64_t lines, std::size_t bytes, const Outline::Entry& entry);
+  Stretch block_body(const Operands& operands) const;
+
+  Context& context_;
+  std::vector<Level> levels_;
+  std::array<int, 4> depths_{};  ///< by Level::Kind
+  std::vector<Macro> macros_;
+  std::optional<std::uint32_t> block_;  ///< the entry of the last statement, if it is an opener
+  std::int64_t lines_ = 0;
+  std::int64_t turns_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace vcop::assembler

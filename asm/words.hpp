@@ -1,0 +1,43 @@
+#pragma once
+
+// Small operations on the words of a source, and of messages.
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vcop::assembler {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool starts_name(char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool continues_name(char c) { return starts_name(c) || is_digit(c); }
+constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+std::string upper(std::string_view word);
+/// Equal but for letter case.
+bool same_word(std::string_view a, std::string_view b);
+std::string_view trimmed(std::string_view text);
+/// The name or directive at the start of a text, after any blanks.
+std::string_view first_word(std::string_view text);
+
+/// In quotes, on one line, and cut short if it is long.
+std::string quote(std::string_view text);
+/// "a, b or c", where `conjunction` is "or".
+std::string join(std::span<const std::string> words, std::string_view conjunction);
+/// "1 operand", "2 operands"
+std::string plural(std::int64_t count, std::string_view noun);
+/// A column of a table, as strings.
+template <class Rows, class Projection>
+std::vector<std::string> names_in(const Rows& rows, Projection projection) {
+  std::vector<std::string> names;
+  names.reserve(std::size(rows));
+  for (const auto& row : rows) names.emplace_back(std::invoke(projection, row));
+  return names;
+}
+/// "; did you mean X?", or nothing if no candidate is close.
+std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace vcop::assembler
