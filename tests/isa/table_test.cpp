@@ -1,0 +1,42 @@
+#include "isa/table.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "io/text.hpp"
+#include "isa/diagnostic.hpp"
+
+namespace vcop::isa {
+namespace {
+
+TEST(Table, EachMnemonicNamesOneForm) {
+  for (const Form& form : forms()) EXPECT_TRUE(find_form(form.mnemonic) == form.instruction) << form.mnemonic;
+  for (const char* unknown :
+       {"VINITB_ONCE", "VINITH_LAST_I4", "VSTB_NPT_ONCE", "VTLDB_4TBL_4PT", "VCMOV", ""}) {
+    EXPECT_FALSE(find_form(unknown)) << unknown;
+  }
+}
+
+TEST(Table, TheManualHasEveryRow) {
+  const std::string manual = io::read_text(VCOP_SOURCE_DIR "/docs/instructions.md", 1 << 20);
+  std::vector<std::string> rows;
+  for (const OperationInfo& row : operations()) {
+    rows.push_back(fmt::format("| `{}{}{}` | {} | {} |", row.mnemonic, row.syntax.empty() ? "" : " ",
+                               row.syntax, row.meaning, row.delay == 0 ? "" : "1"));
+  }
+  for (const auto table : {conditions(), load_distributions(), store_distributions()}) {
+    for (const SuffixInfo& row : table) rows.push_back(fmt::format("| `{}` | {} |", row.name, row.meaning));
+  }
+  for (const std::string& row : rows) EXPECT_NE(manual.find(row), std::string::npos) << row;
+}
+
+TEST(Suggestions, AreOnlyForCloseWords) {
+  const std::vector<std::string> words{"VLDBU_NPT", "width", "x"};
+  EXPECT_EQ(closest_word("vldub_npt", words), "VLDBU_NPT");
+  EXPECT_EQ(closest_word("widht", words), "width");
+  EXPECT_EQ(closest_word("height", words), std::nullopt);
+  EXPECT_EQ(closest_word("y", words), std::nullopt);
+}
+
+}  // namespace
+}  // namespace vcop::isa
