@@ -50,6 +50,11 @@ Core::Core(const isa::Program& program) {
 }
 
 Context Core::context(System& system, Observers observers) {
+  if (system.settings.check) {
+    with_checker_.assign(observers.begin(), observers.end());
+    with_checker_.push_back(&checker_);
+    observers = with_checker_;
+  }
   return {*system.program, system.machine, run_, system.log, timer_ ? &*timer_ : nullptr, observers};
 }
 
@@ -71,6 +76,7 @@ void Core::start(System& system, std::size_t number, int repeat, Tile tile, Obse
   run_.tile = tile;
   run_.allowance = system.allowance;
   if (system.settings.timing) timer_.emplace(run_);
+  overhead_ = overhead_of(command, repeat, last_beats_);
   const Context now = context(system, observers);
   for (Observer* observer : now.observers) observer->command_started(now);
 }
@@ -101,13 +107,12 @@ void Core::retire_if_done(const Context& context, System& system) {
   stats.iterations += run_.iterations;
   system.allowance -= run_.iterations;
   if (timer_) {
-    const Overhead overhead = overhead_of(*run_.command, run_.repeat, last_beats_);
     const Beats beats = timer_->finish();
-    stats.overhead += overhead;
+    stats.overhead += overhead_;
     stats.beats += beats;
     last_beats_ = beats.cycles;
     system.schedule.add({.span = run_.command->span,
-                         .cycles = overhead.cycles() + beats.cycles,
+                         .cycles = overhead_.cycles() + beats.cycles,
                          .tile = run_.tile.index(),
                          .command = static_cast<std::int64_t>(number_)});
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "emu/checks/checker.hpp"
 #include "emu/context.hpp"
 #include "emu/system.hpp"
 #include "emu/timing/timer.hpp"
@@ -44,6 +45,8 @@ class Core {
   const CommandRun& run() const { return run_; }
   CommandRun& run() { return run_; }
   const std::optional<Timer>& timer() const { return timer_; }
+  /// Of the same run, with timing on.
+  const Overhead& overhead() const { return overhead_; }
   /// In the order of Program::commands().
   const std::vector<CommandStats>& stats() const { return stats_; }
 
@@ -54,6 +57,9 @@ class Core {
   CommandRun run_;
   std::size_t number_ = 0;
   std::optional<Timer> timer_;
+  Overhead overhead_;
+  Checker checker_;
+  std::vector<Observer*> with_checker_;  ///< context() fills it afresh, so a copy's is never stale
   /// Of the run before, which hides this one's decoding; -1 if there was none.
   std::int64_t last_beats_ = -1;
   std::vector<CommandStats> stats_;

@@ -32,6 +32,7 @@ class Sequencer {
 
   /// Before the first step. See Machine::supply().
   void supply(isa::BufferId id, std::vector<std::uint8_t> contents);
+  const std::vector<isa::BufferId>& supplied() const { return supplied_; }
 
   /// Does the one thing that it stands before.
   void step(Observers observers = {});

@@ -170,7 +170,7 @@ class Walk {
 struct Signature {
   struct Place {
     std::int32_t base = 0;  ///< all of it; or, negative, only its port and its alignment
-    std::int16_t offset = 0;
+    std::int16_t lead = 0;
     std::int16_t span = 0;
     bool operator==(const Place&) const = default;
   };
@@ -187,7 +187,7 @@ struct Signature {
       const auto alignment = static_cast<int>(stream.base.address % isa::bank_bytes);
       const auto base = static_cast<std::int32_t>(stream.base.encode());
       return Place{stream.movable ? ~(stream.port * isa::bank_bytes + alignment) : base,
-                   static_cast<std::int16_t>(stream.offset), static_cast<std::int16_t>(stream.span)};
+                   static_cast<std::int16_t>(stream.lead), static_cast<std::int16_t>(stream.span)};
     });
   }
   bool operator==(const Signature&) const = default;

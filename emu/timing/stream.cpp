@@ -36,13 +36,13 @@ Elements elements_of(const isa::Load& load, const isa::Parameters& parameters) {
 }
 
 /// 0 for OFFST_NP1, which is never wide.
-int elements_stored(isa::StoreDistribution distribution) {
+int elements_stored(isa::StoreDistribution distribution, int lanes) {
   using enum isa::StoreDistribution;
   switch (distribution) {
-    case Npt: return 8;
+    case Npt: return lanes;
     case OnePt: return 1;
     case Ds2: return 4;
-    case Skip: return 15;
+    case Skip: return 2 * lanes - 1;
     case Intrlv: return 16;
     default: return 0;
   }
@@ -78,7 +78,7 @@ bool is_movable(const Stream& stream, const Trips& trips) {
   }
   constexpr std::int64_t past_all_memory = std::int64_t{1} << 20;
   std::int64_t low = 0;
-  std::int64_t high = stream.offset;
+  std::int64_t high = 0;
   std::int64_t travelled = 0;
   for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
     const std::int64_t reach = (stream.increments[loop] + travelled) * (trips[loop] - 1);
@@ -88,11 +88,11 @@ bool is_movable(const Stream& stream, const Trips& trips) {
   }
   const isa::Address first = base.address + low;
   const isa::Address last = base.address + high;
-  return base.at(low) == first && base.at(high) == last && on_one_port(first, last);
+  return base.at(low) == first && base.at(high) == last && on_one_port(first, last + stream.lead);
 }
 
 /// `confined` if a buffer on the base's port holds all that the store can write without a fault.
-void classify_store(Stream& stream, const isa::Store& store, bool confined) {
+void classify_store(Stream& stream, const isa::Command& command, const isa::Store& store, bool confined) {
   using enum Stream::Kind;
   const int size = isa::size_of(store.type);
   stream.loops_ended = loops_to_end(store.when);
@@ -107,7 +107,9 @@ void classify_store(Stream& stream, const isa::Store& store, bool confined) {
     stream.span = size;
   } else {
     stream.kind = Store;
-    stream.span = elements_stored(store.distribution) * size;
+    const auto* lookup = command.find<isa::TableLoad>();
+    const int lanes = lookup != nullptr ? lookup->tables * lookup->points : isa::lane_count;
+    stream.span = elements_stored(store.distribution, lanes) * size;
   }
 }
 
@@ -127,10 +129,10 @@ std::optional<Stream> stream_of(const isa::Program& program, const CommandRun& r
 
   if (const auto* load = std::get_if<isa::Load>(&instruction)) {
     const Elements elements = elements_of(*load, run.parameters);
-    stream.offset = elements.first * size;
+    stream.lead = elements.first * size;
     stream.span = (elements.last - elements.first + 1) * size;
   } else if (const auto* store = std::get_if<isa::Store>(&instruction)) {
-    classify_store(stream, *store, confined);
+    classify_store(stream, *run.command, *store, confined);
   } else if (std::holds_alternative<isa::ExpandLoad>(instruction)) {
     stream.kind = Expand;
     stream.span = size;

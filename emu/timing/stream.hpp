@@ -40,13 +40,14 @@ struct Stream {
   /// Whether only its alignment matters: it stays on `port`, and never wraps a load's buffer round a ring.
   bool movable = true;
   int span = 0;  ///< in bytes; of one element for Expand and Collat
+  int lead = 0;  ///< the bytes that a custom load passes over before the first that it needs
   isa::Base base;
   std::array<std::int16_t, isa::loop_count> increments{};
-  std::int64_t offset = 0;  ///< from the base to the first byte of its next access
+  std::int64_t offset = 0;  ///< its generator, or its pointer
 
   bool is_tapped() const { return kind >= Kind::Expand; }
   bool needs_addresses() const { return kind >= Kind::Table; }
-  isa::Address address() const { return base.at(offset); }
+  isa::Address address() const { return base.at(offset) + lead; }
 };
 
 /// A run's streams, in the order of the body.
