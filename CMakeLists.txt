@@ -22,7 +22,7 @@ find_package(fmt 9 REQUIRED)
 
 set(folders isa io asm emu api)
 if(VCOP_TOOL)
-  list(APPEND folders debugger cli)
+  list(APPEND folders debugger cli packaging)
 endif()
 foreach(folder IN LISTS folders)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)

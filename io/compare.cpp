@@ -28,8 +28,8 @@ ImageLayout stacked_layout(const Array& array) {
 }  // namespace
 
 std::string Comparison::summary() const {
-  return fmt::format("{} of {} elements differ{}, by at most {}", differing, element_count(shape),
-                     differing == 1 ? "s" : "", largest_difference);
+  return fmt::format("{} of {} elements differ, by at most {}", differing, element_count(shape),
+                     largest_difference);
 }
 
 std::vector<std::string> Comparison::details() const {

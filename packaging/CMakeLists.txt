@@ -1,0 +1,28 @@
+# What `cmake --install` puts beside the library, and the Debian package of it all.
+
+include(GNUInstallDirs)
+
+set(man_page ${CMAKE_CURRENT_BINARY_DIR}/vcop.1)
+add_custom_command(OUTPUT ${man_page} COMMAND vcop --man-page > ${man_page} DEPENDS vcop)
+add_custom_target(man_page ALL DEPENDS ${man_page})
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tool)
+set(data ${CMAKE_INSTALL_DATADIR})
+install(TARGETS vcop)
+install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY ../programs vscode DESTINATION ${data}/vcop)
+install(FILES completion.bash DESTINATION ${data}/bash-completion/completions RENAME vcop)
+install(DIRECTORY vim/ DESTINATION ${data}/vim/vimfiles)
+install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The vcop contributors")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  include(CPack)
+endif()

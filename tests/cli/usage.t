@@ -1,0 +1,72 @@
+# Mistakes on the command line name the cause and the fix, with status 2.
+
+$ vcop new k >/dev/null
+$ vcop
+vcop: assemble, run, profile and debug kernels for the VCOP vector coprocessor
+...
+[2]
+$ vcop --version
+vcop 1...
+$ for command in run profile debug test asm disasm list new; do vcop $command --help | grep -c '^Examples:'; done | uniq
+1
+$ vcop rnu
+vcop: error: there is no command 'rnu' [usage]
+  note: did you mean run?
+  note: 'vcop --help' lists the commands
+[2]
+$ vcop run
+vcop: error: no program is given [usage]
+  note: add --help to see examples
+[2]
+$ vcop run my k.vasm
+vcop: error: 'k.vasm' is one operand too many: the program is 'my' [usage]
+  note: put a path that has spaces in quotes
+[2]
+$ vcop run k.vasm --prnit dst
+vcop: error: 'vcop run' has no option --prnit [usage]
+  note: did you mean --print?
+  note: 'vcop run --help' lists the options
+[2]
+$ for options in '--in' '--in src' '--in a=x --in a=y' '--clock 0' '--clock 1 --clock 2' '--engine gpu' '--fill 256' \
+>   '--tolerance -1' '--ddr-bytes 0' '-D amount=1.5' '-Wno-overflwo' '--diff d.png' '--check --engine jit' '--case x'; do
+>   vcop run k.vasm $options 2>errors; echo "$? $(head -n 1 errors)"
+> done
+2 vcop: error: the required argument for option '--in' is missing [usage]
+2 vcop: error: --in takes NAME=FILE, not 'src' [usage]
+2 vcop: error: --in names a twice [usage]
+2 vcop: error: --clock takes a number from 0.001 to 100000, not '0' [usage]
+2 vcop: error: --clock is given twice [usage]
+2 vcop: error: --engine takes auto, reference or jit, not 'gpu' [usage]
+2 vcop: error: --fill takes a byte from 0 to 255, random or random:SEED, not '256' [usage]
+2 vcop: error: --tolerance takes an integer of at least 0, not '-1' [usage]
+2 vcop: error: --ddr-bytes takes an integer from 1 to 1000000, not '0' [usage]
+2 vcop: error: -D amount takes a 64-bit integer, not '1.5' [usage]
+2 vcop: error: -Wno-overflwo names no warning [usage]
+2 vcop: error: --diff draws a comparison, so it needs --expect [usage]
+2 vcop: error: --check needs the reference engine, so it cannot run with --engine jit [usage]
+2 vcop: error: --case needs a *.test.toml file in place of the program [usage]
+
+# Only a bare name stands for a bundled program.
+$ vcop run sobel.vasm
+sobel.vasm: error: there is no such file [cannot-read]
+  note: for the bundled program, write frames/sobel with no extension
+[2]
+$ vcop run histogram
+vcop: error: 'histogram' fits both basics/histogram and frames/histogram [usage]
+  note: give the whole name
+[2]
+$ vcop run sobl
+sobl: error: there is no such file, and no bundled program of this name [cannot-read]
+  note: did you mean sobel?
+  note: 'vcop list' shows the bundled programs
+[2]
+
+# Nothing replaces a user's source.
+$ vcop new k
+k.vasm: error: the file exists already [cannot-write]
+  note: choose another name, or remove it first
+[2]
+$ vcop asm k.vasm -o ./k.vasm
+vcop: error: the bytecode would replace ./k.vasm itself [usage]
+  note: name another file with -o
+[2]
