@@ -1,0 +1,1 @@
+vcop_tests(api vcop::vcop)

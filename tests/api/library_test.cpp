@@ -1,0 +1,74 @@
+#include <future>
+#include <sstream>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <vcop/vcop.hpp>
+
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const vcop::Program& doubler() {
+  static const vcop::Program program = vcop::Program::assemble(R"(
+.arg rows = 1
+.arg gain = 1
+.buffer src, s16, [rows, 8], IBUFL, in
+.buffer dst, s16, [rows, 8], IBUFH, out
+scale: VLOOP COMP, I4: rows
+  VINITH_ONCE gain, V2
+  VAGEN A0, I4: 16
+  VLDH_NPT src[A0], V0
+  VMPY V0, V2, V1
+  VSTH_NPT_ALWS V1, dst[A0]
+)",
+                                                               {.arguments = {{"gain", 2}}}, "scale.vasm");
+  return program;
+}
+
+auto throws(const std::string& text) { return ThrowsMessage<vcop::Error>(HasSubstr(text)); }
+
+TEST(Library, RunsWithTheShapeOfItsInput) {
+  const vcop::Result result = doubler().run({{"src", {std::vector<std::int8_t>(16, -3), {2, 8}}}});
+  EXPECT_TRUE(result.finished());
+  EXPECT_EQ(result["dst"], vcop::Array(std::vector(16, -6), {2, 8}));
+  EXPECT_EQ(result["dst"].values<std::int8_t>().back(), -6);
+  const vcop::CommandReport command = result.commands().at(0);
+  EXPECT_EQ(std::tuple(command.label, command.line, command.iterations), std::tuple("scale", 6, 2U));
+  EXPECT_EQ(result.cycles(), command.cycles);
+}
+
+TEST(Library, ComparesAndReports) {
+  const vcop::Result result = doubler().run({{"src", {0, 1, 2, 3, 4, 5, 6, 20000}}}, {.check = true});
+  EXPECT_EQ(result.diagnostics().at(0).name, "store-wrap");
+  EXPECT_EQ(result.differences("dst", {0, 2, 4, 6, 8, 10, 13, -25536}, 1), "");
+  EXPECT_THAT(result.differences("dst", {0, 2, 4, 6, 8, 10, 13, -25536}),
+              HasSubstr("at [0, 6]: got 12, expected 13"));
+  EXPECT_EQ(testing::PrintToString(vcop::Array{1, -2}), "[2] {1, -2}");
+}
+
+TEST(Library, RefusesWithTheCause) {
+  const vcop::Array row{0, 1, 2, 3, 4, 5, 6, -7};
+  EXPECT_THAT([] { vcop::Program::assemble("VLOOP COMB"); }, throws("source.vasm:1:7: error:"));
+  EXPECT_THAT([] { vcop::Program::load("no such.vasm"); }, throws("no such.vasm: error:"));
+  EXPECT_THAT([] { doubler().run(); },
+              throws("scale.vasm:4:9: error: 'src' is marked 'in', but nothing supplies it"));
+  EXPECT_THAT(([&] { doubler().run({{"scr", row}}); }), throws("no buffer called 'scr'"));
+  EXPECT_THAT(([] { doubler().run({{"src", {0, 0, 0, 0, 0, 0, 0, 40000}}}); }), throws("[value-range]"));
+  EXPECT_THAT(([] { doubler().run({{"src", {1, 2, 3}}}); }), throws("[shape-mismatch]"));
+  EXPECT_THAT(([] { vcop::Array(std::vector{1, 2, 3}, {2, 2}); }), throws("3 values do not make"));
+  EXPECT_THAT([&] { row.values<unsigned>(); }, throws("the value -7 at [7]"));
+  EXPECT_THAT([&] { row.at(8); }, throws("no element 8"));
+}
+
+TEST(Library, RunsOnSeveralThreads) {
+  std::vector<std::future<std::int64_t>> runs(4);
+  for (int n = 0; n < 4; ++n) {
+    runs[n] = std::async(std::launch::async,
+                         [n] { return doubler().run({{"src", std::vector(8, n)}})["dst"].at(7); });
+  }
+  for (int n = 0; n < 4; ++n) EXPECT_EQ(runs[n].get(), 2 * n);
+}
+
+}  // namespace
