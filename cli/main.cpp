@@ -15,12 +15,13 @@ namespace {
 
 std::vector<Subcommand> all_subcommands() {
   return {
-      run_subcommand(),     //
-      test_subcommand(),    //
-      asm_subcommand(),     //
-      disasm_subcommand(),  //
-      list_subcommand(),    //
-      new_subcommand(),     //
+      run_subcommand(),      //
+      profile_subcommand(),  //
+      test_subcommand(),     //
+      asm_subcommand(),      //
+      disasm_subcommand(),   //
+      list_subcommand(),     //
+      new_subcommand(),      //
   };
 }
 

@@ -1,0 +1,128 @@
+#include "cli/profile/profile.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "cli/profile/roofline.hpp"
+#include "cli/session.hpp"
+#include "cli/subcommands.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+/// "4ms" or "30fps", in seconds.
+double parse_budget(const std::string& text) {
+  constexpr std::array<std::pair<std::string_view, double>, 6> units{
+      {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"fps", 0}}};
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  std::string_view unit(end);
+  if (unit.starts_with(' ')) unit.remove_prefix(1);
+  for (const auto& [suffix, per_second] : units) {
+    if (error == std::errc() && unit == suffix && number >= 1e-9 && number <= 1e12) {
+      return per_second == 0 ? 1 / number : number / per_second;
+    }
+  }
+  usage_error(fmt::format("--budget needs a time above 0 with its unit, not '{}'", io::printable(text)),
+              {"write it as 4ms, 250us or 30fps; the units are s, ms, us, ns and fps"});
+}
+
+CycleRange parse_cycle_range(const std::string& text) {
+  const char* const stop = text.data() + text.size();
+  CycleRange range;
+  const auto first = std::from_chars(text.data(), stop, range.first);
+  if (first.ec == std::errc() && first.ptr != stop && *first.ptr == ':') {
+    const auto last = std::from_chars(first.ptr + 1, stop, range.last);
+    if (last.ec == std::errc() && last.ptr == stop && 0 <= range.first && range.first <= range.last)
+      return range;
+  }
+  usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", io::printable(text)),
+              {"write it as --cycles 40:60"});
+}
+
+void print_summary(const Profile& profile, bool all_details) {
+  print(describe_assumptions(profile) + '\n' + describe_commands(profile, all_details));
+  if (!profile.transfers().empty()) print('\n' + describe_frame(profile));
+}
+
+Status profile_program(const Arguments& arguments) {
+  std::optional<double> budget;
+  std::optional<CycleRange> range;
+  if (const auto text = arguments.text("budget")) budget = parse_budget(*text);
+  if (const auto text = arguments.text("cycles")) range = parse_cycle_range(*text);
+  Job job = make_job(arguments);
+  job.settings.timing = true;
+  job.settings.timeline = budget || range || arguments.has("timeline");
+
+  Session session(std::move(job));
+  const auto open = [&](std::string_view option) {
+    const std::optional<std::string> path = arguments.text(option);
+    return path ? &session.open_output(*path) : nullptr;
+  };
+  if (arguments.has("roofline") && !session.program()->has_frames()) {
+    usage_error("--roofline sets work against DDR traffic, and this program has no frames");
+  }
+  io::OutputFile* const timeline_file = open("timeline");
+  io::OutputFile* const roofline_file = open("roofline");
+  // Advice and --cycles run the program again, from this snapshot: a pipe cannot be read twice.
+  const auto start = std::make_unique<emu::Sequencer>(session.run().sequencer());
+  session.execute();
+  if (session.run().faulted()) return session.finish();
+
+  const Profile profile{session.run().sequencer(), session.job().clock_mhz, Style::of(Stream::Output)};
+  print_summary(profile, arguments.has("all"));
+  if (!arguments.has("no-advice")) {
+    print('\n' + describe_advice(profile, api::advise(*start, profile.run, session.job().request)));
+  }
+  if (budget) print('\n' + describe_budget(profile, *budget));
+  if (range) {
+    print("\n");
+    write_cycles(profile, *start, *range, print);
+  }
+  if (timeline_file != nullptr)
+    write_timeline(profile, [&](std::string_view text) { timeline_file->write(text); });
+  if (roofline_file != nullptr) {
+    const std::string& path = session.job().request.path;
+    roofline_file->write(Roofline(profile).svg(path.substr(path.rfind('/') + 1)));
+  }
+
+  const Status status = session.finish();
+  const bool over_budget = budget && profile.seconds(profile.run.totals().cycles) > *budget;
+  return status == Status::Success && over_budget ? Status::Failed : status;
+}
+
+}  // namespace
+
+Subcommand profile_subcommand() {
+  std::vector<OptionGroup> groups = run_options({"no-timing"});
+  groups.insert(
+      groups.begin(),
+      {"Profile",
+       {{"cycles", "FROM:TO", "show the pipeline in each of these cycles"},
+        {"timeline", "OUT.json", "write Chrome trace JSON, which Perfetto opens"},
+        {"roofline", "OUT.svg", "draw the roofline of a program with frames"},
+        {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded"},
+        {"all", "", "give the details of every command, however small"},
+        {"no-advice", "", "do not try other versions of the program"}}});
+  return {.name = "profile",
+          .operands = "PROGRAM",
+          .summary = "run a program, and explain where the cycles went",
+          .description =
+              "Runs a program as `vcop run` does. For each command it then shows the cycles, what limits "
+              "them, the "
+              "load on each port, each load's hit rate and the use of the two units. For a program with "
+              "frames it "
+              "adds the frame time, the waits, the bandwidths and a roofline verdict.\n"
+              "Each piece of advice is an edit that has been assembled, run and timed. Cycle counts are an "
+              "estimate.",
+          .examples = {"vcop profile programs/pitfalls/one_port.vasm",
+                       "vcop profile programs/pitfalls/one_port.vasm --cycles 40:60",
+                       "vcop profile sobel --in src=photo.png --budget 4ms --timeline sobel.json"},
+          .groups = std::move(groups),
+          .run = profile_program};
+}
+
+}  // namespace vcop::cli

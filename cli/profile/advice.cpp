@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/profile/profile.hpp"
+#include "cli/profile/table.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+std::string describe_edit(const Profile& profile, const api::LineEdit& edit) {
+  const isa::Place place = profile.program().source.place({.file = edit.file, .line = edit.line});
+  std::string text = edit.text.substr(std::min(edit.text.find_first_not_of(" \t"), edit.text.size()));
+  std::ranges::replace(text, '\t', ' ');
+  return fmt::format("      {} {}\n",
+                     profile.style.dim(fmt::format("{}:{}:", io::printable(place.file), edit.line)),
+                     text.empty() ? "(delete this line)" : io::printable(text));
+}
+
+std::string describe_piece(const Profile& profile, const api::Advice& advice) {
+  const std::int64_t cycles = profile.run.totals().cycles;
+  std::string text = fmt::format("  {}: {} → {} cycles ({} fewer)\n",
+                                 profile.style.green(io::printable(advice.change.title)), grouped(cycles),
+                                 grouped(advice.cycles), percent(cycles - advice.cycles, cycles));
+  for (const api::LineEdit& edit : advice.change.edits) text += describe_edit(profile, edit);
+  for (const auto& [argument, value] : advice.change.arguments) {
+    text += fmt::format("      -D {}={}\n", io::printable(argument), value);
+  }
+  return text;
+}
+
+/// For commands that matter, and that spend more cycles on overhead than on their beats.
+std::string describe_short_loops(const Profile& profile) {
+  const std::int64_t total = profile.run.totals().vcop;
+  std::string text;
+  for (const emu::CommandStats& stats : profile.commands()) {
+    const std::int64_t overhead = stats.overhead.cycles();
+    if (overhead <= stats.beats.cycles || overhead * 10 < total) continue;
+    const auto iterations = static_cast<std::int64_t>(stats.iterations / stats.runs);
+    text += fmt::format(
+        "  {} is so short that overhead is {} of it: it runs {} at a time, and about {} would make that "
+        "10%\n",
+        io::printable(api::command_name(*stats.command)), percent(overhead, stats.cycles()),
+        counted(iterations, "iteration"), grouped(9 * overhead * iterations / stats.beats.cycles));
+  }
+  return text;
+}
+
+/// `dma-align`, for transfers that waste a third of their bursts or more, and a twentieth of all bursts.
+std::string describe_wasted_bursts(const Profile& profile) {
+  constexpr isa::Warning warning = isa::Warning::DmaAlign;
+  if (profile.settings().silenced.contains(warning)) return "";
+  std::int64_t all_bursts = 0;
+  for (const emu::TransferStats& stats : profile.transfers()) all_bursts += stats.burst_bytes;
+
+  const emu::DmaFigures& figures = profile.settings().dma;
+  std::string text;
+  for (const emu::TransferStats& stats : profile.transfers()) {
+    const std::int64_t wasted = stats.burst_bytes - stats.ddr_bytes;
+    if (wasted == 0 || wasted * 3 < stats.burst_bytes || wasted * 20 < all_bursts ||
+        stats.allowed.contains(warning))
+      continue;
+    text += fmt::format(
+        "  {} wastes {} of its bursts, or {} of DDR: its rows average {} [{}]\n"
+        "      make the rows longer, and start and end them on multiples of {} bytes\n",
+        profile.transfer_name(stats.span), percent(wasted, stats.burst_bytes),
+        counted(wasted / figures.ddr_bytes, "cycle"), counted(stats.bytes / stats.rows, "byte"),
+        name(warning), figures.burst_bytes);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string describe_advice(const Profile& profile, const api::Consultation& consultation) {
+  std::string text;
+  for (const api::Advice& advice : consultation.advice) text += describe_piece(profile, advice);
+  if (text.empty() && consultation.tried > 0) {
+    text = fmt::format("  no gain from the {} tried\n",
+                       counted(static_cast<std::int64_t>(consultation.tried), "change"));
+  }
+  if (consultation.untried > 0) {
+    text += fmt::format("  the run is too long to try {}; profile a smaller input\n",
+                        counted(static_cast<std::int64_t>(consultation.untried), "other change"));
+  }
+  text += describe_short_loops(profile) + describe_wasted_bursts(profile);
+  const std::string_view method =
+      consultation.advice.empty()
+          ? ""
+          : " (each change was assembled and timed, and gives the same results on this input)";
+  return fmt::format("{}{}\n{}", profile.style.bold("Advice"), method, text.empty() ? "  none\n" : text);
+}
+
+}  // namespace vcop::cli

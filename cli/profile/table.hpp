@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/terminal.hpp"
+
+namespace vcop::cli {
+
+/// Cells of ASCII or UTF-8 text, in columns.
+class Table {
+ public:
+  using Row = std::vector<std::string>;
+
+  /// `alignment` has '<' or '>' for each column.
+  Table(std::string_view alignment, Row heading) : alignment_(alignment), rows_{std::move(heading)} {}
+
+  void add(Row row) { rows_.push_back(std::move(row)); }
+  std::string render(Style style) const;
+
+ private:
+  std::string alignment_;
+  std::vector<Row> rows_;
+};
+
+/// 0 if `whole` is.
+double ratio(std::int64_t part, std::int64_t whole);
+/// "12.5%"
+std::string percent(std::int64_t part, std::int64_t whole);
+/// An indented line: a heading, and its text in a column.
+std::string field_line(std::string_view heading, std::string_view text);
+
+}  // namespace vcop::cli
