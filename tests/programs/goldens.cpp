@@ -1,0 +1,40 @@
+#include <gtest/gtest.h>
+
+#include "api/arrays.hpp"
+#include "cli/test/suite.hpp"
+#include "tests/programs/harness.hpp"
+
+namespace vcop::program_tests {
+namespace {
+
+/// In the type and the shape of each one's buffer.
+Arrays arrays_for(const isa::Program& program, const std::map<std::string, cli::DataSource>& sources) {
+  Arrays arrays;
+  for (const auto& [name, source] : sources) {
+    const isa::Buffer& buffer = program[api::find_buffer(program, name)];
+    io::Data data = source.read();
+    const io::Shape shape =
+        buffer.length ? io::Shape{static_cast<std::int64_t>(data.array.size())} : buffer.shape;
+    arrays[name] = io::fit(std::move(data), api::element_type(buffer.type), shape);
+  }
+  return arrays;
+}
+
+}  // namespace
+
+void expect_goldens_right(const Subject& subject) {
+  const std::vector<cli::TestCase> cases =
+      cli::read_cases(VCOP_SOURCE_DIR "/programs/" + subject.name + ".test.toml");
+  ASSERT_FALSE(cases.empty());
+  for (const cli::TestCase& test : cases) {
+    SCOPED_TRACE(test.file + ": " + test.name);
+    const auto program = api::load(test.job.request, test.job.read_inputs()).program;
+    ASSERT_TRUE(program);
+    const Arrays goldens = arrays_for(*program, test.job.expectations);
+    Arrays right = subject.job({arrays_for(*program, test.job.inputs), test.job.request.arguments});
+    std::erase_if(right, [&goldens](const auto& entry) { return !goldens.contains(entry.first); });
+    expect_same(goldens, right);
+  }
+}
+
+}  // namespace vcop::program_tests

@@ -1,0 +1,87 @@
+#include "tests/programs/harness.hpp"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include <gtest/gtest.h>
+
+#include "api/run.hpp"
+
+namespace vcop::program_tests {
+namespace {
+
+std::string path_of(const std::string& file) { return VCOP_SOURCE_DIR "/programs/" + file; }
+
+std::string describe(const Subject& subject, const Case& given) {
+  std::string text = subject.name;
+  for (const auto& [name, array] : given.inputs) text += " " + name + io::format_shape(array.shape());
+  for (const auto& [name, value] : given.arguments) text += " " + name + "=" + std::to_string(value);
+  return text;
+}
+
+void expect_none(const isa::Diagnostics& diagnostics) {
+  for (const isa::Diagnostic& diagnostic : diagnostics)
+    ADD_FAILURE() << diagnostic.message << " [" << diagnostic.name << "]";
+}
+
+void expect_same_array(const std::string& name, const io::Array& actual, const io::Array& expected) {
+  if (actual == expected) return;
+  ASSERT_EQ(io::format_shape(actual.shape()), io::format_shape(expected.shape())) << name;
+  for (std::size_t i = 0; i < actual.size(); ++i)
+    ASSERT_EQ(actual.get(i), expected.get(i)) << name << io::format_position(actual.shape(), i);
+}
+
+}  // namespace
+
+std::int64_t Case::argument(const std::string& name, std::int64_t fallback) const {
+  const auto found = arguments.find(name);
+  return found == arguments.end() ? fallback : found->second;
+}
+
+Outcome run_program(const std::string& name, const Case& given, const emu::Settings& settings) {
+  api::Inputs inputs;
+  for (const auto& [buffer, array] : given.inputs) inputs[buffer].array = array;
+  const api::Loaded loaded =
+      api::load({.path = path_of(name + ".vasm"), .arguments = given.arguments}, inputs);
+  expect_none(loaded.diagnostics);
+  if (!loaded.program) return {};
+
+  api::Run run(loaded.program, std::move(inputs), settings);
+  run.execute();
+  expect_none(run.diagnostics());
+  Outcome outcome{.totals = run.sequencer().totals()};
+  for (const isa::Buffer& buffer : loaded.program->buffers)
+    if (buffer.output) outcome.outputs[buffer.name] = run.read(buffer.name);
+  return outcome;
+}
+
+void expect_same(const Arrays& actual, const Arrays& expected) {
+  ASSERT_EQ(actual.size(), expected.size()) << "the number of outputs";
+  for (const auto& [name, array] : expected) expect_same_array(name, actual.at(name), array);
+}
+
+Outcome expect_right(const Subject& subject, const Case& given) {
+  SCOPED_TRACE(describe(subject, given));
+  Outcome outcome = run_program(subject.name, given);
+  expect_same(outcome.outputs, subject.job(given));
+  return outcome;
+}
+
+void expect_right_and_clean(const Subject& subject, const Case& given) {
+  const Arrays outputs = expect_right(subject, given).outputs;
+  SCOPED_TRACE(describe(subject, given) + ", with checks or a single buffer");
+  expect_same(run_program(subject.name, given, {.check = true, .fill = {.seed = 1}}).outputs, outputs);
+  expect_same(run_program(subject.name, given, {.single_buffer = true}).outputs, outputs);
+}
+
+io::Array photograph(const std::string& file) { return io::read_data(path_of("images/" + file)).array; }
+
+io::Array noise(io::ElementType type, io::Shape shape, std::uint64_t seed) {
+  io::Array array(type, std::move(shape));
+  std::mt19937_64 random(seed);
+  std::ranges::generate(array.bytes(), [&random] { return static_cast<std::uint8_t>(random()); });
+  return array;
+}
+
+}  // namespace vcop::program_tests

@@ -1,0 +1,1 @@
+vcop_library(plain PUBLIC)
