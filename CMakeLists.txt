@@ -30,6 +30,10 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/export.cmake)
+endif()
+
 if(VCOP_TESTS)
   enable_testing()
   add_subdirectory(tests)

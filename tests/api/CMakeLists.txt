@@ -1,1 +1,10 @@
 vcop_tests(api vcop::vcop)
+
+# A sanitized library would need the sanitizers in the outside project too.
+if(PROJECT_IS_TOP_LEVEL AND NOT VCOP_SANITIZE)
+  foreach(way find_package FetchContent)
+    add_test(NAME api.outside.${way}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build_outside.sh ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(api.outside.${way} PROPERTIES TIMEOUT 900 ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+  endforeach()
+endif()

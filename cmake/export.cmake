@@ -1,0 +1,19 @@
+# Installs the library, so that find_package(vcop) finds it.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vcop)
+set(uses_asmjit FALSE)
+get_target_property(emulator_needs vcop_emu LINK_LIBRARIES)
+if(asmjit::asmjit IN_LIST emulator_needs)
+  set(uses_asmjit TRUE)
+endif()
+configure_file(cmake/vcop-config.cmake.in vcop-config.cmake @ONLY)
+write_basic_package_version_file(vcop-config-version.cmake COMPATIBILITY AnyNewerVersion)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+install(TARGETS vcop_public vcop_api vcop_asm vcop_emu vcop_io vcop_isa EXPORT vcop-targets FILE_SET HEADERS)
+install(EXPORT vcop-targets NAMESPACE vcop:: DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/vcop-config.cmake ${PROJECT_BINARY_DIR}/vcop-config-version.cmake
+        DESTINATION ${package_folder})
