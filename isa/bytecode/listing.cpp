@@ -49,6 +49,8 @@ class StepLister {
   }
   /// The first row of a step carries its number.
   void row(Span span, const std::string& word, const std::string& statement) {
+    // What comes from an included file has the line that brought it into the main one.
+    while (span.file != 0 && span.expansion >= 0) span = program_.source.expansions[span.expansion].call;
     row(std::exchange(numbered_, true) ? "" : std::to_string(step_),
         span.line > 0 ? std::to_string(span.line) : "", word, statement);
   }

@@ -80,6 +80,11 @@ class StepCheck {
     const auto has_each_tile = [&](std::size_t size) {
       return block != nullptr && size == block->tile_count();
     };
+    const bool has_table = block != nullptr && !(command.columns.empty() && command.skipped.empty());
+    if (has_table && std::cmp_greater(block->tile_count() * command.runs, max_table_cells)) {
+      return reporter_.error("too-large", command.span,
+                             "this command's tiles times its repeats pass the limit of 32 million");
+    }
     std::set<std::uint32_t> slots;
     const auto is_sound = [&](const Column& column) {
       return column.slot < command.parameters.size() && slots.insert(column.slot).second &&

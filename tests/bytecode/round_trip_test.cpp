@@ -1,0 +1,140 @@
+// Source, bytecode, disassembly and bytecode again must all be one program.
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "api/load.hpp"
+#include "isa/bytecode/disassemble.hpp"
+#include "isa/bytecode/file.hpp"
+#include "tests/support/random_program.hpp"
+
+namespace vcop::isa {
+namespace {
+
+/// Takes out what a disassembly does not keep: the source, the places in it, and the names of values.
+struct Stripper {
+  void operator()(Command& command) const {
+    command.span = {};
+    for (Statement& statement : command.body) {
+      statement.span = {};
+      statement.names.clear();
+    }
+  }
+  void operator()(TileBlock& block) const {
+    block.span = {};
+    for (Transfer& fetch : block.fetches) (*this)(fetch);
+    for (Command& command : block.commands) (*this)(command);
+    for (Transfer& drain : block.drains) (*this)(drain);
+  }
+  void operator()(auto& other) const { other.span = {}; }
+};
+
+std::vector<std::uint8_t> stripped_bytes(Program program) {
+  program.source = {};
+  program.constants.clear();
+  for (Buffer& buffer : program.buffers) Stripper()(buffer);
+  for (Step& step : program.steps) std::visit(Stripper(), step);
+  return encode_program(program);
+}
+
+std::string first_error(const Diagnostics& diagnostics) {
+  for (const Diagnostic& one : diagnostics) {
+    if (one.severity != Severity::Warning) return one.message + "\n" + one.place.text;
+  }
+  return "";
+}
+
+/// Empty if the program survives.
+std::string round_trip_problem(const Program& program) {
+  const Decoded decoded = decode_program(encode_program(program), "trip.vbc");
+  if (!decoded.program) return first_error(decoded.diagnostics);
+  if (encode_program(*decoded.program) != encode_program(program)) return "the file changed it";
+  const std::string text = disassemble(*decoded.program);
+  const api::Loaded again = api::load({.path = "trip.vasm", .text = text});
+  if (!again.program) return first_error(again.diagnostics) + "\nin:\n" + text;
+  if (stripped_bytes(*again.program) == stripped_bytes(program)) return "";
+  return text + "\nassembles to:\n" + disassemble(*again.program);
+}
+
+std::string round_trip_problem(const api::Request& request) {
+  const api::Loaded loaded = api::load(request);
+  return loaded.program ? round_trip_problem(*loaded.program) : first_error(loaded.diagnostics);
+}
+
+TEST(RoundTrip, RandomPrograms) {
+  for (int seed = 0; seed < 300; ++seed) {
+    ASSERT_EQ(round_trip_problem(test_support::random_program(seed, {.frames = seed % 2 == 0})), "")
+        << "seed " << seed;
+  }
+}
+
+TEST(RoundTrip, ConformanceCases) {
+  const std::string quotes = "'''";
+  int cases = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(VCOP_SOURCE_DIR "/tests/conformance")) {
+    std::ifstream file(entry.path());
+    const std::string text(std::istreambuf_iterator<char>(file), {});
+    for (std::size_t open = text.find(quotes); open != std::string::npos; ++cases) {
+      const std::size_t start = open + quotes.size();
+      const std::size_t close = text.find(quotes, start);
+      ASSERT_EQ(round_trip_problem(api::Request{"case.vasm", text.substr(start, close - start)}), "")
+          << entry.path();
+      open = text.find(quotes, close + quotes.size());
+    }
+  }
+  EXPECT_GE(cases, 474);
+}
+
+TEST(RoundTrip, BundledPrograms) {
+  int programs = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(VCOP_SOURCE_DIR "/programs")) {
+    if (entry.path().extension() != ".vasm") continue;
+    EXPECT_EQ(round_trip_problem(api::Request{entry.path()}), "") << entry.path();
+    ++programs;
+  }
+  EXPECT_GT(programs, 0);
+  EXPECT_EQ(round_trip_problem(api::Request{VCOP_SOURCE_DIR "/tests/bytecode/version1.vasm"}), "");
+}
+
+TEST(RoundTrip, AwkwardSources) {
+  const std::string declarations = R"(
+.frame image, u8, [6, 8]
+.frame line, u8, [40]
+.buffer ring, u8, [1024], WBUF, circular
+.buffer first, u8, [32], WBUF
+.buffer second, u8, [32], WBUF
+.buffer alias, s16, [16], WBUF, at: 1024
+.buffer window, u8, [2, 8], IBUFL
+)";
+  for (const char* steps : {
+           // Equal bases that belong to different buffers.
+           "VLOOP COMP\nVAGEN A0\nVLDB_NPT (first + 32)[A0], V0\nVLDB_NPT second[A0], V2",
+           "VLOOP COMP\nVAGEN A0\nVLDB_NPT first[A0], V0\nVLDB_NPT alias[A0], V2",
+           // A ring without its code, and a base in two halves.
+           "VLOOP COMP\nVAGEN A0\nVLDB_NPT 0x40008[A0], V0",
+           "VLOOP COMP\n.param P8 = 0x408\n.param P9 = 4\nVAGEN A0\nVLDB_NPT P8[A0], V0",
+           // Parameters that nothing names, that nothing sets, and that are named in two ways.
+           "VLOOP COMP, PL#: 31\n.param P63 = -1\nVINITH_ONCE P20, V0",
+           "VLOOP COMP\n.param32 P6 = -70000\nVINITH_ONCE P7, V0\nVINITW_ONCE P6, V1\nVINITW_ONCE P2, V2",
+           "VLOOP COMP\n.nopair\nVNOP\nVNOP",
+           "VCTRL 0, RPT_END\nVLOOP COMP",
+           "VCTRL 40, RPT_END\nVLOOP COMP, I4: I0 * I0 + 1\nVINITW_ONCE -I0 * 70000, V0",
+           ".tiles y: 0\nFETCH image[y, 0], window\nVLOOP COMP, I4: y + 1\nVAGEN A0\nVLDB_NPT (window + "
+           "y)[A0], V0\n.endtiles",
+           ".tiles y: 2\nVLOOP COMP, I2: y * 0\nVAGEN A0\nVLDB_NPT window[A0], V0\n.endtiles",
+           ".tiles y: 3, x: 2\nVLOOP COMP, I1: 2 * y, I2: 2, I3: 2, I4: 2\nVAGEN A0\nVLDB_NPT (ring + y * "
+           "x)[A0], V0\n.endtiles",
+           ".tiles y: 3\nVCTRL 2, RPT_END\nVLOOP COMP, I3: y\nVINITH_ONCE y * I0, V0\n.endtiles",
+           "FETCH line[3], window, SHAPE: [1, 5], AT: [1, 2]\nFETCH image[1, 0], first, BORDER: 9",
+           ".allow dma-stride\nDMA line + 30, image + 1, LEN: 0, COUNT2: 3, SRC_STRIDE2: -4, DST_STRIDE2: 0",
+       }) {
+    EXPECT_EQ(round_trip_problem(api::Request{"awkward.vasm", declarations + steps}), "") << steps;
+  }
+}
+
+}  // namespace
+}  // namespace vcop::isa
