@@ -16,7 +16,7 @@ std::string headline(const std::string& path, std::size_t room) {
   const std::string text = io::read_text(path, 16 << 20);
   if (!text.starts_with("; ")) return "";
   std::string line = text.substr(2, std::min(text.find('\n'), text.find(". ")) - 2);
-  if (line.ends_with('.')) line.pop_back();
+  if (line.ends_with('.') || line.ends_with(':')) line.pop_back();
   return io::printable(line.size() <= room ? line : line.substr(0, line.rfind(' ', room - 4)) + " ...");
 }
 

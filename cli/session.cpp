@@ -1,7 +1,5 @@
 #include "cli/session.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "api/arrays.hpp"
@@ -22,18 +20,6 @@ Status judge(const isa::Diagnostics& diagnostics, const Job& job, Status on_erro
   print_aside(fmt::format("vcop: failed because of {}, under -Werror\n",
                           counted(std::ssize(diagnostics), "warning")));
   return Status::Failed;
-}
-
-/// Where a `length:` makes the sizes differ, this draws what both arrays have.
-io::Array draw(const api::Verdict& verdict, std::uint64_t tolerance) {
-  if (verdict.actual.size() == verdict.expected.size())
-    return io::draw_difference(verdict.actual, verdict.expected, tolerance);
-  const std::size_t count = std::min(verdict.actual.size(), verdict.expected.size());
-  const auto head = [count](const io::Array& array) {
-    const std::vector values = array.values();
-    return io::Array::from_values({static_cast<std::int64_t>(count)}, std::span(values).first(count));
-  };
-  return io::draw_difference(head(verdict.actual), head(verdict.expected), tolerance);
 }
 
 }  // namespace
@@ -143,7 +129,8 @@ bool Session::compare_expectations() {
     // The picture is of the first mismatch, or else of the last comparison.
     const bool drawn = all_match && (!verdict.matches() || --left == 0);
     all_match = all_match && verdict.matches();
-    if (drawn && diff_file_ != nullptr) io::write_data(*diff_file_, draw(verdict, job_.tolerance));
+    if (drawn && diff_file_ != nullptr)
+      io::write_data(*diff_file_, io::draw_difference(verdict.actual, verdict.expected, job_.tolerance));
   }
   return all_match;
 }

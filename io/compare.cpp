@@ -15,8 +15,11 @@ std::uint64_t distance_between(std::int64_t a, std::int64_t b) {
   return static_cast<std::uint64_t>(std::max(a, b)) - static_cast<std::uint64_t>(std::min(a, b));
 }
 
-void require_one_size(const Array& actual, const Array& expected) {
-  if (actual.size() != expected.size()) throw std::invalid_argument("the arrays differ in size");
+std::uint8_t dim_grey(std::int64_t value, ValueRange range) {
+  constexpr double brightest = 110;
+  const std::uint64_t span = std::max<std::uint64_t>(distance_between(range.most, range.least), 1);
+  return static_cast<std::uint8_t>(brightest * static_cast<double>(distance_between(value, range.least)) /
+                                   static_cast<double>(span));
 }
 
 ImageLayout stacked_layout(const Array& array) {
@@ -44,7 +47,7 @@ std::vector<std::string> Comparison::details() const {
 
 Comparison compare(const Array& actual, const Array& expected, std::uint64_t tolerance) {
   constexpr std::size_t shown = 5;
-  require_one_size(actual, expected);
+  if (actual.size() != expected.size()) throw std::invalid_argument("the arrays differ in size");
   Comparison result{.shape = actual.shape()};
   if (actual == expected) return result;
   for (std::size_t index = 0, size = actual.size(); index < size; ++index) {
@@ -60,29 +63,25 @@ Array draw_difference(const Array& actual, const Array& expected, std::uint64_t 
   using Colour = std::array<std::uint8_t, 3>;
   constexpr Colour too_high{255, 40, 40};
   constexpr Colour too_low{60, 120, 255};
-  constexpr double brightest_grey = 110;
-  require_one_size(actual, expected);
-  if (actual.size() == 0) return {ElementType::U8, {1, 1, 3}};
+  const Array& longer = actual.size() >= expected.size() ? actual : expected;
+  if (longer.size() == 0) return {ElementType::U8, {1, 1, 3}};
 
-  std::int64_t least = 0;
-  std::int64_t most = 1;
-  for (std::size_t index = 0; index < expected.size(); ++index) {
-    least = std::min(least, expected.get(index));
-    most = std::max(most, expected.get(index));
-  }
-  const double scale = brightest_grey / static_cast<double>(distance_between(most, least));
-
-  const ImageLayout layout = stacked_layout(actual);
+  const auto mark = [&](std::size_t index) -> const Colour* {
+    if (index >= expected.size()) return &too_high;
+    if (index >= actual.size()) return &too_low;
+    if (distance_between(actual.get(index), expected.get(index)) <= tolerance) return nullptr;
+    return actual.get(index) > expected.get(index) ? &too_high : &too_low;
+  };
+  const ValueRange range = ValueRange::of(expected);
+  const ImageLayout layout = stacked_layout(longer);
   const std::size_t channels = layout.channels;
   Array picture(ElementType::U8, {layout.height, layout.width, 3});
-  for (std::size_t pixel = 0; pixel < actual.size() / channels; ++pixel) {
-    Colour colour{};
+  for (std::size_t pixel = 0; pixel < longer.size() / channels; ++pixel) {
     const std::size_t first = pixel * channels;
-    colour.fill(
-        static_cast<std::uint8_t>(static_cast<double>(distance_between(expected.get(first), least)) * scale));
+    Colour colour{};
+    if (first < expected.size()) colour.fill(dim_grey(expected.get(first), range));
     for (std::size_t index = first; index < first + channels; ++index) {
-      if (distance_between(actual.get(index), expected.get(index)) <= tolerance) continue;
-      colour = actual.get(index) > expected.get(index) ? too_high : too_low;
+      if (const Colour* marked = mark(index)) colour = *marked;
     }
     std::ranges::copy(colour, &picture.bytes()[pixel * colour.size()]);
   }

@@ -33,6 +33,7 @@ Comparison compare(const Array& actual, const Array& expected, std::uint64_t tol
 
 /// An RGB picture of a comparison: `expected` in dim grey, red where `actual` is too high, blue where too
 /// low. A pixel of a colour image is marked if any channel differs. The planes of other arrays are stacked.
+/// Where the sizes differ, an extra element counts as too high and a missing one as too low.
 Array draw_difference(const Array& actual, const Array& expected, std::uint64_t tolerance = 0);
 
 }  // namespace vcop::io

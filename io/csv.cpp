@@ -17,6 +17,22 @@ namespace {
 
 bool is_numeric(const Cell& cell) { return parse_number(cell.text).status != Number::Status::Malformed; }
 
+/// Whether a digit comes first, or after only punctuation and what a word processor puts before a number.
+bool starts_as_number(std::string_view text) {
+  static constexpr std::array<std::string_view, 8> marks{"\u00A0", "\u200B", "\u2013", "\u2212",
+                                                         "\u3000", "\uFEFF", "\uFF0D", "\xA0"};
+  while (!text.empty()) {
+    if (std::isdigit(as_bytes(text)[0]) != 0 ||
+        (text.substr(0, 3) >= "\uFF10" && text.substr(0, 3) <= "\uFF19"))
+      return true;
+    const auto* mark =
+        std::ranges::find_if(marks, [text](std::string_view one) { return text.starts_with(one); });
+    if (mark == marks.end() && (as_bytes(text)[0] >= 0x80 || std::isalpha(text[0]) != 0)) return false;
+    text.remove_prefix(mark != marks.end() ? mark->size() : 1);
+  }
+  return false;
+}
+
 /// Whether a cell is text, and not a number that is mistyped or missing.
 bool is_word(const Cell& cell) {
   static constexpr std::array<std::string_view, 7> missing{"nan",  "inf",  "na",   "n/a",
@@ -25,14 +41,16 @@ bool is_word(const Cell& cell) {
     return cell.text.size() == word.size() && ::strncasecmp(cell.text.data(), word.data(), word.size()) == 0;
   };
   if (cell.text.empty() || cell.text[0] == '#' || std::ranges::any_of(missing, is_spelled)) return false;
-  // What comes before the first digit or letter may be a sign, a bracket or a stray quote.
-  const auto* first = std::ranges::find_if(cell.text, [](unsigned char c) { return std::isalnum(c) != 0; });
-  return first == cell.text.end() || std::isalpha(static_cast<unsigned char>(*first)) != 0 ||
-         first - cell.text.begin() > 3;
+  return !starts_as_number(cell.text);
 }
 
-bool starts_with_word(const std::vector<Cell>& cells) {
-  return is_word(*std::ranges::find_if(cells, [](const Cell& cell) { return !cell.text.empty(); }));
+/// A title such as "8x8 test pattern" does not start with a word, but it has no number.
+bool is_heading(const std::vector<Cell>& cells) {
+  const auto numbers = std::ranges::count_if(cells, is_numeric);
+  if (numbers == 0) return std::ranges::any_of(cells, is_word);
+  const bool mostly_numbers = numbers * 3 > std::ssize(cells) * 2;
+  return !mostly_numbers &&
+         is_word(*std::ranges::find_if(cells, [](const Cell& cell) { return !cell.text.empty(); }));
 }
 
 std::string_view separator_name(char separator) {
@@ -56,7 +74,7 @@ class TableReader {
       require_one_separator();
       if (rows_.cells().size() != columns) {
         reject_data({path_, rows_.line(), 1},
-                    fmt::format("this row has {} values, but the one on line {} has {}", rows_.cells().size(),
+                    fmt::format("this row's length is {}, but that of line {} is {}", rows_.cells().size(),
                                 first_line, columns),
                     {"rows must be of one length; a flat list is one row, or one column"});
       }
@@ -71,11 +89,10 @@ class TableReader {
     std::vector<Cell> heading;
     int heading_line = 0;
     while (rows_.next()) {
-      if (!starts_with_word(rows_.cells())) {
+      if (!is_heading(rows_.cells())) {
         if (!heading.empty()) require_true_heading(heading, heading_line);
         return true;
       }
-      if (is_mostly_numbers(rows_.cells())) return true;
       heading = rows_.cells();
       heading_line = rows_.line();
     }
@@ -83,12 +100,14 @@ class TableReader {
     reject_data({path_, heading_line, 1}, "the file has text, but no row of numbers");
   }
 
-  static bool is_mostly_numbers(const std::vector<Cell>& cells) {
-    return std::ranges::count_if(cells, is_numeric) * 3 > std::ssize(cells) * 2;
-  }
-
   /// A heading that is as wide as the table may be a row with a slip in it, or may head a column of labels.
   void require_true_heading(const std::vector<Cell>& heading, int line) const {
+    if (heading.size() > rows_.cells().size() && heading.size() == rows_.width()) {
+      reject_data({path_, rows_.line(), 1},
+                  fmt::format("a value is missing under the heading '{}'",
+                              printable(heading.back().text.substr(0, 40))),
+                  {"fill the column, or remove its heading"});
+    }
     if (heading.size() != rows_.cells().size() || heading.size() < 2) return;
     if (heading.front().text.empty() && !rows_.cells().front().text.empty()) {
       reject_data({path_, line, 1}, "the first column has no heading, so it may hold row numbers",
@@ -140,10 +159,10 @@ class TableReader {
   const std::string& path_;
 };
 
-ElementType narrowest_type(std::int64_t least, std::int64_t most) {
+ElementType narrowest_type(ValueRange range) {
   using enum ElementType;
   for (const ElementType type : {U8, S8, U16, S16, U32, S32}) {
-    if (least >= min_value(type) && most <= max_value(type)) return type;
+    if (range.least >= min_value(type) && range.most <= max_value(type)) return type;
   }
   return S64;
 }
@@ -157,13 +176,9 @@ Array read_csv(FileBytes bytes, const std::string& path) {
                 {"export a spreadsheet as CSV; give raw bytes the extension .bin"});
   }
   // The first pass finds the shape and the type, so that the array is no larger than it has to be.
-  std::int64_t least = 0;
-  std::int64_t most = 0;
-  const Shape shape = TableReader(text, path).read([&](std::int64_t value) {
-    least = std::min(least, value);
-    most = std::max(most, value);
-  });
-  const ElementType type = narrowest_type(least, most);
+  ValueRange range;
+  const Shape shape = TableReader(text, path).read([&range](std::int64_t value) { range.include(value); });
+  const ElementType type = narrowest_type(range);
   Array array(type, shape, FileBytes(decoded_size(type, shape, path)));
   std::size_t index = 0;
   TableReader(text, path).read([&](std::int64_t value) { array.set(index++, value); });

@@ -30,6 +30,12 @@ void swap_bytes(Array& array) {
   for (std::size_t at = 0; at < bytes.size(); at += size) std::ranges::reverse(bytes.subspan(at, size));
 }
 
+ValueRange ValueRange::of(const Array& array) {
+  ValueRange range;
+  for (std::size_t index = 0, size = array.size(); index < size; ++index) range.include(array.get(index));
+  return range;
+}
+
 std::optional<ImageLayout> ImageLayout::of(Shape shape) {
   constexpr std::int64_t max_channels = 4;
   if (element_count(shape) == 0) return std::nullopt;

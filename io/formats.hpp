@@ -2,6 +2,7 @@
 
 // The readers and writers behind data.hpp, one pair for each format.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -34,6 +35,18 @@ std::size_t decoded_size(ElementType type, const Shape& shape, const std::string
 
 /// Reverses the bytes of each element, between little-endian and big-endian.
 void swap_bytes(Array& array);
+
+/// The smallest range that holds 0 and the values that it has been shown.
+struct ValueRange {
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+
+  static ValueRange of(const Array& array);
+  void include(std::int64_t value) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+};
 
 /// How an array is drawn: one dimension is a row, and a third of up to four elements holds the channels.
 struct ImageLayout {

@@ -3,18 +3,15 @@
 #include <algorithm>
 #include <string>
 
+#include "io/formats.hpp"
+
 namespace vcop::io {
 
 void print_array(const Array& array, const Sink& sink) {
   const Shape& shape = array.shape();
   const std::size_t row = shape.empty() ? 1 : shape.back();
   const std::size_t plane = shape.size() < 2 ? row : row * shape[shape.size() - 2];
-  std::int64_t least = 0;
-  std::int64_t most = 0;
-  for (std::size_t index = 0; index < array.size(); ++index) {
-    least = std::min(least, array.get(index));
-    most = std::max(most, array.get(index));
-  }
+  const auto [least, most] = ValueRange::of(array);
   const std::size_t width = std::max(std::to_string(least).size(), std::to_string(most).size());
 
   constexpr std::size_t piece_size = 4096;

@@ -26,6 +26,7 @@ void Rows::split_line() {
     skip_blanks();
     separator = !at_line_end() && (text_[at_] == ',' || text_[at_] == ';') ? text_[at_++] : ' ';
   }
+  width_ = cells_.size() + (separator == ',' || separator == ';' ? 1 : 0);
 }
 
 std::string_view Rows::take_cell() {

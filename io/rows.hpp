@@ -23,6 +23,8 @@ class Rows {
   bool next();
   int line() const { return line_; }
   const std::vector<Cell>& cells() const { return cells_; }
+  /// The row's cells, with the empty ones at its end.
+  std::size_t width() const { return width_; }
 
  private:
   void split_line();
@@ -35,6 +37,7 @@ class Rows {
   std::string_view text_;
   std::size_t at_ = 0;
   int line_ = 0;
+  std::size_t width_ = 0;
   std::vector<Cell> cells_;
 };
 

@@ -17,19 +17,27 @@ namespace {
 constexpr std::size_t max_test_file_bytes = 16 << 20;
 constexpr int max_toml_nesting = 64;
 
+/// The length of the string or the comment that starts `text`.
+std::size_t toml_text_length(std::string_view text) {
+  if (text[0] == '#') return std::min(text.find('\n'), text.size());
+  const std::string_view quotes = text.substr(0, text.starts_with(std::string(3, text[0])) ? 3 : 1);
+  std::size_t at = quotes.size();
+  while (at < text.size() && !text.substr(at).starts_with(quotes))
+    at += text[0] == '"' && text[at] == '\\' ? 2 : 1;
+  return std::min(text.find_first_not_of(text[0], at), text.size());
+}
+
 /// toml++ limits the nesting of values, but recurses without limit on a.key.with.many.parts.
 void require_shallow_keys(std::string_view text, const std::string& path) {
-  int line = 1;
-  int parts = 0;
-  char previous = '.';
-  for (const char c : text) {
-    if (c == '\n') ++line;
-    if (c == '\n' || c == '=' || c == ',') parts = 0;
-    if (c == '.' && previous != '.' && ++parts > max_toml_nesting) {
-      throw io::Error("too-large", {path, line},
+  int parts = 1;
+  for (std::size_t at = 0; at < text.size();) {
+    const char c = text[at];
+    if (c == '\n' || c == '=' || c == ',') parts = 1;
+    if (c == '.' && ++parts > max_toml_nesting) {
+      throw io::Error("too-large", {path, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))},
                       fmt::format("a key passes the limit of {} parts", max_toml_nesting));
     }
-    if (c != ' ') previous = c;
+    at += c == '#' || c == '"' || c == '\'' ? toml_text_length(text.substr(at)) : 1;
   }
 }
 

@@ -100,7 +100,7 @@ $ vcop test WIDE.TEST.TOML gbk.test.toml
 2 passed, 0 failed
 
 # A malformed file is status 2.
-$ for line in 'expct.dst = [1]' 'in.src = [[1, 2], [3]]' 'in.src = [1.5]' 'cycles = [9, 1]' 'program = "k.vasm"' 'name = "open' "$(printf 'a.%.0s' {1..99})b = 1"; do
+$ for line in 'expct.dst = [1]' 'in.src = [[1, 2], [3]]' 'in.src = [1.5]' 'cycles = [9, 1]' 'program = "k.vasm"' 'name = "open' "$(printf '"a,".%.0s' {1..99})b = 1"; do
 >   printf '[[case]]\nsource = ""\n%s\n' "$line" > bad.test.toml; vcop test bad.test.toml 2>errors; echo "$? $(head -n 1 errors)"
 > done
 2 bad.test.toml:3:1: error: there is no key 'expct' [bad-test]

@@ -60,6 +60,7 @@ TEST(Csv, EverydayFormsGiveOneTable) {
            "\"1\",\" 12 \"\n\"-3\",\"4\"\n",
            "1.0,1.2e+01\n-300E-2,4.\n",
            "sep=;\nGamma table 2024;;\nleft;right\n1;12\n-3;4\n",
+           "8x8 pattern\n列1,列2\n1,12\n-3,4\n",
            "Run 7\n1,12\n-3,4\n",
            "# x y\n1 12 // a\n-3 4#b\n",
            "\xD7\xF3,\xD3\xD2\n1,12 # \xB2\xE2\xCA\xD4\n-3,4\n",
@@ -88,7 +89,7 @@ TEST(Csv, DoubtfulFormsAreRefused) {
       {
           {"1,2\n3,4.5", "2:3: 4.5 is not a whole number [bad-data]"},
           {"1,,3", "1:3: a value is missing here [bad-data]"},
-          {"1,2\n3", "2:1: this row has 1 values, but the one on line 1 has 2 [bad-data]"},
+          {"1,2\n3", "2:1: this row's length is 1, but that of line 1 is 2 [bad-data]"},
           {"1,5;2,5", "1:5: this row is separated by both commas and semicolons [bad-data]"},
           {"\"1,234\",5", "1:1: '1,234' is not a number [bad-data]"},
           {"1O\n2", "1:1: '1O' is not a number [bad-data]"},
@@ -98,6 +99,9 @@ TEST(Csv, DoubtfulFormsAreRefused) {
           {"l,2\n3,4", "1:1: this row mixes text and numbers, so it may be a heading or values [bad-data]"},
           {",a,b\n0,5,6", "1:1: the first column has no heading, so it may hold row numbers [bad-data]"},
           {"1,2\ntotal,3", "2:1: 'total' is not a number [bad-data]"},
+          {"a,b,c\n1,2,\n", "2:1: a value is missing under the heading 'c' [bad-data]"},
+          {"１２\n3", "1:1: '１２' is not a number [bad-data]"},
+          {"−5\n3", "1:1: '−5' is not a number [bad-data]"},
           {"only words", "1:1: the file has text, but no row of numbers [bad-data]"},
           {"1e19", "1:1: the value 1e19 fits no buffer [value-range]"},
           {"1,\x1B[2J", "1:3: '\\x1B[2J' is not a number [bad-data]"},
@@ -244,6 +248,7 @@ TEST(Compare, CountsListsAndDraws) {
             (std::vector<std::string>{"at [0, 1]: got 9, expected 5", "at [1, 1]: got 2, expected 10"}));
   EXPECT_TRUE(compare(actual, expected, 8).matches());
   EXPECT_EQ(show(draw_difference(actual, expected, 1)), "[2, 2, 3] 0 0 0 255 40 40 55 55 55 60 120 255");
+  EXPECT_EQ(show(draw_difference(Array(U8, {1}), Array(U8, {2}))), "[1, 2, 3] 0 0 0 60 120 255");
 }
 
 TEST(Print, AlignsColumnsAndPartsPlanes) {
