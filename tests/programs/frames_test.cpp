@@ -104,6 +104,8 @@ TEST(Frames, Equalize) {
                           return outputs;
                         }};
   expect_right_at_all_sizes(subject);
+  // The dividend passes 32 bits.
+  expect_right(subject, {{{"src", flat({4110, 4110}, 9)}}});
 }
 
 /// Any level within 0.5% of the best is right, so this job takes the program's level once it has checked it.
@@ -121,6 +123,15 @@ TEST(Frames, Otsu) {
                           return otsu_outputs(
                               given, plain::otsu_level(plain::histogram(given.inputs.at("src").bytes())));
                         }});
+}
+
+// The most pixels, at the greatest distance: the sums just fit 32 bits.
+TEST(Frames, OtsuAtItsLimit) {
+  io::Array src = flat({4096, 4096}, 255);
+  src.set(0, 0);
+  src.set(1, 254);
+  const Case given{{{"src", src}}};
+  expect_same(run_program("frames/otsu", given).outputs, otsu_outputs(given, 0));
 }
 
 // Classes of very different sizes, with means as little as 1 apart, strain the floating point.
