@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "api/arrays.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
@@ -22,12 +23,13 @@ std::string default_bytecode_path(const std::string& operand, const std::string&
 Status assemble_file(const Arguments& arguments) {
   const Job job = make_job(arguments);
   const api::Loaded loaded = load_or_stop(job, job.read_inputs());
+  for (const auto& input : job.inputs) api::find_buffer(*loaded.program, input.first);
   if (arguments.has("listing")) print(io::printable_lines(isa::listing(*loaded.program)));
   if (arguments.has("listing") && !arguments.has("output")) return Status::Success;
 
   const std::string path =
       arguments.text("output").value_or(default_bytecode_path(arguments.operand("file"), job.request.path));
-  if (std::error_code absent; std::filesystem::equivalent(path, job.request.path, absent)) {
+  if (job.reads(path)) {
     usage_error(fmt::format("the bytecode would replace {} itself", path), {"name another file with -o"});
   }
   io::write_file(path, io::as_text(isa::encode_program(*loaded.program)));

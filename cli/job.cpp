@@ -1,6 +1,7 @@
 #include "cli/job.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
 
 #include <fmt/core.h>
@@ -110,6 +111,15 @@ api::Inputs Job::read_inputs() const {
   api::Inputs result;
   for (const auto& [name, source] : inputs) result.emplace(name, source.read());
   return result;
+}
+
+bool Job::reads(const std::string& path) const {
+  const auto is_same = [&path](const std::string& other) {
+    std::error_code absent;
+    return std::filesystem::is_regular_file(path, absent) && std::filesystem::equivalent(path, other, absent);
+  };
+  return is_same(request.path) ||
+         std::ranges::any_of(inputs, [&](const auto& input) { return is_same(input.second.path); });
 }
 
 std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {

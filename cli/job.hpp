@@ -41,6 +41,8 @@ struct Job {
 
   /// Reads the files afresh.
   api::Inputs read_inputs() const;
+  /// Whether `path` is the program or an input, under any name.
+  bool reads(const std::string& path) const;
 };
 
 /// The options of `vcop run`. Another subcommand may append its own, or leave out those named in `except`.

@@ -54,14 +54,19 @@ Session::Session(Job job) : job_(std::move(job)) {
   }
 }
 
+io::OutputFile& Session::open_output(const std::string& path) {
+  if (job_.reads(path)) usage_error(fmt::format("an output would replace {}, which the run reads", path));
+  return files_.open(path);
+}
+
 void Session::open_outputs() {
   for (const auto& output : job_.outputs) output_files_.push_back(&files_.open(output.second));
   if (job_.diff_path) {
     io::check_format(*job_.diff_path, {1, 1, 3});
-    diff_file_ = &files_.open(*job_.diff_path);
+    diff_file_ = &open_output(*job_.diff_path);
   }
-  if (job_.report_path) report_file_ = &files_.open(*job_.report_path);
-  if (job_.trace_path) trace_file_ = &files_.open(*job_.trace_path);
+  if (job_.report_path) report_file_ = &open_output(*job_.report_path);
+  if (job_.trace_path) trace_file_ = &open_output(*job_.trace_path);
 }
 
 void Session::load() {

@@ -29,8 +29,9 @@ class Session {
   /// only the report and the trace.
   Status finish();
 
-  /// For a subcommand's own files, which finish() commits with the others.
-  io::OutputFile& open_output(const std::string& path) { return files_.open(path); }
+  /// For a subcommand's own files, which finish() commits with the others. Unlike a buffer, which may be
+  /// saved over its input, none may replace a file that the job reads.
+  io::OutputFile& open_output(const std::string& path);
 
   const Job& job() const { return job_; }
   const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }

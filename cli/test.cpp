@@ -85,6 +85,8 @@ std::string describe_outcome(const TestCase& test, const Outcome& outcome, const
 
 Status run_tests(const Arguments& arguments) {
   const std::size_t threads = arguments.integer("jobs", 1, 1024).value_or(usable_cores());
+  if (is_test_file(arguments.text("junit").value_or("")))
+    usage_error("--junit would replace a test file", {"give it a name such as results.xml"});
   const std::vector<TestCase> cases = select_cases(arguments);
   std::optional<io::OutputFile> junit;
   if (const std::optional path = arguments.text("junit")) junit.emplace(*path);

@@ -77,7 +77,8 @@ std::string format_shape(const Shape& shape) {
 std::string format_position(const Shape& shape, std::size_t index) {
   Shape position(shape.size());
   auto rest = static_cast<std::int64_t>(index);
-  for (std::size_t axis = shape.size(); axis-- > 0 && shape[axis] > 0;) {
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    if (shape[axis] == 0) break;
     position[axis] = rest % shape[axis];
     rest /= shape[axis];
   }

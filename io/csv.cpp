@@ -5,7 +5,6 @@
 #include <cctype>
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include "io/formats.hpp"
 #include "io/number.hpp"
@@ -38,7 +37,7 @@ bool is_word(const Cell& cell) {
   static constexpr std::array<std::string_view, 7> missing{"nan",  "inf",  "na",   "n/a",
                                                            "null", "true", "false"};
   const auto is_spelled = [&cell](std::string_view word) {
-    return cell.text.size() == word.size() && ::strncasecmp(cell.text.data(), word.data(), word.size()) == 0;
+    return std::ranges::equal(cell.text, word, {}, [](unsigned char c) { return std::tolower(c); });
   };
   if (cell.text.empty() || cell.text[0] == '#' || std::ranges::any_of(missing, is_spelled)) return false;
   return !starts_as_number(cell.text);
@@ -173,7 +172,8 @@ Array read_csv(FileBytes bytes, const std::string& path) {
   const std::string text = decode_text(std::exchange(bytes, {}), path);
   if (text.find('\0') != std::string::npos) {
     reject_data({path}, "this is not a text file: it holds a zero byte",
-                {"export a spreadsheet as CSV; give raw bytes the extension .bin"});
+                {"export a spreadsheet as CSV; save UTF-16 with its byte-order mark; give raw bytes the "
+                 "extension .bin"});
   }
   // The first pass finds the shape and the type, so that the array is no larger than it has to be.
   ValueRange range;

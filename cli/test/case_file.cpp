@@ -160,11 +160,11 @@ class CaseReader {
     for (const toml::node& element : *row) flatten(element, shape.subspan(1), values);
   }
 
-  CycleRange range_of(const toml::node& node) const {
+  AllowedCycles range_of(const toml::node& node) const {
     if (node.is_integer()) return {count_of(node, "cycles"), count_of(node, "cycles")};
     const toml::array* pair = node.as_array();
     if (pair == nullptr || pair->size() != 2) reject(node, "`cycles` must be [least, most]");
-    const CycleRange range{count_of(pair->front(), "cycles"), count_of(pair->back(), "cycles")};
+    const AllowedCycles range{count_of(pair->front(), "cycles"), count_of(pair->back(), "cycles")};
     if (range.least > range.most) reject(node, "`cycles` must be [least, most]");
     return range;
   }

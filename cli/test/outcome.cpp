@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -48,7 +47,7 @@ class CaseRun {
     // Only a run that is otherwise right may become the golden one.
     const bool update = update_ && outcome_.passed() && missing().empty() && !run.faulted();
     for (const auto& [name, source] : job_.expectations) {
-      if (update && !source.literal && !is_input(source.path)) {
+      if (update && !source.literal && !job_.reads(source.path)) {
         update_golden(run, name, source);
       } else if (const api::Verdict verdict = run.compare(name, source.read(), job_.tolerance);
                  !verdict.matches()) {
@@ -61,13 +60,6 @@ class CaseRun {
       complain(fmt::format("it took {} cycles, but {} to {} are allowed", cycles, test_.cycles->least,
                            test_.cycles->most));
     }
-  }
-
-  bool is_input(const std::string& path) const {
-    return std::ranges::any_of(job_.inputs, [&path](const auto& input) {
-      std::error_code absent;
-      return std::filesystem::equivalent(input.second.path, path, absent);
-    });
   }
 
   bool golden_matches(const api::Run& run, const std::string& name, const DataSource& golden) const {

@@ -11,7 +11,7 @@
 
 namespace vcop::cli {
 
-struct CycleRange {
+struct AllowedCycles {
   std::int64_t least = 0;
   std::int64_t most = 0;
 };
@@ -22,7 +22,7 @@ struct TestCase {
   std::string name;  ///< unique in its file
   Job job;
   int lines_before_source = 0;  ///< in `file`, if the case holds its own source
-  std::optional<CycleRange> cycles;
+  std::optional<AllowedCycles> cycles;
   std::vector<std::string> diagnostics;  ///< the names of those that it must raise
 };
 

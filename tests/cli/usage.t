@@ -70,3 +70,10 @@ $ vcop asm k.vasm -o ./k.vasm
 vcop: error: the bytecode would replace ./k.vasm itself [usage]
   note: name another file with -o
 [2]
+$ vcop run k.test.toml --report k.vasm
+vcop: error: an output would replace k.vasm, which the run reads [usage]
+[2]
+$ vcop test --junit k.test.toml .
+vcop: error: --junit would replace a test file [usage]
+  note: give it a name such as results.xml
+[2]
