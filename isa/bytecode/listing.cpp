@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -170,7 +171,7 @@ struct Tenant {
   std::string details;
 };
 
-/// In the order of their addresses.
+/// In the order of their addresses, and then the largest first.
 std::vector<Tenant> tenants_of(const Program& program) {
   std::vector<Tenant> tenants;
   const std::vector<std::optional<Lifetime>> lives = lifetimes(program);
@@ -189,7 +190,7 @@ std::vector<Tenant> tenants_of(const Program& program) {
       tenants.push_back({command->block, 0, "(parameters)", ""});
     tenants.back().end = command->block_address(command->runs);
   }
-  std::ranges::stable_sort(tenants, {}, &Tenant::start);
+  std::ranges::sort(tenants, {}, [](const Tenant& one) { return std::tuple(one.start, -one.end, one.name); });
   return tenants;
 }
 
