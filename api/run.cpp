@@ -10,6 +10,12 @@
 namespace vcop::api {
 namespace {
 
+void check_engine(const emu::Settings& settings) {
+  if (settings.engine != emu::Engine::Jit || emu::jit::obstacle().empty()) return;
+  throw io::Error("no-jit", {}, fmt::format("the JIT cannot run: {}", emu::jit::obstacle()),
+                  {"leave out --engine jit, and the reference engine gives the same results"});
+}
+
 void check_inputs(const isa::Program& program, const Inputs& inputs) {
   std::map<isa::BufferId, std::string_view> supplied;
   for (const auto& [name, data] : inputs) {
@@ -52,6 +58,7 @@ std::string Verdict::summary() const {
 }
 
 Run::Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::Settings& settings) {
+  check_engine(settings);
   check_inputs(*program, inputs);
   sequencer_ = std::make_unique<emu::Sequencer>(std::move(program), settings);
   for (auto& [name, data] : inputs) {

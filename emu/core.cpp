@@ -45,15 +45,32 @@ bool check_allowance(System& system, const isa::Command& command, int repeat) {
 
 }  // namespace
 
-Core::Core(const isa::Program& program) {
+Core::Core(const isa::Program& program, const Settings& settings) {
+  if (settings.engine != Engine::Reference && jit::obstacle().empty()) jit_ = std::make_shared<jit::Engine>();
   for (const isa::Command* command : program.commands()) stats_.push_back({.command = command});
 }
 
+void Core::choose_engine(const System& system, Observers observers) {
+  const Settings& settings = system.settings;
+  CommandStats& stats = stats_[number_];
+  compiled_ = jit_ && !settings.check && observers.empty();
+  stats.engine = compiled_ ? Engine::Jit : Engine::Reference;
+  if (!compiled_ && settings.engine != Engine::Reference) {
+    stats.fallback = !jit_            ? jit::obstacle()
+                     : settings.check ? "the checks watch every lane"
+                                      : "each instruction is observed";
+  }
+  timer_.reset();
+  stopwatch_.reset();
+  if (settings.timing && compiled_) stopwatch_.emplace(*system.program, run_);
+  if (settings.timing && !compiled_) timer_.emplace(run_);
+}
+
 Context Core::context(System& system, Observers observers) {
-  if (system.settings.check) {
-    with_checker_.assign(observers.begin(), observers.end());
-    with_checker_.push_back(&checker_);
-    observers = with_checker_;
+  if (system.settings.check || (stopwatch_ && !stopwatch_->taps().empty())) {
+    observers_.assign(observers.begin(), observers.end());
+    observers_.push_back(stopwatch_ ? static_cast<Observer*>(&*stopwatch_) : &checker_);
+    observers = observers_;
   }
   return {*system.program, system.machine, run_, system.log, timer_ ? &*timer_ : nullptr, observers};
 }
@@ -75,7 +92,7 @@ void Core::start(System& system, std::size_t number, int repeat, Tile tile, Obse
   run_.repeat = repeat;
   run_.tile = tile;
   run_.allowance = system.allowance;
-  if (system.settings.timing) timer_.emplace(run_);
+  choose_engine(system, observers);
   overhead_ = overhead_of(command, repeat, last_beats_);
   const Context now = context(system, observers);
   for (Observer* observer : now.observers) observer->command_started(now);
@@ -95,7 +112,12 @@ void Core::step(System& system, Observers observers) {
 
 void Core::advance(System& system, Observers observers) {
   const Context now = context(system, observers);
-  reference::run(now, slice_iterations);
+  if (compiled_ && observers.empty()) {
+    std::string fallback = jit_->advance(now, stopwatch_ ? &*stopwatch_ : nullptr);
+    if (!fallback.empty()) stats_[number_].fallback = std::move(fallback);
+  } else {
+    reference::run(now, slice_iterations);
+  }
   reference::settle(now);
   retire_if_done(now, system);
 }
@@ -106,8 +128,8 @@ void Core::retire_if_done(const Context& context, System& system) {
   ++stats.runs;
   stats.iterations += run_.iterations;
   system.allowance -= run_.iterations;
-  if (timer_) {
-    const Beats beats = timer_->finish();
+  if (timer_ || stopwatch_) {
+    const Beats beats = timer_ ? timer_->finish() : jit_->beats(context, *stopwatch_);
     stats.overhead += overhead_;
     stats.beats += beats;
     last_beats_ = beats.cycles;

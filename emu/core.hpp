@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "emu/checks/checker.hpp"
 #include "emu/context.hpp"
+#include "emu/jit/engine.hpp"
 #include "emu/system.hpp"
 #include "emu/timing/timer.hpp"
 
@@ -21,7 +23,7 @@ struct CommandStats {
   Overhead overhead;
   Beats beats;
   Engine engine = Engine::Reference;
-  std::string fallback;  ///< why the JIT did not run it, if it was meant to
+  std::string fallback;  ///< why the JIT did not run it, or not all of it, if it was meant to
 
   std::int64_t cycles() const { return overhead.cycles() + beats.cycles; }
 };
@@ -29,7 +31,7 @@ struct CommandStats {
 /// VCOP itself: it starts each run of a command, hands it to an engine, and keeps the accounts.
 class Core {
  public:
-  explicit Core(const isa::Program& program);
+  Core(const isa::Program& program, const Settings& settings);
 
   /// Copies the parameter block. `number` is the command's place in Program::commands().
   void start(System& system, std::size_t number, int repeat, Tile tile, Observers observers);
@@ -44,22 +46,31 @@ class Core {
   /// The present run, or else the last.
   const CommandRun& run() const { return run_; }
   CommandRun& run() { return run_; }
+  /// None with timing off, or in a run that the JIT began.
   const std::optional<Timer>& timer() const { return timer_; }
   /// Of the same run, with timing on.
   const Overhead& overhead() const { return overhead_; }
+  /// Null if the settings or the host rule it out.
+  const jit::Engine* jit() const { return jit_.get(); }
   /// In the order of Program::commands().
   const std::vector<CommandStats>& stats() const { return stats_; }
 
  private:
+  void choose_engine(const System& system, Observers observers);
   Context context(System& system, Observers observers);
   void retire_if_done(const Context& context, System& system);
 
   CommandRun run_;
   std::size_t number_ = 0;
+  std::shared_ptr<jit::Engine> jit_;
+  bool compiled_ = false;  ///< whether the JIT has this run
+  /// With timing on, a run has one of these two.
   std::optional<Timer> timer_;
+  std::optional<jit::Stopwatch> stopwatch_;
   Overhead overhead_;
   Checker checker_;
-  std::vector<Observer*> with_checker_;  ///< context() fills it afresh, so a copy's is never stale
+  /// The caller's, and the checker or the stopwatch. context() fills it afresh, so a copy's is never stale.
+  std::vector<Observer*> observers_;
   /// Of the run before, which hides this one's decoding; -1 if there was none.
   std::int64_t last_beats_ = -1;
   std::vector<CommandStats> stats_;

@@ -16,7 +16,7 @@ const isa::Command* command_in(const isa::TileBlock& block, std::size_t part) {
 }  // namespace
 
 Sequencer::Sequencer(std::shared_ptr<const isa::Program> program, const Settings& settings)
-    : system_(std::move(program), settings), core_(*system_.program) {}
+    : system_(std::move(program), settings), core_(*system_.program, settings) {}
 
 void Sequencer::supply(isa::BufferId id, std::vector<std::uint8_t> contents) {
   system_.machine.supply(program(), id, std::move(contents));

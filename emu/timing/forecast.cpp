@@ -54,7 +54,7 @@ class Walk {
     while (left > 0) {
       const bool last = at_end(loop);
       turn(loop, left);
-      if (last) return;
+      if (last || left == 0) return;
       if (!looking) continue;
       if (mark && repeats(*mark)) {
         skip(*mark, loop, left);

@@ -1,0 +1,19 @@
+// Stands in for x86/ in a build that has no asmjit.
+
+#include "emu/jit/x86/code.hpp"
+
+#include <stdexcept>
+
+#include "emu/jit/engine.hpp"
+
+namespace vcop::emu::jit {
+
+std::string_view obstacle() { return "this build has no JIT, which needs asmjit and x86-64"; }
+
+Code::Code(const Routine& /*routine*/, std::ptrdiff_t /*marks_distance*/) {
+  throw std::runtime_error("is not in this build");
+}
+
+void Code::Unmap::operator()(void* /*pages*/) const {}
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,53 @@
+#include "emu/jit/cache.hpp"
+
+#include <algorithm>
+
+namespace vcop::emu::jit {
+
+const Cache::Entry& Cache::entry(const Context& context) {
+  const isa::Command& command = *context.run.command;
+  if (const auto known = entries_.find(&command); known != entries_.end()) return known->second;
+  auto family = std::ranges::find_if(families_, [&](const Family& other) {
+    constexpr auto instruction = &isa::Statement::instruction;
+    return std::ranges::equal(other.example->body, command.body, {}, instruction, instruction);
+  });
+  if (family == families_.end()) family = families_.insert(family, Family{&command});
+  return entries_.emplace(&command, Entry{{context.program, command}, &family->variants}).first->second;
+}
+
+const Kernel& Cache::kernel(const Entry& entry, const Context& context, const Plan& plan) {
+  std::list<Kernel>& variants = *entry.variants;
+  const auto found =
+      std::ranges::find_if(variants, [&](const Kernel& kernel) { return kernel.suits(context, plan); });
+  if (found == variants.end()) {
+    compile(entry, context, plan);
+  } else {
+    variants.splice(variants.begin(), variants, found);
+  }
+  return variants.front();
+}
+
+/// The first kernel takes parameters as constants. Those that then turn out to vary become arguments.
+void Cache::compile(const Entry& entry, const Context& context, const Plan& plan) {
+  std::list<Kernel>& variants = *entry.variants;
+  Facts facts;
+  for (int index = 0; index < Fact::count; ++index) facts[index] = observe(context, {index});
+  for (int index = Fact::first_register; index < Fact::first_counter; ++index)
+    facts[index] = loosened(facts[index]);
+  for (const Kernel& kernel : variants) kernel.generalise(plan.shape, facts);
+
+  if (code_bytes_ >= max_code_bytes) {
+    for (Family& family : families_) family.variants.clear();
+    code_bytes_ = 0;
+  }
+  if (variants.size() == max_variants) {
+    code_bytes_ -= variants.back().code().size();
+    variants.pop_back();
+  }
+  variants.emplace_front(Job{*context.run.command, entry.outline.sites, plan.shape, facts, plan.rooms},
+                         context.machine.memory);
+  code_bytes_ += variants.front().code().size();
+  ++compilations_;
+}
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,44 @@
+#pragma once
+
+// The JIT engine. docs/performance.md tells how it works.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "emu/context.hpp"
+#include "emu/jit/stopwatch.hpp"
+
+namespace vcop::emu::jit {
+
+/// Why the JIT cannot run in this build or on this host; empty if it can.
+std::string_view obstacle();
+
+/// Compiles and runs the commands of one program. It keeps nothing of any run, so that snapshots can share
+/// it, even across threads.
+class Engine {
+ public:
+  Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  /// Runs until the run is done or faults, or for a slice short enough to keep the caller responsive. An
+  /// iteration that raises a diagnostic goes to the reference engine, which words it. If any other does, the
+  /// result says why. `stopwatch` is null with timing off, and else among the context's observers if it has
+  /// taps.
+  std::string advance(const Context& context, Stopwatch* stopwatch);
+  /// Of a run that is done.
+  Beats beats(const Context& context, Stopwatch& stopwatch);
+
+  std::uint64_t compilations() const;
+  std::size_t code_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace vcop::emu::jit

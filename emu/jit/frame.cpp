@@ -1,0 +1,29 @@
+#include "emu/jit/frame.hpp"
+
+#include <cstring>
+
+namespace vcop::emu::jit {
+
+Slot Slot::of(const isa::Lanes& lanes, bool wide) {
+  Slot slot{};
+  const std::size_t size = wide ? 8 : 4;
+  for (std::size_t k = 0; k < lanes.size(); ++k) {
+    // The host is little-endian, and a narrow lane's spare bytes are overwritten by the next or never read.
+    std::memcpy(&slot.bytes[k * size], &lanes[wide ? wide_order[k] : k], 8);
+  }
+  return slot;
+}
+
+isa::Lanes Slot::lanes(bool wide) const {
+  isa::Lanes lanes{};
+  if (wide) {
+    for (std::size_t k = 0; k < lanes.size(); ++k) std::memcpy(&lanes[wide_order[k]], &bytes[8 * k], 8);
+    return lanes;
+  }
+  std::array<std::int32_t, isa::lane_count> narrow{};
+  std::memcpy(narrow.data(), bytes.data(), sizeof narrow);
+  for (std::size_t k = 0; k < lanes.size(); ++k) lanes[k] = narrow[k];
+  return lanes;
+}
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,61 @@
+#pragma once
+
+// All that passes between the engine and compiled code.
+
+#include <array>
+#include <cstdint>
+
+#include "isa/command.hpp"
+
+namespace vcop::emu::jit {
+
+/// A site is an instruction that touches memory. They are numbered in the order of the body.
+inline constexpr int max_sites = isa::max_loads + isa::max_stores;
+
+/// A vector as compiled code keeps it: 8 lanes of 32 bits, or 8 of 64 in the order of `wide_order`.
+struct alignas(32) Slot {
+  std::array<std::uint8_t, 64> bytes;
+
+  /// This order lets AVX2 widen and narrow without crossing the halves of a register.
+  static constexpr std::array wide_order{0, 1, 4, 5, 2, 3, 6, 7};
+
+  static Slot of(const isa::Lanes& lanes, bool wide);
+  isa::Lanes lanes(bool wide) const;
+};
+
+struct SiteFrame {
+  std::uintptr_t origin;   ///< where address 0 would be in the host's memory, as seen from the window
+  std::uintptr_t base;     ///< the same for the base address, or for the start of its ring
+  std::uintptr_t staging;  ///< where a staged COLLAT would have put its first element
+  std::int64_t address;    ///< of the base
+  std::int64_t pointer;    ///< the bytes that a COLLAT or an EXP has moved
+  /// The window: the addresses from `first` to before `end` lie in consecutive cells, and raise nothing.
+  std::int32_t first;
+  std::int32_t end;
+};
+
+struct Frame {
+  /// The step before the first iteration, which no loop makes.
+  static constexpr int first_level = -1;
+
+  std::array<std::int32_t, isa::loop_count> counters;
+  std::array<std::int32_t, isa::loop_count> last;  ///< each counter's last value
+  std::int64_t budget;                             ///< counts down, by one for each pass through the body
+  std::int32_t level;                              ///< the loop that stepped last
+  std::uint32_t exit;                              ///< bit n is set by a VEXITNZ whose isa::ExitScope is n
+  std::array<std::int64_t, isa::agen_count> agens;
+  /// What each loop adds to each generator. An outer loop's step also undoes the row's last.
+  std::array<std::array<std::int64_t, isa::agen_count>, isa::loop_count> steps;
+  std::array<SiteFrame, max_sites> sites;
+  /// With room to read 32 bits at the last.
+  std::array<std::uint16_t, isa::parameter_count + 2> parameters;
+  isa::LaneMask* tapped_masks;
+  std::int32_t* tapped_lanes;
+  std::uintptr_t stack;  ///< the caller's stack pointer
+
+  std::array<Slot, isa::vector_count> variables;
+  std::array<Slot, isa::vector_count> results;  ///< the registers after the last complete pass
+  Slot scratch;
+};
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,42 @@
+#include "emu/jit/ir/graph.hpp"
+
+#include <algorithm>
+
+namespace vcop::emu::jit {
+namespace {
+
+/// How much of a value its users look at.
+enum class Demand : std::uint8_t { Nothing, LowHalf, Whole };
+
+bool looks_at_low_half(const Node& node) {
+  if (node.op == Op::SignExtend) return node.number <= 32;
+  if (node.op == Op::Assign || node.op == Op::Save) return node.range.is_narrow();
+  return !is_pure(node.op);
+}
+
+bool needs_wide(const Graph& graph, const Node& node, Demand demand) {
+  if (node.op == Op::Variable) return !node.range.is_narrow();
+  if (is_modular(node.op) || node.op == Op::Start) return demand == Demand::Whole && !node.range.is_narrow();
+  if (looks_at_low_half(node)) return false;
+  return !node.range.is_narrow() || std::ranges::any_of(node.inputs, [&](NodeId input) {
+    return input != no_node && !graph[input].range.is_narrow();
+  });
+}
+
+}  // namespace
+
+void choose_widths(Graph& graph) {
+  std::vector<Demand> demands(graph.nodes.size());
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    Node& node = graph.nodes[id];
+    node.live = is_effect(node.op) || demands[id] != Demand::Nothing;
+    if (!node.live) continue;
+    node.wide = needs_wide(graph, node, demands[id]);
+    const Demand passed = node.wide ? Demand::Whole : Demand::LowHalf;
+    for (const NodeId input : node.inputs) {
+      if (input != no_node) demands[input] = std::max(demands[input], passed);
+    }
+  }
+}
+
+}  // namespace vcop::emu::jit

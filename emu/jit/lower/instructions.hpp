@@ -1,0 +1,23 @@
+#pragma once
+
+// Each instruction, in the terms of the graph. `site` is its number among the command's sites.
+
+#include "emu/jit/lower/pass.hpp"
+
+namespace vcop::emu::jit {
+
+void lower_load(Pass& pass, const isa::Load& load, int site);
+void lower_operation(Pass& pass, const isa::Operation& operation);
+
+/// All of an iteration's stores are checked before any is made.
+void check_store(Pass& pass, const isa::Store& store, int site);
+void make_store(Pass& pass, const isa::Store& store, int site);
+
+void lower_lookup(Pass& pass, const isa::TableLoad& load, int site);
+/// The pointer moves only once the stores have passed their checks.
+void lower_expansion(Pass& pass, int site);
+void finish_expansion(Pass& pass, int site);
+/// VHLD, VADD and VHST together.
+void lower_histogram(Pass& pass, const isa::HistLoad& load, int site);
+
+}  // namespace vcop::emu::jit

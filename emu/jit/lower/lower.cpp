@@ -1,0 +1,205 @@
+// Range analysis over the loops. The body is lowered with a range for each register that it reads before it
+// writes, and again with wider ones until no pass can leave a register outside its range.
+
+#include "emu/jit/lower/lower.hpp"
+
+#include <algorithm>
+
+#include "emu/jit/ir/drift.hpp"
+#include "emu/jit/lower/iteration.hpp"
+
+namespace vcop::emu::jit {
+namespace {
+
+constexpr Range any_lane = Range::of_bits(isa::lane_bits);
+/// How often a range may grow before it jumps to 32 bits, and then to 40. Rows that move from register to
+/// register settle well within this.
+constexpr int patience = 3;
+
+using Trips = std::array<std::uint8_t, isa::loop_count>;
+
+bool contains(isa::VRegSet set, isa::VReg v) { return (set & isa::set_of(v)) != 0; }
+
+class Analysis {
+ public:
+  Analysis(const Job& job, Trips trips, bool careful) : job_(job), trips_(trips), careful_(careful) {}
+
+  /// None if it turns out to need care, and was not told so.
+  std::optional<Lowered> run() {
+    lower_heads();
+    seed();
+    do {
+      lowered_.premises.reaches = head_reaches_;
+      body_.emplace(job_, lowered_.premises, trips_, careful_, ranges_);
+      lower_body(*body_);
+    } while (widen());
+    const bool stops =
+        body_->stops() || std::ranges::any_of(heads_, [](auto& head) { return head && head->stops(); });
+    if (stops && !careful_) return std::nullopt;
+    close_body();
+    close_heads();
+    describe();
+    return std::move(lowered_);
+  }
+
+ private:
+  template <class Visit>
+  static void for_each_register(Visit visit) {
+    for (int n = 0; n < isa::vector_count; ++n) visit(isa::VReg(n));
+  }
+
+  std::optional<Pass>& head(int level) { return heads_[level - Frame::first_level]; }
+
+  void lower_heads() {
+    for (int level = Frame::first_level; level < isa::loop_count; ++level) {
+      if (level == Frame::first_level ? !job_.shape.fresh : trips_[level] != 0) continue;
+      lower_head(head(level).emplace(job_, lowered_.premises, trips_, careful_, ranges_), level);
+      set_by_heads_ |= head(level)->written();
+    }
+    head_reaches_ = lowered_.premises.reaches;
+  }
+
+  bool enters(isa::VReg v) { return !job_.shape.fresh || !contains(head(Frame::first_level)->written(), v); }
+
+  /// What each register holds when the body has not carried it over.
+  void seed() {
+    for_each_register([&](isa::VReg v) {
+      std::optional<Range> range;
+      if (enters(v)) range = job_.facts[Fact::of(v).index];
+      for (std::optional<Pass>& pass : heads_) {
+        if (!pass || !contains(pass->written(), v)) continue;
+        range = hull(range.value_or(pass->read(v).range()), pass->read(v).range());
+      }
+      seeds_[v.number] = ranges_[v.number] = *range;
+    });
+  }
+
+  /// The most passes between two times that a head sets the register.
+  std::int64_t lifetime(isa::VReg v) {
+    Range passes = Range::only(1);
+    bool carried = false;
+    for (int loop = 0; loop < isa::loop_count; ++loop) {
+      if (trips_[loop] != 0) continue;
+      carried = carried || !contains(head(loop)->written(), v);
+      if (carried) passes = passes * Range::only(body_->assume(Fact::of_loop(loop)).hi + 1);
+      passes = Range::only(passes.hi);
+    }
+    return passes.hi;
+  }
+
+  /// All that a register may hold as a pass begins, if the present ranges hold in the passes before.
+  Range implied_range(isa::VReg v) {
+    const Vec result = body_->read(v);
+    const Range plain = hull(seeds_[v.number], result.range());
+    if (ranges_[v.number].contains(plain)) return plain;
+    const std::optional<Range> step = drift(body_->build.graph(), body_->variable(v).id, result.id);
+    return step ? common(seeds_[v.number] + *step * Range{0, lifetime(v) - 1}, any_lane) : plain;
+  }
+
+  bool is_carried(isa::VReg v) const { return body_->variable(v) && contains(body_->written(), v); }
+
+  /// Whether any range grew.
+  bool widen() {
+    bool grew = false;
+    for_each_register([&](isa::VReg v) {
+      if (!is_carried(v)) return;
+      Range& range = ranges_[v.number];
+      const Range implied = implied_range(v);
+      if (range.contains(implied)) return;
+      range = hull(range, implied);
+      if (++growths_[v.number] > patience) range = range.is_narrow() ? Range::of_bits(32) : any_lane;
+      grew = true;
+    });
+    return grew;
+  }
+
+  void close_body() {
+    std::array<Vec, isa::vector_count> results;
+    for_each_register([&](isa::VReg v) {
+      if (contains(body_->written() | set_by_heads_, v)) results[v.number] = body_->read(v);
+    });
+    for_each_register([&](isa::VReg v) {
+      if (is_carried(v)) assign(*body_, v);
+    });
+    for_each_register([&](isa::VReg v) {
+      if (results[v.number]) body_->save(v, results[v.number]);
+    });
+  }
+
+  void assign(Pass& pass, isa::VReg v) {
+    if (!ranges_[v.number].is_constant())
+      pass.build.make(Op::Assign, ranges_[v.number], {pass.read(v)}, v.number);
+  }
+
+  void close_heads() {
+    for (std::optional<Pass>& pass : heads_) {
+      for_each_register([&](isa::VReg v) {
+        if (pass && contains(pass->written(), v) && body_->variable(v)) assign(*pass, v);
+      });
+    }
+  }
+
+  void describe() {
+    for_each_register([&](isa::VReg v) {
+      if (!body_->variable(v) || !enters(v)) return;
+      body_->assume(Fact::of(v));
+      lowered_.linkage.inputs |= isa::set_of(v);
+      if (!ranges_[v.number].is_narrow()) lowered_.linkage.wide_inputs |= isa::set_of(v);
+    });
+    Routine& routine = lowered_.routine;
+    routine.loops = lowered_.linkage.loops = body_->loops();
+    lowered_.linkage.iterations_per_pass = body_->iterations();
+    routine.careful = careful_;
+    routine.body = body_->build.take();
+    choose_widths(routine.body);
+    for (std::size_t n = 0; n < heads_.size(); ++n) {
+      if (heads_[n]) routine.heads[n] = heads_[n]->build.take();
+      choose_widths(routine.heads[n]);
+    }
+    for (const Node& node : routine.body.nodes) {
+      if (node.op != Op::Save) continue;
+      lowered_.linkage.results |= 1U << node.number;
+      if (node.wide) lowered_.linkage.wide_results |= 1U << node.number;
+    }
+  }
+
+  const Job& job_;
+  Trips trips_;
+  bool careful_;
+  Lowered lowered_;
+  std::array<std::optional<Pass>, isa::loop_count + 1> heads_;
+  decltype(Premises::reaches) head_reaches_;
+  isa::VRegSet set_by_heads_ = 0;
+  std::optional<Pass> body_;
+  VariableRanges seeds_{};
+  VariableRanges ranges_{};
+  std::array<int, isa::vector_count> growths_{};
+};
+
+/// A careful routine stops between any two iterations, so it unrolls nothing.
+Trips rolled(Trips trips) {
+  std::ranges::replace_if(trips, [](int count) { return count > 1; }, 0);
+  return trips;
+}
+
+}  // namespace
+
+Lowered lower(const Job& job) {
+  std::optional<Lowered> lowered = Analysis(job, job.shape.trips, false).run();
+  if (!lowered) lowered = Analysis(job, rolled(job.shape.trips), true).run();
+
+  Routine& routine = lowered->routine;
+  routine.fresh = job.shape.fresh;
+  routine.exits = job.command.can_exit_early();
+  routine.moves = job.shape.moves;
+  for (std::size_t n = 0; n < job.sites.size(); ++n) {
+    const SiteShape& shape = job.shape.sites[n];
+    routine.sites.push_back(
+        {job.sites[n].agen, shape.circular_code == 0 ? 0 : (512 << shape.circular_code) - 1});
+    routine.tapped_masks += shape.tapped ? 1 : 0;
+    routine.tapped_lanes += shape.tapped_lanes ? 1 : 0;
+  }
+  return std::move(*lowered);
+}
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <span>
+
+#include "emu/jit/ir/routine.hpp"
+#include "emu/jit/shape.hpp"
+#include "emu/jit/site.hpp"
+
+namespace vcop::emu::jit {
+
+/// What to compile.
+struct Job {
+  const isa::Command& command;
+  std::span<const Site> sites;
+  const Shape& shape;
+  const Facts& facts;
+  const Rooms& rooms;
+};
+
+/// The offsets from its Start that a site may touch.
+struct Reach {
+  std::optional<Range> trusted;  ///< with no test of bounds, because its room holds them
+  std::optional<Range> tested;
+};
+
+/// What lowering relied on.
+struct Premises {
+  std::bitset<Fact::count> facts;
+  std::array<Reach, max_sites> reaches;
+};
+
+/// What a caller must know of a routine.
+struct Linkage {
+  LoopSet loops = 0;  ///< see Routine
+  int iterations_per_pass = 1;
+  isa::VRegSet inputs = 0;  ///< the Variables that start with their registers' values
+  isa::VRegSet wide_inputs = 0;
+  isa::VRegSet results = 0;
+  isa::VRegSet wide_results = 0;
+};
+
+struct Lowered {
+  Routine routine;
+  Premises premises;
+  Linkage linkage;
+};
+
+Lowered lower(const Job& job);
+
+}  // namespace vcop::emu::jit

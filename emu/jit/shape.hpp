@@ -1,0 +1,68 @@
+#pragma once
+
+// What code is compiled for, besides the instructions. It suits a run that has the same Shape, and whose
+// facts lie within the ranges that the code assumes. Bases, and the trips and steps of loops that are not
+// unrolled, are arguments.
+
+#include <array>
+#include <cstdint>
+
+#include "emu/jit/frame.hpp"
+#include "emu/jit/ir/graph.hpp"
+
+namespace vcop::emu::jit {
+
+struct SiteShape {
+  std::uint8_t circular_code = 0;
+  std::uint8_t last_line_bytes = 0;  ///< see Site
+  bool far = false;                  ///< its address may need more than 29 bits
+  bool staged = false;               ///< a COLLAT that nothing else touches, and so may be written afterwards
+  bool marked = false;               ///< all that it may write is marked already
+  bool tapped = false;               ///< the cycle model wants its enabled lanes
+  bool tapped_lanes = false;         ///< and their addresses
+
+  // What it may raise, besides leaving its window, and so must test for.
+  bool may_misalign = false;
+  bool may_be_wide = false;
+  bool may_conflict = false;
+  bool may_be_unset = false;
+
+  bool operator==(const SiteShape&) const = default;
+};
+
+struct Shape {
+  bool fresh = true;  ///< the run is at its first iteration
+  /// For a loop that is unrolled, or has one trip. 0 for the others.
+  std::array<std::uint8_t, isa::loop_count> trips{};
+  /// The loops whose steps move each generator.
+  std::array<LoopSet, isa::agen_count> moves{};
+  /// Those of the unrolled loops.
+  isa::Increments increments{};
+  /// The parameters that choose what an instruction does: RND, RND_SAT and the patterns of CUST.
+  isa::Parameters words;
+  std::array<SiteShape, max_sites> sites{};
+
+  bool operator==(const Shape&) const = default;
+};
+
+/// A number that code may assume a range for: a parameter read as signed, a register's lanes on entry, or
+/// the values of a loop's counter.
+struct Fact {
+  static constexpr int first_register = isa::parameter_count;
+  static constexpr int first_counter = first_register + isa::vector_count;
+  static constexpr int count = first_counter + isa::loop_count;
+
+  int index = 0;
+
+  static constexpr Fact of(isa::PReg p) { return {p.number}; }
+  static constexpr Fact of(isa::VReg v) { return {first_register + v.number}; }
+  static constexpr Fact of_loop(int loop) { return {first_counter + loop}; }
+};
+
+using Facts = std::array<Range, Fact::count>;
+
+/// For each site: the offsets from its Start that stay in its window throughout the run. `lo` may exceed
+/// `hi`.
+using Rooms = std::array<Range, max_sites>;
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "emu/jit/ir/range.hpp"
+#include "isa/program.hpp"
+
+namespace vcop::emu::jit {
+
+/// An instruction that touches memory. A histogram's VHLD stands for its VHST too.
+struct Site {
+  enum class Kind : std::uint8_t {
+    Span,     ///< consecutive memory, which wraps in a ring only as a whole
+    Scatter,  ///< OFFST_NP1, SDDA and PDDA
+    Stream,   ///< COLLAT and EXP
+    Table,
+    Bins,
+  };
+
+  std::size_t statement = 0;
+  Kind kind = Kind::Span;
+  isa::Type type = isa::Type::U8;
+  isa::PReg base;
+  std::optional<isa::AReg> agen;
+  bool writes = false;
+  bool is_parallel = false;          ///< PDDA
+  int tables = 0;                    ///< of a table or bins
+  int elements = 0;                  ///< that a span covers, unless it has a pattern
+  std::optional<isa::PReg> pattern;  ///< of CUST
+
+  /// The addresses of the buffer that it belongs to. For tables, up to the last entry.
+  std::optional<Range> buffer;
+  /// Where tables do not fill their last line: the bytes that each has in it.
+  int last_line_bytes = 0;
+
+  int element_size() const { return isa::size_of(type); }
+  /// The bytes of a span, from the base plus the generator. `nibbles` is the value of `pattern`.
+  Range span(std::uint32_t nibbles) const;
+};
+
+std::vector<Site> sites_of(const isa::Program& program, const isa::Command& command);
+
+/// The lanes that a command's stores have: a lookup's has only those that the lookup fills.
+int stored_lanes(const isa::Command& command);
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,34 @@
+#include "emu/jit/stopwatch.hpp"
+
+#include "emu/context.hpp"
+
+namespace vcop::emu::jit {
+
+Stopwatch::Stopwatch(const isa::Program& program, const CommandRun& run) : taps_(taps_of(program, run)) {
+  if (taps_.empty()) return;
+  timer_.emplace(program, run);
+  masks_.resize(taps_.size());
+  addresses_.resize(taps_.size() * isa::lane_count);
+}
+
+void Stopwatch::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
+  if (timer_) timer_->feed(iterations, masks, addresses);
+}
+
+void Stopwatch::accessing(const Context& context, const isa::Statement& /*statement*/, const Access& access) {
+  std::size_t first_address = 0;
+  for (std::size_t n = 0; n < taps_.size(); ++n) {
+    if (taps_[n].statement == context.run.next) {
+      masks_[n] = static_cast<isa::LaneMask>(access.enabled);
+      for (int k = 0; taps_[n].addresses && k < isa::lane_count; ++k) {
+        if (access.is_enabled(k))
+          addresses_[first_address + k] = static_cast<std::int32_t>(access.addresses[k]);
+      }
+    }
+    if (taps_[n].addresses) first_address += isa::lane_count;
+  }
+}
+
+void Stopwatch::iteration_ended(const Context& /*context*/) { feed(1, masks_.data(), addresses_.data()); }
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "emu/jit/x86/vectors.hpp"
+
+namespace vcop::emu::jit::x86 {
+
+/// Emits the nodes of a graph in order.
+class Line {
+ public:
+  Line(Output& output, const Graph& graph) : output_(output), graph_(graph), vectors_(output, graph) {}
+
+  /// Goes on from where it stopped, to just before `end`.
+  void emit_until(NodeId end);
+  void emit_rest() { emit_until(graph_.size()); }
+
+ private:
+  void set_guard(LoopSet guard);
+
+  Output& output_;
+  const Graph& graph_;
+  Vectors vectors_;
+  NodeId next_ = 0;
+  LoopSet guard_ = 0;
+  Label past_guard_;
+};
+
+}  // namespace vcop::emu::jit::x86

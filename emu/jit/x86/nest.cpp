@@ -1,0 +1,195 @@
+// The loop nest:
+//
+//     entry:       load the state; go to the head of the loop that stepped last
+//     row's head:  its inits and loads
+//     body:        one pass; step the row, and go back to its head unless it has ended
+//     outer loops: each steps, if it can, and runs its own head before it goes to the body
+//     abandon:     return
+
+#include "emu/jit/x86/nest.hpp"
+
+#include "emu/jit/x86/line.hpp"
+
+namespace vcop::emu::jit::x86 {
+namespace {
+
+constexpr std::array<Gp, 6> callee_saved{host::rbx, host::rbp, host::r12, host::r13, host::r14, host::r15};
+constexpr std::array<Gp, 9> pointer_registers{host::r8,  host::r9,  host::r10, host::r11, host::rbx,
+                                              host::r12, host::r13, host::r14, host::r15};
+/// The other eight are what the most demanding node may lock at once.
+constexpr int max_homes = 8;
+
+/// Generators first, and then the bases that the body uses.
+void assign_pointers(Output& output) {
+  const auto* next = pointer_registers.begin();
+  for (const Addressing& site : output.routine.sites) {
+    if (site.agen && !output.agens[site.agen->number]) output.agens[site.agen->number] = *next++;
+  }
+  for (const Node& node : output.routine.body.nodes) {
+    if (!node.live || is_pure(node.op) || node.op > Op::Increment || node.target.absolute) continue;
+    const Addressing& site = output.routine.sites[node.target.site];
+    std::optional<Gp>& base = output.bases[node.target.site];
+    if (!base && site.agen && site.ring_mask == 0 && next != pointer_registers.end()) base = *next++;
+  }
+}
+
+/// Only what the body changes has a home, since the rest is as quick to read from the Frame.
+void assign_homes(Output& output) {
+  int taken = 0;
+  for (const Node& node : output.routine.body.nodes) {
+    const int halves = node.wide ? 2 : 1;
+    if (node.op != Op::Assign || taken + halves > max_homes) continue;
+    for (int half = 0; half < halves; ++half) {
+      const int reg = 15 - taken++;
+      output.homes[node.number][half] = host::ymm(reg);
+      output.reserved |= 1U << reg;
+    }
+  }
+}
+
+class Nest {
+ public:
+  explicit Nest(Output& output) : output_(output), as_(output.as), routine_(output.routine) {
+    for (Label& head : heads_) head = as_.newLabel();
+  }
+
+  Label emit() {
+    emit_row();
+    for (int loop = routine_.row() - 1; loop >= 0; --loop) {
+      if (routine_.has_loop(loop)) emit_outer_loop(loop);
+    }
+    emit_return();
+    emit_head(Frame::first_level);
+    as_.jmp(body_);
+    // Last, because only now is the size of the stack known.
+    const Label entry = emit_entry();
+    output_.emit_appendix();
+    return entry;
+  }
+
+ private:
+  static Mem budget() { return field(offsetof(Frame, budget), 8); }
+  const Label& head(int level) const { return heads_[level - Frame::first_level]; }
+
+  void emit_head(int level) {
+    as_.bind(head(level));
+    Line(output_, routine_.head(level)).emit_rest();
+  }
+
+  void step_agens(int loop) {
+    for (int n = 0; n < isa::agen_count; ++n) {
+      if (!output_.agens[n] || routine_.moves[n] >> loop == 0) continue;
+      as_.add(*output_.agens[n], field(offsetof(Frame, steps) + 8 * (loop * isa::agen_count + n)));
+    }
+  }
+
+  /// Where the Save nodes at the end of the body begin.
+  NodeId first_save() const {
+    NodeId id = routine_.body.size();
+    while (id > 0 && routine_.body[id - 1].op == Op::Save && routine_.body[id - 1].guard == 0) --id;
+    return id;
+  }
+
+  void emit_row() {
+    const int row = routine_.row();
+    emit_head(row);
+    as_.bind(body_);
+    Line line(output_, routine_.body);
+    line.emit_until(routine_.careful ? routine_.body.size() : first_save());
+    if (routine_.careful) count_pass();
+    step_agens(row);
+    as_.inc(row_counter);
+    as_.cmp(row_counter, last_field(row));
+    as_.jle(head(row));
+    if (!routine_.careful) {
+      line.emit_rest();
+      as_.sub(budget(), row_counter.r64());
+      as_.jle(output_.abandon);
+    }
+    as_.xor_(row_counter, row_counter);
+  }
+
+  void count_pass() {
+    if (routine_.tapped_masks != 0) as_.add(field(offsetof(Frame, tapped_masks), 8), routine_.tapped_masks);
+    if (routine_.tapped_lanes != 0)
+      as_.add(field(offsetof(Frame, tapped_lanes), 8), 32 * routine_.tapped_lanes);
+    as_.sub(budget(), 1);
+    as_.jle(output_.abandon);
+    if (!routine_.exits) return;
+    as_.cmp(field(offsetof(Frame, exit), 4), 0);
+    as_.jne(output_.abandon);
+  }
+
+  void emit_outer_loop(int loop) {
+    const Label ended = as_.newLabel();
+    as_.mov(host::eax, counter_field(loop));
+    as_.cmp(host::eax, last_field(loop));
+    as_.jge(ended);
+    as_.inc(host::eax);
+    as_.mov(counter_field(loop), host::eax);
+    step_agens(loop);
+    emit_head(loop);
+    as_.jmp(body_);
+    as_.bind(ended);
+    as_.mov(counter_field(loop), 0);
+  }
+
+  void emit_return() {
+    as_.bind(output_.abandon);
+    as_.mov(host::rsp, field(offsetof(Frame, stack)));
+    for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);
+    as_.vzeroupper();
+    as_.ret();
+  }
+
+  Label emit_entry() {
+    const Label entry = as_.newLabel();
+    as_.bind(entry);
+    for (const Gp& reg : callee_saved) as_.push(reg);
+    as_.mov(field(offsetof(Frame, stack)), host::rsp);
+    as_.sub(host::rsp, 32 * output_.spill_slots);
+    as_.and_(host::rsp, -32);
+    load_state();
+    for (int loop = 0; loop < isa::loop_count && !routine_.fresh; ++loop) {
+      if (!routine_.has_loop(loop)) continue;
+      as_.cmp(field(offsetof(Frame, level), 4), loop);
+      as_.je(head(loop));
+    }
+    as_.jmp(head(Frame::first_level));
+    return entry;
+  }
+
+  void load_state() {
+    as_.mov(row_counter, counter_field(routine_.row()));
+    // The end of a row takes all of it from the budget, even if it began before this call.
+    if (!routine_.careful) as_.add(budget(), row_counter.r64());
+    for (int n = 0; n < isa::agen_count; ++n) {
+      if (output_.agens[n]) as_.mov(*output_.agens[n], field(offsetof(Frame, agens) + 8 * n));
+    }
+    for (int n = 0; n < max_sites; ++n) {
+      if (output_.bases[n]) as_.mov(*output_.bases[n], site_field(n, offsetof(SiteFrame, base)));
+    }
+    for (int n = 0; n < isa::vector_count; ++n) {
+      for (const int half : {0, 1}) {
+        const std::optional<Ymm>& home = output_.homes[n][half];
+        if (home) as_.vmovdqa(*home, slot_field(offsetof(Frame, variables), n, half));
+      }
+    }
+  }
+
+  Output& output_;
+  host::Assembler& as_;
+  const Routine& routine_;
+  std::array<Label, isa::loop_count + 1> heads_;
+  Label body_ = as_.newLabel();
+};
+
+}  // namespace
+
+Label emit_nest(Output& output) {
+  assign_pointers(output);
+  assign_homes(output);
+  return Nest(output).emit();
+}
+
+}  // namespace vcop::emu::jit::x86

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "emu/jit/x86/vectors.hpp"
+
+namespace vcop::emu::jit::x86 {
+
+/// One node, as its code is emitted.
+struct Emission {
+  Output& output;
+  Vectors& vectors;
+  const Graph& graph;
+  NodeId id;
+  const Node& node = graph[id];
+  host::Assembler& as = output.as;
+
+  bool has_input(int n) const { return node.inputs[n] != no_node; }
+  const Node& input(int n) const { return graph[node.inputs[n]]; }
+  Ymm reg(int n, Part part = Part::Narrow) const { return vectors.in_register(node.inputs[n], part); }
+  Operand operand(int n, Part part = Part::Narrow) const { return vectors.operand(node.inputs[n], part); }
+  /// A register for the node's value.
+  Ymm result(Part part = Part::Narrow) const {
+    const Ymm place = vectors.temporary();
+    vectors.define(id, part, place);
+    return place;
+  }
+  /// Calls `emit(part)` for each part at the node's width.
+  template <class Emit>
+  void for_each_part(Emit emit) const {
+    emit(node.wide ? Part::Low : Part::Narrow);
+    if (!node.wide) return;
+    vectors.unlock();
+    emit(Part::High);
+  }
+  /// Sets bit k of `target` to lane k of a mask.
+  void mask_bits(int n, const Gp& target) const { as.vmovmskps(target, reg(n)); }
+};
+
+/// The operations of is_pure().
+void emit_arithmetic(const Emission& e);
+/// From Op::Load to Op::Advance.
+void emit_access(const Emission& e);
+
+/// For each mask of 8 lanes, a byte for each lane.
+using LaneTable = std::array<std::array<std::uint8_t, isa::lane_count>, 256>;
+/// Widens row `mask` of a table with static storage. It uses rcx.
+void load_table_row(const Emission& e, const LaneTable& table, const Gp& mask, const Ymm& target);
+
+}  // namespace vcop::emu::jit::x86

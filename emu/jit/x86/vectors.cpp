@@ -1,0 +1,187 @@
+#include "emu/jit/x86/vectors.hpp"
+
+#include <cstring>
+
+namespace vcop::emu::jit::x86 {
+
+Vectors::Vectors(Output& output, const Graph& graph)
+    : output_(output), graph_(graph), next_use_(graph.size(), no_node), following_use_(graph.size()) {
+  state_.places.resize(2 * graph.nodes.size());
+  state_.holders.fill(nowhere);
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    const Node& node = graph[id];
+    if (!node.live) continue;
+    for (int n = 0; n < 3; ++n) {
+      following_use_[id][n] = node.inputs[n] == no_node ? no_node : next_use_[node.inputs[n]];
+    }
+    for (const NodeId input : node.inputs) {
+      if (input != no_node) next_use_[input] = id;
+    }
+    for (const int half : {0, 1}) state_.places[place_of(id, half)].at_home = node.op == Op::Variable;
+  }
+}
+
+NodeId Vectors::next_use(PlaceId place) const { return next_use_[place / 2]; }
+
+Mem Vectors::constant(const Node& node, Part part) {
+  isa::Lanes lanes{};
+  lanes.fill(node.number);
+  const Slot slot =
+      Slot::of(node.op == Op::Literal ? graph_.literals[node.number] : lanes, part != Part::Narrow);
+  Dwords dwords{};
+  std::memcpy(dwords.data(), &slot.bytes[sizeof dwords * half_of(part)], sizeof dwords);
+  return output_.constant(dwords);
+}
+
+Mem Vectors::memory(PlaceId place) const {
+  if (!state_.places[place].at_home) return host::ptr(host::rsp, 32 * state_.places[place].spill);
+  return slot_field(offsetof(Frame, variables), graph_[place / 2].number, place % 2);
+}
+
+Operand Vectors::find(NodeId id, int half) {
+  const Place& place = state_.places[place_of(id, half)];
+  if (place.at_home) {
+    if (const std::optional<Ymm>& home = output_.homes[graph_[id].number][half]) return *home;
+  }
+  if (place.reg == nowhere) return memory(place_of(id, half));
+  locked_ |= 1U << place.reg;
+  return host::ymm(place.reg);
+}
+
+Ymm Vectors::fetch(NodeId id, int half) {
+  const Operand found = find(id, half);
+  if (found.isReg()) return found.as<Ymm>();
+  const Ymm reg = loaded(found);
+  define(id, half == 0 ? Part::Low : Part::High, reg);
+  return reg;
+}
+
+Ymm Vectors::convert(NodeId id, Part part) {
+  host::Assembler& as = output_.as;
+  const Ymm result = temporary();
+  const std::uint16_t locked = locked_;
+  const Ymm source = fetch(id, 0);
+  const auto unpack = part == Part::Low ? inst::kIdVpunpckldq : inst::kIdVpunpckhdq;
+  const Range range = graph_[id].range;
+  if (part == Part::Narrow) {
+    as.emit(inst::kIdVshufps, result, source, find(id, 1), 0b10'00'10'00);
+  } else if (range.fits(1)) {
+    as.emit(unpack, result, source, source);
+  } else {
+    if (range.is_natural()) as.vpxor(result, result, result);
+    if (!range.is_natural()) as.vpsrad(result, source, 31);
+    as.emit(unpack, result, source, result);
+  }
+  locked_ = locked;
+  return result;
+}
+
+Operand Vectors::operand(NodeId id, Part part) {
+  const Node& node = graph_[id];
+  if (node.op == Op::Constant || node.op == Op::Literal) return constant(node, part);
+  // A comparison works in wide lanes, but leaves its mask in narrow ones.
+  const bool is_wide = node.wide && node.op != Op::Equal && node.op != Op::Greater;
+  if (is_wide != (part != Part::Narrow)) return convert(id, part);
+  return find(id, half_of(part));
+}
+
+Ymm Vectors::in_register(NodeId id, Part part) {
+  const Operand found = operand(id, part);
+  if (found.isReg()) return found.as<Ymm>();
+  const Op op = graph_[id].op;
+  return op == Op::Constant || op == Op::Literal ? loaded(found) : fetch(id, half_of(part));
+}
+
+Ymm Vectors::temporary() {
+  int best = nowhere;
+  for (int reg = 0; reg < register_count; ++reg) {
+    if (((locked_ | output_.reserved) >> reg & 1) != 0) continue;
+    const PlaceId holder = state_.holders[reg];
+    if (holder == nowhere) {
+      best = reg;
+      break;
+    }
+    if (best == nowhere || next_use(holder) > next_use(state_.holders[best])) best = reg;
+  }
+  evict(best);
+  locked_ |= 1U << best;
+  return host::ymm(best);
+}
+
+Ymm Vectors::loaded(const Operand& source) {
+  const Ymm reg = temporary();
+  output_.as.emit(inst::kIdVmovdqa, reg, source);
+  return reg;
+}
+
+void Vectors::evict(int reg) {
+  const PlaceId holder = state_.holders[reg];
+  if (holder == nowhere) return;
+  Place& place = state_.places[holder];
+  state_.holders[reg] = place.reg = nowhere;
+  if (place.at_home || place.spill != nowhere) return;
+  if (free_spills_.empty()) free_spills_.push_back(spills_++);
+  place.spill = free_spills_.back();
+  free_spills_.pop_back();
+  output_.spill_slots = std::max(output_.spill_slots, spills_);
+  output_.as.vmovdqa(memory(holder), host::ymm(reg));
+}
+
+void Vectors::define(NodeId id, Part part, const Ymm& temporary) {
+  const PlaceId place = place_of(id, half_of(part));
+  state_.places[place].reg = static_cast<int>(temporary.id());
+  state_.holders[temporary.id()] = place;
+}
+
+void Vectors::release(PlaceId id) {
+  Place& place = state_.places[id];
+  if (place.reg != nowhere) state_.holders[place.reg] = nowhere;
+  if (place.spill != nowhere) free_spills_.push_back(place.spill);
+  place = {};
+}
+
+void Vectors::retire(NodeId id) {
+  unlock();
+  for (int n = 0; n < 3; ++n) {
+    const NodeId input = graph_[id].inputs[n];
+    if (input == no_node) continue;
+    next_use_[input] = following_use_[id][n];
+    if (next_use_[input] != no_node) continue;
+    for (const int half : {0, 1}) release(place_of(input, half));
+  }
+}
+
+void Vectors::preserve_variable(std::int64_t number, NodeId now) {
+  for (NodeId id = 0; id < now; ++id) {
+    const Node& node = graph_[id];
+    if (node.op != Op::Variable || node.number != number || next_use_[id] == no_node) continue;
+    for (int half = 0; half < (node.wide ? 2 : 1); ++half) {
+      Place& place = state_.places[place_of(id, half)];
+      if (place.reg == nowhere) define(id, half == 0 ? Part::Low : Part::High, loaded(find(id, half)));
+      place.at_home = false;
+      unlock();
+    }
+  }
+}
+
+void Vectors::begin_region() { before_region_ = state_; }
+
+void Vectors::end_region() {
+  State& before = *before_region_;
+  for (PlaceId id = 0; id < static_cast<PlaceId>(before.places.size()); ++id) {
+    Place& was = before.places[id];
+    const Place& now = state_.places[id];
+    if (next_use(id) == no_node) {
+      if (was.reg != nowhere) before.holders[was.reg] = nowhere;
+      was = {};
+      continue;
+    }
+    // A value that has changed registers went through memory, where it still is.
+    if (was.reg != nowhere && was.reg != now.reg) output_.as.vmovdqa(host::ymm(was.reg), memory(id));
+    if (now.spill != was.spill) free_spills_.push_back(now.spill);
+  }
+  state_ = std::move(before);
+  before_region_.reset();
+}
+
+}  // namespace vcop::emu::jit::x86
