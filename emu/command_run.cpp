@@ -9,13 +9,6 @@ bool CommandRun::holds(isa::Condition when) const {
   return true;
 }
 
-bool CommandRun::happens(const isa::Instruction& instruction) const {
-  if (const auto* init = std::get_if<isa::Init>(&instruction)) return holds(init->when);
-  if (const auto* load = std::get_if<isa::Load>(&instruction)) return (moved >> load->agen.number & 1) != 0;
-  if (const auto* store = std::get_if<isa::Store>(&instruction)) return holds(store->when);
-  return !std::holds_alternative<isa::Agen>(instruction);
-}
-
 void CommandRun::end_iteration() {
   ++iterations;
   next = 0;

@@ -46,7 +46,12 @@ struct CommandRun {
   bool at_end(int loop) const { return counters[loop] >= parameters.trips(loop) - 1; }
   bool holds(isa::Condition when) const;
   /// Whether an instruction does anything in this iteration. A VAGEN never does.
-  bool happens(const isa::Instruction& instruction) const;
+  bool happens(const isa::Instruction& instruction) const {
+    if (const auto* init = std::get_if<isa::Init>(&instruction)) return holds(init->when);
+    if (const auto* load = std::get_if<isa::Load>(&instruction)) return (moved >> load->agen.number & 1) != 0;
+    if (const auto* store = std::get_if<isa::Store>(&instruction)) return holds(store->when);
+    return !std::holds_alternative<isa::Agen>(instruction);
+  }
   /// Completes an iteration: steps the counters and the generators or, after the last, leaves them and is
   /// done.
   void end_iteration();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -12,30 +13,32 @@ namespace vcop::emu {
 
 static_assert(std::endian::native == std::endian::little, "elements are copied in the host's byte order");
 
-/// Extends by the type's signedness.
-inline std::int64_t read_element(const std::uint8_t* bytes, isa::Type type) {
-  const auto as = [bytes](auto value) -> std::int64_t {
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-  };
+/// Calls `work` with a zero of the host's type for `type`, so that a loop inside it knows the element's size.
+auto with_host_type(isa::Type type, auto work) {
   switch (type) {
-    case isa::Type::S8: return as(std::int8_t{});
-    case isa::Type::U8: return as(std::uint8_t{});
-    case isa::Type::S16: return as(std::int16_t{});
-    case isa::Type::U16: return as(std::uint16_t{});
-    case isa::Type::S32: return as(std::int32_t{});
+    case isa::Type::S8: return work(std::int8_t{});
+    case isa::Type::U8: return work(std::uint8_t{});
+    case isa::Type::S16: return work(std::int16_t{});
+    case isa::Type::U16: return work(std::uint16_t{});
+    case isa::Type::S32: return work(std::int32_t{});
     case isa::Type::U32: break;
   }
-  return as(std::uint32_t{});
+  return work(std::uint32_t{});
+}
+
+std::int64_t read_as(std::integral auto element, const std::uint8_t* bytes) {
+  std::memcpy(&element, bytes, sizeof element);
+  return element;
+}
+
+/// Extends by the type's signedness.
+inline std::int64_t read_element(const std::uint8_t* bytes, isa::Type type) {
+  return with_host_type(type, [bytes](auto element) { return read_as(element, bytes); });
 }
 
 /// Keeps the low bits.
 inline void write_element(std::uint8_t* bytes, isa::Type type, std::int64_t value) {
-  switch (size_of(type)) {
-    case 1: std::memcpy(bytes, &value, 1); break;
-    case 2: std::memcpy(bytes, &value, 2); break;
-    default: std::memcpy(bytes, &value, 4);
-  }
+  with_host_type(type, [&](auto element) { std::memcpy(bytes, &value, sizeof element); });
 }
 
 /// Repeats the first `period` bytes until the span is full.

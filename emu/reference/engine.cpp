@@ -1,6 +1,7 @@
 #include "emu/reference/engine.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include <fmt/core.h>
 
@@ -34,12 +35,12 @@ class Execution {
   }
 
   void operator()(const isa::Load& load) const {
-    const std::optional<Cursor> from = cursor(load.base, run_.agens[load.agen.number]);
-    if (!from) return;
+    if (!check_base(load.base)) return;
+    const Cursor from = cursor(load.base, run_.agens[load.agen.number]);
     MemoryAccess memory(context_, statement_, load.type, false);
     const bool is_custom = load.distribution == isa::LoadDistribution::Cust;
-    address_load(memory.access, *from, load.distribution, is_custom ? run_.parameters.pair(load.pattern) : 0);
-    if (!memory.check_ring(from->base) || !memory.admit()) return;
+    address_load(memory.access, from, load.distribution, is_custom ? run_.parameters.pair(load.pattern) : 0);
+    if (!memory.admit_consecutive(from.base)) return;
 
     memory.read();
     auto& values = memory.access.values;
@@ -48,9 +49,9 @@ class Execution {
         values[k] = (values[k] >> k & 1) * (is_signed(load.type) ? -1 : 1);
     }
     memory.announce();
-    std::copy_n(values.begin(), isa::lane_count, machine_[load.target].begin());
+    std::memcpy(&machine_[load.target], values.data(), sizeof(isa::Lanes));
     if (load.distribution == isa::LoadDistribution::Dintrlv) {
-      std::copy_n(values.begin() + isa::lane_count, isa::lane_count, machine_[load.target.next()].begin());
+      std::memcpy(&machine_[load.target.next()], &values[isa::lane_count], sizeof(isa::Lanes));
     }
   }
 
@@ -60,11 +61,11 @@ class Execution {
   }
 
   void operator()(const isa::ExpandLoad& load) const {
-    const std::optional<Cursor> from = cursor(load.base, pointer());
-    if (!from) return;
+    if (!check_base(load.base)) return;
+    const Cursor from = cursor(load.base, pointer());
     MemoryAccess memory(context_, statement_, load.type, false);
-    address_stream(memory.access, *from, true_lanes(machine_[isa::index_register]));
-    if (!memory.check_ring_elements(from->base) || !memory.admit()) return;
+    address_stream(memory.access, from, true_lanes(machine_[isa::index_register]));
+    if (!memory.admit_elements(from.base)) return;
     gather(memory);
     pointer() += memory.access.span;
   }
@@ -92,20 +93,20 @@ class Execution {
   void operator()(const isa::Store& store) const {
     using enum isa::StoreDistribution;
     const bool collates = store.distribution == Collat;
-    const std::optional<Cursor> to = cursor(store.base, collates ? pointer() : run_.agens[store.agen.number]);
-    if (!to) return;
+    if (!check_base(store.base)) return;
+    const Cursor to = cursor(store.base, collates ? pointer() : run_.agens[store.agen.number]);
     MemoryAccess memory(context_, statement_, store.type, true);
     const std::span values(memory.access.values.data(), store.distribution == Intrlv ? 16 : 8);
-    for (std::size_t e = 0; e < values.size(); ++e)
-      values[e] = machine_.vectors[store.source.number + e / 8][e % 8];
+    std::memcpy(values.data(), &machine_[store.source], sizeof(isa::Lanes));
+    if (store.distribution == Intrlv)
+      std::memcpy(&values[isa::lane_count], &machine_[store.source.next()], sizeof(isa::Lanes));
     if (!round_and_saturate(values, store.round_sat, store.type)) return;
 
     const isa::LaneMask mask = store.predicate ? true_lanes(machine_[*store.predicate]) : 0xFF;
-    address_store(memory.access, *to, store.distribution, store_width(), mask,
+    address_store(memory.access, to, store.distribution, store_width(), mask,
                   machine_[isa::scatter_register]);
     const bool one_by_one = collates || memory.access.span == 0;
-    if (!(one_by_one ? memory.check_ring_elements(to->base) : memory.check_ring(to->base)) || !memory.admit())
-      return;
+    if (!(one_by_one ? memory.admit_elements(to.base) : memory.admit_consecutive(to.base))) return;
     if (store.distribution == Pdda) memory.warn_of_bank_conflict();
     memory.announce();
     memory.write();
@@ -143,12 +144,18 @@ class Execution {
     return false;
   }
 
-  std::optional<Cursor> cursor(isa::PReg p, std::int64_t offset) const {
-    const isa::Base base = isa::Base::decode(run_.parameters.pair(p));
-    if (base.circular_code <= isa::Base::max_circular_code) return Cursor{base, offset};
-    accept("the base's high half", p.next(),
-           fmt::format("circular-buffer code {} does not exist; the codes are 0 to 6", base.circular_code));
-    return std::nullopt;
+  Cursor cursor(isa::PReg base, std::int64_t offset) const {
+    return {isa::Base::decode(run_.parameters.pair(base)), offset};
+  }
+
+  bool check_base(isa::PReg p) const {
+    const int code = isa::Base::decode(run_.parameters.pair(p)).circular_code;
+    return code <= isa::Base::max_circular_code || reject_base(p, code);
+  }
+
+  [[gnu::cold]] bool reject_base(isa::PReg p, int code) const {
+    return accept("the base's high half", p.next(),
+                  fmt::format("circular-buffer code {} does not exist; the codes are 0 to 6", code));
   }
 
   bool round_and_saturate(std::span<std::int64_t> values, isa::PReg p, isa::Type type) const {
@@ -164,19 +171,19 @@ class Execution {
 
   /// Addresses and admits the entries that V2 picks. `load` is a VTLD or a VHLD.
   bool reach_tables(MemoryAccess& memory, const auto& load, int points, bool must_align) const {
-    const std::optional<Cursor> table = cursor(load.base, run_.agens[load.agen.number]);
+    const Cursor table = cursor(load.base, run_.agens[load.agen.number]);
     isa::Lanes indices = machine_[isa::index_register];
-    if (!table || !round_and_saturate(indices, load.round_sat, load.type)) return false;
-    if (const isa::Address past = table->at() & (isa::line_bytes - 1); must_align && past != 0) {
+    if (!check_base(load.base) || !round_and_saturate(indices, load.round_sat, load.type)) return false;
+    if (const isa::Address past = table.at() & (isa::line_bytes - 1); must_align && past != 0) {
       context_.fault(
           statement_, "misaligned",
           fmt::format("{} must start on a multiple of 32 bytes, and these start {} past one",
                       run_.command->kind == isa::CommandKind::Hist ? "bins" : "parallel tables", past),
-          {.address = table->at()});
+          {.address = table.at()});
       return false;
     }
-    address_tables(memory.access, *table, load.tables, points, indices);
-    return memory.check_ring_elements(table->base) && memory.admit_table(load.tables, points, indices);
+    address_tables(memory.access, table, load.tables, points, indices);
+    return memory.admit_table(table.base, load.tables, points, indices);
   }
 
   /// Loads the enabled lanes of V0, and clears the others.
@@ -194,22 +201,17 @@ class Execution {
   CommandRun& run_;
 };
 
-/// Executes the instruction that the run stands before, and passes it. False after a fault.
-bool execute(const Context& context) {
-  const isa::Statement& statement = context.run.command->body[context.run.next];
+/// `statement` is the one that the run stands before. False after a fault.
+bool execute(const Context& context, const isa::Statement& statement) {
   for (Observer* observer : context.observers) observer->executing(context, statement);
   std::visit(Execution(context, statement), statement.instruction);
   if (context.log.faulted()) return false;
   for (Observer* observer : context.observers) observer->executed(context, statement);
-  ++context.run.next;
   return true;
 }
 
-/// Passes the instructions that do not happen. False at the end of the body.
-bool find_next(CommandRun& run) {
-  const std::vector<isa::Statement>& body = run.command->body;
-  while (run.next < body.size() && !run.happens(body[run.next].instruction)) ++run.next;
-  return run.next < body.size();
+std::span<const isa::Statement> rest_of_body(const CommandRun& run) {
+  return std::span(run.command->body).subspan(run.next);
 }
 
 void end_iteration(const Context& context) {
@@ -224,18 +226,27 @@ bool is_running(const Context& context) { return !context.run.done && !context.l
 }  // namespace
 
 void settle(const Context& context) {
-  while (is_running(context) && !find_next(context.run)) end_iteration(context);
+  while (is_running(context)) {
+    for (const isa::Statement& statement : rest_of_body(context.run)) {
+      if (context.run.happens(statement.instruction)) return;
+      ++context.run.next;
+    }
+    end_iteration(context);
+  }
 }
 
 void step(const Context& context) {
   settle(context);
-  if (is_running(context) && execute(context)) settle(context);
+  if (!is_running(context) || !execute(context, rest_of_body(context.run).front())) return;
+  ++context.run.next;
+  settle(context);
 }
 
 void run(const Context& context, std::uint64_t iterations) {
   for (; iterations != 0 && is_running(context); --iterations) {
-    while (find_next(context.run)) {
-      if (!execute(context)) return;
+    for (const isa::Statement& statement : rest_of_body(context.run)) {
+      if (context.run.happens(statement.instruction) && !execute(context, statement)) return;
+      ++context.run.next;
     }
     end_iteration(context);
   }

@@ -13,10 +13,14 @@ namespace vcop::emu::reference {
 namespace {
 
 void for_each_enabled(const Access& access, auto visit) {
+  if (access.enabled == 0xFF) {
+    for (int e = 0; e < isa::lane_count; ++e) visit(e);
+    return;
+  }
   for (unsigned left = access.enabled; left != 0; left &= left - 1) visit(std::countr_zero(left));
 }
 
-bool crosses_ring_end(isa::Base base, isa::Address first, int bytes) {
+bool crosses_ring_end(const isa::Base& base, isa::Address first, int bytes) {
   return first + bytes > (base.address | (base.ring_bytes() - 1)) + 1;
 }
 
@@ -33,8 +37,10 @@ Detail MemoryAccess::detail(int element, std::string hint) const {
   return {element % isa::lane_count, access.addresses[element], std::move(hint)};
 }
 
-bool MemoryAccess::check_ring(isa::Base base) const {
-  if (!base.is_circular() || !crosses_ring_end(base, access.start, access.span)) return true;
+bool MemoryAccess::admit_consecutive(const isa::Base& base) {
+  first_ = access.start;
+  end_ = access.start + access.span;
+  if (!base.is_circular() || !crosses_ring_end(base, access.start, access.span)) return check_extent();
   context_.fault(
       statement_, "misaligned",
       fmt::format("this access of {} bytes crosses the end of a circular buffer of {}", access.span,
@@ -43,7 +49,7 @@ bool MemoryAccess::check_ring(isa::Base base) const {
   return false;
 }
 
-bool MemoryAccess::check_ring_elements(isa::Base base) const {
+bool MemoryAccess::check_ring_elements(const isa::Base& base) const {
   if (!base.is_circular()) return true;
   const int size = size_of(access.type);
   const auto split =
@@ -56,21 +62,29 @@ bool MemoryAccess::check_ring_elements(isa::Base base) const {
   return false;
 }
 
-bool MemoryAccess::admit() {
+bool MemoryAccess::admit_elements(const isa::Base& base) {
   find_extent();
+  return check_ring_elements(base) && check_extent();
+}
+
+bool MemoryAccess::check_extent() {
   if (!check_bounds() || !check_mapping()) return false;
-  if (access.is_wide() && context_.log.wants(statement_, isa::Warning::WideAccess)) {
-    const isa::Address words = ((access.start & 3) + access.span + 3) / isa::bank_bytes;
-    context_.warn(statement_, isa::Warning::WideAccess,
-                  fmt::format("this access covers {} aligned words, and silicon moves at most 8", words),
-                  {.address = access.start,
-                   .hint = access.span > isa::line_bytes ? "split it into two accesses"
-                                                         : "start it on a multiple of 4"});
-  }
+  if (access.is_wide()) warn_of_width();
   return true;
 }
 
-bool MemoryAccess::admit_table(int tables, int points, const isa::Lanes& indices) {
+void MemoryAccess::warn_of_width() const {
+  if (!context_.log.wants(statement_, isa::Warning::WideAccess)) return;
+  const isa::Address words = ((access.start & 3) + access.span + 3) / isa::bank_bytes;
+  context_.warn(
+      statement_, isa::Warning::WideAccess,
+      fmt::format("this access covers {} aligned words, and silicon moves at most 8", words),
+      {.address = access.start,
+       .hint = access.span > isa::line_bytes ? "split it into two accesses" : "start it on a multiple of 4"});
+}
+
+bool MemoryAccess::admit_table(const isa::Base& base, int tables, int points, const isa::Lanes& indices) {
+  if (!check_ring_elements(base)) return false;
   find_extent();
   const isa::Buffer* table = buffer();
   if (table == nullptr) return check_mapping();
@@ -101,6 +115,7 @@ bool MemoryAccess::admit_table(int tables, int points, const isa::Lanes& indices
 }
 
 void MemoryAccess::find_extent() {
+  if (access.enabled == 0) return;
   isa::Address lowest = std::numeric_limits<isa::Address>::max();
   isa::Address highest = std::numeric_limits<isa::Address>::min();
   for_each_enabled(access, [&](int e) {
@@ -113,14 +128,18 @@ void MemoryAccess::find_extent() {
 
 bool MemoryAccess::check_bounds() const {
   const isa::Buffer* own = buffer();
-  if (own == nullptr) return true;
-  const isa::Address end = own->end();
-  if (first_ >= own->address && end_ <= end) return true;
-  if (!access.is_store && !context_.log.wants(statement_, isa::Warning::OverRead)) return true;
+  return own == nullptr || (first_ >= own->address && end_ <= own->end()) || report_bounds();
+}
 
-  const int stray = *find_element(
-      [&](isa::Address address) { return address < own->address || address + size_of(access.type) > end; });
-  const isa::Address address = access.addresses[stray];
+bool MemoryAccess::report_bounds() const {
+  if (!access.is_store && !context_.log.wants(statement_, isa::Warning::OverRead)) return true;
+  const isa::Buffer* own = buffer();
+  const isa::Address last_start = own->end() - size_of(access.type);
+  const auto stray =
+      find_element([&](isa::Address address) { return address < own->address || address > last_start; });
+  if (!stray) return true;
+
+  const isa::Address address = access.addresses[*stray];
   std::string message =
       fmt::format("this {} {} of '{}', which has {} bytes", access.is_store ? "store writes" : "load reads",
                   address < own->address ? "before the start" : "past the end", own->name, own->bytes());
@@ -128,19 +147,22 @@ bool MemoryAccess::check_bounds() const {
   const std::string hint =
       other && other != statement_.buffer ? "that is " + context_.program.describe(address) : "";
   if (access.is_store) {
-    context_.fault(statement_, "out-of-bounds", std::move(message), detail(stray, hint));
+    context_.fault(statement_, "out-of-bounds", std::move(message), detail(*stray, hint));
   } else {
-    context_.warn(statement_, isa::Warning::OverRead, std::move(message), detail(stray, hint));
+    context_.warn(statement_, isa::Warning::OverRead, std::move(message), detail(*stray, hint));
   }
   return !access.is_store;
 }
 
 bool MemoryAccess::check_mapping() {
-  if (access.enabled == 0) return true;
-  const Memory& memory = context_.machine.memory;
-  first_cell_ = memory.locate_range(first_, end_);
-  if (first_cell_) return true;
+  const Cell cell = context_.machine.memory.locate(first_).value_or(-1);
+  is_in_one_page_ = cell >= 0 && cell % Memory::page_bytes + (end_ - first_) <= Memory::page_bytes;
+  to_cell_ = cell - first_;
+  return is_in_one_page_ || check_each_mapping();
+}
 
+bool MemoryAccess::check_each_mapping() const {
+  const Memory& memory = context_.machine.memory;
   const int last = size_of(access.type) - 1;
   const auto stray =
       find_element([&](isa::Address a) { return !memory.locate(a) || !memory.locate(a + last); });
@@ -152,8 +174,7 @@ bool MemoryAccess::check_mapping() {
 }
 
 Cell MemoryAccess::cell_of(isa::Address address) const {
-  return first_cell_ ? *first_cell_ + static_cast<Cell>(address - first_)
-                     : *context_.machine.memory.locate(address);
+  return is_in_one_page_ ? static_cast<Cell>(address + to_cell_) : *context_.machine.memory.locate(address);
 }
 
 void MemoryAccess::warn_of_bank_conflict() const {
@@ -187,9 +208,10 @@ void MemoryAccess::warn_of_unset_bins() const {
 
 void MemoryAccess::read() {
   const auto bytes = context_.machine.memory.bytes();
-  if (first_cell_) {
-    for_each_enabled(access, [&](int e) {
-      access.values[e] = read_element(&bytes[cell_of(access.addresses[e])], access.type);
+  if (is_in_one_page_) {
+    with_host_type(access.type, [&, to_cell = to_cell_](auto element) {
+      for_each_enabled(
+          access, [&](int e) { access.values[e] = read_as(element, &bytes[access.addresses[e] + to_cell]); });
     });
     return;
   }
@@ -210,13 +232,20 @@ void MemoryAccess::announce() const {
 void MemoryAccess::write() const {
   const auto bytes = context_.machine.memory.bytes();
   const auto marks = context_.machine.memory.marks();
-  const int size = size_of(access.type);
+  if (is_in_one_page_) {
+    with_host_type(access.type, [&, to_cell = to_cell_](auto element) {
+      for_each_enabled(access, [&](int e) {
+        const isa::Address cell = access.addresses[e] + to_cell;
+        std::memcpy(&bytes[cell], &access.values[e], sizeof element);
+        std::memset(&marks[cell], 1, sizeof element);
+      });
+    });
+    return;
+  }
   for_each_enabled(access, [&](int e) {
-    const isa::Address address = access.addresses[e];
-    const std::int64_t value = access.values[e];
-    for (int byte = 0; byte < size; ++byte) {
-      const Cell cell = cell_of(address + byte);
-      bytes[cell] = static_cast<std::uint8_t>(value >> 8 * byte);
+    for (int byte = 0; byte < size_of(access.type); ++byte) {
+      const Cell cell = cell_of(access.addresses[e] + byte);
+      bytes[cell] = static_cast<std::uint8_t>(access.values[e] >> 8 * byte);
       marks[cell] = 1;
     }
   });

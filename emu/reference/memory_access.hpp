@@ -17,14 +17,11 @@ class MemoryAccess {
     access.is_store = is_store;
   }
 
-  /// For an access that runs through consecutive memory.
-  bool check_ring(isa::Base base) const;
-  /// For one whose elements wrap one by one.
-  bool check_ring_elements(isa::Base base) const;
-  /// The rules for bounds, mapping and width. It must pass before read() or write().
-  bool admit();
-  /// In place of admit(), for a table or bins.
-  bool admit_table(int tables, int points, const isa::Lanes& indices);
+  /// The rules for rings, bounds, mapping and width. One of these three must pass before read() or write().
+  bool admit_consecutive(const isa::Base& base);
+  /// For an access whose elements wrap one by one in a ring.
+  bool admit_elements(const isa::Base& base);
+  bool admit_table(const isa::Base& base, int tables, int points, const isa::Lanes& indices);
 
   void warn_of_bank_conflict() const;
   void warn_of_unset_bins() const;
@@ -45,15 +42,21 @@ class MemoryAccess {
   std::optional<int> find_element(auto is_bad) const;
   Detail detail(int element, std::string hint = {}) const;
   void find_extent();
+  bool check_ring_elements(const isa::Base& base) const;
+  bool check_extent();
   bool check_bounds() const;
   bool check_mapping();
+  [[gnu::cold]] bool report_bounds() const;
+  [[gnu::cold]] bool check_each_mapping() const;
+  [[gnu::cold]] void warn_of_width() const;
   Cell cell_of(isa::Address address) const;
 
   const Context& context_;
   const isa::Statement& statement_;
   isa::Address first_ = 0;  ///< the enabled elements lie in [first_, end_)
   isa::Address end_ = 0;
-  std::optional<Cell> first_cell_;  ///< if all of that range is consecutive cells
+  bool is_in_one_page_ = false;  ///< so that one lookup maps them all
+  isa::Address to_cell_ = 0;     ///< what then turns an address into its cell
 };
 
 }  // namespace vcop::emu::reference
