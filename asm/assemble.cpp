@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "asm/buffers.hpp"
 #include "asm/pass.hpp"
+#include "asm/statements/buffers.hpp"
 
 namespace vcop::assembler {
 namespace {

@@ -10,8 +10,8 @@
 #include "asm/assemble.hpp"
 #include "asm/error.hpp"
 #include "asm/files.hpp"
-#include "asm/symbols.hpp"
-#include "asm/table.hpp"
+#include "asm/values/symbols.hpp"
+#include "asm/values/table.hpp"
 
 namespace vcop::assembler {
 

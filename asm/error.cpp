@@ -8,17 +8,16 @@ namespace vcop::assembler {
 namespace {
 
 constexpr int max_failures = 10'000;
-/// Of a longer chain of notes, only this many from each end are kept.
-constexpr std::ptrdiff_t notes_at_each_end = 4;
 
 bool is_call_note(const isa::Note& note) {
   return note.message.ends_with(called_here) || note.message.ends_with(included_here);
 }
 
-/// The line of the main file that a diagnostic comes from.
-int main_line(const isa::Diagnostic& diagnostic) {
+/// The line and column of the main file that a diagnostic comes from.
+std::pair<int, int> main_position(const isa::Diagnostic& diagnostic) {
   const bool expanded = !diagnostic.notes.empty() && is_call_note(diagnostic.notes.back());
-  return expanded ? diagnostic.notes.back().place.line : diagnostic.place.line;
+  const isa::Place& place = expanded ? diagnostic.notes.back().place : diagnostic.place;
+  return {place.line, place.column};
 }
 
 std::string identity(const isa::Diagnostic& diagnostic) {
@@ -30,13 +29,6 @@ std::string identity(const isa::Diagnostic& diagnostic) {
     if (is_call_note(note)) key += text(note.place);
   }
   return diagnostic.place.line == 0 ? key + diagnostic.message : key;
-}
-
-void shorten(std::vector<isa::Note>& notes) {
-  const std::ptrdiff_t extra = std::ssize(notes) - 2 * notes_at_each_end;
-  if (extra < 2) return;
-  notes.erase(notes.begin() + notes_at_each_end + 1, notes.end() - notes_at_each_end);
-  notes[notes_at_each_end] = {fmt::format("through {} more levels", extra)};
 }
 
 }  // namespace
@@ -61,7 +53,6 @@ void Reporter::add(isa::Diagnostic diagnostic) {
   const bool is_error = diagnostic.severity != isa::Severity::Warning;
   if (is_error) count_failure();
   if (!seen_.insert(identity(diagnostic)).second) return;
-  shorten(diagnostic.notes);
   const bool at_limit = diagnostic.name == limit_error;
   diagnostics_.push_back(std::move(diagnostic));
   if (at_limit) throw Stop{};
@@ -77,7 +68,7 @@ void Reporter::count_failure() {
 }
 
 isa::Diagnostics Reporter::take() {
-  std::ranges::stable_sort(diagnostics_, {}, main_line);
+  std::ranges::stable_sort(diagnostics_, {}, main_position);
   return std::move(diagnostics_);
 }
 

@@ -69,9 +69,6 @@ std::size_t end_of_string(std::string_view text, std::size_t quote_at) {
 }
 
 Outline::Outline(const isa::SourceFile& file, int index) : file_(index), code_(file.text()) {
-  if (file.line_count() > max_lines + 1) {
-    fail(limit_error, {file_, max_lines + 1, 1}, "the file has more than a million lines");
-  }
   split(file);
   match_blocks();
 }
@@ -103,11 +100,11 @@ void Outline::split(const isa::SourceFile& file) {
     open_braces = 0;
   };
   starts_.reserve(file.line_count());
+  entries_.reserve(file.line_count());
   for (int number = 1; number <= file.line_count(); ++number) {
     const std::string_view line = file.line(number);
     const auto begin = static_cast<std::uint32_t>(line.data() - file.text().data());
     const auto end = static_cast<std::uint32_t>(begin + line.size());
-    if (begin == code_.size() && number > 1) break;
     starts_.push_back(begin);
     if (line.size() > max_line_bytes) {
       fail(limit_error, {file_, number, 1}, "the line has {} bytes, and the limit is 64 KB", line.size());

@@ -37,7 +37,11 @@ class Outline {
 
   const std::vector<Entry>& entries() const { return entries_; }
   const std::vector<Error>& problems() const { return problems_; }
-  int file() const { return file_; }
+  /// The entry that follows another, and the whole of any block that it opens.
+  std::uint32_t after(std::uint32_t index) const {
+    while (entries_[index].partner != 0) index = entries_[index].partner;
+    return index + 1;
+  }
 
   std::string_view code(const Entry& entry) const {
     return std::string_view(code_).substr(entry.begin, entry.end - entry.begin);

@@ -27,6 +27,11 @@ std::vector<std::string_view> split_arguments(std::string_view text) {
   return arguments;
 }
 
+[[noreturn]] void fail_to_expand(isa::Span span, std::int64_t lines) {
+  fail(limit_error, span, "the source expands to more than {}",
+       lines > max_lines ? "a million lines" : "16 MB");
+}
+
 /// The words of `.macro name a, b`, where the first comma is optional.
 std::vector<const Node*> macro_words(const std::vector<Node>& operands) {
   std::vector<const Node*> words;
@@ -60,10 +65,8 @@ std::optional<Line> Reader::next() {
       continue;
     }
     const Outline& outline = *level.stretch.outline;
-    const std::uint32_t index = level.at++;
+    const std::uint32_t index = std::exchange(level.at, outline.after(level.at));
     const Outline::Entry& entry = outline.entries()[index];
-    for (std::uint32_t end = entry.partner; end != 0; end = outline.entries()[end].partner)
-      level.at = end + 1;
     if (entry.role != Outline::Role::Statement && entry.role != Outline::Role::Opener) {
       count(entry.lines, entry.end - entry.begin, entry);
       continue;
@@ -82,8 +85,20 @@ void Reader::count(std::int64_t lines, std::size_t bytes, const Outline::Entry& 
   if (lines_ <= max_lines && bytes_ <= max_source_bytes) return;
   isa::Span span = levels_.back().stretch.outline->span(entry.begin, entry.end);
   span.expansion = levels_.back().expansion;
-  fail(limit_error, span, "the source expands to more than {}",
-       lines_ > max_lines ? "a million lines" : "16 MB");
+  fail_to_expand(span, lines_);
+}
+
+/// Refuses at once a `.rept` whose own lines, without those that they expand to, would pass a limit.
+void Reader::check_room(const Level& level, isa::Span span) const {
+  const Outline& outline = *level.stretch.outline;
+  std::int64_t lines = lines_;
+  std::size_t bytes = bytes_;
+  for (std::uint32_t at = level.stretch.first; at < level.stretch.end; at = outline.after(at)) {
+    const Outline::Entry& entry = outline.entries()[at];
+    lines += level.turns * entry.lines;
+    bytes += level.turns * (entry.end - entry.begin);
+  }
+  if (lines > max_lines || bytes > max_source_bytes) fail_to_expand(span, lines);
 }
 
 void Reader::finish_turn() {
@@ -151,14 +166,20 @@ void Reader::define_macro(Operands& operands) {
     }
     macro.parameters.emplace_back(word->text);
   }
+  macro.note = fmt::format("in the macro {}, {}", quote(name.text), called_here);
   symbol.kind = Symbol::Kind::Macro;
   symbol.index = static_cast<std::uint32_t>(macros_.size());
   macros_.push_back(std::move(macro));
 }
 
-bool Reader::call_macro(const Line& line, const Head& head) {
-  const Symbol* symbol = macros_.empty() ? nullptr : context_.symbols.find(head.word);
-  if (symbol == nullptr || symbol->kind != Symbol::Kind::Macro) return false;
+bool Reader::is_macro(std::string_view word) const {
+  const Symbol* symbol = macros_.empty() ? nullptr : context_.symbols.find(word);
+  return symbol != nullptr && symbol->kind == Symbol::Kind::Macro;
+}
+
+void Reader::call_macro(const Line& line, const Head& head) {
+  check_no_prefix(line, head);
+  const Symbol* symbol = context_.symbols.find(head.word);
   const Macro& macro = macros_[symbol->index];
   const isa::Span span = line.span(head.word);
   const std::vector<std::string_view> arguments = split_arguments(head.rest);
@@ -177,10 +198,8 @@ bool Reader::call_macro(const Line& line, const Head& head) {
     }
     body.substitutions = std::make_shared<const Substitutions>(std::move(substitutions));
   }
-  const int expansion =
-      add_expansion(span, fmt::format("in the macro {}, {}", quote(head.word), called_here));
+  const int expansion = add_expansion(span, macro.note);
   enter({Level::Kind::Macro, std::move(body), expansion}, span);
-  return true;
 }
 
 void Reader::repeat(Operands& operands) {
@@ -193,6 +212,7 @@ void Reader::repeat(Operands& operands) {
     fail(limit_error, operands.span(turns), "the source has more than a million turns of .rept");
   }
   turns_ += level.turns;
+  if (level.turns > 0) check_room(level, operands.span(turns));
   if (name != nullptr) {
     level.counter = &context_.symbols.declare(operands.name(*name, "a name"), operands.span(*name));
     level.counter->kind = level.turns == 0 ? Symbol::Kind::Expired : Symbol::Kind::Counter;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "asm/operands.hpp"
+#include "asm/statements/operands.hpp"
 
 namespace vcop::assembler {
 
@@ -28,8 +28,8 @@ class Reader {
   void repeat(Operands& operands);
   void branch(Operands& operands);
 
-  /// Starts the macro that the line calls, if it calls one.
-  bool call_macro(const Line& line, const Head& head);
+  bool is_macro(std::string_view word) const;
+  void call_macro(const Line& line, const Head& head);
 
  private:
   /// Entries of an outline, and what is substituted in them.
@@ -43,6 +43,7 @@ class Reader {
   struct Macro {
     Stretch body;
     std::vector<std::string> parameters;
+    std::string note{};  ///< for each call
   };
 
   struct Level {
@@ -62,6 +63,7 @@ class Reader {
   int add_expansion(isa::Span call, std::string note);
   void finish_turn();
   void count(std::int64_t lines, std::size_t bytes, const Outline::Entry& entry);
+  void check_room(const Level& level, isa::Span span) const;
   Stretch block_body(const Operands& operands) const;
 
   Context& context_;

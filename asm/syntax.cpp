@@ -191,7 +191,7 @@ Head parse_head(const Line& line) {
     return [&field](auto& context) { field = view(x3::_attr(context)); };
   };
   const auto label = &(name >> ':') >> name[into(head.label)] >> ':';
-  const auto predicate = '[' >> name[into(head.predicate)] >> ']';
+  const auto predicate = &('[' >> name >> ']') >> '[' >> name[into(head.predicate)] >> ']';
   const auto word = raw[lexeme[-lit('.') >> identifier]];
 
   Iterator at = line.text().data();
@@ -199,14 +199,22 @@ Head parse_head(const Line& line) {
   x3::phrase_parse(at, end, -label >> -raw["||"][into(head.bars)] >> -predicate >> -word[into(head.word)],
                    blank);
   head.rest = {at, end};
-  if (head.word.empty() && head.rest.starts_with('[')) {
+  if (head.word.empty()) head.word = {at, at};
+  return head;
+}
+
+void check_head(const Line& line, const Head& head) {
+  if (!head.word.empty() || (head.rest.empty() && head.bars.empty() && head.predicate.empty())) return;
+  if (head.rest.starts_with('[')) {
     fail("syntax", line.span(head.rest.substr(0, 1)),
          "a predicate is one register in brackets, such as [V1]");
   }
-  if (head.word.empty() && (at != end || !head.bars.empty() || !head.predicate.empty())) {
-    fail_to_parse(line, at, "an instruction or a directive");
-  }
-  return head;
+  fail_to_parse(line, head.rest.data(), "an instruction or a directive");
+}
+
+void check_no_prefix(const Line& line, const Head& head) {
+  if (head.bars.empty() && head.predicate.empty()) return;
+  fail("syntax", line.span(head.word), "only an instruction can follow '||' or a predicate");
 }
 
 Tail parse_tail(const Line& line, std::string_view rest) {

@@ -51,8 +51,15 @@ struct Tail {
   std::optional<Node> assigned;
 };
 
-/// Each throws an Error. The line must have passed check_characters().
+/// It takes any bytes, and leaves in `rest` whatever it cannot read.
 Head parse_head(const Line& line);
+
+// Each of these throws an Error. The line must have passed check_characters().
+
+/// Refuses a line that has no word, and yet more than a label.
+void check_head(const Line& line, const Head& head);
+/// Refuses `||` and a predicate, which are only for instructions.
+void check_no_prefix(const Line& line, const Head& head);
 Tail parse_tail(const Line& line, std::string_view rest);
 
 }  // namespace vcop::assembler

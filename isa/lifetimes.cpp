@@ -15,14 +15,27 @@ class Tracker {
       ++now_;
     }
     land_dma();
+    const int end = std::max(now_ - 1, 0);
+    for (std::uint32_t n = 0; n < program_.buffers.size(); ++n) {
+      const Buffer& buffer = program_.buffers[n];
+      if (is_preset(buffer)) extend(BufferId{n}, {0, 0});
+      if (buffer.output) extend(BufferId{n}, {end, end});
+      if (buffer.length) extend(*buffer.length, {end, end});
+    }
     return std::move(lives_);
   }
 
  private:
+  static bool is_preset(const Buffer& buffer) { return buffer.input || !buffer.contents.empty(); }
+
   void use(BufferId id) {
     const Buffer& buffer = program_[id];
-    const bool carried = block_ && (!buffer.is_local() || region_at(buffer.address) == Region::Wbuf);
-    const Lifetime span = carried ? *block_ : Lifetime{now_, now_};
+    const bool carried =
+        block_ && (!buffer.is_local() || is_preset(buffer) || region_at(buffer.address) == Region::Wbuf);
+    extend(id, carried ? *block_ : Lifetime{now_, now_});
+  }
+
+  void extend(BufferId id, Lifetime span) {
     std::optional<Lifetime>& life = lives_[static_cast<std::size_t>(id)];
     life = life ? Lifetime{std::min(life->first, span.first), std::max(life->last, span.last)} : span;
   }

@@ -17,8 +17,8 @@ struct Lifetime {
 };
 
 /// For each buffer; none if no step uses it. A buffer in WBUF lives through the whole of a tile block that
-/// uses it, and one that a DMA uses lives until the wait for that DMA. Of addresses, it needs only which
-/// memory each is in.
+/// uses it, and one that a DMA uses lives until the wait for that DMA. An input, or one with contents, lives
+/// from the start, and a result to the end. Of addresses, it needs only which memory each is in.
 std::vector<std::optional<Lifetime>> lifetimes(const Program& program);
 
 }  // namespace vcop::isa

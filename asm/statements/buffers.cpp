@@ -1,0 +1,193 @@
+#include "asm/statements/buffers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "asm/limits.hpp"
+#include "asm/statements/constants.hpp"
+#include "asm/statements/contents.hpp"
+#include "asm/words.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+/// Frames have no address. These stand in for a DMA's operands, far enough apart that only `frame + offset`
+/// gives a sound offset.
+constexpr std::int64_t frame_base(isa::BufferId id) { return (static_cast<std::int64_t>(id) + 1) << 40; }
+
+isa::Type read_type(Operands& operands) {
+  const auto names = names_in(isa::all_types, [](isa::Type type) { return isa::name(type); });
+  return isa::all_types[operands.keyword(operands.next("a type"), "a type", names)];
+}
+
+int read_table_count(Operands& operands) {
+  const Node* node = operands.option("tables");
+  if (node == nullptr) return 0;
+  const std::int64_t count = operands.number(*node);
+  if (count != 1 && count != 2 && count != 4 && count != 8) {
+    fail("range", operands.span(*node), "the number of tables is {}, but must be 1, 2, 4 or 8", count);
+  }
+  return static_cast<int>(count);
+}
+
+void check_ring(const isa::Buffer& buffer, isa::Span dimensions) {
+  const std::int64_t bytes = buffer.bytes();
+  if (std::has_single_bit(static_cast<std::uint64_t>(bytes)) && bytes >= 1024 && bytes <= 32768) return;
+  fail("bad-buffer", dimensions, "a circular buffer takes 1, 2, 4, 8, 16 or 32 KB, but {} takes {}",
+       quote(buffer.name), plural(bytes, "byte"));
+}
+
+}  // namespace
+
+isa::Region read_region(const Operands& operands, const Node& node) {
+  if (is_word(node, "IBUFL")) return isa::Region::IbufLA;
+  if (is_word(node, "IBUFH")) return isa::Region::IbufHA;
+  std::vector<std::string> names = names_in(isa::regions, &isa::RegionInfo::name);
+  names.insert(names.begin(), {"IBUFL", "IBUFH"});
+  return isa::regions[operands.keyword(node, "a memory", names) - 2].region;
+}
+
+void BufferDeclarations::declare_buffer(Operands& operands) {
+  isa::Buffer buffer;
+  Symbol& symbol = declare_next(operands, context_, buffer.name);
+  buffer.type = read_type(operands);
+  const Node& dimensions = operands.next("its dimensions");
+  buffer.tables = read_table_count(operands);
+  read_shape(operands, dimensions, buffer);
+  const isa::Region region = read_region(operands, operands.next("a memory"));
+  read_attributes(operands, buffer);
+  std::optional<std::int64_t> offset;
+  if (const Node* at = operands.option("at")) {
+    offset = operands.number(*at, {0, isa::info(region).size - 1}, "the offset");
+  }
+  const Node* contents = operands.assigned();
+  operands.finish();
+  if (buffer.tables != 0 && buffer.shape.size() != 1) {
+    fail("bad-buffer", operands.span(dimensions), "parallel tables have one dimension: the length of each");
+  }
+  if (buffer.circular) check_ring(buffer, operands.span(dimensions));
+
+  const bool postponed = buffer.scratch && !offset;
+  const isa::BufferId id = add(std::move(buffer), symbol);
+  if (postponed) {
+    layout_.postpone(id, region);
+    symbol.value = Value::leaf(on_scratch, symbol.index);
+  } else {
+    layout_.place(id, region, offset);
+    symbol.value = context_.program[id].base().encode();
+  }
+  if (context_.program[id].bytes() <= isa::info(region).size) fill(operands, contents, id);
+}
+
+void BufferDeclarations::declare_frame(Operands& operands) {
+  isa::Buffer frame{.kind = isa::Buffer::Kind::Frame};
+  Symbol& symbol = declare_next(operands, context_, frame.name);
+  frame.type = read_type(operands);
+  const Node& dimensions = operands.next("its dimensions");
+  read_shape(operands, dimensions, frame);
+  read_attributes(operands, frame);
+  const Node* contents = operands.assigned();
+  operands.finish();
+  frame_bytes_ += frame.bytes();
+  if (frame_bytes_ > isa::max_frame_bytes) {
+    fail(limit_error, operands.span(dimensions), "with {}, the frames take more than 1 GB",
+         quote(frame.name));
+  }
+  fill(operands, contents, add(std::move(frame), symbol));
+}
+
+void BufferDeclarations::declare_view(Operands& operands) {
+  isa::Buffer view{.kind = isa::Buffer::Kind::View};
+  Symbol& symbol = declare_next(operands, context_, view.name);
+  const Node& viewed = operands.next("a frame");
+  view.frame = context_.program.storage_of(operands.buffer(viewed));
+  const isa::Buffer& frame = context_.program[view.frame];
+  if (frame.is_local()) {
+    fail("bad-buffer", operands.span(viewed),
+         "{} is a buffer, and only a frame has views; overlap buffers with at:", quote(frame.name));
+  }
+  view.type = frame.type;
+  const Node& dimensions = operands.next("its dimensions");
+  read_shape(operands, dimensions, view);
+  read_attributes(operands, view);
+  operands.finish();
+  if (view.element_count() != frame.element_count()) {
+    fail("bad-buffer", operands.span(dimensions), "the view has {}, but {} has {}",
+         plural(view.element_count(), "element"), quote(frame.name), frame.element_count());
+  }
+  add(std::move(view), symbol);
+}
+
+void BufferDeclarations::read_attributes(Operands& operands, isa::Buffer& buffer) const {
+  static const std::vector<std::string> words{"in", "out", "circular", "scratch"};
+  const std::array flags{&buffer.input, &buffer.output, &buffer.circular, &buffer.scratch};
+  while (operands.has_next()) {
+    const Node& node = operands.next("an attribute");
+    const std::size_t which =
+        operands.keyword(node, "an attribute", std::span(words).first(buffer.is_local() ? 4 : 2));
+    if (std::exchange(*flags[which], true))
+      fail("operand", operands.span(node), "{} is given twice", words[which]);
+  }
+  if (const Node* length = operands.option("length")) buffer.length = operands.buffer(*length);
+}
+
+void BufferDeclarations::read_shape(const Operands& operands, const Node& node, isa::Buffer& buffer) {
+  const std::vector<Node>& dimensions = operands.brackets(node, "the dimensions");
+  if (context_.surveying()) infer_arguments(dimensions, buffer);
+  for (const Node& dimension : dimensions) {
+    const std::int64_t size =
+        operands.number(dimension, {1, std::numeric_limits<std::int64_t>::max()}, "the dimension");
+    if (size > isa::max_frame_bytes) {
+      fail(limit_error, operands.span(dimension), "the dimension is {}, and no array may take more than 1 GB",
+           size);
+    }
+    buffer.shape.push_back(size);
+  }
+}
+
+void BufferDeclarations::infer_arguments(const std::vector<Node>& dimensions, const isa::Buffer& buffer) {
+  const auto unset_argument = [&](const Node& node) -> const Symbol* {
+    const Symbol* symbol = node.kind == Node::Kind::Name ? context_.symbols.find(node.text) : nullptr;
+    const bool is_argument = symbol != nullptr && symbol->kind == Symbol::Kind::Argument;
+    return is_argument && !context_.arguments.contains(std::string(node.text)) ? symbol : nullptr;
+  };
+  const auto& supplied_shape = context_.options.supplied_shape;
+  if (!supplied_shape || std::ranges::none_of(dimensions, unset_argument)) return;
+
+  std::optional<isa::Shape> shape = supplied_shape(buffer.name, dimensions.size());
+  if (!shape && buffer.tables != 0) {
+    if (const auto each = supplied_shape(buffer.name, 2); each && each->size() == 2) shape = {each->back()};
+  }
+  if (!shape || shape->size() != dimensions.size()) return;
+  bool changed = false;
+  for (std::size_t i = 0; i < dimensions.size(); ++i) {
+    const Symbol* argument = unset_argument(dimensions[i]);
+    if (argument == nullptr) continue;
+    context_.arguments.emplace(dimensions[i].text, (*shape)[i]);
+    changed = changed || !argument->value.is((*shape)[i]);
+  }
+  if (changed) throw ArgumentChanged{};
+}
+
+isa::BufferId BufferDeclarations::add(isa::Buffer buffer, Symbol& symbol) {
+  std::vector<isa::Buffer>& buffers = context_.program.buffers;
+  if (buffers.size() == max_buffers) {
+    fail(limit_error, symbol.span, "the program has more than {} buffers and frames", max_buffers);
+  }
+  const isa::BufferId id{static_cast<std::uint32_t>(buffers.size())};
+  symbol.kind = Symbol::Kind::Buffer;
+  symbol.index = static_cast<std::uint32_t>(id);
+  symbol.value = frame_base(id);
+  buffer.span = symbol.span;
+  buffers.push_back(std::move(buffer));
+  return id;
+}
+
+void BufferDeclarations::fill(Operands& operands, const Node* contents, isa::BufferId id) {
+  if (contents == nullptr || context_.surveying()) return;
+  isa::Buffer& buffer = context_.program.buffers[static_cast<std::size_t>(id)];
+  buffer.contents = read_contents(operands, *contents, buffer, context_);
+}
+
+}  // namespace vcop::assembler

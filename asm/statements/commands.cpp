@@ -1,0 +1,178 @@
+#include "asm/statements/commands.hpp"
+
+#include <algorithm>
+
+#include "asm/statements/instructions.hpp"
+#include "asm/words.hpp"
+#include "isa/issue.hpp"
+#include "isa/legality.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+constexpr std::int64_t max_trips = 65536;
+
+/// None if the key is left out, or has the word that stands for the right value.
+std::optional<Claim> read_claim(const Operands& operands, const Node* node, std::string_view right) {
+  if (node == nullptr || is_word(*node, right)) return std::nullopt;
+  return Claim{operands.number(*node), operands.span(*node)};
+}
+
+bool is_paired(const isa::Statement& statement) {
+  const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
+  return operation != nullptr && operation->paired;
+}
+
+/// Whether VHLD and VHST have one base is known only once the parameters are, and is checked then.
+isa::Command without_bases(isa::Command command) {
+  for (isa::Statement& statement : command.body) {
+    if (auto* load = std::get_if<isa::HistLoad>(&statement.instruction)) load->base = {};
+    if (auto* store = std::get_if<isa::HistStore>(&statement.instruction)) store->base = {};
+  }
+  return command;
+}
+
+}  // namespace
+
+void CommandReader::read_repeat(Operands& operands) {
+  static const std::vector<std::string> controls{"RPT_END"};
+  check_no_repeat();
+  context_.repeating = true;
+  repeat_ = operands.span();
+  const Node& count = operands.next("a count");
+  operands.keyword(operands.next("RPT_END"), "a control register", controls);
+  operands.finish();
+  runs_ =
+      1 + static_cast<int>(operands.number(count, {0, isa::max_runs - 1}, "the number of the last repeat"));
+}
+
+void CommandReader::check_no_repeat() {
+  if (!repeat_) return;
+  runs_ = 1;
+  context_.repeating = false;
+  context_.symbols.expire(on_repeat);
+  context_.reporter.add(
+      Error{"misplaced", *std::exchange(repeat_, std::nullopt), "this VCTRL has no command to repeat"});
+}
+
+void CommandReader::open(isa::Span span, std::string label) {
+  open_ = {{.label = std::move(label), .runs = std::exchange(runs_, 1), .span = span}, {.broken = true}};
+  repeat_.reset();
+  least_block_bytes_ += open_->command.block_address(open_->command.runs);
+  if (const std::int64_t room = isa::info(isa::Region::Wbuf).size; least_block_bytes_ > room) {
+    fail(limit_error, span,
+         "the commands and repeats so far need at least {} bytes of parameter blocks, and the largest memory "
+         "has {}",
+         least_block_bytes_, room);
+  }
+}
+
+void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, isa::WarningSet allowed) {
+  static const std::vector<std::string> kinds{"COMP", "TLU", "HIST"};
+  auto& [command, draft] = *open_;
+  command.span = operands.span();
+  command.allowed = allowed;
+  command.kind =
+      static_cast<isa::CommandKind>(operands.keyword(operands.next("a kind"), "a kind of command", kinds));
+  for (int loop = 0; loop < isa::loop_count; ++loop) {
+    if (const Node* node = operands.option(loop_names[loop]))
+      read_trips(operands, *node, loop, block != nullptr);
+  }
+  draft.length = read_claim(operands, operands.option("CL#"), "cmd_len");
+  draft.words = read_claim(operands, operands.option("PL#"), "param_len");
+  operands.finish();
+  draft.broken = false;
+}
+
+void CommandReader::read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles) {
+  Draft& draft = open_->draft;
+  const isa::Span span = operands.span(node);
+  const Value trips = operands.value(node, {on_anything & ~on_label});
+  if (in_tiles) draft.skip = either(draft.skip, equal(trips, 0));
+  draft.set(isa::first_block_parameter + loop, trips.within({1, max_trips}, "the trip count", span) - 1,
+            span);
+}
+
+WrittenCommand& CommandReader::current(const Operands& operands) {
+  if (open_) return *open_;
+  // The lines that follow go into this broken command, and are not reported too.
+  open(operands.span(), {});
+  const std::string_view word = operands.head().word;
+  throw Error{"misplaced",
+              operands.span(word),
+              fmt::format("{} must be inside a command", word),
+              {{"a command runs from its VLOOP to the next VLOOP, VCTRL, transfer or other step"}}};
+}
+
+void CommandReader::read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::WarningSet allowed) {
+  auto& [command, draft] = current(operands);
+  // One more than any command can hold is enough for check_body() to refuse.
+  if (command.body.size() > isa::max_body) return;
+  assembler::read_instruction(mnemonic, operands, command, draft, context_);
+  command.body.back().allowed = allowed;
+}
+
+void CommandReader::read_parameter(Operands& operands, int width) {
+  Draft& draft = current(operands).draft;
+  const Node& target = operands.next("a parameter");
+  const std::optional<isa::PReg> p = operands.parameter(target);
+  if (!p) operands.reject(target, "a parameter, P2 to P63");
+  const isa::Span span = operands.span(target);
+  if (p->number < isa::first_block_parameter) {
+    fail("bad-register", span, "P{0} is always {0}; a block holds P2 to P63", p->number);
+  }
+  if (width == 2 && !p->is_even()) {
+    fail("odd-parameter", span, "a 32-bit value needs an even parameter, not P{}", p->number);
+  }
+  const Node& node = operands.assigned("a value");
+  operands.finish();
+  const std::int64_t count = std::int64_t{1} << 16 * width;
+  const Value value = operands.value(node, {on_anything})
+                          .within({-count / 2, count - 1},
+                                  width == 1 ? "the 16-bit value" : "the 32-bit value", operands.span(node));
+  for (int half = 0; half < width; ++half) draft.set(p->number + half, value >> 16 * half & 0xFFFF, span);
+}
+
+void CommandReader::read_nopair(Operands& operands) {
+  current(operands).draft.pairs = false;
+  operands.finish();
+}
+
+void CommandReader::spoil() {
+  if (open_) open_->draft.broken = true;
+}
+
+void CommandReader::check(const WrittenCommand& written, isa::Diagnostics& found) const {
+  const auto& [command, draft] = written;
+  const isa::Source& source = context_.program.source;
+  isa::check_body(command.kind == isa::CommandKind::Hist ? without_bases(command) : command, source, found);
+  const std::int64_t length = 1 + std::ssize(command.body);
+  if (found.empty() && draft.length && draft.length->value != length) {
+    found.push_back(source.diagnose("command-length", isa::Severity::Error, draft.length->span,
+                                    fmt::format("CL# is {}, but the command has {}, VLOOP included",
+                                                draft.length->value, plural(length, "instruction")),
+                                    {{"write cmd_len, or leave CL# out"}}));
+  }
+}
+
+std::optional<WrittenCommand> CommandReader::close() {
+  std::optional<WrittenCommand> written = std::exchange(open_, std::nullopt);
+  if (!written) return written;
+  context_.repeating = false;
+  context_.symbols.expire(on_repeat);
+  auto& [command, draft] = *written;
+  for (const Use& use : draft.uses) {
+    if (use.field == Use::Field::Base) command.body[use.statement].buffer = draft.value_of(use).buffer();
+  }
+  if (draft.broken) return written;
+
+  isa::Diagnostics found;
+  check(*written, found);
+  draft.broken = !found.empty();
+  for (isa::Diagnostic& error : found) context_.reporter.add(std::move(error));
+  if (!draft.broken && draft.pairs && std::ranges::none_of(command.body, is_paired))
+    isa::pair_automatically(command);
+  return written;
+}
+
+}  // namespace vcop::assembler

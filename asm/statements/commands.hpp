@@ -1,0 +1,54 @@
+#pragma once
+
+// The lines of a command: VCTRL, VLOOP, its instructions, `.param` and `.nopair`.
+
+#include <optional>
+#include <string>
+
+#include "asm/link/draft.hpp"
+#include "asm/statements/mnemonics.hpp"
+#include "asm/statements/operands.hpp"
+
+namespace vcop::assembler {
+
+struct WrittenCommand {
+  isa::Command command;
+  Draft draft;
+};
+
+class CommandReader {
+ public:
+  explicit CommandReader(Context& context) : context_(context) {}
+
+  void read_repeat(Operands& operands);
+  /// Reports a VCTRL that still waits for its command.
+  void check_no_repeat();
+
+  /// Starts a command, broken until read_loop() succeeds.
+  void open(isa::Span span, std::string label);
+  /// `block` is the one that it stands in, or null.
+  void read_loop(Operands& operands, const isa::TileBlock* block, isa::WarningSet allowed);
+  void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::WarningSet allowed);
+  /// `width` is 1 for `.param`, and 2 for `.param32`.
+  void read_parameter(Operands& operands, int width);
+  void read_nopair(Operands& operands);
+
+  bool is_open() const { return open_.has_value(); }
+  /// Says that the open command, if there is one, has lost a line.
+  void spoil();
+  /// Checks the open command, and pairs its operations. None if no command is open.
+  std::optional<WrittenCommand> close();
+
+ private:
+  WrittenCommand& current(const Operands& operands);
+  void read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles);
+  void check(const WrittenCommand& written, isa::Diagnostics& found) const;
+
+  Context& context_;
+  std::optional<WrittenCommand> open_;
+  std::optional<isa::Span> repeat_;  ///< a VCTRL that waits for its command
+  int runs_ = 1;
+  std::int64_t least_block_bytes_ = 0;  ///< of all the commands so far
+};
+
+}  // namespace vcop::assembler

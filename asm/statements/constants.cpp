@@ -1,0 +1,123 @@
+#include "asm/statements/constants.hpp"
+
+#include <algorithm>
+
+#include "asm/words.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+void record_constant(isa::Constant constant, Context& context) {
+  if (!context.surveying()) context.program.constants.push_back(std::move(constant));
+}
+
+/// A `.const` in a macro or a `.rept` runs more than once, and gives its name a new value each time.
+Symbol* defined_here_before(const Operands& operands, const Node& name, Context& context) {
+  Symbol* symbol = context.symbols.find(name.text);
+  if (symbol == nullptr || symbol->kind != Symbol::Kind::Constant) return nullptr;
+  const isa::Span span = operands.span(name);
+  return symbol->span.file == span.file && symbol->span.line == span.line ? symbol : nullptr;
+}
+
+void list_values(const Node& node, Context& context, std::vector<std::string>& values) {
+  constexpr std::size_t most = 8;
+  for (const Node& child : node.children) list_values(child, context, values);
+  const Symbol* symbol = node.kind == Node::Kind::Name ? context.symbols.find(node.text) : nullptr;
+  if (symbol == nullptr || symbol->kind > Symbol::Kind::Counter || !symbol->value.is_number()) return;
+  std::string text = fmt::format("{} is {}", node.text, symbol->value.evaluate({}));
+  if (values.size() < most && std::ranges::count(values, text) == 0) values.push_back(std::move(text));
+}
+
+/// "width is 20 and height is 3", if the expression names any number.
+std::vector<Remark> values_in(const Node& node, Context& context) {
+  std::vector<std::string> values;
+  list_values(node, context, values);
+  if (values.empty()) return {};
+  return {{join(values, "and")}};
+}
+
+}  // namespace
+
+Symbol& declare_next(Operands& operands, Context& context, std::string& name) {
+  const Node& node = operands.next("a name");
+  name = operands.name(node, "a name");
+  return context.symbols.declare(name, operands.span(node));
+}
+
+void define_constant(Operands& operands, Context& context) {
+  const Node& name = operands.next("a name");
+  Symbol* const earlier = defined_here_before(operands, name, context);
+  Symbol& symbol = earlier != nullptr
+                       ? *earlier
+                       : context.symbols.declare(operands.name(name, "a name"), operands.span(name));
+  const Node& node = operands.assigned("a value");
+  operands.finish();
+  const Value value = operands.value(node, {on_tile | on_repeat | on_scratch}).behind_constant();
+  if (value.dependencies() == on_nothing) {
+    const std::int64_t number = value.evaluate({});
+    if (earlier == nullptr) record_constant({std::string(name.text), number}, context);
+  }
+  symbol.kind = Symbol::Kind::Constant;
+  symbol.value = value;
+  context.symbols.tie(symbol);
+}
+
+void define_argument(Operands& operands, Context& context) {
+  std::string name;
+  Symbol& symbol = declare_next(operands, context, name);
+  const Node& node = operands.assigned("a default value");
+  operands.finish();
+  const Value fallback = operands.value(node, {});
+  const auto given = context.arguments.find(name);
+  const std::int64_t number = given == context.arguments.end() ? fallback.evaluate({}) : given->second;
+  symbol.value = number;
+  symbol.kind = Symbol::Kind::Argument;
+  record_constant({std::move(name), number, true}, context);
+}
+
+void define_register_name(Operands& operands, Context& context) {
+  const Node& name = operands.next("a name");
+  operands.name(name, "a name");
+  const isa::VReg target = operands.vector_register(operands.assigned("a vector register"));
+  operands.finish();
+  context.symbols.name_register(name.text, target, operands.span(name));
+}
+
+void check_assertion(Operands& operands, const isa::TileBlock* block, Context& context) {
+  const Node& condition = operands.next("a condition");
+  const std::string message = operands.has_next() ? operands.string(operands.next("a message"), "a message")
+                                                  : fmt::format("{} is false", quote(condition.text));
+  operands.finish();
+  const Value holds = operands.value(condition, {on_tile});
+  const bool by_tile = holds.dependencies() != on_nothing;
+  const isa::Span span = operands.span(condition);
+  Table(context.environment(), context.budget, span, by_tile ? block : nullptr)
+      .visit(holds, [&](std::int64_t n) {
+        if (n == 0) throw Error{"assertion", span, message, values_in(condition, context)};
+      });
+}
+
+void check_arguments(Context& context) {
+  if (context.symbols.lost_lines()) return;
+  std::vector<std::string> known;
+  for (const isa::Constant& constant : context.program.constants) {
+    if (constant.is_argument) known.push_back(constant.name);
+  }
+  for (const auto& [name, number] : context.options.arguments) {
+    const Symbol* symbol = context.symbols.find(name);
+    if (symbol != nullptr && (symbol->kind == Symbol::Kind::Argument || symbol->kind == Symbol::Kind::Broken))
+      continue;
+    isa::Diagnostic error{
+        .name = "unknown-argument",
+        .place = {.file = context.program.source.files[0].name()},
+        .message = fmt::format("the program has no argument {}{}", quote(name), suggestion(name, known)),
+        .notes = {{known.empty() ? "it declares no .arg" : "it declares " + join(known, "and")}}};
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::Constant) {
+      error.notes.push_back(
+          {"this is a .const; only an .arg can be set", context.program.source.place(symbol->span)});
+    }
+    context.reporter.add(std::move(error));
+  }
+}
+
+}  // namespace vcop::assembler

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "asm/link/draft.hpp"
+#include "asm/statements/mnemonics.hpp"
+#include "asm/statements/operands.hpp"
+
+namespace vcop::assembler {
+
+/// Adds one instruction to a command and its draft, or throws an Error and adds nothing.
+void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command, Draft& draft,
+                      Context& context);
+
+}  // namespace vcop::assembler

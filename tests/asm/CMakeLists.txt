@@ -1,0 +1,1 @@
+vcop_tests(asm vcop_asm)
