@@ -5,3 +5,7 @@ target_link_libraries(vcop_jit_rig PUBLIC vcop_emu PRIVATE vcop_test_support fmt
 add_executable(jit_soak rig/soak.cpp)
 vcop_configure(jit_soak)
 target_link_libraries(jit_soak PRIVATE vcop_jit_rig fmt::fmt)
+
+if(TARGET vcop_cli)
+  vcop_tests(jit vcop_jit_rig vcop_cli)
+endif()

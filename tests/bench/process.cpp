@@ -1,0 +1,77 @@
+// The vcop command itself, in a new process each time: cold caches, and no page of memory yet touched.
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/bench/common.hpp"
+#include "tests/support/scratch_folder.hpp"
+
+namespace vcop::bench {
+namespace {
+
+bool run_vcop(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {VCOP_COMMAND, "run"});
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  int status = -1;
+  if (posix_spawn(&child, VCOP_COMMAND, &actions, nullptr, pointers.data(), environ) == 0)
+    waitpid(child, &status, 0);
+  posix_spawn_file_actions_destroy(&actions);
+  return status == 0;
+}
+
+/// The first number of this name in a report.
+double reported(const std::string& path, const std::string& name) {
+  std::ifstream file(path);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  return std::stod(text.substr(text.find(':', text.find('"' + name + '"')) + 1));
+}
+
+void small_kernel(benchmark::State& state) {
+  for ([[maybe_unused]] const auto turn : state) {
+    if (run_vcop({VCOP_SOURCE_DIR "/programs/basics/lookup.vasm", "--in",
+                  "src=" VCOP_SOURCE_DIR "/programs/images/camera-128.png"})) {
+      continue;
+    }
+    return state.SkipWithError("vcop failed");
+  }
+}
+
+void sobel_host_seconds(benchmark::State& state) {
+  const test_support::ScratchFolder folder;
+  const std::string report = folder / "report.json";
+  io::write_data(folder / "src.pgm", full_frame(false));
+  double total = 0;
+  for ([[maybe_unused]] const auto turn : state) {
+    if (!run_vcop({VCOP_SOURCE_DIR "/programs/frames/sobel.vasm", "--in", "src=" + folder / "src.pgm",
+                   "--report", report})) {
+      return state.SkipWithError("vcop failed");
+    }
+    const double seconds = reported(report, "host_seconds");
+    state.SetIterationTime(seconds);
+    total += seconds;
+  }
+  const double chip = reported(report, "cycles") / chip_hertz * static_cast<double>(state.iterations());
+  state.SetLabel(fmt::format("{:.2f} times the chip", total / chip));
+}
+
+BENCHMARK(small_kernel)->Name("`vcop run` of basics/lookup.vasm, the whole process")->UseRealTime();
+BENCHMARK(sobel_host_seconds)
+    ->Name("`host_seconds` of sobel.vasm at 1080p, in a new process")
+    ->UseManualTime();
+
+}  // namespace
+}  // namespace vcop::bench

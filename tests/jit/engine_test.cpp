@@ -1,0 +1,154 @@
+// The cache, the protection of code, and runs that stop and go on.
+
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "api/load.hpp"
+#include "emu/jit/cache.hpp"
+#include "tests/jit/rig/compare.hpp"
+#include "tests/jit/rig/fixture.hpp"
+
+namespace vcop::jit_tests {
+namespace {
+
+using Jit = WithJit;
+using Machine = std::unique_ptr<emu::Sequencer>;
+
+Machine start(const std::string& source, const emu::Settings& settings = {}) {
+  const api::Loaded loaded = api::load({.path = "test.vasm", .text = source});
+  if (!loaded.program) throw std::runtime_error(loaded.diagnostics.front().message);
+  return std::make_unique<emu::Sequencer>(loaded.program, settings);
+}
+
+/// Runs it on the JIT, which must agree with the reference engine.
+Machine run_checked(const std::string& source) {
+  Machine jit = start(source);
+  emu::Settings settings{.engine = emu::Engine::Reference};
+  const auto reference = std::make_unique<emu::Sequencer>(jit->system().program, settings);
+  jit->run();
+  reference->run();
+  EXPECT_EQ(difference(*reference, *jit), "");
+  return jit;
+}
+
+const emu::CommandStats& first_command(const Machine& machine) { return machine->core().stats().front(); }
+
+TEST_F(Jit, DoesNotCompileForEachTile) {
+  const Machine jit = run_checked(R"(
+    .frame dst, s16, [200, 400], out
+    .buffer tile, s16, [400], IBUFH
+    .tiles y: 200
+      VLOOP COMP, I4: 10 + y / 5
+        VINITH_ONCE 3 * y, V0
+        VAGEN A0, I4: 16
+        VSTH_NPT_ALWS V0, (tile + 16 * (y % 2) * (y < 100))[A0], RND_SAT: sat(-y - 1, y)
+      DRAIN tile, dst[y, 0]
+    .endtiles)");
+  EXPECT_EQ(first_command(jit).runs, 200U);
+  EXPECT_LE(jit->core().jit()->compilations(), 3U);
+}
+
+TEST_F(Jit, SharesCodeBetweenEqualCommands) {
+  const Machine jit = run_checked(R"(
+    .buffer data, u8, [1024], IBUFL = each(k: k % 251)
+    .rept 20, n
+      VLOOP COMP, I4: 4
+        VAGEN A0, I4: 8
+        VLDBU_NPT (data + 32 * n + 1)[A0], V0
+        VSTBU_NPT_ALWS V0, (data + 32 * n)[A0]
+    .endr)");
+  EXPECT_EQ(jit->core().jit()->compilations(), 1U);
+}
+
+TEST_F(Jit, KeepsABoundedCache) {
+  const Machine jit = run_checked(R"(
+    .buffer data, u8, [16], IBUFL = each(k: k)
+    VCTRL 299, RPT_END
+    VLOOP COMP
+      .param32 P8 = I0
+      VAGEN A0
+      VLDBU_CUST_P8 data[A0], V0)");
+  EXPECT_EQ(jit->core().jit()->compilations(), 300U);
+  EXPECT_LE(jit->core().jit()->code_bytes(), emu::jit::Cache::max_variants * 4096);
+}
+
+TEST_F(Jit, NeverMapsCodeWritableAndExecutable) {
+  const Machine jit = run_checked("VLOOP COMP, I4: 4\n VINITH_ALWS I4, V0");
+  ASSERT_GT(jit->core().jit()->code_bytes(), 0U);
+  std::ifstream maps("/proc/self/maps");
+  ASSERT_TRUE(maps);
+  for (std::string line; std::getline(maps, line);) EXPECT_EQ(line.find(" rwx"), std::string::npos) << line;
+}
+
+TEST_F(Jit, SaysWhyItHandedIterationsOver) {
+  const Machine jit = run_checked(R"(
+    VLOOP COMP, I4: 5
+      .param32 P8 = 0x47000
+      VAGEN A0, I4: 0x7000
+      VINITH_ALWS I4, V1
+      VINITH_ONCE 0, V2
+      VINITW_ONCE 0, V0
+      VCMPEQ V1, V2, V3
+      [V3] VSTB_NPT_ALWS V1, P8[A0]
+    VLOOP COMP, I4: 2
+      .param32 P8 = 0x47F00
+      VINITW_ONCE 0x9000, V1
+      VINITH_ONCE 0, V0
+      VAGEN A0
+      VXOR V0, V1, V0
+      VSTB_SDDA_ALWS V1, P8[A0])");
+  EXPECT_EQ(first_command(jit).fallback, "");
+  EXPECT_NE(jit->core().stats().back().fallback.find("from one memory to another"), std::string::npos);
+}
+
+TEST_F(Jit, SaysThatChecksNeedTheReferenceEngine) {
+  const Machine checked = start("VLOOP COMP, I4: 4\n VINITH_ALWS I4, V0", {.check = true});
+  checked->run();
+  EXPECT_EQ(first_command(checked).engine, emu::Engine::Reference);
+  EXPECT_EQ(first_command(checked).fallback, "the checks watch every lane");
+}
+
+TEST_F(Jit, TakesOverAfterAnyInstruction) {
+  const std::string source = R"(
+    .buffer src, s16, [512], IBUFL = each(k: k * 77 % 1000 - 300)
+    .buffer dst, s16, [512], IBUFH = 0
+    VLOOP COMP, I2: 2, I3: 3, I4: 2
+      VINITH_I34_ZERO 5, V4
+      VAGEN A0, I2: 200, I3: 32, I4: 16
+      VAGEN A1, I2: 16, I3: 16
+      VLDH_NPT src[A0], V0
+      VLDH_NPT src[A1], V2
+      VMADD V0, V2, V4
+      VADD V2, V0, V2
+      VCMPGT V0, V2, V1
+      [V1] VSTH_SDDA_LAST_I4 V4, (dst + 300)[A1]
+      [V1] VSTH_COLLAT_ALWS V4, dst)";
+  const Machine whole = run_checked(source);
+  for (const Machine stepped = std::make_unique<emu::Sequencer>(whole->system().program, emu::Settings{});
+       !stepped->stopped(); stepped->step()) {
+    const auto snapshot = std::make_unique<emu::Sequencer>(*stepped);
+    snapshot->run();
+    EXPECT_EQ(difference(*whole, *snapshot), "");
+    EXPECT_EQ(fallback(*snapshot), "");
+  }
+}
+
+TEST_F(Jit, RunsALongCommandInSlices) {
+  constexpr std::int64_t rows = 3000;
+  constexpr std::int64_t columns = 5000;
+  const Machine jit = start(fmt::format(R"(
+    VLOOP COMP, I3: {}, I4: {}
+      VINITH_ONCE 0, V0
+      VINITHU_ALWS I4, V1
+      VADD V0, V1, V0)",
+                                        rows, columns));
+  int slices = 0;
+  for (; !jit->stopped(); ++slices) jit->advance();
+  EXPECT_GT(slices, 1);
+  EXPECT_EQ(jit->machine().vectors[0][7], rows * columns * (columns - 1) / 2);
+  EXPECT_EQ(first_command(jit).iterations, static_cast<std::uint64_t>(rows * columns));
+}
+
+}  // namespace
+}  // namespace vcop::jit_tests

@@ -1,0 +1,79 @@
+// Both engines must give the same memory, registers, diagnostics and cycles, with no fallback.
+
+#include <filesystem>
+
+#include <gtest/gtest.h>
+
+#include "api/run.hpp"
+#include "cli/test/suite.hpp"
+#include "tests/jit/rig/compare.hpp"
+#include "tests/jit/rig/fixture.hpp"
+#include "tests/jit/rig/random.hpp"
+
+namespace vcop::jit_tests {
+namespace {
+
+/// False if the job is one that cannot run, or that needs the reference engine.
+bool expect_engines_agree(const cli::Job& job) {
+  const api::Inputs inputs = job.read_inputs();
+  const auto program = api::load(job.request, inputs).program;
+  if (!program) return false;
+  const auto run_on = [&](emu::Engine engine) {
+    emu::Settings settings = job.settings;
+    settings.engine = engine;
+    settings.check = false;
+    api::Run run(program, inputs, settings);
+    run.execute();
+    return run;
+  };
+  const api::Run jit = run_on(emu::Engine::Jit);
+  EXPECT_EQ(difference(run_on(emu::Engine::Reference).sequencer(), jit.sequencer()), "");
+  EXPECT_EQ(fallback(jit.sequencer()), "");
+  return true;
+}
+
+class Cases : public WithJit, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Cases, AgreeOnBothEngines) {
+  int compared = 0;
+  for (const std::string& file : cli::find_test_files({std::string(VCOP_SOURCE_DIR "/") + GetParam()})) {
+    for (const cli::TestCase& test : cli::read_cases(file)) {
+      SCOPED_TRACE(test.file + ": " + test.name);
+      compared += expect_engines_agree(test.job) ? 1 : 0;
+    }
+  }
+  EXPECT_GT(compared, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Folders, Cases, testing::Values("tests/conformance", "tests/emu", "programs"));
+
+class Sources : public WithJit, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Sources, AgreeOnBothEngines) {
+  for (const auto& file :
+       std::filesystem::directory_iterator(std::string(VCOP_SOURCE_DIR "/") + GetParam())) {
+    if (file.path().extension() != ".vasm") continue;
+    SCOPED_TRACE(file.path());
+    cli::Job job{.request = {.path = file.path()}};
+    job.settings.max_iterations = 100'000;
+    EXPECT_TRUE(expect_engines_agree(job));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Folders, Sources, testing::Values("tests/emu/diagnostics", "tests/jit/programs"));
+
+constexpr int seeds_in_a_shard = 1500;
+
+class RandomPrograms : public WithJit, public testing::WithParamInterface<int> {};
+
+TEST_P(RandomPrograms, AgreeOnBothEngines) {
+  for (int n = 0; n < seeds_in_a_shard; ++n) {
+    const std::string problem = try_seed(GetParam() * seeds_in_a_shard + n);
+    if (!problem.empty()) FAIL() << problem;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Shards, RandomPrograms, testing::Range(0, 2));
+
+}  // namespace
+}  // namespace vcop::jit_tests
