@@ -43,20 +43,6 @@ std::size_t trials_allowed(const emu::Sequencer& run) {
   return std::min<std::uint64_t>(work_allowed / work, 48);
 }
 
-/// None if both edit one line.
-std::optional<Change> combine(Change first, const Change& second) {
-  for (const LineEdit& edit : second.edits) {
-    const auto clashes = [&](const LineEdit& other) {
-      return other.file == edit.file && other.line == edit.line;
-    };
-    if (std::ranges::any_of(first.edits, clashes)) return std::nullopt;
-    first.edits.push_back(edit);
-  }
-  first.title += ", and " + second.title;
-  first.arguments.insert(second.arguments.begin(), second.arguments.end());
-  return first;
-}
-
 /// Adds to the best change each other one that still gains beside it. None if no other does.
 std::optional<Advice> best_combination(const Trial& trial, const std::vector<Winner>& winners,
                                        std::size_t& trials) {
@@ -76,6 +62,20 @@ std::optional<Advice> best_combination(const Trial& trial, const std::vector<Win
 }
 
 }  // namespace
+
+std::optional<Change> combine(Change first, const Change& second) {
+  for (const LineEdit& edit : second.edits) {
+    const auto clashes = [&](const LineEdit& other) {
+      return other.file == edit.file && other.line == edit.line;
+    };
+    if (std::ranges::any_of(first.edits, clashes)) return std::nullopt;
+    first.edits.push_back(edit);
+  }
+  if (!first.padding) first.padding = second.padding;
+  first.title += ", and " + second.title;
+  first.arguments.insert(second.arguments.begin(), second.arguments.end());
+  return first;
+}
 
 Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const Request& request) {
   const Trial trial{start, run, request};

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,18 @@ struct LineEdit {
   std::string text;
 };
 
+/// Rows of a buffer that grow longer. Results are compared without what they gain.
+struct Padding {
+  std::string buffer;
+  std::int64_t columns = 0;
+  std::int64_t padded = 0;
+};
+
 struct Change {
   std::string title;  ///< "move dst to IBUFH"
   std::vector<LineEdit> edits{};
   std::map<std::string, std::int64_t> arguments{};  ///< as -D sets them
+  std::optional<Padding> padding{};
 };
 
 struct Advice {

@@ -19,6 +19,12 @@ struct Idea {
 using Ideas = std::vector<Idea>;
 using Statistics = std::vector<emu::CommandStats>;
 
+/// None if both edit one line.
+std::optional<Change> combine(Change first, const Change& second);
+
+/// Each way to take one of a command's buffers off a port.
+std::vector<Change> moves_off(const isa::Program& program, const isa::Command& command, int port);
+
 /// Another port for each buffer on a port that holds a command up.
 void suggest_placements(const isa::Program& program, const Statistics& statistics, Ideas& ideas);
 /// An order of operations that fills delay slots and pairs.

@@ -155,10 +155,19 @@ void suggest_orders(const isa::Program& program, const Statistics& statistics, I
 
     const Reordering reordering(program.source, command);
     const Order order = reordering.best();
-    const std::int64_t saved = spent - reordering.cycles(order) * static_cast<std::int64_t>(stats.iterations);
+    const std::int64_t needed = reordering.cycles(order) * static_cast<std::int64_t>(stats.iterations);
     const std::string title = fmt::format("reorder the operations of {} to fill {}", command_name(command),
                                           beats[emu::Cause::Delay] > 0 ? "delay slots" : "both units");
-    ideas.push_back({{title, reordering.edits(order)}, "order " + command_name(command), saved});
+    const Idea idea{{title, reordering.edits(order)}, "order " + command_name(command), spent - needed};
+    ideas.push_back(idea);
+
+    // A port that the operations have hidden until now would take the gain back.
+    for (int port = 0; port < isa::port_count; ++port) {
+      if (beats.reads[port] + beats.writes[port] <= needed) continue;
+      for (const Change& move : moves_off(program, command, port)) {
+        if (const auto both = combine(idea.change, move)) ideas.push_back({*both, idea.topic, idea.stake});
+      }
+    }
   }
 }
 

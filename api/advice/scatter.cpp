@@ -44,18 +44,26 @@ std::optional<LineEdit> respace(const isa::Source& source, const isa::Buffer& ta
   return line.edit();
 }
 
-/// An odd number of words in a row puts the same column of 8 rows in 8 banks. A program may know its pitch by
-/// `pitch()`, by a constant or by a table of offsets, so each is an idea.
+/// An odd number of words in a row puts the same column of 8 rows in 8 banks.
+std::int64_t odd_pitch(std::int64_t pitch) {
+  return ((pitch + isa::bank_bytes - 1) / isa::bank_bytes | 1) * isa::bank_bytes;
+}
+
+std::string padding_title(const isa::Buffer& buffer, std::int64_t pitch) {
+  return fmt::format("pad the rows of {} from a pitch of {} bytes to {}", buffer.name, pitch,
+                     odd_pitch(pitch));
+}
+
+/// A program may know its pitch by `pitch()`, by a constant or by a table of offsets, so each is an idea.
 void suggest_pitches(const isa::Program& program, const isa::Command& command, const isa::Buffer& buffer,
                      std::int64_t stake, Ideas& ideas) {
-  const std::int64_t words = (buffer.pitch() + isa::bank_bytes - 1) / isa::bank_bytes;
-  const std::int64_t wider = (words | 1) * isa::bank_bytes;
-  if (buffer.shape.size() < 2 || wider == buffer.pitch()) return;
+  const std::int64_t wider = odd_pitch(buffer.pitch());
+  if (wider == buffer.pitch()) return;
   const std::int64_t columns = wider / isa::size_of(buffer.type);
-  const std::string title =
-      fmt::format("pad the rows of {} from a pitch of {} bytes to {}", buffer.name, buffer.pitch(), wider);
-  const auto offer = [&](const Change& change) {
-    ideas.push_back({change, "scatter " + buffer.name, stake});
+  const std::string title = padding_title(buffer, buffer.pitch());
+  const auto offer = [&](Change change) {
+    change.padding = {buffer.name, buffer.shape.back(), columns};
+    ideas.push_back({std::move(change), "scatter " + buffer.name, stake});
   };
 
   SourceLine line(program.source, buffer.span);
@@ -73,6 +81,23 @@ void suggest_pitches(const isa::Program& program, const isa::Command& command, c
   }
 }
 
+/// A flat buffer has no pitch of its own, but a constant in its length may be one.
+void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer, std::int64_t stake,
+                          Ideas& ideas) {
+  const std::int64_t size = isa::size_of(buffer.type);
+  const SourceLine line(program.source, buffer.span);
+  for (const isa::Constant& constant : program.constants) {
+    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name))
+      continue;
+    const std::int64_t pitch = constant.value * size;
+    Change change{padding_title(buffer, pitch)};
+    if (odd_pitch(pitch) == pitch || !set_constant(program, constant.name, odd_pitch(pitch) / size, change))
+      continue;
+    change.padding = {buffer.name, constant.value, odd_pitch(pitch) / size};
+    ideas.push_back({change, "scatter " + buffer.name, stake});
+  }
+}
+
 }  // namespace
 
 void suggest_scatters(const isa::Program& program, const Statistics& statistics, Ideas& ideas) {
@@ -81,7 +106,12 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
       const auto* store = std::get_if<isa::Store>(&statement.instruction);
       if (store == nullptr) continue;
       if (store->distribution == isa::StoreDistribution::Pdda && statement.buffer) {
-        suggest_pitches(program, *stats.command, program[*statement.buffer], stats.beats.bank_cycles, ideas);
+        const isa::Buffer& buffer = program[*statement.buffer];
+        if (buffer.shape.size() == 1) {
+          suggest_flat_pitches(program, buffer, stats.beats.bank_cycles, ideas);
+        } else {
+          suggest_pitches(program, *stats.command, buffer, stats.beats.bank_cycles, ideas);
+        }
       }
       SourceLine line(program.source, statement.span);
       if (store->distribution == isa::StoreDistribution::Sdda && line.replace_part("_SDDA", "_PDDA")) {

@@ -46,15 +46,11 @@ std::optional<isa::Program> assemble_with(const Trial& trial, const Change& chan
       .program;
 }
 
-/// Whether `after` starts each row as `before` has it. Its rows may have been padded.
-bool holds_the_same(const io::Array& before, const io::Array& after, bool may_be_padded) {
-  if (before.shape() == after.shape()) return before == after;
-  const std::int64_t columns = before.shape().back();
-  const std::int64_t padded = after.shape().back();
-  if (!may_be_padded || before.shape().size() < 2 || padded < columns ||
-      before.size() / columns != after.size() / padded) {
-    return false;
-  }
+/// Whether `after` starts each row as `before` has it.
+bool is_padded_copy(const io::Array& before, const io::Array& after, const Padding& padding) {
+  const auto columns = static_cast<std::size_t>(padding.columns);
+  const auto padded = static_cast<std::size_t>(padding.padded);
+  if (before.size() * padded != after.size() * columns) return false;
   for (std::size_t index = 0; index < before.size(); ++index) {
     if (before.get(index) != after.get(index / columns * padded + index % columns)) return false;
   }
@@ -91,7 +87,8 @@ bool supply_inputs(const emu::Sequencer& start, emu::Sequencer& changed) {
   return true;
 }
 
-bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed) {
+bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed,
+                  const std::optional<Padding>& padding) {
   const auto is_old = [&](const isa::Diagnostic& found) {
     return std::ranges::count(changed.diagnostics(), found.name, &isa::Diagnostic::name) <=
            std::ranges::count(original.diagnostics(), found.name, &isa::Diagnostic::name);
@@ -100,7 +97,9 @@ bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed)
     const auto read = [&](const emu::Sequencer& run) {
       return read_array(run.program(), run.machine(), find_buffer(run.program(), buffer->name));
     };
-    return holds_the_same(read(original), read(changed), buffer->is_local());
+    if (padding && padding->buffer == buffer->name)
+      return is_padded_copy(read(original), read(changed), *padding);
+    return read(original) == read(changed);
   };
   try {
     return std::ranges::all_of(changed.diagnostics(), is_old) &&
@@ -121,7 +120,7 @@ std::optional<std::int64_t> Trial::cycles_with(const Change& change) const {
       std::make_unique<emu::Sequencer>(std::make_shared<const isa::Program>(std::move(*program)), settings);
   if (!supply_inputs(start, *run)) return std::nullopt;
   run->run();
-  if (!does_as_well(original, *run)) return std::nullopt;
+  if (!does_as_well(original, *run, change.padding)) return std::nullopt;
   return run->totals().cycles;
 }
 

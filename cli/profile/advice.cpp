@@ -18,11 +18,21 @@ std::string describe_edit(const Profile& profile, const api::LineEdit& edit) {
                      text.empty() ? "(delete this line)" : io::printable(text));
 }
 
+/// A long list of changes gets a line for each.
+std::string wrapped_title(std::string title) {
+  constexpr std::size_t longest = 72;
+  if (title.size() <= longest) return title;
+  for (std::size_t at = 0; (at = title.find(", and ", at)) != std::string::npos;)
+    title.replace(++at, 1, "\n    ");
+  return title;
+}
+
 std::string describe_piece(const Profile& profile, const api::Advice& advice) {
   const std::int64_t cycles = profile.run.totals().cycles;
-  std::string text = fmt::format("  {}: {} → {} cycles ({} fewer)\n",
-                                 profile.style.green(io::printable(advice.change.title)), grouped(cycles),
-                                 grouped(advice.cycles), percent(cycles - advice.cycles, cycles));
+  std::string text =
+      fmt::format("  {}: {} → {} cycles ({} fewer)\n",
+                  profile.style.green(wrapped_title(io::printable(advice.change.title))), grouped(cycles),
+                  grouped(advice.cycles), percent(cycles - advice.cycles, cycles));
   for (const api::LineEdit& edit : advice.change.edits) text += describe_edit(profile, edit);
   for (const auto& [argument, value] : advice.change.arguments) {
     text += fmt::format("      -D {}={}\n", io::printable(argument), value);

@@ -1,5 +1,7 @@
 // Each file of diagnostics/ ends with what running it must raise, in comments that start with ";> ".
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <sstream>
 
@@ -10,6 +12,12 @@
 
 namespace vcop {
 namespace {
+
+bool needs_check(const std::string& file_name) {
+  const std::array checks{"uninit-read", "stale-read", "multiply-range",
+                          "overflow",    "store-wrap", "bin-saturated"};
+  return std::ranges::any_of(checks, [&](const char* name) { return file_name.starts_with(name); });
+}
 
 TEST(Diagnostics, HaveTheirTextAndPlace) {
   int files = 0;
@@ -23,8 +31,8 @@ TEST(Diagnostics, HaveTheirTextAndPlace) {
     }
     const Program program = Program::assemble(source, {}, name);
     for (const auto engine : {RunOptions::Engine::Reference, RunOptions::Engine::Auto}) {
-      const Result result = program.run(
-          {}, {.engine = engine, .check = name.starts_with("uninit-read"), .max_iterations = 100'000});
+      const Result result =
+          program.run({}, {.engine = engine, .check = needs_check(name), .max_iterations = 100'000});
       std::ostringstream raised;
       for (const Diagnostic& diagnostic : result.diagnostics()) raised << diagnostic << '\n';
       EXPECT_EQ(raised.str(), expected) << name;

@@ -1,0 +1,1 @@
+vcop_tests(timing vcop_api vcop_test_support)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "api/load.hpp"
+#include "emu/sequencer.hpp"
+#include "tests/support/random_program.hpp"
+
+namespace vcop::test_support {
+
+using ProgramPointer = std::shared_ptr<const isa::Program>;
+
+inline ProgramPointer assembled(const api::Request& request) {
+  const api::Loaded loaded = api::load(request);
+  if (!loaded.program) throw std::runtime_error(loaded.diagnostics.front().message + " in\n" + *request.text);
+  return loaded.program;
+}
+
+inline ProgramPointer assembled(const std::string& source) {
+  return assembled({.path = "test.vasm", .text = source});
+}
+
+inline ProgramPointer drawn(std::uint64_t seed, const RandomOptions& options) {
+  return std::make_shared<const isa::Program>(random_program(seed, options));
+}
+
+/// The program, run to its end.
+inline std::unique_ptr<emu::Sequencer> ran(const ProgramPointer& program, const emu::Settings& settings = {},
+                                           emu::Observer* observer = nullptr) {
+  auto run = std::make_unique<emu::Sequencer>(program, settings);
+  run->run({&observer, observer == nullptr ? 0U : 1U});
+  return run;
+}
+
+}  // namespace vcop::test_support
