@@ -65,8 +65,8 @@ std::size_t even_run(const std::vector<std::int64_t>& line) {
 /// Adds one axis's share. `constant` becomes 0 if the term takes it in.
 void add_axis(std::string& sum, std::int64_t& constant, const Axis& axis,
               std::span<const std::int64_t> values) {
-  std::vector<std::int64_t> line;
-  for (std::size_t n = 0; n < axis.count; ++n) line.push_back(values[n * axis.stride] - values[0]);
+  std::vector<std::int64_t> line(axis.count);
+  for (std::size_t n = 0; n < axis.count; ++n) line[n] = values[n * axis.stride] - values[0];
   const std::size_t even = even_run(line);
   const std::int64_t step = line[1];
   if (even == line.size()) return add_multiple(sum, axis.name, step);

@@ -22,12 +22,17 @@ struct Series {
   bool is_constant() const { return std::ranges::min(values) == std::ranges::max(values); }
 };
 
+/// The first tile that runs a command, or 0 if none does.
+std::size_t first_live_tile(const Command& command) {
+  const auto live = std::ranges::find(command.skipped, false);
+  return live == command.skipped.end() ? 0 : static_cast<std::size_t>(live - command.skipped.begin());
+}
+
 /// A skipped tile's values mean nothing, so those of a neighbour that runs make a simpler formula.
 void cover_skipped(Series& series, const Command& command) {
-  const std::vector<bool>& skipped = command.skipped;
-  auto live = static_cast<std::size_t>(std::ranges::find(skipped, false) - skipped.begin());
-  for (std::size_t tile = 0; tile < skipped.size() && live < skipped.size(); ++tile) {
-    if (!skipped[tile]) live = tile;
+  std::size_t live = first_live_tile(command);
+  for (std::size_t tile = 0; tile < command.skipped.size(); ++tile) {
+    if (!command.skipped[tile]) live = tile;
     for (int run = 0; run < command.runs; ++run) {
       series.values[tile * command.runs + run] = series.values[live * command.runs + run];
     }
@@ -79,7 +84,8 @@ struct Use {
 
 class UseFinder {
  public:
-  explicit UseFinder(const Command& command) : values_(command.initial_parameters()) {
+  explicit UseFinder(const Command& command)
+      : values_(command.initial_parameters(0, first_live_tile(command))) {
     for (const Statement& statement : command.body) {
       const std::optional<MemoryOperand> operand = memory_operand(statement.instruction);
       if (operand) note(operand->base, {Type::U32, Use::Look::Base, {}, statement.buffer});

@@ -13,7 +13,7 @@ struct ParameterText {
   PReg first;
   bool pair = false;
   std::string value;    ///< an expression that holds in every repeat and tile
-  std::string meaning;  ///< in the first of them; it may be empty
+  std::string meaning;  ///< in the first that runs; it may be empty
 };
 
 class ParameterDescriber {

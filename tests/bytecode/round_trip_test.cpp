@@ -110,28 +110,74 @@ TEST(RoundTrip, AwkwardSources) {
 .buffer alias, s16, [16], WBUF, at: 1024
 .buffer window, u8, [2, 8], IBUFL
 )";
-  for (const char* steps : {
-           // Equal bases that belong to different buffers.
-           "VLOOP COMP\nVAGEN A0\nVLDB_NPT (first + 32)[A0], V0\nVLDB_NPT second[A0], V2",
-           "VLOOP COMP\nVAGEN A0\nVLDB_NPT first[A0], V0\nVLDB_NPT alias[A0], V2",
-           // A ring without its code, and a base in two halves.
-           "VLOOP COMP\nVAGEN A0\nVLDB_NPT 0x40008[A0], V0",
-           "VLOOP COMP\n.param P8 = 0x408\n.param P9 = 4\nVAGEN A0\nVLDB_NPT P8[A0], V0",
-           // Parameters that nothing names, that nothing sets, and that are named in two ways.
-           "VLOOP COMP, PL#: 31\n.param P63 = -1\nVINITH_ONCE P20, V0",
-           "VLOOP COMP\n.param32 P6 = -70000\nVINITH_ONCE P7, V0\nVINITW_ONCE P6, V1\nVINITW_ONCE P2, V2",
-           "VLOOP COMP\n.nopair\nVNOP\nVNOP",
-           "VCTRL 0, RPT_END\nVLOOP COMP",
-           "VCTRL 40, RPT_END\nVLOOP COMP, I4: I0 * I0 + 1\nVINITW_ONCE -I0 * 70000, V0",
-           ".tiles y: 0\nFETCH image[y, 0], window\nVLOOP COMP, I4: y + 1\nVAGEN A0\nVLDB_NPT (window + "
-           "y)[A0], V0\n.endtiles",
-           ".tiles y: 2\nVLOOP COMP, I2: y * 0\nVAGEN A0\nVLDB_NPT window[A0], V0\n.endtiles",
-           ".tiles y: 3, x: 2\nVLOOP COMP, I1: 2 * y, I2: 2, I3: 2, I4: 2\nVAGEN A0\nVLDB_NPT (ring + y * "
-           "x)[A0], V0\n.endtiles",
-           ".tiles y: 3\nVCTRL 2, RPT_END\nVLOOP COMP, I3: y\nVINITH_ONCE y * I0, V0\n.endtiles",
-           "FETCH line[3], window, SHAPE: [1, 5], AT: [1, 2]\nFETCH image[1, 0], first, BORDER: 9",
-           ".allow dma-stride\nDMA line + 30, image + 1, LEN: 0, COUNT2: 3, SRC_STRIDE2: -4, DST_STRIDE2: 0",
-       }) {
+  // Each paragraph is a case.
+  const std::string cases = R"(
+; Equal bases that belong to different buffers.
+VLOOP COMP
+  VAGEN A0
+  VLDB_NPT (first + 32)[A0], V0
+  VLDB_NPT second[A0], V2
+  VLDB_NPT first[A0], V4
+  VLDB_NPT alias[A0], V6
+
+; A ring without its code, and a base in two halves.
+VLOOP COMP
+  .param P8 = 0x408
+  .param P9 = 4
+  VAGEN A0
+  VLDB_NPT 0x40008[A0], V0
+  VLDB_NPT P8[A0], V2
+
+; Parameters that nothing names, that nothing sets, and that are named in two ways.
+VLOOP COMP, PL#: 31
+  .param P63 = -1
+  .param32 P6 = -70000
+  VINITH_ONCE P7, V0
+  VINITW_ONCE P6, V1
+  VINITW_ONCE P2, V2
+  VINITH_ONCE P20, V3
+
+VCTRL 0, RPT_END
+VLOOP COMP
+  .nopair
+  VNOP
+  VNOP
+
+VCTRL 40, RPT_END
+VLOOP COMP, I4: I0 * I0 + 1
+  VINITW_ONCE -I0 * 70000, V0
+
+; No tiles.
+.tiles y: 0
+  FETCH image[y, 0], window
+  VLOOP COMP, I4: y + 1
+    VAGEN A0
+    VLDB_NPT (window + y)[A0], V0
+.endtiles
+
+; Every tile skipped; the first one skipped, with no loop of one trip; and skips with repeats.
+.tiles y: 3, x: 2
+  VLOOP COMP, I2: y * 0
+    VAGEN A0
+    VLDB_NPT (ring + y)[A0], V0
+  VLOOP COMP, I1: 2 * y, I2: 2, I3: 2, I4: 2
+    VAGEN A0
+    VLDB_NPT (ring + y * x)[A0], V0
+  VCTRL 2, RPT_END
+  VLOOP COMP, I3: y
+    VINITH_ONCE y * I0, V0
+.endtiles
+
+; Ranks that differ, and a descriptor that moves nothing.
+FETCH line[3], window, SHAPE: [1, 5], AT: [1, 2]
+FETCH image[1, 0], first, BORDER: 9
+.allow dma-stride
+DMA line + 30, image + 1, LEN: 0, COUNT2: 3, SRC_STRIDE2: -4, DST_STRIDE2: 0
+
+)";
+  for (std::size_t start = 0, end = 0; (end = cases.find("\n\n", start)) != std::string::npos;
+       start = end + 1) {
+    const std::string steps = cases.substr(start, end - start);
     EXPECT_EQ(round_trip_problem(api::Request{"awkward.vasm", declarations + steps}), "") << steps;
   }
 }
