@@ -63,6 +63,7 @@ isa::Endpoint read_endpoint(const Operands& operands, const Node& node, Context&
   const std::string_view form = "a frame or a buffer, plus an offset in bytes that fits 32 bits";
   if (!address.buffer()) operands.reject(node, form);
   const Value& base = context.symbols.find(context.program[*address.buffer()].name)->value;
+  context.budget.spend_steps(address.cost(), 1, operands.span(node));
   // A scratch buffer's address cancels out, so the one that it has for now will do.
   const std::int64_t offset =
       Value::apply(Op::Subtract, address, base, operands.span(node)).evaluate(context.environment());

@@ -89,6 +89,7 @@ bool Table::any(const Value& condition) const {
 }
 
 std::vector<std::int32_t> Table::column(const Value& value, int run) const {
+  if (empty()) return {0};
   std::vector<std::int32_t> values((value.dependencies() & on_tile) != 0 ? tiles_ : 1);
   std::optional<std::int64_t> first;
   bool differs = false;
@@ -97,7 +98,7 @@ std::vector<std::int32_t> Table::column(const Value& value, int run) const {
     if (!first) first = number;
     differs = differs || number != *first;
   });
-  if (!differs) return {static_cast<std::int32_t>(first.value_or(0))};
+  if (!differs) return {static_cast<std::int32_t>(*first)};
   budget_.spend_cells(std::ssize(values), span_);
   return values;
 }

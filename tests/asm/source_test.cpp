@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "asm/error.hpp"
+#include "asm/values/table.hpp"
 #include "tests/asm/assembled.hpp"
 
 namespace vcop::assembler {
@@ -191,6 +193,9 @@ TEST(Limits, StopWhatWouldRunAway) {
       {".macro m x" + parameters + "\n.endm", "the macro has more than 256 parameters"},
       {".rept 4097, k\n.buffer b\\k, u8, [1], WBUF, scratch\n.endr",
        "the program has more than 4096 scratch buffers"},
+      {".rept 65537, k\n.frame f\\k, u8, [1]\n.endr", "the program has more than 65536 buffers and frames"},
+      {".frame f, u8, [1]\n.buffer b, u8, [1], IBUFL\n.tiles x: 1\n" + times(4097, "FETCH f, b\n"),
+       "the block has more than 4096 transfers"},
       {doubling, "with the constants that it uses, the expression is too long to work out"},
       {".tiles x: 2\n.const a = x" + times(2000, "+x"),
        "with the constants that it uses, the expression is too long to work out"},
@@ -198,6 +203,14 @@ TEST(Limits, StopWhatWouldRunAway) {
        "the program's tables and contents take more than 500 million steps to work out"},
   };
   for (const auto& [source, message] : cases) EXPECT_EQ(complaints(source), "limit: " + message);
+
+  const Options every_file{
+      .read_source = [](const std::string& path) { return std::string(path == "big" ? 16 << 20 : 0, ' '); }};
+  EXPECT_EQ(complaints(".rept 4096, k\n.include \"\\k\"\n.endr", every_file),
+            "limit: the source has more than 4096 files");
+  EXPECT_EQ(complaints(".include \"big\"", every_file),
+            "limit: with this file the source has 16777230 bytes, and the limit is 16 MB");
+  EXPECT_THROW(Budget().spend_cells(isa::max_table_cells + 1, {}), Error);
 
   const isa::Diagnostics many = assemble({"test.vasm", times(60, ".const = 1\n")}, {}).diagnostics;
   ASSERT_EQ(many.size(), 50);
