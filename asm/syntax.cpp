@@ -46,8 +46,10 @@ std::string_view view(const Range& range) {
   return {range.begin(), range.end()};
 }
 
+void stretch(Node& node, std::string_view last_part) { node.text = {node.text.begin(), last_part.end()}; }
+
 void add_child(Node& parent, Node&& child) {
-  parent.text = {parent.text.data(), child.text.data() + child.text.size()};
+  stretch(parent, child.text);
   parent.children.push_back(std::move(child));
 }
 
@@ -72,8 +74,7 @@ constexpr auto extend = [](auto& context) {
   append(context);
 };
 constexpr auto finish = [](auto& context) {
-  Node& node = x3::_val(context);
-  node.text = {node.text.data(), x3::_attr(context).end()};
+  stretch(x3::_val(context), view(x3::_attr(context)));
   leave<InBrackets>(context);
 };
 
@@ -121,38 +122,34 @@ const x3::rule<class SequenceId, Node> sequence{"an expression"};
 const x3::rule<class OperandId, Node> operand{"an operand"};
 const x3::rule<class TailId, Tail> tail{"operands"};
 
-const auto expression_def = chain[keep] >>
-                            -(lit('?')[enter<InConditional>] > expression[extend<Kind::Conditional>] > ':' >
-                              expression[append][leave<InConditional>]);
+// `a > b` is `a >> b`, except that a missing `b` is an error.
+// NOLINTBEGIN(bugprone-chained-comparison)
+// clang-format off
+const auto branches  = lit('?')[enter<InConditional>] > expression[extend<Kind::Conditional>]
+                       > ':' > expression[append][leave<InConditional>];
+const auto prefixed  = raw[char_("-+~!")][start<Kind::Prefix>][enter<InPrefix>] > unary[append][leave<InPrefix>];
+const auto arguments = lit('(')[become<Kind::Call>][enter<InBrackets>]
+                       > -(argument[append] >> *(',' > argument[append]))
+                       > closing<class CallEndId>(')', "',' or ')'");
+const auto group     = opening<Kind::Group>('(') > expression[append] > closing<class GroupEndId>(')', "')'");
+const auto list      = opening<Kind::List>('{') > -(expression[append] % ',' >> -lit(','))
+                       > closing<class ListEndId>('}', "',' or '}'");
+const auto keyed     = key[start<Kind::Name>] >> ':';
 
-const auto chain_def = unary[keep] >> *(binary[extend<Kind::Chain>] > unary[append]);
-
-const auto binary_def = binary_symbol[start<Kind::Operator>];
-
-const auto unary_def =
-    (raw[char_("-+~!")][start<Kind::Prefix>][enter<InPrefix>] > unary[append][leave<InPrefix>]) |
-    (primary[keep] >> *brackets[extend<Kind::Index>]);
-
-const auto arguments = lit('(')[become<Kind::Call>][enter<InBrackets>] >
-                       -(argument[append] >>
-                         *(',' > argument[append])) > closing<class CallEndId>(')', "',' or ')'");
-const auto group = opening<Kind::Group>('(') > expression[append] > closing<class GroupEndId>(')', "')'");
-const auto list = opening<Kind::List>('{') >
-                  -(expression[append] % ',' >> -lit(',')) > closing<class ListEndId>('}', "',' or '}'");
-
-const auto primary_def = number[start<Kind::Number>] | member[start<Kind::Member>] |
-                         (name[start<Kind::Name>] >> -arguments) | string[start<Kind::String>] | group |
-                         list | brackets[keep];
-
-const auto brackets_def = opening<Kind::Brackets>('[') > expression[append] >
-                          *(',' > expression[append]) > closing<class BracketsEndId>(']', "',' or ']'");
-
-const auto argument_def =
-    ((key[start<Kind::Name>] >> ':') > expression[extend<Kind::Keyed>]) | expression[keep];
-
-const auto sequence_def = expression[keep] >> *expression[extend<Kind::Sequence>];
-
-const auto operand_def = ((key[start<Kind::Name>] >> ':') > sequence[extend<Kind::Keyed>]) | sequence[keep];
+const auto operand_def    = (keyed > sequence[extend<Kind::Keyed>]) | sequence[keep];
+const auto argument_def   = (keyed > expression[extend<Kind::Keyed>]) | expression[keep];
+const auto sequence_def   = expression[keep] >> *expression[extend<Kind::Sequence>];
+const auto expression_def = chain[keep] >> -branches;
+const auto chain_def      = unary[keep] >> *(binary[extend<Kind::Chain>] > unary[append]);
+const auto binary_def     = binary_symbol[start<Kind::Operator>];
+const auto unary_def      = prefixed | (primary[keep] >> *brackets[extend<Kind::Index>]);
+const auto primary_def    = number[start<Kind::Number>] | string[start<Kind::String>]
+                            | member[start<Kind::Member>] | (name[start<Kind::Name>] >> -arguments)
+                            | group | list | brackets[keep];
+const auto brackets_def   = opening<Kind::Brackets>('[') > expression[append] > *(',' > expression[append])
+                            > closing<class BracketsEndId>(']', "',' or ']'");
+// clang-format on
+// NOLINTEND(bugprone-chained-comparison)
 
 constexpr auto add_operand = [](auto& context) {
   x3::_val(context).operands.push_back(std::move(x3::_attr(context)));
@@ -209,7 +206,7 @@ void check_head(const Line& line, const Head& head) {
     fail("syntax", line.span(head.rest.substr(0, 1)),
          "a predicate is one register in brackets, such as [V1]");
   }
-  fail_to_parse(line, head.rest.data(), "an instruction or a directive");
+  fail_to_parse(line, std::to_address(head.rest.begin()), "an instruction or a directive");
 }
 
 void check_no_prefix(const Line& line, const Head& head) {
