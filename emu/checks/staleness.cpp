@@ -9,15 +9,6 @@
 namespace vcop::emu {
 namespace {
 
-PerPort<std::int64_t> accesses_issued(const Pipeline& pipeline) {
-  const StoreQueue& queue = pipeline.stores();
-  PerPort<std::int64_t> issued = pipeline.written();
-  for (int port = 0; port < isa::port_count; ++port) {
-    issued[port] += queue.buffered[port] + queue.operating[port] + queue.made[port];
-  }
-  return issued;
-}
-
 template <class Copy, class Writer>
 void mark_bytes(Copy& copy, isa::Address first, isa::Address address, int size, Writer writer) {
   const isa::Address end = std::min(address + size, first + isa::line_bytes);
@@ -28,7 +19,7 @@ void mark_bytes(Copy& copy, isa::Address first, isa::Address address, int size, 
 
 void Staleness::stored(const Context& context, const isa::Statement& statement, const Access& access) {
   const Pipeline& pipeline = context.timer->pipeline();
-  const PerPort<std::int64_t> issued = accesses_issued(pipeline);
+  const PerPort<std::int64_t>& issued = pipeline.issued();
   const auto* store = std::get_if<isa::Store>(&statement.instruction);
   const bool lane_by_lane = store != nullptr && store->distribution == isa::StoreDistribution::Sdda;
   const auto only_port = static_cast<int>(std::ranges::mismatch(issued, issued_).in1 - issued.begin());
@@ -67,7 +58,7 @@ void Staleness::loaded(const Context& context, const isa::Statement& statement, 
 }
 
 void Staleness::end_iteration(const Context& context) {
-  const PerPort<std::int64_t>& written = context.timer->pipeline().written();
+  const PerPort<std::int64_t> written = context.timer->pipeline().written();
   std::erase_if(waiting_, [&](const Waiting& store) { return store.turn <= written[store.port]; });
 }
 

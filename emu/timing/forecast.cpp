@@ -20,6 +20,16 @@ struct Record {
   const std::int32_t* addresses = nullptr;
 };
 
+/// std::popcount is a library call where the compiler may not assume the instruction.
+int lanes_in(isa::LaneMask mask) {
+  static constexpr auto counts = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (unsigned n = 0; n < table.size(); ++n) table[n] = static_cast<std::uint8_t>(std::popcount(n));
+    return table;
+  }();
+  return counts[mask];
+}
+
 /// Takes a run's streams through its loops and into the pipeline.
 class Walk {
  public:
@@ -33,7 +43,10 @@ class Walk {
     while (ended < isa::loop_count - 1 && at_end(isa::loop_count - 1 - ended)) ++ended;
     const int stepping = isa::loop_count - 1 - ended;
     for (Stream& stream : streams_.all()) {
-      if (stream.is_tapped()) {
+      if (stream.kind == Stream::Kind::Load) {
+        if (stepped_ < 0 || stream.increments[stepped_] != 0)
+          pipeline_.load(stream.load, stream.address(), stream.span);
+      } else if (stream.is_tapped()) {
         replay(stream, ended >= stream.loops_ended, record);
       } else if (ended >= stream.loops_ended) {
         issue(stream);
@@ -76,17 +89,12 @@ class Walk {
   bool at_end(int loop) const { return counters_[loop] == trips_[loop] - 1; }
 
   void issue(const Stream& stream) {
-    switch (stream.kind) {
-      case Stream::Kind::Load:
-        if (stepped_ < 0 || stream.increments[stepped_] != 0) {
-          pipeline_.load(stream.load, stream.address(), stream.span);
-        }
-        break;
-      case Stream::Kind::Store:
-        pipeline_.write(port_at(stream.address()), accesses_for(stream.address(), stream.span));
-        break;
-      case Stream::Kind::FixedRead: pipeline_.read(stream.port, stream.accesses); break;
-      default: pipeline_.write(stream.port, stream.accesses);
+    if (stream.kind == Stream::Kind::FixedWrite) {
+      pipeline_.write(stream.port, stream.accesses);
+    } else if (stream.kind == Stream::Kind::FixedRead) {
+      pipeline_.read(stream.port, stream.accesses);
+    } else {
+      pipeline_.write(port_at(stream.address()), accesses_for(stream.address(), stream.span));
     }
   }
 
@@ -97,12 +105,10 @@ class Walk {
     if (!happens) return;
     switch (stream.kind) {
       case Stream::Kind::Table: pipeline_.read(port_at(addresses[0]), stream.accesses); break;
-      case Stream::Kind::ConfinedSdda:
-        pipeline_.write(stream.port, std::max(std::popcount(*enabled), 1));
-        break;
+      case Stream::Kind::ConfinedSdda: pipeline_.write(stream.port, std::max(lanes_in(*enabled), 1)); break;
       case Stream::Kind::Sdda: pipeline_.scatter_in_turn(*enabled, addresses, stream.port); break;
       case Stream::Kind::Pdda: pipeline_.scatter_at_once(*enabled, addresses, stream.port); break;
-      default: pack(stream, std::popcount(*enabled));
+      default: pack(stream, lanes_in(*enabled));
     }
   }
 

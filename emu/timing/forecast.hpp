@@ -58,7 +58,7 @@ class FedTimer {
 
   /// The next `iterations`. For each, `masks` has the enabled lanes of every tap, and `addresses` has 8
   /// addresses for every tap that wants them: whole ones, wrapped to their ring. Those of disabled lanes, and
-  /// all of a store whose condition does not hold, are skipped unread. A table needs only lane 0's.
+  /// all of a store whose condition does not hold, are ignored. A table needs only lane 0's.
   void feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses);
   Beats finish();
 

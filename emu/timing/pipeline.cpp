@@ -1,5 +1,7 @@
 #include "emu/timing/pipeline.hpp"
 
+#include <numeric>
+
 #include "isa/issue.hpp"
 
 namespace vcop::emu {
@@ -13,15 +15,11 @@ OperationCycles operation_cycles(const isa::Command& command, const isa::Paramet
 }
 
 void Pipeline::drain() {
-  last_ = {.forced = true};
-  for (int port = 0; port < isa::port_count; ++port) {
-    last_.writes[port] = stores_.buffered[port] + stores_.operating[port];
-    if (last_.writes[port] <= last_.cycles) continue;
-    last_.cycles = last_.stall = last_.writes[port];
-    last_.reason = port_cause(port, false, true);
-  }
-  stores_ = {};
-  count(last_);
+  buffered_ += operating_;
+  const int cycles = std::ranges::max(buffered_.unpacked());
+  last_ = {.cycles = cycles, .stall = cycles, .forced = true, .writes = buffered_};
+  counted_[last_.reason()] += cycles;
+  operating_ = buffered_ = {};
 }
 
 void Pipeline::repeat_since(const Pipeline& earlier, std::int64_t times) {
@@ -37,7 +35,21 @@ Beats Pipeline::totals() const {
   totals[Cause::Delay] += operations_.delay * beats_;
   totals[Cause::Issue] += operations_.ops == 0 ? beats_ : 0;
   totals.units = {operations_.units[0] * beats_, operations_.units[1] * beats_};
+  totals.writes = written();
+  totals.cycles = std::reduce(totals.causes.begin(), totals.causes.end());
   return totals;
+}
+
+PerPort<std::int64_t> Pipeline::written() const {
+  PerPort<std::int64_t> written = issued();
+  for (int port = 0; port < isa::port_count; ++port)
+    written[port] -= made_[port] + operating_[port] + buffered_[port];
+  return written;
+}
+
+Beat Pipeline::last_beat() const {
+  return {last_.cycles,           last_.stall, last_.reason(), last_.forced, last_.reads.unpacked(),
+          last_.writes.unpacked()};
 }
 
 }  // namespace vcop::emu

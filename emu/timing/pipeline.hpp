@@ -8,35 +8,9 @@
 #include <cstdint>
 
 #include "emu/timing/beats.hpp"
+#include "emu/timing/ports.hpp"
 
 namespace vcop::emu {
-
-/// The number of the isa::Port that serves an address. An unmapped address has one too, because a store with
-/// all its lanes off may point anywhere.
-constexpr int port_at(isa::Address address) {
-  const isa::RegionInfo& low = isa::info(isa::Region::IbufLA);
-  if (address < low.start) return static_cast<int>(isa::Port::Wbuf);
-  return static_cast<int>((address & low.size) == 0 ? isa::Port::IbufL : isa::Port::IbufH);
-}
-
-/// The accesses for `span` consecutive bytes: two if they cover more than 8 aligned words.
-constexpr int accesses_for(isa::Address first, int span) {
-  return (first & (isa::bank_bytes - 1)) + span > isa::line_bytes ? 2 : 1;
-}
-
-/// The most enabled lanes that start in one bank.
-template <class Address>
-int busiest_bank(unsigned enabled, const Address* lanes) {
-  std::uint64_t counts = 0;  // a byte for each bank
-  for (; enabled != 0; enabled &= enabled - 1) {
-    counts += std::uint64_t{1} << (8 * isa::bank_of(lanes[std::countr_zero(enabled)]));
-  }
-  // Adding 128 - n to each byte sets its top bit if it holds n or more.
-  constexpr std::uint64_t each_bank = 0x0101010101010101;
-  int busiest = 0;
-  while (((counts + each_bank * (127 - busiest)) & each_bank << 7) != 0) ++busiest;
-  return busiest;
-}
 
 /// What the operations of one iteration take, in the steady state.
 struct OperationCycles {
@@ -87,7 +61,8 @@ struct Beat {
 /// The three stages, the load buffers, the store buffer and the ports, through one run of a command.
 class Pipeline {
  public:
-  explicit Pipeline(const OperationCycles& operations) : operations_(operations) {}
+  explicit Pipeline(const OperationCycles& operations)
+      : operations_(operations), least_(operations.total()) {}
 
   /// A load through the buffer of the command's n-th load. `wraps` if its bytes run round the end of a ring,
   /// so that no buffer can hold them all.
@@ -103,8 +78,14 @@ class Pipeline {
     buffer.first = first & -isa::Address{isa::bank_bytes};
     read(port_at(first), accesses_for(first, span));
   }
-  void read(int port, int accesses) { reads_[port] += accesses; }
-  void write(int port, int accesses) { stores_.made[port] += accesses; }
+  void read(int port, int accesses) {
+    reads_ += {port, accesses};
+    counted_.reads[port] += accesses;
+  }
+  void write(int port, int accesses) {
+    made_ += {port, accesses};
+    counted_.writes[port] += accesses;
+  }
 
   /// SDDA and PDDA, given the address of each lane. With no lane enabled, they make one access to
   /// `idle_port`.
@@ -115,7 +96,7 @@ class Pipeline {
   }
   template <class Address>
   void scatter_at_once(unsigned enabled, const Address* lanes, int idle_port) {
-    const int busiest = std::max(busiest_bank(enabled, lanes), 1);
+    const int busiest = busiest_bank(enabled, lanes);
     write(enabled == 0 ? idle_port : port_at(lanes[std::countr_zero(enabled)]), busiest);
     ++counted_.parallel_scatters;
     counted_.bank_conflicts += busiest > 1 ? 1 : 0;
@@ -124,25 +105,17 @@ class Pipeline {
 
   /// Runs the beat in which the present iteration loads.
   void beat() {
-    const bool forced = (stores_.operating[0] | stores_.operating[1] | stores_.operating[2]) != 0;
-    const int least = operations_.total();
-    int cycles = least;
-    Cause reason = Cause::Ops;
-    for (int port = 0; port < isa::port_count; ++port) {
-      const int owed = forced ? stores_.buffered[port] : 0;
-      if (reads_[port] + owed <= cycles) continue;
-      cycles = reads_[port] + owed;
-      reason = port_cause(port, reads_[port] != 0, owed != 0);
-    }
-    last_ = {.cycles = cycles, .stall = cycles - least, .reason = reason, .forced = forced, .reads = reads_};
-    for (int port = 0; port < isa::port_count; ++port) {
-      last_.writes[port] = std::min(stores_.buffered[port], cycles - reads_[port]);
-      stores_.buffered[port] += stores_.operating[port] - last_.writes[port];
-    }
-    stores_.operating = stores_.made;
-    stores_.made = {};
-    reads_ = {};
-    count(last_);
+    const bool forced = operating_.any();
+    PortCounts needed = reads_;
+    if (forced) needed += buffered_;
+    const int cycles = std::max({least_, needed[0], needed[1], needed[2]});
+    last_ = {cycles, cycles - least_, forced, reads_, forced ? buffered_ : fitting_stores(cycles)};
+    counted_[last_.reason()] += last_.stall;
+
+    buffered_ -= last_.writes;
+    buffered_ += operating_;
+    operating_ = made_;
+    made_ = reads_ = {};
     ++beats_;
   }
   /// After the last beat.
@@ -159,32 +132,54 @@ class Pipeline {
   const OperationCycles& operations() const { return operations_; }
   /// By place among the command's loads. Table loads leave theirs empty.
   const std::array<LoadBuffer, isa::max_loads>& load_buffers() const { return buffers_; }
-  const StoreQueue& stores() const { return stores_; }
+  StoreQueue stores() const { return {made_.unpacked(), operating_.unpacked(), buffered_.unpacked()}; }
   /// The accesses that the present iteration's loads have asked for so far.
-  const PerPort<int>& reads() const { return reads_; }
-  /// The store accesses that have reached memory.
-  const PerPort<std::int64_t>& written() const { return counted_.writes; }
-  const Beat& last_beat() const { return last_; }
+  PerPort<int> reads() const { return reads_.unpacked(); }
+  /// The store accesses so far, and those of them that have reached memory.
+  const PerPort<std::int64_t>& issued() const { return counted_.writes; }
+  PerPort<std::int64_t> written() const;
+  Beat last_beat() const;
 
   bool operator==(const Pipeline&) const = default;
 
  private:
-  void count(const Beat& beat) {
-    counted_.cycles += beat.cycles;
-    counted_[beat.reason] += beat.stall;
-    for (int port = 0; port < isa::port_count; ++port) {
-      counted_.reads[port] += beat.reads[port];
-      counted_.writes[port] += beat.writes[port];
+  /// A Beat, in the form that is quick to make.
+  struct Outcome {
+    int cycles = 0;
+    int stall = 0;
+    bool forced = false;
+    PortCounts reads;
+    PortCounts writes;
+
+    /// The first port that the beat waited for until its end.
+    Cause reason() const {
+      if (stall == 0) return Cause::Ops;
+      const PortCounts owed = forced ? writes : PortCounts();
+      const int port = reads[0] + owed[0] == cycles ? 0 : reads[1] + owed[1] == cycles ? 1 : 2;
+      return port_cause(port, reads[port] != 0, owed[port] != 0);
     }
+    bool operator==(const Outcome&) const = default;
+  };
+
+  /// The buffered stores that fit in the cycles that the loads leave.
+  PortCounts fitting_stores(int cycles) const {
+    PortCounts fitting;
+    for (int port = 0; buffered_.any() && port < isa::port_count; ++port) {
+      fitting += {port, std::min(buffered_[port], cycles - reads_[port])};
+    }
+    return fitting;
   }
 
   OperationCycles operations_;
+  int least_;  ///< the cycles of a beat that waits for no port
   std::array<LoadBuffer, isa::max_loads> buffers_{};
-  StoreQueue stores_;
-  PerPort<int> reads_{};
-  Beat last_;
+  PortCounts reads_;
+  PortCounts made_;  ///< these three are the StoreQueue
+  PortCounts operating_;
+  PortCounts buffered_;
+  Outcome last_;
   std::int64_t beats_ = 0;
-  Beats counted_;  ///< all but what is the same in every beat, which totals() adds
+  Beats counted_;  ///< totals() adds what is the same in every beat, and the sum
 };
 
 }  // namespace vcop::emu

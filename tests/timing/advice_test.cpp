@@ -10,6 +10,7 @@
 #include <gtest/gtest.h>
 
 #include "io/text.hpp"
+#include "isa/bytecode/disassemble.hpp"
 #include "tests/timing/runs.hpp"
 
 namespace vcop::api {
@@ -39,25 +40,40 @@ std::string marked_lines(const std::string& source) {
   return marked;
 }
 
+/// Follows each piece of advice, and returns their titles.
+std::string follow_all(const Request& request) {
+  const auto program = test_support::assembled(request);
+  const auto start = std::make_unique<emu::Sequencer>(program, emu::Settings{});
+  const auto run = test_support::ran(program);
+  std::string titles;
+  for (const Advice& advice : advise(*start, *run, request).advice) {
+    const auto followed = test_support::ran(test_support::assembled(follow(advice.change, request)));
+    EXPECT_FALSE(followed->system().log.faulted()) << request.path << ": " << advice.change.title;
+    EXPECT_EQ(followed->totals().cycles, advice.cycles) << request.path << ": " << advice.change.title;
+    EXPECT_LT(advice.cycles, run->totals().cycles) << request.path << ": " << advice.change.title;
+    titles += advice.change.title + '\n';
+  }
+  return titles;
+}
+
 TEST(Advice, GivesTheCyclesThatItPromises) {
-  int pieces = 0;
+  int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(VCOP_SOURCE_DIR "/tests/timing/advice")) {
     const Request request{.path = entry.path(), .text = io::read_text(entry.path(), 1 << 16)};
-    const auto program = test_support::assembled(request);
-    const auto start = std::make_unique<emu::Sequencer>(program, emu::Settings{});
-    const auto run = test_support::ran(program);
-    std::string given;
-    for (const Advice& advice : advise(*start, *run, request).advice) {
-      const auto followed = test_support::ran(test_support::assembled(follow(advice.change, request)));
-      EXPECT_FALSE(followed->system().log.faulted()) << advice.change.title;
-      EXPECT_EQ(followed->totals().cycles, advice.cycles) << advice.change.title;
-      EXPECT_LT(advice.cycles, run->totals().cycles) << advice.change.title;
-      given += advice.change.title + '\n';
-      ++pieces;
-    }
-    EXPECT_EQ(given, marked_lines(*request.text)) << request.path;
+    EXPECT_EQ(follow_all(request), marked_lines(*request.text)) << request.path;
+    ++files;
   }
-  EXPECT_GT(pieces, 12);
+  EXPECT_GT(files, 12);
+}
+
+TEST(Advice, KeepsItsPromisesOnRandomPrograms) {
+  int advised = 0;
+  for (std::uint64_t seed = 0; seed < test_support::seed_count(6); ++seed) {
+    const auto program = test_support::drawn(seed, {.faults = false, .frames = seed % 4 == 0});
+    if (!follow_all({.path = fmt::format("seed {}", seed), .text = isa::disassemble(*program)}).empty())
+      ++advised;
+  }
+  EXPECT_GT(advised, 0);
 }
 
 }  // namespace

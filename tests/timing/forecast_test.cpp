@@ -2,8 +2,6 @@
 
 #include "emu/timing/forecast.hpp"
 
-#include <cstdlib>
-
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -60,12 +58,6 @@ class Comparer : public Observer {
   std::vector<std::int32_t> addresses_;
 };
 
-/// VCOP_SEEDS asks for a longer search.
-std::uint64_t seed_count(std::uint64_t usual) {
-  const char* asked = std::getenv("VCOP_SEEDS");
-  return asked != nullptr ? std::strtoull(asked, nullptr, 10) : usual;
-}
-
 /// Long loops of loads and stores that belong to no buffer, so they cross memories and wrap in rings. Each
 /// repeat moves the bases, which tries the forecaster's memory.
 std::string wandering_program(std::uint64_t seed) {
@@ -113,7 +105,7 @@ std::string wandering_program(std::uint64_t seed) {
 TEST(Forecast, MatchesTheTimerOnRandomPrograms) {
   int forecasts = 0;
   int feeds = 0;
-  for (std::uint64_t seed = 0; seed < seed_count(600); ++seed) {
+  for (std::uint64_t seed = 0; seed < test_support::seed_count(600); ++seed) {
     Comparer comparer;
     test_support::ran(
         test_support::drawn(seed, {.max_iterations = seed % 4 == 0 ? 600 : 48, .frames = seed % 5 == 0}), {},
@@ -128,7 +120,7 @@ TEST(Forecast, MatchesTheTimerOnRandomPrograms) {
 
 TEST(Forecast, MatchesTheTimerAcrossMemoriesAndRoundRings) {
   int forecasts = 0;
-  for (std::uint64_t seed = 0; seed < seed_count(300); ++seed) {
+  for (std::uint64_t seed = 0; seed < test_support::seed_count(300); ++seed) {
     const std::string source = wandering_program(seed);
     Comparer comparer;
     test_support::ran(test_support::assembled(source), {}, &comparer);
@@ -136,6 +128,23 @@ TEST(Forecast, MatchesTheTimerAcrossMemoriesAndRoundRings) {
     forecasts += comparer.forecasts;
   }
   EXPECT_GT(forecasts, 700);
+}
+
+TEST(Forecast, StopsAfterAnyIteration) {
+  const auto program = test_support::assembled(R"(
+      .buffer src, u8, [4096], IBUFL
+      VLOOP COMP, I2: 6, I3: 7, I4: 9
+        VAGEN A0, I2: 256, I3: 32, I4: 32
+        VLDBU_NPT src[A0], V0
+        VSTBU_NPT_LAST_I4 V0, src[A0])");
+  const isa::Command& command = *program->commands().front();
+  const CommandRun run(command, command.initial_parameters());
+  Forecaster forecaster;
+  FedTimer every_beat(*program, run);
+  for (std::uint64_t iterations = 1; iterations <= run.parameters.iterations(); ++iterations) {
+    every_beat.feed(1, nullptr, nullptr);
+    ASSERT_TRUE(forecaster.beats(*program, run, iterations) == FedTimer(every_beat).finish()) << iterations;
+  }
 }
 
 TEST(Forecast, SkipsAheadThroughLoopsTooLongToRun) {

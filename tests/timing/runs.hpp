@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -24,6 +25,12 @@ inline ProgramPointer assembled(const std::string& source) {
 
 inline ProgramPointer drawn(std::uint64_t seed, const RandomOptions& options) {
   return std::make_shared<const isa::Program>(random_program(seed, options));
+}
+
+/// VCOP_SEEDS asks for a longer search.
+inline std::uint64_t seed_count(std::uint64_t usual) {
+  const char* asked = std::getenv("VCOP_SEEDS");
+  return asked != nullptr ? std::strtoull(asked, nullptr, 10) : usual;
 }
 
 /// The program, run to its end.
