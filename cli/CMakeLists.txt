@@ -12,7 +12,7 @@ list(REMOVE_ITEM sources main.cpp)
 add_library(vcop_cli STATIC ${sources})
 vcop_configure(vcop_cli)
 target_link_libraries(vcop_cli PUBLIC vcop_api vcop_emu vcop_isa vcop_io fmt::fmt
-                      PRIVATE Boost::program_options nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
+                      PRIVATE vcop_curses Boost::program_options nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
 
 add_executable(vcop main.cpp)
 vcop_configure(vcop)

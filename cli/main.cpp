@@ -17,6 +17,7 @@ std::vector<Subcommand> all_subcommands() {
   return {
       run_subcommand(),      //
       profile_subcommand(),  //
+      debug_subcommand(),    //
       test_subcommand(),     //
       asm_subcommand(),      //
       disasm_subcommand(),   //

@@ -34,6 +34,13 @@ void PagedBytes::write(std::int64_t offset, std::span<const std::uint8_t> data) 
   }
 }
 
+std::int64_t PagedBytes::bytes_apart_from(const PagedBytes& other) const {
+  std::int64_t apart = 0;
+  for (std::size_t page = 0; page < pages_.size(); ++page)
+    apart += pages_[page] != other.pages_[page] ? 1 : 0;
+  return std::min(apart * page_bytes, size_);
+}
+
 std::uint8_t* PagedBytes::own_page(std::size_t page) {
   if (pages_[page].use_count() != 1) {
     const std::int64_t first = static_cast<std::int64_t>(page) * page_bytes;

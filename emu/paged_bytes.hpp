@@ -20,6 +20,8 @@ class PagedBytes {
   std::int64_t size() const { return size_; }
   void read(std::int64_t offset, std::span<std::uint8_t> out) const;
   void write(std::int64_t offset, std::span<const std::uint8_t> data);
+  /// The size of its pages that `other`, which has the same size, does not share.
+  std::int64_t bytes_apart_from(const PagedBytes& other) const;
 
   bool operator==(const PagedBytes& other) const;
 

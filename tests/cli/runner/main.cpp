@@ -4,7 +4,7 @@
 // printed, and then "[N]" for a status other than 0. Lines that start with "#" are comments.
 //
 // A .md file is run in a copy of the repository. Each ```asm block must assemble, and each `$ vcop` line of a
-// ```console block must print the lines under it, among others.
+// ```console block must print the lines under it, among others. So must those of cp, printf and sed.
 
 #include <algorithm>
 #include <filesystem>
@@ -23,6 +23,12 @@ namespace fs = std::filesystem;
 
 void drop_empty_tail(Lines& lines) {
   while (!lines.empty() && lines.back().empty()) lines.pop_back();
+}
+
+/// vcop itself, and the tools with which a page prepares its files.
+bool is_checked(const std::string& command) {
+  return std::ranges::any_of(std::array{"vcop ", "cp ", "printf ", "sed "},
+                             [&](const char* tool) { return command.starts_with(tool); });
 }
 
 class Checker {
@@ -69,7 +75,7 @@ class Checker {
 
   void check_console(std::span<const std::string> lines, int first_line) {
     for (Exchange& exchange : parse(lines, first_line)) {
-      if (!exchange.command.starts_with("vcop ")) continue;
+      if (!is_checked(exchange.command)) continue;
       const Reply reply = run(exchange.command);
       drop_empty_tail(exchange.expected);
       // A command may fail only if the page shows what it says.

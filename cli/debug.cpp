@@ -1,0 +1,106 @@
+#include <iostream>
+
+#include <unistd.h>
+
+#include "api/arrays.hpp"
+#include "api/run.hpp"
+#include "cli/job.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/terminal.hpp"
+#include "debugger/terminal/terminal.hpp"
+#include "io/text.hpp"
+
+namespace vcop::cli {
+namespace {
+
+constexpr std::size_t max_script_bytes = std::size_t{16} << 20;
+
+/// Results go to standard output, and complaints to standard error.
+class StreamConsole : public debugger::Console {
+ public:
+  void say(const debugger::Line& line) override { print(line.text(true) + "\n"); }
+  void complain(const debugger::Line& line) override { print_aside(line.text() + "\n"); }
+};
+
+/// Reads every file afresh, since `reload` calls it too.
+debugger::Target load_target(const Arguments& arguments) {
+  const Job job = make_job(arguments);
+  api::Inputs inputs = job.read_inputs();
+  const api::Loaded loaded = api::load(job.request, inputs);
+  debugger::Target target{.diagnostics = loaded.diagnostics, .tolerance = job.tolerance};
+  if (!loaded.program) return target;
+  for (const auto& [name, source] : job.expectations) {
+    api::find_buffer(*loaded.program, name);
+    target.expected.emplace(name, source.read());
+  }
+  const api::Run run(loaded.program, std::move(inputs), job.settings);
+  target.start = std::make_shared<const emu::Sequencer>(run.sequencer());
+  return target;
+}
+
+/// As at a prompt, a wrong command does not end the session.
+bool read_commands(debugger::Debugger& debugger) {
+  bool all_sound = true;
+  for (std::string line; !debugger.has_quit();) {
+    if (isatty(STDIN_FILENO) != 0) print_aside("(vcop) ");
+    if (!std::getline(std::cin, line)) break;
+    all_sound &= debugger.execute(line);
+  }
+  return all_sound;
+}
+
+Status debug_program(const Arguments& arguments) {
+  const bool batch = arguments.has("batch");
+  const std::string script_name = arguments.text("script").value_or("");
+  if (batch && !arguments.has("script")) {
+    usage_error("--batch needs a --script", {"without either, commands may be piped to standard input"});
+  }
+  const std::string script = arguments.has("script") ? io::read_text(script_name, max_script_bytes) : "";
+  const debugger::Host host{
+      .load = [&] { return load_target(arguments); },
+      .save = [](const std::string& path, const io::Array& array) { io::write_data(path, array); },
+      .render = [](const isa::Diagnostic& diagnostic) { return render(diagnostic, {}); },
+  };
+  debugger::Target target = host.load();
+  if (target.start && !batch && debugger::can_show_screen()) {
+    debugger::show_screen(host, std::move(target), script, script_name);
+    return Status::Success;
+  }
+
+  print_diagnostics(target.diagnostics);
+  if (!target.start) return Status::BadInput;
+  StreamConsole console;
+  debugger::Debugger debugger(host, std::move(target), console);
+  if (!debugger.execute_script(script, script_name) || (!batch && !read_commands(debugger)))
+    return Status::BadInput;
+  const bool warned = !debugger.target().diagnostics.empty() || !debugger.session().warnings().empty();
+  return warned && arguments.has("Werror") ? Status::Failed : Status::Success;
+}
+
+}  // namespace
+
+Subcommand debug_subcommand() {
+  std::vector<OptionGroup> groups = run_options({"out", "print", "diff", "report", "trace", "trace-limit"});
+  groups.insert(groups.begin(),
+                {"Debugging",
+                 {{"script", "FILE", "run these commands first"},
+                  {"batch", "", "run the script with no screen, and exit; a wrong command is status 2"}}});
+  return {
+      .name = "debug",
+      .operands = "PROGRAM",
+      .summary = "step through a program, forwards and backwards",
+      .description =
+          "Opens the debugger on a program, with the same inputs as 'vcop run'. Its commands have gdb's "
+          "names, "
+          "and 'help' lists them. 'mismatch' goes to the store behind the first element that --expect or the "
+          "test case finds wrong.\n"
+          "Without a terminal it reads commands from standard input. It always steps the reference engine.",
+      .examples = {"vcop debug threshold --in src=photo.png",
+                   "vcop debug keep.test.toml --case 'keeps bright pixels'",
+                   "vcop debug keep.vbc --in src=rows.csv --script commands.txt --batch"},
+      .groups = std::move(groups),
+      .run = debug_program,
+  };
+}
+
+}  // namespace vcop::cli

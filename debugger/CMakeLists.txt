@@ -1,0 +1,5 @@
+vcop_library(debugger PUBLIC vcop_api PRIVATE vcop_asm fmt::fmt)
+add_subdirectory(commands)
+add_subdirectory(panes)
+add_subdirectory(screen)
+add_subdirectory(terminal)

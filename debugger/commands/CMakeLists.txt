@@ -1,0 +1,1 @@
+vcop_sources(vcop_debugger)

@@ -1,0 +1,199 @@
+// The commands that read and change values.
+
+#include <algorithm>
+#include <charconv>
+
+#include "api/arrays.hpp"
+#include "asm/words.hpp"
+#include "debugger/commands/handlers.hpp"
+#include "debugger/error.hpp"
+#include "debugger/footprint.hpp"
+
+namespace vcop::debugger::handlers {
+namespace {
+
+/// What `print` shows of a long array, and what `x` shows unless it is given a count.
+constexpr std::int64_t most_printed = 1024;
+
+/// As in gdb: a count, and then letters for the radix and the unit in either order.
+struct Format {
+  std::optional<std::int64_t> count;
+  std::optional<Radix> radix;
+  int unit = 0;  ///< in bytes
+};
+
+Format parse_format(std::string_view text) {
+  constexpr std::string_view radix_letters = "duxt";
+  constexpr std::string_view unit_letters = "bhw";
+  Format format;
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  if (!digits.empty()) {
+    std::from_chars(digits.data(), digits.data() + digits.size(), format.count.emplace(0));
+    if (*format.count < 1 || *format.count > Expression::most_values) {
+      fail("the count is {}, but must be 1 to {}", digits, Expression::most_values);
+    }
+  }
+  for (const char letter : text.substr(digits.size())) {
+    if (const std::size_t radix = radix_letters.find(letter); radix != std::string_view::npos) {
+      format.radix = static_cast<Radix>(radix);
+    } else if (const std::size_t unit = unit_letters.find(letter); unit != std::string_view::npos) {
+      format.unit = 1 << unit;
+    } else {
+      fail("{} is not a format; the radixes are d, u, x and t, and the units are b, h and w",
+           assembler::quote(text));
+    }
+  }
+  return format;
+}
+
+/// Of the pattern that an unsigned radix shows. What is worked out counts as a lane, if it fits one.
+int bits_of(const Scene& scene, const Expression& expression, std::span<const std::int64_t> values) {
+  const std::optional<Location> location = expression.location(scene);
+  if (location && location->kind == Location::Kind::Elements)
+    return 8 * size_of(scene.program()[location->buffer].type);
+  const auto fits_lane = [](std::int64_t value) { return value == isa::signed_bits(value, isa::lane_bits); };
+  return std::ranges::all_of(values, fits_lane) ? isa::lane_bits : 64;
+}
+
+/// A row of `x`.
+struct Row {
+  std::string label;
+  std::vector<std::string> values;
+};
+
+void say_rows(const Debugger& debugger, const std::vector<Row>& rows) {
+  std::size_t label_width = 0;
+  std::size_t value_width = 0;
+  for (const Row& row : rows) {
+    label_width = std::max(label_width, row.label.size());
+    for (const std::string& value : row.values) value_width = std::max(value_width, value.size());
+  }
+  for (const Row& row : rows) {
+    Line line(fmt::format("{:{}}", row.label + ":", label_width + 1), Tone::Name);
+    for (const std::string& value : row.values) line.add(fmt::format(" {:>{}}", value, value_width));
+    debugger.say(line);
+  }
+}
+
+std::string value_text(std::int64_t value, Radix radix, int size) {
+  if (radix == Radix::Hex) return fmt::format("0x{:0>{}}", format_number(value, radix, 8 * size), 2 * size);
+  return format_values({&value, 1}, {}, radix, 8 * size);
+}
+
+void examine_elements(const Debugger& debugger, const Location& from, const Format& format) {
+  const Scene scene = debugger.session().scene();
+  const isa::Buffer& buffer = scene.program()[from.buffer];
+  const std::int64_t wanted = format.count.value_or(from.count == 1 ? isa::lane_count : from.count);
+  const std::int64_t count = std::min(wanted, buffer.element_count() - from.first);
+  const std::int64_t shown = format.count ? count : std::min(count, most_printed);
+  std::vector<Row> rows;
+  for (std::int64_t index = from.first; index < from.first + shown; ++index) {
+    if (rows.empty() || rows.back().values.size() == isa::lane_count || index % buffer.shape.back() == 0) {
+      rows.push_back({element_name(buffer, index)});
+    }
+    const std::int64_t value = scene.machine().element(scene.program(), from.buffer, index);
+    rows.back().values.push_back(
+        value_text(value, format.radix.value_or(Radix::Signed), size_of(buffer.type)));
+  }
+  say_rows(debugger, rows);
+  if (shown < count)
+    debugger.say({fmt::format("... and {} more; x/{} shows more", count - shown, 2 * shown), Tone::Faint});
+}
+
+void examine_memory(const Debugger& debugger, isa::Address start, std::optional<isa::BufferId> owner,
+                    const Format& format) {
+  const Scene scene = debugger.session().scene();
+  const int size = std::max(format.unit, 1);
+  std::vector<Row> rows;
+  for (std::int64_t n = 0; n < format.count.value_or(isa::lane_count); ++n) {
+    std::int64_t value = 0;
+    for (int byte = 0; byte < size; ++byte) {
+      const isa::Address address = start + n * size + byte;
+      if (!isa::region_at(address)) fail("{:#x} is in none of the five memories", address);
+      value |= std::int64_t{scene.machine().memory.bytes()[scene.machine().cell_of(address)]} << 8 * byte;
+    }
+    if (n % isa::lane_count == 0) rows.push_back({scene.program().describe(start + n * size, owner)});
+    rows.back().values.push_back(
+        value_text(isa::signed_bits(value, 8 * size), format.radix.value_or(Radix::Unsigned), size));
+  }
+  say_rows(debugger, rows);
+}
+
+/// The `=` of an assignment, and not part of a comparison.
+std::size_t find_assignment(std::string_view text) {
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const bool compares = std::string_view("=!<>").find(text[at - 1]) != std::string_view::npos ||
+                          text.substr(at).starts_with("==");
+    if (text[at] == '=' && !compares) return at;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+void print(Debugger& debugger, const Call& call) {
+  const Format format = parse_format(call.format);
+  if (format.count || format.unit != 0) fail("print takes only a radix: d, u, x or t");
+  const Expression expression(call.required(), debugger.scope());
+  const Scene scene = debugger.session().scene();
+  const std::vector<std::int64_t> values = expression.values(scene, most_printed);
+  const int bits = bits_of(scene, expression, values);
+  debugger.say(
+      Line(expression.text(), Tone::Name)
+          .add(" = ")
+          .add(format_values(values, expression.shape(), format.radix.value_or(Radix::Signed), bits)));
+}
+
+void examine(Debugger& debugger, const Call& call) {
+  const Format format = parse_format(call.format);
+  const Scene scene = debugger.session().scene();
+  const Expression where(call.required(), {scene.program(), scene.run().command, true});
+  const std::optional<Location> location = where.location(scene);
+  if (!location || location->kind != Location::Kind::Elements) {
+    return examine_memory(debugger, where.scalar("an address").evaluate(scene), std::nullopt, format);
+  }
+  const isa::Buffer& buffer = scene.program()[location->buffer];
+  if (format.unit == 0 || (format.unit == size_of(buffer.type) && buffer.tables == 0)) {
+    return examine_elements(debugger, *location, format);
+  }
+  if (!buffer.is_local())
+    fail("{} is a frame, which x shows only as its own elements; leave out the unit", buffer.name);
+  examine_memory(debugger, buffer.address + buffer.offset_of(location->first), location->buffer, format);
+}
+
+void set(Debugger& debugger, const Call& call) {
+  std::string_view text = call.required();
+  if (const auto [word, rest] = split_word(text);
+      (word == "var" || word == "variable") && assembler::starts_name(rest.empty() ? ' ' : rest[0])) {
+    text = rest;
+  }
+  const std::size_t equals = find_assignment(text);
+  if (equals == std::string_view::npos) call.reject("there is no '='");
+  const Scene scene = debugger.session().scene();
+  const Expression target(text.substr(0, equals), debugger.scope());
+  const Expression value(text.substr(equals + 1), debugger.scope());
+  const std::optional<Location> location = target.location(scene);
+  if (!location)
+    fail("{} is not a register, a lane, an element or a buffer", assembler::quote(target.text()));
+  if (value.count() > Expression::most_values) fail("set takes at most {} values", Expression::most_values);
+  debugger.session().set({*location, value.values(scene, Expression::most_values)});
+}
+
+void save(Debugger& debugger, const Call& call) {
+  auto [name, path] = split_word(call.required());
+  if (path.size() > 1 && path.starts_with('"') && path.ends_with('"')) path = path.substr(1, path.size() - 2);
+  if (path.empty()) call.reject("there is no file");
+  const State& state = debugger.session().state();
+  const isa::BufferId id = api::find_buffer(state.program(), name);
+  debugger.host().save(std::string(path), api::read_array(state.program(), state.machine(), id));
+  debugger.say(Line(fmt::format("Saved {} to {}.", name, path)));
+}
+
+Location elements_named(const Debugger& debugger, std::string_view text) {
+  const std::optional<Location> location =
+      Expression(text, debugger.scope()).location(debugger.session().scene());
+  if (location && location->kind == Location::Kind::Elements) return *location;
+  fail("{} is neither a buffer nor an element of one", assembler::quote(text));
+}
+
+}  // namespace vcop::debugger::handlers

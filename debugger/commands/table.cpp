@@ -1,0 +1,75 @@
+#include "debugger/commands/table.hpp"
+
+#include "debugger/commands/handlers.hpp"
+
+namespace vcop::debugger {
+
+std::span<const CommandInfo> commands() {
+  using namespace handlers;
+  using enum CommandInfo::Takes;
+  // clang-format off
+  static constexpr auto rows = std::to_array<CommandInfo>({
+    {"step", "s si stepi", "[N]", step, Nothing, true, "run one instruction, or N",
+     "A VLOOP or a transfer is one step. An instruction whose condition does not hold is none, and neither is a VAGEN."},
+    {"next", "n ni nexti", "[N]", next, Nothing, true, "run one iteration, or N",
+     "It ends at the same place in the body. Outside a command it is a step."},
+    {"finish", "fin", "[I1..I4|tile]", finish, Loop, true, "run to the end of the command, a loop or the tile"},
+    {"continue", "c cont", "", resume, Nothing, true, "run until something stops the program"},
+    {"reverse-step", "rs rsi", "[N]", reverse_step, Nothing, true, "go back one instruction, or N"},
+    {"reverse-next", "rn rni", "[N]", reverse_next, Nothing, true, "go back one iteration, or N"},
+    {"reverse-continue", "rc", "", reverse_resume, Nothing, true, "go back to a breakpoint, or to the start"},
+    {"origin", "o", "ELEMENT", origin, Names, false, "go back to the store that wrote an element",
+     "It follows DRAINs and other transfers, stops before the store, and marks the lane.\n"
+     "At the very start it first runs the program to its end.\n"
+     "  origin dst[3, 5]"},
+    {"mismatch", "m", "[BUFFER]", mismatch, Buffer, false, "go to the origin of the first wrong element",
+     "It runs to the end, past any breakpoint, and compares the results with those of --expect or of the test case."},
+    {"restart", "", "", restart, Nothing, false, "go to the start, and forget every set"},
+    {"run", "r", "", run, Nothing, false, "restart and continue"},
+    {"reload", "", "", reload, Nothing, false, "assemble the source again, and restart",
+     "The data files are read again too. A breakpoint follows its label, or the text of its line.\n"
+     "If the source has an error, nothing changes."},
+
+    {"break", "b br", "[PLACE] [if EXPR]", set_break, Place, false, "stop before a LINE, a FILE:LINE or a label",
+     "With no place, it is the present line. A label stops before its VLOOP; but if the condition reads a loop "
+     "counter, it is tried at the start of each iteration.\n"
+     "  break 14 if I4 == 3 && V0[2] > src[1, 5]"},
+    {"tbreak", "tb", "[PLACE] [if EXPR]", set_temporary_break, Place, false, "the same, but only once"},
+    {"watch", "wa", "EXPR [if EXPR]", watch, Names, false, "stop when a register, element or buffer changes",
+     "It stops just after the instruction, with the counters of that iteration; going backwards, just before it. "
+     "Storing the value that is there already is no change: awatch stops for that too.\n"
+     "  watch dst[3, 5]\n  watch V4 if V4[0] < 0"},
+    {"rwatch", "rw", "EXPR [if EXPR]", read_watch, Names, false, "stop when it is read"},
+    {"awatch", "aw", "EXPR [if EXPR]", access_watch, Names, false, "stop when it is read or written"},
+    {"condition", "", "N [EXPR]", condition, Names, false, "change or remove a breakpoint's condition"},
+    {"delete", "d", "[N...]", erase, Nothing, false, "remove breakpoints and watchpoints, or all"},
+    {"disable", "dis", "[N...]", disable, Nothing, false, "turn them off"},
+    {"enable", "en", "[N...]", enable, Nothing, false, "turn them on again"},
+
+    {"print", "p", "[/FORMAT] EXPR", print, Names, false, "show a value",
+     "The formats are d (signed), u (unsigned), x (hex) and t (binary). See 'help expressions'.\n"
+     "  print V0\n  print/x src[1, 5] + V2[0]"},
+    {"x", "", "[/NFU] WHERE", examine, Names, false, "show memory from a buffer, element or address",
+     "N is a count, F a format as for print, and U a unit: b, h or w for 1, 2 or 4 bytes. Without a unit it shows "
+     "a buffer's own elements. In an address, a buffer's name is its base.\n"
+     "  x dst\n  x/16 dst[3, 0]\n  x/8xb src + A0"},
+    {"set", "", "TARGET = EXPR", set, Names, false, "change a register, a lane or elements",
+     "Going back past a set undoes it, and going forward repeats it.\n"
+     "  set V0 = {1, 2, 3, 4, 5, 6, 7, 8}\n  set V0[2] = 9\n  set dst[3] = 0\n  set P8 = 100"},
+    {"save", "", "BUFFER FILE", save, Buffer, false, "write a buffer to a data file, as it is now"},
+    {"info", "i", "[SUBJECT]", info, Subject, false, "show breakpoints, registers, buffers, ..."},
+    {"where", "bt backtrace frame f", "", where, Nothing, false, "say where the run stands"},
+    {"list", "l", "[PLACE]", list, Place, false, "show the source"},
+    {"view", "v", "[BUFFER] [HOW]", view, Buffer, false, "show a buffer as a grid, a picture or bars",
+     "An element in place of the buffer scrolls to it. With no buffer, the view follows the accesses.\n"
+     "  view dst picture\n  view bins bars\n  view src[40, 16]"},
+    {"layout", "", "PANE [full]", layout, Panel, false, "bring a pane to the front, or fill the screen"},
+    {"radix", "", "BASE", radix, Radix, false, "show the panes as signed, unsigned or hex"},
+    {"help", "h", "[TOPIC]", help, Topic, false, "explain a command or an instruction"},
+    {"quit", "q exit", "", quit, Nothing, false, "leave the debugger"},
+  });
+  // clang-format on
+  return rows;
+}
+
+}  // namespace vcop::debugger

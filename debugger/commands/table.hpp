@@ -1,0 +1,63 @@
+#pragma once
+
+// The one table of commands. Parsing, help and completion all read it.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "debugger/debugger.hpp"
+
+namespace vcop::debugger {
+
+struct Call;
+
+struct CommandInfo {
+  /// What completion offers after the name.
+  enum class Takes : std::uint8_t { Nothing, Names, Place, Loop, Buffer, Topic, Subject, Radix, Panel };
+
+  std::string_view name;
+  std::string_view aliases;  ///< between spaces; the first is the one that help shows
+  std::string_view operands;
+  void (*run)(Debugger&, const Call&);
+  Takes takes;
+  bool repeats;  ///< on an empty line
+  std::string_view summary;
+  std::string_view details{};  ///< paragraphs, one to a line
+};
+
+std::span<const CommandInfo> commands();
+
+/// By its name, an alias, or a prefix that only it has; or null.
+const CommandInfo* find_command(std::string_view word);
+
+/// `print/x V0`. Its functions throw an Error.
+struct Call {
+  const CommandInfo* command = nullptr;  ///< null for an empty line or a comment
+  std::string_view format;               ///< after the slash
+  std::string_view text;                 ///< the rest, without its comment
+
+  /// The text, which must not be empty.
+  std::string_view required() const;
+  void expect_nothing() const;
+  /// Says how the command is written.
+  [[noreturn]] void reject(std::string_view cause) const;
+};
+
+Call parse_call(std::string_view line);
+
+/// The first word, and the rest without the blanks before it.
+std::pair<std::string_view, std::string_view> split_word(std::string_view text);
+/// Which of `choices` a word is, or is the start of. Errors call it `what`.
+std::size_t choose(std::string_view word, std::span<const std::string_view> choices, std::string_view what);
+
+/// What could finish the word that ends a line, in order. `start` is where that word starts.
+struct Completions {
+  std::size_t start = 0;
+  std::vector<std::string> words;
+};
+Completions complete(const Debugger& debugger, std::string_view line);
+
+}  // namespace vcop::debugger

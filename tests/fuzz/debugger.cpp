@@ -1,0 +1,44 @@
+// The first byte picks a program and a size of screen. The rest is typed into that screen, where a byte from
+// 0x80 is a special key. Nothing is written to any file: `save` goes to the rig.
+
+#include <cstdlib>
+
+#include "debugger/screen/screen.hpp"
+#include "tests/debugger/rig.hpp"
+
+namespace vcop::debugger {
+namespace {
+
+Key key_of(std::uint8_t byte) {
+  if (byte < 0x80) return byte;
+  if (byte < 0x90) return key::first_special + byte - 0x80;
+  return byte < 0xA0 ? key::function(byte - 0x90) : U'一' + byte;
+}
+
+void try_keys(std::uint8_t choice, std::span<const std::uint8_t> bytes) {
+  static const std::array sources{testing::keep, testing::tiled, testing::faulty, testing::tables};
+  constexpr auto sizes =
+      std::to_array<Size>({{80, 24}, {160, 50}, {40, 12}, {1, 1}, {121, 33}, {50, 41}, {39, 9}, {0, 0}});
+  testing::Rig rig(sources[choice % sources.size()]);
+  rig.settings.max_iterations = 500;
+  rig.expected["dst"] = {io::Array(io::ElementType::U8, {4, 16})};
+  const Size size = sizes[choice / sources.size() % sizes.size()];
+  const auto palette = static_cast<Palette>(choice / 32 % 3);
+
+  Screen screen(rig.host(), rig.load());
+  for (const std::uint8_t byte : bytes) {
+    screen.press(key_of(byte));
+    if (byte != '\n' && byte < 0x80) continue;
+    for (const char c : screen.draw(size, palette).text()) {
+      if (c >= 0 && c < ' ' && c != '\n') std::abort();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace vcop::debugger
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size > 0) vcop::debugger::try_keys(data[0], {data + 1, size - 1});
+  return 0;
+}
