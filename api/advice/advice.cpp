@@ -32,15 +32,37 @@ Ideas ideas_for(const emu::Sequencer& run) {
   return ideas;
 }
 
+/// What it takes to assemble and run the program again, roughly, in iterations of the reference engine.
+std::int64_t work_of(const emu::Sequencer& run) {
+  constexpr std::int64_t jit_speedup = 10;
+  constexpr std::int64_t bytes_per_iteration = 64;
+  constexpr std::int64_t iterations_per_statement = 100;
+  std::int64_t statements = 1;
+  std::int64_t bytes = 0;
+  std::int64_t work = 0;
+  for (const isa::SourceFile& file : run.program().source.files) statements += file.line_count();
+  for (const isa::Buffer& buffer : run.program().buffers) {
+    bytes += buffer.bytes();
+    work += std::ssize(buffer.contents);
+  }
+  for (const emu::TransferStats& stats : run.dma().stats()) {
+    bytes += stats.bytes;
+    work += stats.rows;
+    statements += stats.descriptors;
+  }
+  for (const emu::CommandStats& stats : run.core().stats()) {
+    work +=
+        static_cast<std::int64_t>(stats.iterations) / (stats.engine == emu::Engine::Jit ? jit_speedup : 1);
+    statements += std::ssize(stats.command->body) + static_cast<std::int64_t>(stats.runs);
+  }
+  return work + bytes / bytes_per_iteration + statements * iterations_per_statement;
+}
+
 /// A few seconds' worth. It counts work and not time, so that a program always gets the same advice.
 std::size_t trials_allowed(const emu::Sequencer& run) {
-  constexpr std::uint64_t work_allowed = 40'000'000;
-  constexpr std::uint64_t jit_speedup = 10;
-  std::uint64_t work = 1 + static_cast<std::uint64_t>(run.dma().ddr_bytes()) / 64;
-  for (const emu::CommandStats& stats : run.core().stats()) {
-    work += stats.engine == emu::Engine::Jit ? stats.iterations / jit_speedup : stats.iterations;
-  }
-  return std::min<std::uint64_t>(work_allowed / work, 48);
+  constexpr std::int64_t work_allowed = 40'000'000;
+  constexpr std::int64_t most_trials = 48;
+  return static_cast<std::size_t>(std::min(work_allowed / work_of(run), most_trials));
 }
 
 /// Adds to the best change each other one that still gains beside it. None if no other does.

@@ -116,6 +116,9 @@ std::optional<std::int64_t> Trial::cycles_with(const Change& change) const {
   if (!program) return std::nullopt;
   emu::Settings settings = original.system().settings;
   settings.timeline = false;
+  // A change can upset an early exit, so a trial may not run on for much longer than the original did.
+  const std::uint64_t used = settings.max_iterations - original.system().allowance;
+  settings.max_iterations = std::min(settings.max_iterations, 4 * used + 1024);
   const auto run =
       std::make_unique<emu::Sequencer>(std::make_shared<const isa::Program>(std::move(*program)), settings);
   if (!supply_inputs(start, *run)) return std::nullopt;

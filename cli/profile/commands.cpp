@@ -162,7 +162,9 @@ std::string describe_assumptions(const Profile& profile) {
          field_line("clock", fmt::format("{:g} MHz", profile.clock_mhz)) +
          field_line("memory", "3 ports, each 1 access a cycle; a 32-byte buffer for each load") +
          field_line("operations", "2 units, in order; a delayed result is ready 1 cycle late") +
-         field_line("DMA", figures[0]) + field_line("", figures[1]);
+         field_line("DMA", figures[0]) + field_line("", figures[1]) +
+         (profile.settings().check ? field_line("checks", "on, so the reference engine runs every command")
+                                   : "");
 }
 
 std::string describe_commands(const Profile& profile, bool all_details) {
