@@ -16,7 +16,7 @@ const isa::Command* command_in(const isa::TileBlock& block, std::size_t part) {
 }  // namespace
 
 Sequencer::Sequencer(std::shared_ptr<const isa::Program> program, const Settings& settings)
-    : system_(std::move(program), settings), core_(*system_.program, settings) {}
+    : system_(std::move(program), settings), core_(*system_.program, settings), scratch_(*system_.program) {}
 
 void Sequencer::supply(isa::BufferId id, std::vector<std::uint8_t> contents) {
   system_.machine.supply(program(), id, std::move(contents));
@@ -49,27 +49,34 @@ void Sequencer::run(Observers observers) {
 
 /// Starts the command that it stands before, or does the whole of any other step.
 void Sequencer::begin(Observers observers) {
+  renew_scratch();
   if (command() != nullptr) {
     start_command(observers);
     return;
   }
+  const isa::Step& step = program().steps[position_.step];
   if (const isa::Transfer* next = transfer()) {
     dma_.run(system_, *next, tile(), observers);
+  } else if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
+    if (begin_block(*tiles)) settle();
+    return;
+  } else if (const auto* dma = std::get_if<isa::Dma>(&step)) {
+    dma_.run(system_, *dma, observers);
+  } else if (const auto* wait = std::get_if<isa::Wait>(&step)) {
+    dma_.run(system_, *wait);
+  } else if (const auto* change = std::get_if<isa::Switch>(&step)) {
+    dma_.run(system_, *change);
   } else {
-    std::visit(isa::Overloaded{
-                   [&](const isa::Dma& dma) { dma_.run(system_, dma, observers); },
-                   [&](const isa::Wait& wait) { dma_.run(system_, wait); },
-                   [&](const isa::Switch& change) { dma_.run(system_, change); },
-                   [&](const isa::SetView& change) { system_.machine.memory.set_view(change.view); },
-                   [](const auto& /*other*/) {},
-               },
-               program().steps[position_.step]);
-    if (const auto* tiles = std::get_if<isa::TileBlock>(&program().steps[position_.step])) {
-      if (begin_block(*tiles)) settle();
-      return;
-    }
+    system_.machine.memory.set_view(std::get<isa::SetView>(step).view);
   }
   if (!system_.log.faulted()) move_on();
+}
+
+void Sequencer::renew_scratch() {
+  const isa::TileBlock* tiles = block();
+  if (position_.repeat != 0 || (tiles != nullptr && position_.part < tiles->fetches.size())) return;
+  scratch_.before(position_.step, tiles == nullptr ? 0 : position_.part - tiles->fetches.size() + 1,
+                  system_.machine);
 }
 
 void Sequencer::start_command(Observers observers) {

@@ -8,6 +8,7 @@
 #include "emu/core.hpp"
 #include "emu/dma/controller.hpp"
 #include "emu/dma/ping_pong.hpp"
+#include "emu/scratch.hpp"
 #include "emu/system.hpp"
 
 namespace vcop::emu {
@@ -69,6 +70,7 @@ class Sequencer {
   bool at_end() const { return position_.step == program().steps.size(); }
   const isa::TileBlock* block() const;
   void begin(Observers observers);
+  void renew_scratch();
   void start_command(Observers observers);
   void finish_command();
   void move_on();
@@ -80,6 +82,7 @@ class Sequencer {
   Core core_;
   DmaController dma_;
   PingPong ping_pong_;
+  Scratch scratch_;
   Position position_;
   bool in_block_ = false;
   std::size_t commands_before_ = 0;  ///< in the steps before this one

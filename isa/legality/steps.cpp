@@ -14,7 +14,10 @@ namespace {
 class StepCheck {
  public:
   StepCheck(const Program& program, Diagnostics& found)
-      : program_(program), reporter_{program.source, found} {}
+      : program_(program),
+        reporter_{program.source, found},
+        has_tiles_(std::ranges::any_of(
+            program.steps, [](const Step& step) { return std::holds_alternative<TileBlock>(step); })) {}
 
   void operator()(const Command& command) const { check(command, nullptr); }
   void operator()(const Transfer& transfer) const {
@@ -54,12 +57,12 @@ class StepCheck {
 
   void check(const Command& command, const TileBlock* block) const {
     if (reporter_.has_seen_enough()) return;
-    if (check_blocks(command, block) && check_table(command, block) && check_names(command)) {
+    if (check_blocks(command) && check_table(command, block) && check_names(command)) {
       check_body(command, program_.source, reporter_.found);
     }
   }
 
-  bool check_blocks(const Command& command, const TileBlock* block) const {
+  bool check_blocks(const Command& command) const {
     if (command.block_words < loop_count / 2 || command.block_words > max_block_words || command.runs < 1 ||
         command.runs > max_runs ||
         std::cmp_not_equal(command.parameters.size(), command.block_size() * command.runs)) {
@@ -69,11 +72,10 @@ class StepCheck {
     if (!region || command.block % 4 != 0 || command.block_address(command.runs) > info(*region).end()) {
       return reporter_.malformed(command.span, "a command's parameter blocks do not lie in one memory");
     }
-    return block == nullptr || region == Region::Wbuf ||
-           reporter_.error(
-               "memory-full", command.span,
-               "inside .tiles, parameter blocks must lie in WBUF, which has no room left for them",
-               {{"make a buffer in WBUF smaller"}});
+    return !has_tiles_ || region == Region::Wbuf ||
+           reporter_.error("memory-full", command.span,
+                           "with .tiles, parameter blocks must lie in WBUF, which has no room left for them",
+                           {{"make a buffer in WBUF smaller"}});
   }
 
   bool check_table(const Command& command, const TileBlock* block) const {
@@ -111,6 +113,7 @@ class StepCheck {
 
   const Program& program_;
   Reporter reporter_;
+  bool has_tiles_;  ///< a tile block unsets IBUFL and IBUFH
   std::int64_t tiles_ = 0;
 };
 

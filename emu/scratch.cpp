@@ -1,0 +1,36 @@
+#include "emu/scratch.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "isa/lifetimes.hpp"
+
+namespace vcop::emu {
+
+Scratch::Scratch(const isa::Program& program) {
+  // In the order in which isa::Lifetime counts them.
+  std::vector<Moment> moments;
+  for (std::size_t step = 0; step < program.steps.size(); ++step) {
+    const auto* block = std::get_if<isa::TileBlock>(&program.steps[step]);
+    const std::size_t stages = block == nullptr ? 1 : block->commands.size() + 2;
+    for (std::size_t stage = 0; stage < stages; ++stage) moments.emplace_back(step, stage);
+  }
+
+  const auto births = std::make_shared<Births>();
+  const std::vector<std::optional<isa::Lifetime>> lives = isa::lifetimes(program);
+  for (std::size_t n = 0; n < lives.size(); ++n) {
+    const isa::Buffer& buffer = program.buffers[n];
+    const bool starts_unset = buffer.scratch && buffer.is_local() && !buffer.input && buffer.contents.empty();
+    if (starts_unset && lives[n]) births->emplace(moments[lives[n]->first], &buffer);
+  }
+  births_ = births;
+}
+
+void Scratch::before(std::size_t step, std::size_t stage, Machine& machine) const {
+  for (auto [birth, end] = births_->equal_range({step, stage}); birth != end; ++birth) {
+    const isa::Buffer& buffer = *birth->second;
+    std::ranges::fill(machine.memory.marks().subspan(machine.cell_of(buffer.address), buffer.bytes()), 0);
+  }
+}
+
+}  // namespace vcop::emu

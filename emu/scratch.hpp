@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "emu/machine.hpp"
+
+namespace vcop::emu {
+
+/// Marks each `scratch` buffer as unset when its life begins, so that the bytes of its memory's last tenant
+/// do not pass for its own.
+class Scratch {
+ public:
+  explicit Scratch(const isa::Program& program);
+
+  /// `stage` is 0 for the step itself. In a tile, the commands count from 1, and the drains follow.
+  void before(std::size_t step, std::size_t stage, Machine& machine) const;
+
+ private:
+  using Moment = std::pair<std::size_t, std::size_t>;
+  using Births = std::multimap<Moment, const isa::Buffer*>;
+
+  std::shared_ptr<const Births> births_;  ///< shared between snapshots
+};
+
+}  // namespace vcop::emu
