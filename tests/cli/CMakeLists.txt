@@ -28,7 +28,7 @@ function(vcop_suite name)
 endfunction()
 
 foreach(engine reference jit)
-  vcop_suite(conformance.${engine} tests/conformance --engine ${engine})
+  vcop_suite(conformance.${engine} tests/conformance tests/emu --engine ${engine})
   vcop_suite(programs.${engine} programs --engine ${engine})
 endforeach()
 vcop_suite(programs.checked programs/basics programs/frames programs/tensors --check -Werror --fill random)
