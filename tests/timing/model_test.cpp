@@ -131,12 +131,11 @@ class SlowModel : public Observer {
     }
     if (const auto* store = std::get_if<isa::Store>(&instruction)) {
       add_store(*store, access, elements, context.run.parameters);
-    } else if (std::holds_alternative<isa::TableLoad>(instruction)) {
-      loads_[port_at(elements[0])] += 1;
-    } else if (std::holds_alternative<isa::HistLoad>(instruction) || access.is_store) {
-      loads_[port_at(elements[0])] += 1;
-    } else {
+    } else if (std::holds_alternative<isa::Load>(instruction) ||
+               std::holds_alternative<isa::ExpandLoad>(instruction)) {
       add_load(held_[&statement], access, elements);
+    } else {
+      loads_[port_at(elements[0])] += 1;  // VTLD, VHLD or VHST
     }
   }
 
