@@ -7,6 +7,10 @@ function(vcop_configure target)
   # g++ 12 raises -Wrestrict falsely inside std::string; designated initialisers may leave fields out.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                          $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${VCOP_WERROR}>:-Werror>)
+  if(CMAKE_UNITY_BUILD)
+    # g++ takes each source of a unity build for a header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   if(VCOP_FUZZ)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endif()

@@ -21,7 +21,7 @@ Scratch::Scratch(const isa::Program& program) {
   for (std::size_t n = 0; n < lives.size(); ++n) {
     const isa::Buffer& buffer = program.buffers[n];
     const bool starts_unset = buffer.scratch && buffer.is_local() && !buffer.input && buffer.contents.empty();
-    if (starts_unset && lives[n]) births->emplace(moments[lives[n]->first], &buffer);
+    if (starts_unset && lives[n] && !moments.empty()) births->emplace(moments[lives[n]->first], &buffer);
   }
   births_ = births;
 }

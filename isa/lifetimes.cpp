@@ -30,9 +30,9 @@ class Tracker {
 
   void use(BufferId id) {
     const Buffer& buffer = program_[id];
-    const bool carried =
-        block_ && (!buffer.is_local() || is_preset(buffer) || region_at(buffer.address) == Region::Wbuf);
-    extend(id, carried ? *block_ : Lifetime{now_, now_});
+    const bool carried = now_ <= block_.last && (!buffer.is_local() || is_preset(buffer) ||
+                                                 region_at(buffer.address) == Region::Wbuf);
+    extend(id, carried ? block_ : Lifetime{now_, now_});
   }
 
   void extend(BufferId id, Lifetime span) {
@@ -76,7 +76,6 @@ class Tracker {
     }
     ++now_;
     for (const Transfer& drain : block.drains) visit(drain);
-    block_.reset();
     land_dma();
   }
 
@@ -86,7 +85,7 @@ class Tracker {
   const Program& program_;
   std::vector<std::optional<Lifetime>> lives_;
   std::vector<BufferId> in_flight_;
-  std::optional<Lifetime> block_;
+  Lifetime block_{-1, -1};  ///< of the latest tile block
   int now_ = 0;
 };
 

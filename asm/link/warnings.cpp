@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "isa/names.hpp"
+
 namespace vcop::assembler {
 namespace {
 
@@ -51,7 +53,7 @@ class Warner {
     const isa::VReg v = first_of(unset);
     warn(statement, isa::Warning::UnsetRegister, at(statement, v),
          fmt::format("{} is read, but no instruction of this or an earlier command writes it",
-                     shown(statement, v)),
+                     shown_as(statement, v)),
          {});
   }
 
@@ -68,7 +70,7 @@ class Warner {
       const std::string cause = missed_reload(load.agen, replaced == 0);
       if (cause.empty()) continue;
       warn(statement, isa::Warning::LoadClobbered, at(statement, v),
-           fmt::format("{} is not loaded again {}, so it keeps an operation's result", shown(statement, v),
+           fmt::format("{} is not loaded again {}, so it keeps an operation's result", shown_as(statement, v),
                        cause),
            {{replaced != 0 ? "this overwrites it" : "this adds to it", at(other, v)},
             {"a load is repeated only when its generator moves"}});
@@ -93,15 +95,6 @@ class Warner {
     return {};
   }
 
-  static std::string written_as(const isa::Statement& statement, isa::VReg v) {
-    const auto named = std::ranges::find(statement.names, v, &isa::RegisterName::target);
-    return named == statement.names.end() ? fmt::format("V{}", v.number) : named->name;
-  }
-  static std::string shown(const isa::Statement& statement, isa::VReg v) {
-    const std::string plain = fmt::format("V{}", v.number);
-    const std::string name = written_as(statement, v);
-    return name == plain ? name : fmt::format("{} ({})", name, plain);
-  }
   isa::Span at(const isa::Statement& statement, isa::VReg v) const {
     return reporter_.source().narrow(statement.span, written_as(statement, v));
   }

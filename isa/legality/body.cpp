@@ -8,15 +8,11 @@
 #include "isa/issue.hpp"
 #include "isa/legality.hpp"
 #include "isa/legality/reporter.hpp"
+#include "isa/names.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::isa {
 namespace {
-
-template <char Letter>
-std::string spelled(Register<Letter> r) {
-  return fmt::format("{}{}", Letter, r.number);
-}
 
 VReg lowest(VRegSet set) { return VReg(std::countr_zero(set)); }
 
@@ -78,14 +74,8 @@ class BodyCheck {
                     std::move(notes));
   }
 
-  /// How the source writes a register here.
-  std::string written(VReg v) const {
-    const auto named = std::ranges::find(statement_->names, v, &RegisterName::target);
-    return named == statement_->names.end() ? spelled(v) : named->name;
-  }
-  std::string shown(VReg v) const {
-    return written(v) == spelled(v) ? spelled(v) : fmt::format("{} ({})", written(v), spelled(v));
-  }
+  std::string written(VReg v) const { return written_as(*statement_, v); }
+  std::string shown(VReg v) const { return shown_as(*statement_, v); }
   Note note_at(const Statement& other, std::string message) const {
     return {std::move(message), reporter_.source.place(other.span)};
   }
