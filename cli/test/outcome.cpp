@@ -23,6 +23,7 @@ class CaseRun {
     try {
       execute();
     } catch (const io::Error& error) {
+      if (error.name() == "no-jit") throw;  // a mistake in the command, and not in the case
       classify(api::to_diagnostic(error));
     } catch (const std::bad_alloc&) {
       complain("there is not enough memory");

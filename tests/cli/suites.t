@@ -64,6 +64,9 @@ $ vcop test suite --filter named -Werror | tail -n 1
 # The command that a failure prints finds its case, and lines are counted as in the file.
 $ eval "$(vcop test suite --filter wrong | sed -n 's/vcop debug/vcop run/p')" | tail -n 1
   at [0, 7]: got 48, expected 0
+$ echo 'print src[0, 7]' > script; eval "$(vcop test suite --filter wrong --check --fill 1 --tolerance 1 --max-iterations 9 --single-buffer | grep 'vcop debug') --script script --batch"
+...
+src[0, 7] = 8
 $ vcop run suite/a.test.toml --case broken 2>&1 | head -n 1
 suite/a.test.toml:18:...
 
