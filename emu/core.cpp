@@ -62,7 +62,7 @@ void Core::choose_engine(const System& system, Observers observers) {
   }
   timer_.reset();
   stopwatch_.reset();
-  if (settings.timing && compiled_) stopwatch_.emplace(*system.program, run_);
+  if (settings.timing && compiled_) stopwatch_ = jit_->stopwatch(*system.program, run_);
   if (settings.timing && !compiled_) timer_.emplace(run_);
 }
 

@@ -33,7 +33,7 @@ void Memory::set_owner(isa::Region region, isa::Owner owner) {
 }
 
 void Memory::write(Cell first, std::span<const std::uint8_t> data) {
-  std::ranges::copy(data, bytes_.begin() + first);
+  std::copy(data.begin(), data.end(), bytes_.begin() + first);
   std::fill_n(marks_.begin() + first, data.size(), 1);
 }
 

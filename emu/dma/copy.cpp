@@ -45,7 +45,7 @@ class RowCopier {
       write_element(row.data(), type_, descriptor_.fill);
       made = size_of(type_);
     } else if (move_.source_cell) {
-      std::ranges::copy(local(*move_.source_cell, from, descriptor_.length), row.begin());
+      std::copy_n(local(*move_.source_cell, from, descriptor_.length).begin(), made, row.begin());
     } else {
       source_.read(from, row.first(made));
     }

@@ -17,8 +17,8 @@ const Cache::Entry& Cache::entry(const Context& context) {
 
 const Kernel& Cache::kernel(const Entry& entry, const Context& context, const Plan& plan) {
   std::list<Kernel>& variants = *entry.variants;
-  const auto found =
-      std::ranges::find_if(variants, [&](const Kernel& kernel) { return kernel.suits(context, plan); });
+  const auto found = std::ranges::find_if(
+      variants, [&](const Kernel& kernel) { return kernel.suits(context, entry.outline, plan); });
   if (found == variants.end()) {
     compile(entry, context, plan);
   } else {
@@ -31,9 +31,12 @@ const Kernel& Cache::kernel(const Entry& entry, const Context& context, const Pl
 void Cache::compile(const Entry& entry, const Context& context, const Plan& plan) {
   std::list<Kernel>& variants = *entry.variants;
   Facts facts;
-  for (int index = 0; index < Fact::count; ++index) facts[index] = observe(context, {index});
-  for (int index = Fact::first_register; index < Fact::first_counter; ++index)
-    facts[index] = loosened(facts[index]);
+  for (int index = 0; index < Fact::count; ++index) {
+    const Range now = observe(context, entry.outline, plan, {index});
+    const bool is_data =
+        index >= Fact::first_load || (index >= Fact::first_register && index < Fact::first_counter);
+    facts[index] = is_data ? loosened(now) : now;
+  }
   for (const Kernel& kernel : variants) kernel.generalise(plan.shape, facts);
 
   if (code_bytes_ >= max_code_bytes) {

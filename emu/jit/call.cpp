@@ -30,6 +30,18 @@ void put_loops(Frame& frame, const CommandRun& run, LoopSet loops) {
   }
 }
 
+void put_spaces(Frame& frame, const Memory& memory) {
+  frame.spaces = {};
+  const auto held = [](const Space& space) { return space.first != space.end; };
+  for (const isa::RegionInfo& region : isa::regions) {
+    const Window window = window_around(memory, region.start);
+    const auto first = static_cast<std::int32_t>(window.addresses.lo);
+    if (window.is_empty() || std::ranges::count(frame.spaces, first, &Space::first) != 0) continue;
+    *std::ranges::find_if_not(frame.spaces, held) = {
+        first, static_cast<std::int32_t>(window.addresses.hi + 1), window.cell_of(0)};
+  }
+}
+
 void put_sites(Frame& frame, const Context& context, const Outline& outline, const Plan& plan) {
   const auto memory = reinterpret_cast<std::uintptr_t>(context.machine.memory.bytes().data());
   for (std::size_t n = 0; n < outline.sites.size(); ++n) {
@@ -41,7 +53,9 @@ void put_sites(Frame& frame, const Context& context, const Outline& outline, con
         .address = base.address,
         .pointer = context.run.pointers[outline.sites[n].statement],
         .first = static_cast<std::int32_t>(window.addresses.lo),
-        .end = static_cast<std::int32_t>(window.addresses.hi + 1)};
+        .end = static_cast<std::int32_t>(window.addresses.hi + 1),
+        .to_cell = window.cell_of(0)};
+    if (plan.shape.sites[n].roams) put_spaces(frame, context.machine.memory);
   }
 }
 
@@ -74,8 +88,8 @@ void take_pointers(const Workspace& workspace, const Context& context, const Out
 
 }  // namespace
 
-CallResult call(const Kernel& kernel, const Context& context, const Outline& outline, const Plan& plan,
-                std::uint64_t budget, Workspace& workspace) {
+std::uint64_t call(const Kernel& kernel, const Context& context, const Outline& outline, const Plan& plan,
+                   std::uint64_t budget, Workspace& workspace) {
   const Linkage& linkage = kernel.linkage();
   CommandRun& run = context.run;
   auto& vectors = context.machine.vectors;
@@ -84,7 +98,7 @@ CallResult call(const Kernel& kernel, const Context& context, const Outline& out
   frame.budget = passes;
   frame.tapped_masks = workspace.tapped_masks.data();
   frame.tapped_lanes = workspace.tapped_lanes.data();
-  std::ranges::copy(run.parameters.values, frame.parameters.begin());
+  std::copy_n(run.parameters.values.begin(), isa::parameter_count, frame.parameters.begin());
   put_loops(frame, run, linkage.loops);
   put_sites(frame, context, outline, plan);
   put_staging(workspace, plan, outline.sites.size());
@@ -94,14 +108,14 @@ CallResult call(const Kernel& kernel, const Context& context, const Outline& out
   kernel.code()(frame);
 
   const auto iterations = static_cast<std::uint64_t>(passes - frame.budget) * linkage.iterations_per_pass;
-  if (iterations == 0) return {.abandoned = true};
+  if (iterations == 0) return 0;
   for_each_in(linkage.results,
               [&](int n) { vectors[n] = frame.results[n].lanes((linkage.wide_results >> n & 1) != 0); });
   take_pointers(workspace, context, outline, plan);
   if (frame.exit != 0) run.exit = static_cast<isa::ExitScope>(std::bit_width(frame.exit) - 1);
   skip_iterations(run, iterations - 1);
   run.end_iteration();
-  return {iterations, !run.done && frame.budget > 0};
+  return iterations;
 }
 
 }  // namespace vcop::emu::jit

@@ -17,13 +17,9 @@ struct Workspace {
   std::vector<std::int32_t> tapped_lanes;
 };
 
-struct CallResult {
-  std::uint64_t iterations = 0;  ///< that it completed; the taps' record is in the Workspace
-  bool abandoned = false;        ///< the next one is for the reference engine
-};
-
-/// Runs `budget` iterations, or to the end of the row that they end in, unless the run stops sooner.
-CallResult call(const Kernel& kernel, const Context& context, const Outline& outline, const Plan& plan,
-                std::uint64_t budget, Workspace& workspace);
+/// Runs `budget` iterations, or to the end of the row that they end in, unless the run stops or a test fails
+/// sooner. It gives how many it completed, and leaves their taps' record in the workspace.
+std::uint64_t call(const Kernel& kernel, const Context& context, const Outline& outline, const Plan& plan,
+                   std::uint64_t budget, Workspace& workspace);
 
 }  // namespace vcop::emu::jit

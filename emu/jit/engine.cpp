@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "emu/jit/cache.hpp"
 #include "emu/jit/call.hpp"
@@ -15,8 +16,24 @@ namespace {
 constexpr std::uint64_t slice_iterations = 1 << 22;
 /// The iterations whose record the cycle model takes at once.
 constexpr std::uint64_t tapped_iterations = 1024;
-/// How many compiled iterations take as long as one that is handed over.
+/// How many compiled iterations take as long as a plan, or as an iteration that is handed over.
 constexpr std::uint64_t handover_weight = 128;
+
+constexpr std::string_view straddling =
+    "an access that no buffer confines straddled two memories, and the reference engine ran those iterations";
+
+/// How a command's last run that had no taps was timed. Most tiles have the parameters of the one before, and
+/// comparing those is much quicker than asking the Forecaster.
+struct LastTiming {
+  isa::Parameters parameters;
+  isa::Increments increments{};
+  std::uint64_t iterations = 0;  ///< 0 if there has been no such run
+  Beats beats;
+
+  bool starts_like(const CommandRun& run) const {
+    return iterations != 0 && parameters == run.parameters && increments == run.increments;
+  }
+};
 
 }  // namespace
 
@@ -25,8 +42,9 @@ struct Engine::State {
   Cache cache;
   Workspace workspace;
   Forecaster forecaster;
+  std::unordered_map<const isa::Command*, LastTiming> last_timings;
 
-  CallResult run_compiled(const Context& context, Stopwatch* stopwatch, std::uint64_t budget) {
+  std::uint64_t run_compiled(const Context& context, Stopwatch* stopwatch, std::uint64_t budget) {
     const std::span<const Tap> taps = stopwatch != nullptr ? stopwatch->taps() : std::span<const Tap>();
     if (!taps.empty()) {
       budget = std::min(budget, tapped_iterations);
@@ -35,16 +53,22 @@ struct Engine::State {
     }
     const Cache::Entry& entry = cache.entry(context);
     const Plan plan(context, entry.outline, taps);
-    const CallResult result =
+    const std::uint64_t iterations =
         call(cache.kernel(entry, context, plan), context, entry.outline, plan, budget, workspace);
     if (!taps.empty())
-      stopwatch->feed(result.iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
-    return result;
+      stopwatch->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
+    return iterations;
   }
 };
 
 Engine::Engine() : state_(std::make_unique<State>()) {}
 Engine::~Engine() = default;
+
+Stopwatch Engine::stopwatch(const isa::Program& program, const CommandRun& run) {
+  const std::scoped_lock lock(state_->mutex);
+  return {program, run,
+          state_->last_timings[run.command].starts_like(run) ? std::vector<Tap>() : taps_of(program, run)};
+}
 
 std::string Engine::advance(const Context& context, Stopwatch* stopwatch) try {
   const std::scoped_lock lock(state_->mutex);
@@ -57,17 +81,13 @@ std::string Engine::advance(const Context& context, Stopwatch* stopwatch) try {
       continue;
     }
     const std::uint64_t budget = std::min(slice_iterations - spent, run.allowance - run.iterations);
-    const CallResult result = state_->run_compiled(context, stopwatch, budget);
-    spent += result.iterations;
-    if (result.abandoned) {
+    const std::uint64_t iterations = state_->run_compiled(context, stopwatch, budget);
+    spent += iterations + handover_weight;
+    // An access that has only moved on to another memory passes its test under the next plan.
+    if (iterations == 0) {
       const std::size_t reported = context.log.diagnostics().size();
       reference::run(context, 1);
-      spent += handover_weight;
-      if (context.log.diagnostics().size() == reported) {
-        fallback =
-            "an access that no buffer confines went from one memory to another, and the reference engine ran "
-            "those iterations";
-      }
+      if (context.log.diagnostics().size() == reported) fallback = straddling;
     } else if (!run.done && run.iterations >= run.allowance) {
       context.fault_iteration_limit();
     }
@@ -81,7 +101,13 @@ std::string Engine::advance(const Context& context, Stopwatch* stopwatch) try {
 Beats Engine::beats(const Context& context, Stopwatch& stopwatch) {
   if (!stopwatch.taps().empty()) return stopwatch.finish();
   const std::scoped_lock lock(state_->mutex);
-  return state_->forecaster.beats(context.program, context.run, context.run.iterations);
+  const CommandRun& run = context.run;
+  LastTiming& last = state_->last_timings[run.command];
+  if (!last.starts_like(run) || last.iterations != run.iterations) {
+    last = {run.parameters, run.increments, run.iterations,
+            state_->forecaster.beats(context.program, run, run.iterations)};
+  }
+  return last.beats;
 }
 
 std::uint64_t Engine::compilations() const { return state_->cache.compilations(); }

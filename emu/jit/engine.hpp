@@ -25,6 +25,8 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
+  /// For a run that is about to start.
+  Stopwatch stopwatch(const isa::Program& program, const CommandRun& run);
   /// Runs until the run is done or faults, or for a slice short enough to keep the caller responsive. An
   /// iteration that raises a diagnostic goes to the reference engine, which words it. If any other does, the
   /// result says why. `stopwatch` is null with timing off, and else among the context's observers if it has

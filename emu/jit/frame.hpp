@@ -32,7 +32,16 @@ struct SiteFrame {
   /// The window: the addresses from `first` to before `end` lie in consecutive cells, and raise nothing.
   std::int32_t first;
   std::int32_t end;
+  std::int32_t to_cell;  ///< what turns an address in the window into its cell
 };
+
+/// Addresses that VCOP reaches, from `first` to before `end`, in consecutive cells. No view has more than 3.
+struct Space {
+  std::int32_t first;
+  std::int32_t end;
+  std::int32_t to_cell;
+};
+inline constexpr int max_spaces = 3;
 
 struct Frame {
   /// The step before the first iteration, which no loop makes.
@@ -47,6 +56,7 @@ struct Frame {
   /// What each loop adds to each generator. An outer loop's step also undoes the row's last.
   std::array<std::array<std::int64_t, isa::agen_count>, isa::loop_count> steps;
   std::array<SiteFrame, max_sites> sites;
+  std::array<Space, max_spaces> spaces;  ///< set only if a site roams
   /// With room to read 32 bits at the last.
   std::array<std::uint16_t, isa::parameter_count + 2> parameters;
   isa::LaneMask* tapped_masks;

@@ -15,7 +15,7 @@ Kernel::Kernel(const Job& job, const Lowered& lowered, const Memory& memory)
   }
 }
 
-bool Kernel::suits(const Context& context, const Plan& plan) const {
+bool Kernel::suits(const Context& context, const Outline& outline, const Plan& plan) const {
   if (plan.shape != shape_) return false;
   for (std::size_t n = 0; n < reaches_.size(); ++n) {
     const auto& [trusted, tested] = reaches_[n];
@@ -23,7 +23,7 @@ bool Kernel::suits(const Context& context, const Plan& plan) const {
       return false;
   }
   return std::ranges::all_of(assumptions_, [&](const Assumption& assumption) {
-    return assumption.range.contains(observe(context, assumption.fact));
+    return assumption.range.contains(observe(context, outline, plan, assumption.fact));
   });
 }
 

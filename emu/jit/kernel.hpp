@@ -15,7 +15,7 @@ class Kernel {
   Kernel(const Job& job, const Memory& memory) : Kernel(job, lower(job), memory) {}
 
   /// Whether it is right for this run, and tests no bounds that the run's plan could prove.
-  bool suits(const Context& context, const Plan& plan) const;
+  bool suits(const Context& context, const Outline& outline, const Plan& plan) const;
   /// Widens `facts` so that code compiled for them could take this one's place too.
   void generalise(const Shape& shape, Facts& facts) const;
 

@@ -41,16 +41,6 @@ Window window_of(const Memory& memory, Range buffer) {
   return cell ? Window{buffer, *cell} : Window{};
 }
 
-/// All the memory that follows on from an address without a break, in both directions.
-Window window_around(const Memory& memory, isa::Address address) {
-  if (!memory.locate(address)) return {};
-  const isa::Address page = address & -isa::Address{Memory::page_bytes};
-  Range pages{page, page + Memory::page_bytes - 1};
-  while (memory.locate_range(pages.lo - 1, pages.lo + 1)) pages.lo -= Memory::page_bytes;
-  while (memory.locate_range(pages.hi, pages.hi + 2)) pages.hi += Memory::page_bytes;
-  return window_of(memory, pages);
-}
-
 class SitePlanner {
  public:
   SitePlanner(const Context& context, const Site& site)
@@ -59,7 +49,7 @@ class SitePlanner {
         site_(site),
         base_(isa::Base::decode(run_.parameters.pair(site.base))),
         offset_(site.agen ? run_.agens[site.agen->number] : run_.pointers[site.statement]),
-        span_(site.span(site.pattern ? run_.parameters.pair(*site.pattern) : 0)) {}
+        span_(site.span(run_.parameters)) {}
 
   void plan(SitePlan& plan, SiteShape& shape, Range& room) const {
     plan = {.base = base_, .touched = nothing};
@@ -73,6 +63,7 @@ class SitePlanner {
     plan.touched = touched(plan.window, starts);
     if (!plan.window.is_empty()) room = room_in(plan.window.addresses, starts);
     shape.last_line_bytes = static_cast<std::uint8_t>(site_.last_line_bytes);
+    shape.roams = roams();
     shape.far = !starts.fits(29);
     shape.may_misalign = may_misalign();
     shape.may_be_wide = may_be_wide() && wants(isa::Warning::WideAccess);
@@ -86,6 +77,10 @@ class SitePlanner {
  private:
   bool wants(isa::Warning warning) const {
     return context_.log.wants(run_.command->body[site_.statement], warning);
+  }
+
+  bool roams() const {
+    return !site_.buffer && (site_.kind == Site::Kind::Scatter || site_.kind == Site::Kind::Table);
   }
 
   Range extent() const {
@@ -104,6 +99,7 @@ class SitePlanner {
   }
 
   Range touched(const Window& window, Range starts) const {
+    if (roams()) return Range::of_bits(32);
     if (base_.is_circular() || (site_.kind != Site::Kind::Span && site_.kind != Site::Kind::Stream)) {
       return window.addresses;
     }
@@ -159,11 +155,30 @@ class SitePlanner {
   Range span_;
 };
 
+bool stands_apart(std::span<const SitePlan> sites, const SitePlan& site) {
+  return std::ranges::none_of(
+      sites, [&](const SitePlan& other) { return &other != &site && overlap(other.touched, site.touched); });
+}
+
 bool can_be_staged(std::span<const SitePlan> sites, const SitePlan& collat) {
-  if (collat.base.is_circular() || !collat.window.addresses.contains(collat.base.address)) return false;
-  return std::ranges::none_of(sites, [&](const SitePlan& other) {
-    return &other != &collat && overlap(other.touched, collat.touched);
-  });
+  return !collat.base.is_circular() && collat.window.addresses.contains(collat.base.address) &&
+         stands_apart(sites, collat);
+}
+
+/// Of the span at a site's present address.
+Range elements_ahead(const Context& context, const Site& site, const SitePlan& plan) {
+  if (site.kind != Site::Kind::Span) return Range::of(site.type);
+  const isa::Address start = plan.base.at(context.run.agens[site.agen->number]);
+  const Range bytes = Range::only(start) + site.span(context.run.parameters);
+  if (!plan.window.addresses.contains(bytes)) return Range::of(site.type);
+  std::optional<Range> range;
+  for (isa::Address address = bytes.lo; address < bytes.hi + 1; address += site.element_size()) {
+    std::int64_t bits = 0;
+    std::memcpy(&bits, context.machine.memory.bytes().data() + plan.window.cell_of(address), 4);
+    const Range element = Range::only(isa::extend(bits, site.type));
+    range = hull(range.value_or(element), element);
+  }
+  return *range;
 }
 
 }  // namespace
@@ -181,6 +196,8 @@ Plan::Plan(const Context& context, const Outline& outline, std::span<const Tap> 
     const Site& site = outline.sites[n];
     shape.sites[n].staged = site.kind == Site::Kind::Stream && site.writes &&
                             can_be_staged(std::span(sites).first(count), sites[n]);
+    shape.sites[n].apart =
+        site.kind == Site::Kind::Bins && stands_apart(std::span(sites).first(count), sites[n]);
     if (const auto tap = std::ranges::find(taps, site.statement, &Tap::statement); tap != taps.end()) {
       shape.sites[n].tapped = true;
       shape.sites[n].tapped_lanes = tap->addresses;
@@ -188,14 +205,27 @@ Plan::Plan(const Context& context, const Outline& outline, std::span<const Tap> 
   }
 }
 
-Range observe(const Context& context, Fact fact) {
-  if (fact.index >= Fact::first_counter)
-    return {0, context.run.parameters.trips(fact.index - Fact::first_counter) - 1};
-  if (fact.index < Fact::first_register) {
-    return Range::only(static_cast<std::int16_t>(context.run.parameters.values[fact.index]));
+Window window_around(const Memory& memory, isa::Address address) {
+  if (!memory.locate(address)) return {};
+  const isa::Address page = address & -isa::Address{Memory::page_bytes};
+  Range pages{page, page + Memory::page_bytes - 1};
+  while (memory.locate_range(pages.lo - 1, pages.lo + 1)) pages.lo -= Memory::page_bytes;
+  while (memory.locate_range(pages.hi, pages.hi + 2)) pages.hi += Memory::page_bytes;
+  return window_of(memory, pages);
+}
+
+Range observe(const Context& context, const Outline& outline, const Plan& plan, Fact fact) {
+  const isa::Parameters& parameters = context.run.parameters;
+  if (fact.index < Fact::first_register)
+    return Range::only(static_cast<std::int16_t>(parameters.values[fact.index]));
+  if (fact.index < Fact::first_counter) {
+    const auto [lo, hi] = std::ranges::minmax(context.machine.vectors[fact.index - Fact::first_register]);
+    return {lo, hi};
   }
-  const auto [lo, hi] = std::ranges::minmax(context.machine.vectors[fact.index - Fact::first_register]);
-  return {lo, hi};
+  if (fact.index < Fact::first_load) return {0, parameters.trips(fact.index - Fact::first_counter) - 1};
+  const std::size_t site = fact.index - Fact::first_load;
+  return site < outline.sites.size() ? elements_ahead(context, outline.sites[site], plan.sites[site])
+                                     : Range{};
 }
 
 }  // namespace vcop::emu::jit

@@ -36,6 +36,9 @@ struct Plan {
 };
 
 /// The range that a fact has now.
-Range observe(const Context& context, Fact fact);
+Range observe(const Context& context, const Outline& outline, const Plan& plan, Fact fact);
+
+/// All the memory that follows on from an address without a break, in both directions.
+Window window_around(const Memory& memory, isa::Address address);
 
 }  // namespace vcop::emu::jit

@@ -17,9 +17,11 @@ struct SiteShape {
   std::uint8_t last_line_bytes = 0;  ///< see Site
   bool far = false;                  ///< its address may need more than 29 bits
   bool staged = false;               ///< a COLLAT that nothing else touches, and so may be written afterwards
-  bool marked = false;               ///< all that it may write is marked already
-  bool tapped = false;               ///< the cycle model wants its enabled lanes
-  bool tapped_lanes = false;         ///< and their addresses
+  bool apart = false;                ///< bins that nothing else touches
+  bool roams = false;         ///< no buffer confines its elements, so each may be in any of Frame::spaces
+  bool marked = false;        ///< all that it may write is marked already
+  bool tapped = false;        ///< the cycle model wants its enabled lanes
+  bool tapped_lanes = false;  ///< and their addresses
 
   // What it may raise, besides leaving its window, and so must test for.
   bool may_misalign = false;
@@ -45,18 +47,20 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-/// A number that code may assume a range for: a parameter read as signed, a register's lanes on entry, or
-/// the values of a loop's counter.
+/// What code may assume a range for: a parameter read as signed, a register's lanes on entry, the values of a
+/// loop's counter, or the elements that a load whose generator stands still is about to read.
 struct Fact {
   static constexpr int first_register = isa::parameter_count;
   static constexpr int first_counter = first_register + isa::vector_count;
-  static constexpr int count = first_counter + isa::loop_count;
+  static constexpr int first_load = first_counter + isa::loop_count;
+  static constexpr int count = first_load + isa::max_loads;
 
   int index = 0;
 
   static constexpr Fact of(isa::PReg p) { return {p.number}; }
   static constexpr Fact of(isa::VReg v) { return {first_register + v.number}; }
   static constexpr Fact of_loop(int loop) { return {first_counter + loop}; }
+  static constexpr Fact of_load(int site) { return {first_load + site}; }
 };
 
 using Facts = std::array<Range, Fact::count>;

@@ -36,9 +36,10 @@ void confine(Site& site, const isa::Buffer& buffer) {
 
 }  // namespace
 
-Range Site::span(std::uint32_t nibbles) const {
+Range Site::span(const isa::Parameters& parameters) const {
   Range indices{0, elements - 1};
   if (pattern) {
+    const std::uint32_t nibbles = parameters.pair(*pattern);
     indices = Range::only(nibbles & 15);
     for (int k = 1; k < isa::lane_count; ++k) indices = hull(indices, Range::only(nibbles >> (4 * k) & 15));
   }

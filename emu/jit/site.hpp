@@ -37,8 +37,8 @@ struct Site {
   int last_line_bytes = 0;
 
   int element_size() const { return isa::size_of(type); }
-  /// The bytes of a span, from the base plus the generator. `nibbles` is the value of `pattern`.
-  Range span(std::uint32_t nibbles) const;
+  /// The bytes of a span, from the base plus the generator.
+  Range span(const isa::Parameters& parameters) const;
 };
 
 std::vector<Site> sites_of(const isa::Program& program, const isa::Command& command);

@@ -4,7 +4,8 @@
 
 namespace vcop::emu::jit {
 
-Stopwatch::Stopwatch(const isa::Program& program, const CommandRun& run) : taps_(taps_of(program, run)) {
+Stopwatch::Stopwatch(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps)
+    : taps_(std::move(taps)) {
   if (taps_.empty()) return;
   timer_.emplace(program, run);
   masks_.resize(taps_.size());

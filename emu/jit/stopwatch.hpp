@@ -14,7 +14,7 @@ namespace vcop::emu::jit {
 /// observer it keeps its own of the iterations that the reference engine runs. It is a value.
 class Stopwatch : public Observer {
  public:
-  Stopwatch(const isa::Program& program, const CommandRun& run);
+  Stopwatch(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps);
 
   std::span<const Tap> taps() const { return taps_; }
   /// See FedTimer::feed().

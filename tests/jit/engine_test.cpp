@@ -83,23 +83,13 @@ TEST_F(Jit, NeverMapsCodeWritableAndExecutable) {
 
 TEST_F(Jit, SaysWhyItHandedIterationsOver) {
   const Machine jit = run_checked(R"(
-    VLOOP COMP, I4: 5
-      .param32 P8 = 0x47000
-      VAGEN A0, I4: 0x7000
+    SWITCH IBUFLA: SYSTEM
+    VIEW ALIASED
+    VLOOP COMP, I4: 4
       VINITH_ALWS I4, V1
-      VINITH_ONCE 0, V2
-      VINITW_ONCE 0, V0
-      VCMPEQ V1, V2, V3
-      [V3] VSTB_NPT_ALWS V1, P8[A0]
-    VLOOP COMP, I4: 2
-      .param32 P8 = 0x47F00
-      VINITW_ONCE 0x9000, V1
-      VINITH_ONCE 0, V0
-      VAGEN A0
-      VXOR V0, V1, V0
-      VSTB_SDDA_ALWS V1, P8[A0])");
-  EXPECT_EQ(first_command(jit).fallback, "");
-  EXPECT_NE(jit->core().stats().back().fallback.find("from one memory to another"), std::string::npos);
+      VAGEN A0, I4: 8
+      VSTB_NPT_ALWS V1, (0x53FF4)[A0])");
+  EXPECT_NE(first_command(jit).fallback.find("straddled two memories"), std::string::npos);
 }
 
 TEST_F(Jit, SaysThatChecksNeedTheReferenceEngine) {

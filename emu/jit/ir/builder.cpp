@@ -26,12 +26,7 @@ void order_operands(Vec& a, Vec& b) {
 }
 
 /// What has the same low 16 bits as `a`, and is cheaper.
-Vec low_half_source(Vec a) {
-  const Node& node = a.node();
-  if (node.op != Op::ShiftRight || !a.input(1).is(16)) return a;
-  const Node& source = a.input(0).node();
-  return source.op == Op::Replicate && isa::size_of(source.target.type) == 2 ? a.input(0) : a;
-}
+Vec low_half_source(Vec a) { return a.node().op == Op::SignExtend && a.node().number == 16 ? a.input(0) : a; }
 
 }  // namespace
 

@@ -52,7 +52,7 @@ enum class Op : std::uint8_t {
 
   // Reads. None of them is unsigned and 32 bits wide.
   Load,       ///< 8 elements from byte n of the site's access
-  Replicate,  ///< the first element of the access, repeated to fill 32 bits
+  Replicate,  ///< the first 32 bits of the access, in every lane
   Gather,     ///< the 32 bits at each offset a, where the optional mask b is set; else 0
 
   // Effects.
@@ -84,6 +84,7 @@ struct Target {
   std::uint8_t lanes = isa::lane_count;  ///< how many take part, from lane 0
   bool absolute = false;                 ///< offsets are addresses, and do not count from the Start
   bool marks = true;                     ///< a write sets the marks too; a Gather reads them instead
+  bool apart = false;                    ///< no other site touches this memory
   std::int32_t travel = 0;               ///< what the generator has moved since the body began
 
   bool operator==(const Target&) const = default;

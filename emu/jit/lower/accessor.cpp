@@ -5,7 +5,14 @@
 namespace vcop::emu::jit {
 namespace {
 
-constexpr Range any_address{0, 0xFFFFF};
+/// An address, or the distance from one to its cell.
+Vec frame_number(Builder& build, std::size_t offset) {
+  return build.make(Op::Field, Range::of_bits(21), {}, static_cast<std::int64_t>(offset));
+}
+
+Vec space_field(Builder& build, int space, std::size_t offset) {
+  return frame_number(build, offsetof(Frame, spaces) + space * sizeof(Space) + offset);
+}
 
 /// For an input that means "all lanes" when it is left out.
 Vec unless_all(Vec mask) { return mask.is(-1) ? Vec{} : mask; }
@@ -21,9 +28,7 @@ bool Accessor::admit_base() const {
   return false;
 }
 
-Range Accessor::span() const {
-  return site.span(site.pattern ? pass_.job.shape.words.pair(*site.pattern) : 0);
-}
+Range Accessor::span() const { return site.span(pass_.job.shape.words); }
 
 bool Accessor::proves(Range reach) const {
   const bool proven = pass_.job.rooms[number_].contains(reach);
@@ -38,6 +43,7 @@ Target Accessor::target(isa::Type type, int lanes) const {
           .type = type,
           .lanes = static_cast<std::uint8_t>(lanes),
           .marks = !shape.marked,
+          .apart = shape.apart,
           .travel = site.agen ? pass_.travel(*site.agen) : 0};
 }
 
@@ -48,8 +54,7 @@ Vec Accessor::start() const {
 }
 
 Vec Accessor::field(std::size_t offset) const {
-  return pass_.build.make(Op::Field, any_address, {},
-                          offsetof(Frame, sites) + number_ * sizeof(SiteFrame) + offset);
+  return frame_number(pass_.build, offsetof(Frame, sites) + number_ * sizeof(SiteFrame) + offset);
 }
 
 Vec Accessor::window_first() const { return field(offsetof(SiteFrame, first)); }
@@ -59,6 +64,22 @@ Vec Accessor::addresses(Vec offsets) const {
   const Vec straight = start() + offsets;
   if (!is_ring()) return straight;
   return (field(offsetof(SiteFrame, address)) & -ring_bytes()) | (straight & (ring_bytes() - 1));
+}
+
+Vec Accessor::within_space(int space, Vec first) const {
+  return ~(greater(space_field(pass_.build, space, offsetof(Space, first)), first) |
+           greater(first + site.element_size(), space_field(pass_.build, space, offsetof(Space, end))));
+}
+
+Vec Accessor::host_offsets(const Elements& elements, bool absolute) const {
+  if (!absolute) return elements.offsets;
+  const Vec first = addresses(elements.offsets);
+  if (!shape.roams) return first;
+  Vec moved = first - field(offsetof(SiteFrame, to_cell));
+  for (int space = 0; space < max_spaces; ++space) {
+    moved = moved + (within_space(space, first) & space_field(pass_.build, space, offsetof(Space, to_cell)));
+  }
+  return moved;
 }
 
 void Accessor::check_window(Vec first, int bytes, Vec enabled) const {
@@ -95,8 +116,12 @@ Elements Accessor::elements(Vec offsets, Vec enabled) const {
 
 void Accessor::check(const Elements& elements) const {
   check_ring_end(start() + elements.offsets, site.element_size(), elements.enabled);
-  if (!proves(elements.reach))
-    check_window(addresses(elements.offsets), site.element_size(), elements.enabled);
+  if (proves(elements.reach)) return;
+  const Vec first = addresses(elements.offsets);
+  if (!shape.roams) return check_window(first, site.element_size(), elements.enabled);
+  Vec stray = elements.enabled;
+  for (int space = 0; space < max_spaces; ++space) stray = stray & ~within_space(space, first);
+  pass_.leave_if(stray);
 }
 
 Elements Accessor::stream(Vec enabled) const {
@@ -123,14 +148,14 @@ Vec Accessor::gather(const Elements& elements, bool marks) const {
   Target from = target(isa::Type::S32);
   from.absolute = needs_addresses(elements);
   from.marks = marks;
-  const Vec offsets = from.absolute ? addresses(elements.offsets) : elements.offsets;
+  const Vec offsets = host_offsets(elements, from.absolute);
   return pass_.build.make(Op::Gather, Range::of_bits(32), {offsets, unless_all(elements.enabled)}, 0, from);
 }
 
 void Accessor::write(Op op, const Elements& elements, Vec values, int lanes) const {
   Target to = target(site.type, lanes);
   to.absolute = needs_addresses(elements);
-  const Vec offsets = to.absolute ? addresses(elements.offsets) : elements.offsets;
+  const Vec offsets = host_offsets(elements, to.absolute);
   pass_.build.effect(op, {offsets, values, unless_all(elements.enabled)}, 0, to);
 }
 

@@ -57,6 +57,10 @@ class Accessor {
   std::int64_t ring_bytes() const { return std::int64_t{512} << shape.circular_code; }
   Vec start() const;
   Vec field(std::size_t offset) const;
+  /// A mask of the elements that lie in one of Frame::spaces.
+  Vec within_space(int space, Vec first) const;
+  /// What the host adds to the site's origin, if `absolute`, or else to its Start.
+  Vec host_offsets(const Elements& elements, bool absolute) const;
   void check_window(Vec first, int bytes, Vec enabled) const;
   void check_ring_end(Vec first, int bytes, Vec enabled) const;
   void check_width(Vec first, Vec bytes, Vec enabled) const;

@@ -7,6 +7,9 @@
 namespace vcop::emu::jit {
 
 void lower_load(Pass& pass, const isa::Load& load, int site);
+/// After lower_load(), for a load that happens only in the first iteration. Such loads bring in weights and
+/// masks, which are usually far smaller than their type, and which can be looked at beforehand.
+void narrow_still_load(Pass& pass, const isa::Load& load, int site);
 void lower_operation(Pass& pass, const isa::Operation& operation);
 
 /// All of an iteration's stores are checked before any is made.

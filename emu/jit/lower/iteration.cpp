@@ -62,6 +62,10 @@ void lower_head(Pass& pass, int level) {
     const bool after_every_step = (loops & pass.loops()) == pass.loops();
     return !after_every_step && (level == Frame::first_level || (loops >> level & 1) != 0);
   });
+  if (level != Frame::first_level) return;
+  for_each_site<isa::Load>(pass, [&](const isa::Load& load, int site) {
+    if (triggers(pass, load) == 0) narrow_still_load(pass, load, site);
+  });
 }
 
 void lower_body(Pass& pass) {

@@ -32,8 +32,7 @@ class Loader {
   }
 
   Vec first() const {
-    const Vec copies = pass_.build.make(Op::Replicate, Range::of_bits(32), {}, 0, from_.target(held(type_)));
-    return isa::is_signed(type_) ? copies >> (32 - 8 * isa::size_of(type_)) : as_type(copies, type_);
+    return extended(pass_.build.make(Op::Replicate, Range::of_bits(32), {}, 0, from_.target(isa::Type::S32)));
   }
 
   Vec bits() const {
@@ -55,6 +54,16 @@ class Loader {
 };
 
 }  // namespace
+
+void narrow_still_load(Pass& pass, const isa::Load& load, int site) {
+  if (load.distribution == isa::LoadDistribution::Nbits || (pass.written() & isa::set_of(load.target)) == 0)
+    return;
+  const Range elements = pass.assume(Fact::of_load(site));
+  for (int n = 0; n < (load.distribution == isa::LoadDistribution::Dintrlv ? 2 : 1); ++n) {
+    const isa::VReg target(load.target.number + n);
+    pass.write(target, pass.build.assume(pass.read(target), elements));
+  }
+}
 
 void lower_load(Pass& pass, const isa::Load& load, int site) {
   const Accessor from(pass, site);

@@ -8,13 +8,15 @@
 namespace vcop::emu::jit {
 namespace {
 
-/// Where the bytes `offset` of each table lie among the interleaved columns. Lane k reads table k / points.
-Vec interleaved_offsets(Vec offset, int tables, int points) {
-  if (tables == 1) return offset;
-  const int column = isa::line_bytes / tables;
-  const int column_bits = std::countr_zero(static_cast<unsigned>(column));
-  const Vec columns = offset.builder->literal([&](int k) { return k / points % tables * column; });
-  return ((offset & -column) << (5 - column_bits)) + as_unsigned(offset, column_bits) + columns;
+/// Where each entry lies among the interleaved columns. Lane k reads table k / points.
+Vec interleaved_offsets(Vec index, const Site& site, int points) {
+  const int size_bits = site.element_size() / 2;
+  if (site.tables == 1) return index << size_bits;
+  const int column = isa::line_bytes / site.tables;
+  const int entry_bits = std::countr_zero(static_cast<unsigned>(column)) - size_bits;
+  const Vec line = index >> entry_bits << std::countr_zero(unsigned{isa::line_bytes});
+  const Vec columns = index.builder->literal([&](int k) { return k / points % site.tables * column; });
+  return line + (as_unsigned(index, entry_bits) << size_bits) + columns;
 }
 
 Elements entries(Pass& pass, const Site& site, Vec index, int points) {
@@ -22,15 +24,14 @@ Elements entries(Pass& pass, const Site& site, Vec index, int points) {
   for (int k = 0; k < isa::lane_count; ++k) owners |= static_cast<std::uint32_t>(k / points) << (4 * k);
   if (points > 1)
     index = permute(index, index, owners) + pass.build.literal([&](int k) { return k % points; });
-  const Vec offset = index << site.element_size() / 2;
 
   // Taken from the index, the reach is exact. That of the offsets would round up to whole lines.
   const int column = isa::line_bytes / site.tables;
   const auto line_of = [&](std::int64_t byte) {
     return (byte & -column) * site.tables + (byte & (column - 1));
   };
-  const Range bytes = offset.range() + Range{0, site.element_size() - 1};
-  return {interleaved_offsets(offset, site.tables, points),
+  const Range bytes = index.range() * Range::only(site.element_size()) + Range{0, site.element_size() - 1};
+  return {interleaved_offsets(index, site, points),
           pass.build.literal([&](int k) { return k < site.tables * points ? -1 : 0; }),
           {line_of(bytes.lo), line_of(bytes.hi) + isa::line_bytes - column}};
 }

@@ -19,11 +19,14 @@ constexpr std::array<Gp, 9> pointer_registers{host::r8,  host::r9,  host::r10, h
 /// The other eight are what the most demanding node may lock at once.
 constexpr int max_homes = 8;
 
-/// Generators first, and then the bases that the body uses.
+/// Generators first, then the pointers of streams, and then the bases that the body uses.
 void assign_pointers(Output& output) {
   const auto* next = pointer_registers.begin();
   for (const Addressing& site : output.routine.sites) {
     if (site.agen && !output.agens[site.agen->number]) output.agens[site.agen->number] = *next++;
+  }
+  for (std::size_t n = 0; n < output.routine.sites.size() && next != pointer_registers.end(); ++n) {
+    if (!output.routine.sites[n].agen) output.pointers[n] = *next++;
   }
   for (const Node& node : output.routine.body.nodes) {
     if (!node.live || is_pure(node.op) || node.op > Op::Increment || node.target.absolute) continue;
@@ -92,6 +95,7 @@ class Nest {
 
   void emit_row() {
     const int row = routine_.row();
+    // The code starts here, and so on a line of the host's cache.
     emit_head(row);
     as_.bind(body_);
     Line line(output_, routine_.body);
@@ -136,6 +140,9 @@ class Nest {
 
   void emit_return() {
     as_.bind(output_.abandon);
+    for (int n = 0; n < max_sites; ++n) {
+      if (output_.pointers[n]) as_.mov(site_field(n, offsetof(SiteFrame, pointer)), *output_.pointers[n]);
+    }
     as_.mov(host::rsp, field(offsetof(Frame, stack)));
     for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);
     as_.vzeroupper();
@@ -168,6 +175,7 @@ class Nest {
     }
     for (int n = 0; n < max_sites; ++n) {
       if (output_.bases[n]) as_.mov(*output_.bases[n], site_field(n, offsetof(SiteFrame, base)));
+      if (output_.pointers[n]) as_.mov(*output_.pointers[n], site_field(n, offsetof(SiteFrame, pointer)));
     }
     for (int n = 0; n < isa::vector_count; ++n) {
       for (const int half : {0, 1}) {

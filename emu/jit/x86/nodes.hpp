@@ -13,6 +13,7 @@ struct Emission {
   const Node& node = graph[id];
   host::Assembler& as = output.as;
 
+  int element_size() const { return isa::size_of(node.target.type); }
   bool has_input(int n) const { return node.inputs[n] != no_node; }
   const Node& input(int n) const { return graph[node.inputs[n]]; }
   Ymm reg(int n, Part part = Part::Narrow) const { return vectors.in_register(node.inputs[n], part); }
@@ -39,6 +40,10 @@ struct Emission {
 void emit_arithmetic(const Emission& e);
 /// From Op::Load to Op::Advance.
 void emit_access(const Emission& e);
+/// Gather, Scatter and Increment.
+void emit_elements(const Emission& e);
+/// For `bytes` that the node has written, unless they are marked already.
+void set_marks(const Emission& e, const Mem& target, int bytes);
 
 /// For each mask of 8 lanes, a byte for each lane.
 using LaneTable = std::array<std::array<std::uint8_t, isa::lane_count>, 256>;

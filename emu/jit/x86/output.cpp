@@ -31,12 +31,17 @@ void Output::emit_appendix() {
   as.embed(constants_.data(), constants_.size() * sizeof(Dwords));
 }
 
+Operand Output::pointer(int site) const {
+  if (pointers[site]) return *pointers[site];
+  return site_field(site, offsetof(SiteFrame, pointer));
+}
+
 void Output::load_start(const Target& target) {
   as.mov(host::rax, site_field(target.site, offsetof(SiteFrame, address)));
   if (const std::optional<isa::AReg> agen = routine.sites[target.site].agen) {
     as.lea(host::rax, host::ptr(host::rax, *agens[agen->number], 0, target.travel));
   } else {
-    as.add(host::rax, site_field(target.site, offsetof(SiteFrame, pointer)));
+    as.emit(inst::kIdAdd, host::rax, pointer(target.site));
   }
 }
 
@@ -52,7 +57,7 @@ Mem Output::address(const Target& target) {
   const std::optional<Gp> base = bases[target.site];
   if (!base) as.mov(host::rax, base_field);
   if (site.agen) return host::ptr(base.value_or(host::rax), *agens[site.agen->number], 0, target.travel);
-  as.add(host::rax, site_field(target.site, offsetof(SiteFrame, pointer)));
+  as.emit(inst::kIdAdd, host::rax, pointer(target.site));
   return host::ptr(host::rax);
 }
 

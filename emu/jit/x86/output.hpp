@@ -29,6 +29,10 @@ inline constexpr Gp row_counter = host::ebp;
 inline Mem field(std::size_t offset, std::uint32_t size = 0) {
   return host::ptr(frame_register, static_cast<std::int32_t>(offset), size);
 }
+inline Mem sized(Mem memory, int bytes) {
+  memory.setSize(bytes);
+  return memory;
+}
 inline Mem site_field(int site, std::size_t offset) {
   return field(offsetof(Frame, sites) + site * sizeof(SiteFrame) + offset, 8);
 }
@@ -60,6 +64,7 @@ struct Output {
 
   std::array<std::optional<Gp>, isa::agen_count> agens;  ///< every one that is used has a register
   std::array<std::optional<Gp>, max_sites> bases;        ///< while registers last
+  std::array<std::optional<Gp>, max_sites> pointers;     ///< likewise, of COLLAT and EXP
   std::array<Home, isa::vector_count> homes;
   std::uint16_t reserved = 0;  ///< the vector registers that are homes
   int spill_slots = 0;         ///< of 32 bytes, on the stack
@@ -72,6 +77,8 @@ struct Output {
   /// The constants and the detours.
   void emit_appendix();
 
+  /// SiteFrame::pointer, wherever it is kept.
+  Operand pointer(int site) const;
   /// The first byte of a site's access. It may use rax.
   Mem address(const Target& target);
   /// Sets rax to what the offsets of a Gather, a Scatter or an Increment count from.

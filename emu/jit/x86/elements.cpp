@@ -1,0 +1,138 @@
+// Accesses whose elements have offsets of their own. AVX2 can gather them, but not scatter them.
+
+#include <optional>
+
+#include "emu/jit/x86/nodes.hpp"
+
+namespace vcop::emu::jit::x86 {
+namespace {
+
+Gp low_bytes(const Gp& reg, int bytes) {
+  if (bytes == 1) return reg.r8();
+  return bytes == 2 ? Gp(reg.r16()) : Gp(reg.r32());
+}
+
+/// The lanes of a Constant or a Literal.
+std::optional<isa::Lanes> known_lanes(const Graph& graph, const Node& node) {
+  if (node.op == Op::Literal) return graph.literals[node.number];
+  if (node.op != Op::Constant) return std::nullopt;
+  isa::Lanes lanes{};
+  lanes.fill(node.number);
+  return lanes;
+}
+
+/// An input, lane by lane.
+class ScalarLanes {
+ public:
+  /// Inputs 0 and 1 each have half of Frame::scratch.
+  ScalarLanes(const Emission& e, int input)
+      : e_(e),
+        known_(known_lanes(e.graph, e.input(input))),
+        copy_(slot_field(offsetof(Frame, scratch), 0, input)) {
+    if (!known_) e.as.vmovdqa(copy_, e.reg(input));
+  }
+
+  /// The element at lane k's offset from rax. It may use rcx.
+  Mem as_offset(int k) const {
+    if (known_) return host::ptr(host::rax, static_cast<std::int32_t>((*known_)[k]), e_.element_size());
+    e_.as.movsxd(host::rcx, sized(copy_.cloneAdjusted(4 * k), 4));
+    return host::ptr(host::rax, host::rcx, 0, 0, e_.element_size());
+  }
+  /// Lane k, cut to an element. It may use rdx.
+  Operand as_element(int k) const {
+    if (known_) return asmjit::Imm(isa::signed_bits((*known_)[k], 8 * e_.element_size()));
+    e_.as.mov(host::edx, copy_.cloneAdjusted(4 * k));
+    return low_bytes(host::edx, e_.element_size());
+  }
+
+ private:
+  const Emission& e_;
+  std::optional<isa::Lanes> known_;
+  Mem copy_;
+};
+
+void gather(const Emission& e) {
+  const Ymm offsets = e.reg(0);
+  const Ymm mask = e.has_input(1) ? e.vectors.loaded(e.operand(1)) : e.vectors.temporary();
+  if (!e.has_input(1)) e.as.vpcmpeqd(mask, mask, mask);
+  const Ymm result = e.result();
+  e.as.vpxor(result, result, result);
+  e.output.load_origin(e.node.target);
+  const Mem source = host::ptr(host::rax, offsets);
+  e.as.vpgatherdd(result, e.node.target.marks ? e.output.mark_of(source) : source, mask);
+}
+
+void scatter(const Emission& e) {
+  const ScalarLanes offsets(e, 0);
+  const ScalarLanes values(e, 1);
+  if (e.has_input(2)) e.mask_bits(2, host::esi);
+  e.output.load_origin(e.node.target);
+  for (int k = 0; k < e.node.target.lanes; ++k) {
+    const Label next = e.as.newLabel();
+    if (e.has_input(2)) {
+      e.as.test(host::esi, 1 << k);
+      e.as.short_().jz(next);
+    }
+    const Mem target = offsets.as_offset(k);
+    e.as.emit(inst::kIdMov, target, values.as_element(k));
+    set_marks(e, target, e.element_size());
+    e.as.bind(next);
+  }
+}
+
+/// Offsets of the form `(bytes << shift) + columns`, where the bytes come straight from memory. Most
+/// histograms have these, and are far quicker if the indices never pass through a vector.
+struct ByteIndices {
+  const Node& load;
+  int shift;
+  isa::Lanes columns;
+};
+
+std::optional<ByteIndices> find_byte_indices(const Graph& graph, const Node& offsets) {
+  if (offsets.op != Op::Add) return std::nullopt;
+  const Node& lines = graph[offsets.inputs[0]];
+  const std::optional<isa::Lanes> columns = known_lanes(graph, graph[offsets.inputs[1]]);
+  if (!columns || lines.op != Op::ShiftLeft || graph[lines.inputs[1]].op != Op::Constant) return std::nullopt;
+  const Node& load = graph[lines.inputs[0]];
+  if (load.op != Op::Load || load.target.type != isa::Type::U8) return std::nullopt;
+  return ByteIndices{load, static_cast<int>(graph[lines.inputs[1]].number), *columns};
+}
+
+/// `bin(k)` gives lane k's element, from rax.
+template <class Bin>
+void increment_each(const Emission& e, Bin bin) {
+  const isa::Type type = e.node.target.type;
+  const auto full = static_cast<std::int32_t>(isa::signed_bits(isa::max_of(type), 8 * e.element_size()));
+  const ScalarLanes weights(e, 1);
+  e.output.load_origin(e.node.target);
+  for (int k = 0; k < e.node.target.lanes; ++k) {
+    const Detour saturate{e.as.newLabel(), e.as.newLabel(), bin(k), full};
+    e.as.emit(inst::kIdAdd, saturate.target, weights.as_element(k));
+    e.as.emit(isa::is_signed(type) ? inst::kIdJo : inst::kIdJc, saturate.from);
+    e.as.bind(saturate.back);
+    set_marks(e, saturate.target, e.element_size());
+    e.output.detours.push_back(saturate);
+  }
+}
+
+void increment(const Emission& e) {
+  const std::optional<ByteIndices> indices = find_byte_indices(e.graph, e.input(0));
+  if (!indices || !e.node.target.apart)
+    return increment_each(e, [offsets = ScalarLanes(e, 0)](int k) { return offsets.as_offset(k); });
+  e.as.lea(host::rsi, e.output.address(indices->load.target).cloneAdjusted(indices->load.number));
+  increment_each(e, [&](int k) {
+    e.as.movzx(host::ecx, host::byte_ptr(host::rsi, k));
+    e.as.shl(host::ecx, indices->shift);
+    return host::ptr(host::rax, host::rcx, 0, static_cast<std::int32_t>(indices->columns[k]),
+                     e.element_size());
+  });
+}
+
+}  // namespace
+
+void emit_elements(const Emission& e) {
+  if (e.node.op == Op::Gather) return gather(e);
+  return e.node.op == Op::Scatter ? scatter(e) : increment(e);
+}
+
+}  // namespace vcop::emu::jit::x86
