@@ -18,6 +18,8 @@
 namespace vcop::bench {
 namespace {
 
+std::string bundled(const std::string& file) { return VCOP_SOURCE_DIR "/programs/" + file; }
+
 bool run_vcop(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {VCOP_COMMAND, "run"});
   std::vector<char*> pointers(arguments.size() + 1);
@@ -42,11 +44,9 @@ double reported(const std::string& path, const std::string& name) {
 
 void small_kernel(benchmark::State& state) {
   for ([[maybe_unused]] const auto turn : state) {
-    if (run_vcop({VCOP_SOURCE_DIR "/programs/basics/lookup.vasm", "--in",
-                  "src=" VCOP_SOURCE_DIR "/programs/images/camera-128.png"})) {
-      continue;
+    if (!run_vcop({bundled("basics/lookup.vasm"), "--in", "src=" + bundled("images/camera-128.png")})) {
+      return state.SkipWithError("vcop failed");
     }
-    return state.SkipWithError("vcop failed");
   }
 }
 
@@ -56,8 +56,7 @@ void sobel_host_seconds(benchmark::State& state) {
   io::write_data(folder / "src.pgm", full_frame(false));
   double total = 0;
   for ([[maybe_unused]] const auto turn : state) {
-    if (!run_vcop({VCOP_SOURCE_DIR "/programs/frames/sobel.vasm", "--in", "src=" + folder / "src.pgm",
-                   "--report", report})) {
+    if (!run_vcop({bundled("frames/sobel.vasm"), "--in", "src=" + folder / "src.pgm", "--report", report})) {
       return state.SkipWithError("vcop failed");
     }
     const double seconds = reported(report, "host_seconds");

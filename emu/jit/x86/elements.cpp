@@ -100,7 +100,7 @@ std::optional<ByteIndices> find_byte_indices(const Graph& graph, const Node& off
 
 /// `bin(k)` gives lane k's element, from rax.
 template <class Bin>
-void increment_each(const Emission& e, Bin bin) {
+void increment_each(const Emission& e, const Bin& bin) {
   const isa::Type type = e.node.target.type;
   const auto full = static_cast<std::int32_t>(isa::signed_bits(isa::max_of(type), 8 * e.element_size()));
   const ScalarLanes weights(e, 1);

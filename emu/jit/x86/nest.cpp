@@ -144,7 +144,7 @@ class Nest {
       if (output_.pointers[n]) as_.mov(site_field(n, offsetof(SiteFrame, pointer)), *output_.pointers[n]);
     }
     as_.mov(host::rsp, field(offsetof(Frame, stack)));
-    for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);
+    for (std::size_t n = callee_saved.size(); n > 0; --n) as_.pop(callee_saved[n - 1]);
     as_.vzeroupper();
     as_.ret();
   }

@@ -1,6 +1,8 @@
 #include "emu/jit/x86/vectors.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace vcop::emu::jit::x86 {
 
@@ -133,11 +135,10 @@ void Vectors::define(NodeId id, Part part, const Ymm& temporary) {
   state_.holders[temporary.id()] = place;
 }
 
-void Vectors::release(PlaceId id) {
-  Place& place = state_.places[id];
-  if (place.reg != nowhere) state_.holders[place.reg] = nowhere;
-  if (place.spill != nowhere) free_spills_.push_back(place.spill);
-  place = {};
+void Vectors::release(PlaceId place) {
+  const Place was = std::exchange(state_.places[place], {});
+  if (was.reg != nowhere) state_.holders[was.reg] = nowhere;
+  if (was.spill != nowhere) free_spills_.push_back(was.spill);
 }
 
 void Vectors::retire(NodeId id) {
