@@ -146,8 +146,7 @@ TEST(Tensors, FusionSavesTransfers) {
   EXPECT_LT(3 * fused.cycles, unfused.cycles);
 }
 
-// These two take minutes. Run them with --gtest_also_run_disabled_tests after changing how a program is
-// tiled.
+// These two are slow. Run them with --gtest_also_run_disabled_tests after changing how a program is tiled.
 
 TEST(Tensors, DISABLED_RandomShapes) {
   std::mt19937_64 random(1);
