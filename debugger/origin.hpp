@@ -17,10 +17,12 @@ struct Write {
   emu::Tile tile;
   std::optional<int> element{};         ///< for a store, which of the access's
   std::optional<isa::Endpoint> from{};  ///< for a transfer, the byte that it copied; none for a border
+  bool masked = false;                  ///< the store would have written it, but its predicate was 0
 };
 
 struct Origin {
-  /// The latest first: any transfers, and then the store, if there was one.
+  /// The latest first: any transfers, and then the store, if there was one. A masked store counts only where
+  /// nothing wrote.
   std::vector<Write> writes;
   bool edited = false;  ///< whether a `set` gave the element its value, after any write
 };

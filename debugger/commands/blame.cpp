@@ -25,9 +25,9 @@ std::string explain_write(const Debugger& debugger, const Write& write, const st
   const isa::Program& program = debugger.session().program();
   const std::string line = line_name(program, write.span.file, write.span.line);
   if (write.element) {
-    debugger.say(Line(name + " was written by ")
+    debugger.say(Line(name + (write.masked ? " was left out by " : " was written by "))
                      .add(fmt::format("lane {}", *write.element % isa::lane_count), Tone::Marked)
-                     .add(" of the store at " + line));
+                     .add(" of the store at " + line + (write.masked ? ", whose predicate is 0" : "")));
     return {};
   }
   if (!write.from) {

@@ -29,7 +29,7 @@ constexpr auto pages = std::to_array<Page>({
      "array. There are also {lists}, abs, min, max, ceildiv, align, sizeof and pitch."},
     {"keys",
      "On an empty command line:\n"
-     "  → ←             step, and step back\n"
+     "  Right, Left     step, and step back\n"
      "  ] [             next iteration, and the one before\n"
      "  > <             continue, forwards and backwards\n"
      "  Enter           repeat the last step\n"
@@ -43,8 +43,8 @@ constexpr auto pages = std::to_array<Page>({
      "  F9              set or delete a breakpoint on the chosen line\n"
      "  F10             fill the screen with the pane, or go back\n"
      "  PgUp, PgDn      scroll long output, or else the source\n"
-     "  Shift ↑ ↓       choose a line of the source\n"
-     "  ↑ ↓, Tab        earlier commands; complete a word\n"
+     "  Shift-Up, Down  choose a line of the source\n"
+     "  Up, Down, Tab   earlier commands; complete a word\n"
      "  Ctrl-O, Esc     show earlier output; go back to the usual screen\n"
      "  Ctrl-C          interrupt a run, or clear the line"},
 });
@@ -103,6 +103,15 @@ void explain_command(const Debugger& debugger, const CommandInfo& command) {
 void explain_instruction(const Debugger& debugger, const isa::Instruction& instruction) {
   debugger.say(Line(isa::mnemonic(instruction), Tone::Name).add(" " + isa::syntax(instruction)));
   say_text(debugger, isa::meaning(instruction));
+  const auto* operation = std::get_if<isa::Operation>(&instruction);
+  if (operation == nullptr) return;
+  const isa::OperationInfo& row = isa::info(operation->opcode);
+  if (row.meaning.find_first_of("0123456789") < row.meaning.rfind('(')) {
+    say_text(debugger, "sN(x) and uN(x) are the low N bits of x, signed and unsigned.");
+  }
+  if (row.multiplies())
+    say_text(debugger, "scale is set by RND: round(n) or trunc(n), by 8, 15 or 16; or shl(1).");
+  if (row.delay > 0) say_text(debugger, "It has a delay slot: its result is ready one cycle late.");
 }
 
 /// A stem such as VLD or VSTH stands for a family, whose suffixes it lists.

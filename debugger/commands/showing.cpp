@@ -32,6 +32,17 @@ void say_registers(const Debugger& debugger) {
                                             debugger.display().radix, isa::lane_bits);
     debugger.say(Line(fmt::format("V{}", v), Tone::Name).add(" = " + lanes));
   }
+  const auto say_file = [&](char letter, int first, const auto& values) {
+    Line line;
+    for (int n = 0; n < std::ssize(values); ++n) {
+      line.add(n == 0 ? "" : ", ")
+          .add(fmt::format("{}{}", letter, first + n), Tone::Name)
+          .add(fmt::format(" = {}", values[n]));
+    }
+    debugger.say(line);
+  };
+  say_file('I', 1, scene.run().counters);
+  say_file('A', 0, scene.run().agens);
 }
 
 void say_buffers(const Debugger& debugger) {
@@ -103,8 +114,8 @@ void say_buffer(const Debugger& debugger) {
 }  // namespace
 
 std::vector<std::string_view> info_subjects() {
-  std::vector<std::string_view> names;
-  for (const Subject& subject : subjects) names.push_back(subject.name);
+  std::vector<std::string_view> names(subjects.size());
+  std::ranges::transform(subjects, names.begin(), &Subject::name);
   return names;
 }
 

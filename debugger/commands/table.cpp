@@ -57,7 +57,7 @@ std::span<const CommandInfo> commands() {
      "Going back past a set undoes it, and going forward repeats it.\n"
      "  set V0 = {1, 2, 3, 4, 5, 6, 7, 8}\n  set V0[2] = 9\n  set dst[3] = 0\n  set P8 = 100"},
     {"save", "", "BUFFER FILE", save, Buffer, false, "write a buffer to a data file, as it is now"},
-    {"info", "i", "[SUBJECT]", info, Subject, false, "show breakpoints, registers, buffers, ..."},
+    {"info", "i", "[SUBJECT]", info, Subject, false, "show breakpoints, registers, buffers and more"},
     {"where", "bt backtrace frame f", "", where, Nothing, false, "say where the run stands"},
     {"list", "l", "[PLACE]", list, Place, false, "show the source"},
     {"view", "v", "[BUFFER] [HOW]", view, Buffer, false, "show a buffer as a grid, a picture or bars",

@@ -131,7 +131,7 @@ std::string Activity::summarise(const isa::Statement& statement, std::optional<i
   const std::string first = describe(statement, std::countr_zero(access_->enabled));
   const std::string last = describe(statement, std::bit_width(access_->enabled) - 1);
   const int lanes = std::popcount(static_cast<isa::LaneMask>(access_->enabled));
-  return fmt::format("{} {}{}{}", verb, first, last == first ? "" : " … " + last,
+  return fmt::format("{} {}{}{}", verb, first, last == first ? "" : " to " + last,
                      lanes == isa::lane_count ? "" : fmt::format(", {} of {} lanes", lanes, isa::lane_count));
 }
 

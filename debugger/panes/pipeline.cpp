@@ -10,7 +10,7 @@ namespace {
 
 constexpr int heading_width = 8;
 
-Line heading(std::string_view text) { return Line(text, Tone::Name).pad(heading_width); }
+Line heading(std::string_view text) { return Line(text, Tone::Name).add(" ").pad(heading_width); }
 
 std::int64_t percent(std::int64_t part, std::int64_t whole) {
   return whole == 0 ? 0 : (100 * part + whole / 2) / whole;

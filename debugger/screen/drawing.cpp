@@ -42,10 +42,10 @@ Line title_bar(const Sight& sight, int width) {
 }
 
 /// As many as fit, and the last always.
-Line hint_line(int width) {
+Line hint_line(int width, bool ascii) {
   using Hint = std::pair<std::string_view, std::string_view>;
-  constexpr auto hints = std::to_array<Hint>({
-      {"← →", "step"},
+  const auto hints = std::to_array<Hint>({
+      {ascii ? "<- ->" : "← →", "step"},
       {"[ ]", "iteration"},
       {"< >", "continue"},
       {"Tab", "pane"},
@@ -81,7 +81,7 @@ Canvas Screen::draw(Size size, Palette palette) {
     return canvas;
   }
   canvas.write(area.take_top(1), {title_bar(sight, size.width)});
-  canvas.write(area.take_bottom(1), {hint_line(size.width)});
+  canvas.write(area.take_bottom(1), {hint_line(size.width, palette == Palette::Ascii)});
   draw_prompt(canvas, area.take_bottom(1));
   const int usual_rows = std::clamp((size.height - 10) / 7, 2, 8);
   panes_size_ = {area.width, area.height - usual_rows - 1};

@@ -56,16 +56,14 @@ void Prompt::replace(std::size_t start, const std::string& word) {
 }
 
 std::size_t Prompt::character_before() const {
-  std::size_t at = cursor_;
-  while (at > 0 && continues_character(text_[--at])) {
-  }
+  std::size_t at = cursor_ - (cursor_ > 0 ? 1 : 0);
+  while (at > 0 && continues_character(text_[at])) --at;
   return at;
 }
 
 std::size_t Prompt::character_after() const {
-  std::size_t at = cursor_;
-  while (at < text_.size() && continues_character(text_[++at])) {
-  }
+  std::size_t at = cursor_ + (cursor_ < text_.size() ? 1 : 0);
+  while (at < text_.size() && continues_character(text_[at])) ++at;
   return at;
 }
 

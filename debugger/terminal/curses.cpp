@@ -97,7 +97,13 @@ Curses::Curses() {
   if (unicode_) palette_ = has_palette ? Palette::Colours : Palette::Blocks;
 }
 
-Curses::~Curses() { endwin(); }
+Curses::~Curses() {
+  // A terminal with no second screen keeps what is drawn, and the shell goes on in the last row.
+  wmove(stdscr, LINES - 1, 0);
+  wclrtoeol(stdscr);
+  wrefresh(stdscr);
+  endwin();
+}
 
 Size Curses::size() const { return {COLS, LINES}; }
 

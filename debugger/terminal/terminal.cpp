@@ -70,11 +70,15 @@ class TerminalSession {
     redraw();
     screen_.debugger().execute_script(script, script_name);
     for (bool stale = true; !screen_.has_quit() && !has_hung_up();) {
-      if (stale || curses_.size() != shown_.size()) redraw();
+      // Keys that are already waiting, as after a paste, come before a redraw.
       const std::optional<Key> pressed =
-          take_interrupt() ? key::control('C') : curses_.read_key(wait_milliseconds);
+          take_interrupt() ? key::control('C') : curses_.read_key(stale ? 0 : wait_milliseconds);
       drawn_at_ = Clock::now();
-      if (pressed) screen_.press(*pressed);
+      if (pressed) {
+        screen_.press(*pressed);
+      } else if (stale || curses_.size() != shown_.size()) {
+        redraw();
+      }
       stale = pressed.has_value();
     }
   }

@@ -141,6 +141,19 @@ TEST(Commands, StopBeforeWarningsAndFaults) {
                 });
 }
 
+TEST(Commands, FindTheStoreThatLeftAHole) {
+  check(keep, {{"origin dst[1, 2] | p {I3, I4}; p V1[2]", "{I3, I4} = {1, 0}\nV1[2] = 0"}});
+  // The tile that used this copy of `result` before did write the element.
+  std::string holed = tiled;
+  holed.insert(holed.find("VSTBU"), "[V3] ");
+  holed.insert(holed.find("VAGEN"), "VINITH_ONCE y == 0, V3\n");
+  check(holed,
+        {{"origin dst[3, 5]",
+          "dst[3, 5] was copied from result[1, 5] at k.vasm:16\n"
+          "result[1, 5] was left out by lane 5 of the store at k.vasm:15, whose predicate is 0\n"
+          "k.vasm:15 in double; tile y 1/2, x 0/2; I4 1/2\n15      [V3] VSTBU_NPT_ALWS V1, result[A0]"}});
+}
+
 TEST(Commands, FollowTiles) {
   check(
       tiled,

@@ -16,7 +16,7 @@ struct Typist {
   void type(std::u32string_view keys) {
     for (const Key pressed : keys) screen.press(pressed);
   }
-  std::string text(Size size = small, Palette palette = Palette::Ascii) {
+  std::string text(Size size = small, Palette palette = Palette::Blocks) {
     return screen.draw(size, palette).text();
   }
 

@@ -63,7 +63,7 @@ echo "status $?"; [ "$modes" = "$(stty -g)" ] && echo restored; read -r line)sh"
     start(size, keep);
     await({"▶keep: VLOOP", "I4 0/2", "A0 src + 0", "V15"});
     type("step 2");
-    await({"▶  VLDBU_NPT", "next: reads src[0, 0] … src[0, 7]"});
+    await({"▶  VLDBU_NPT", "next: reads src[0, 0] to src[0, 7]"});
     press("Right");
     await({"▶  VCMPGT", "step 3"});
     press("Left");
@@ -78,7 +78,7 @@ echo "status $?"; [ "$modes" = "$(stty -g)" ] && echo restored; read -r line)sh"
     tmux(fmt::format("resize-window -x {} -y {}", other.width, other.height));
     await(only_in_other);
     tmux("resize-window -x 20 -y 6");
-    await({"too small"});
+    await({"The terminal is too\nsmall"});
     tmux(fmt::format("resize-window -x {} -y {}", size.width, size.height));
     await({"●11▶", "V15", "quit"});
 
@@ -112,7 +112,7 @@ TEST_F(Tmux, WithoutColourOrUnicode) {
   type("break 9");
   type("c");
   type("view src picture");
-  await({"* 9>  VLDBU_NPT", "-- ", "...."});
+  await({"* 9>  VLDBU_NPT", "- Lanes", "::::::::", "<- -> step"});
   const std::string screen = tmux("capture-pane -p -e");
   EXPECT_TRUE(std::ranges::all_of(screen, [](unsigned char c) { return c < 0x80; })) << screen;
   EXPECT_EQ(screen.find("\x1b[36m"), std::string::npos) << screen;

@@ -15,22 +15,33 @@ Key key_of(std::uint8_t byte) {
   return byte < 0xA0 ? key::function(byte - 0x90) : U'一' + byte;
 }
 
+/// Each is assembled once.
+struct Subject {
+  explicit Subject(const std::string& source) : rig(source) {
+    rig.settings.max_iterations = 500;
+    rig.expected["dst"] = {io::Array(io::ElementType::U8, {4, 16})};
+    target = rig.load();
+  }
+
+  testing::Rig rig;
+  Target target;
+};
+
 void try_keys(std::uint8_t choice, std::span<const std::uint8_t> bytes) {
-  static const std::array sources{testing::keep, testing::tiled, testing::faulty, testing::tables};
+  static std::array subjects{Subject(testing::keep), Subject(testing::tiled), Subject(testing::faulty),
+                             Subject(testing::tables)};
   constexpr auto sizes =
       std::to_array<Size>({{80, 24}, {160, 50}, {40, 12}, {1, 1}, {121, 33}, {50, 41}, {39, 9}, {0, 0}});
-  testing::Rig rig(sources[choice % sources.size()]);
-  rig.settings.max_iterations = 500;
-  rig.expected["dst"] = {io::Array(io::ElementType::U8, {4, 16})};
-  const Size size = sizes[choice / sources.size() % sizes.size()];
+  Subject& subject = subjects[choice % subjects.size()];
+  const Size size = sizes[choice / subjects.size() % sizes.size()];
   const auto palette = static_cast<Palette>(choice / 32 % 3);
 
-  Screen screen(rig.host(), rig.load());
-  for (const std::uint8_t byte : bytes) {
-    screen.press(key_of(byte));
-    if (byte != '\n' && byte < 0x80) continue;
-    for (const char c : screen.draw(size, palette).text()) {
-      if (c >= 0 && c < ' ' && c != '\n') std::abort();
+  Screen screen(subject.rig.host(), subject.target);
+  // Drawing takes far longer than most commands, so it happens only twice.
+  for (const auto half : {bytes.first(bytes.size() / 2), bytes.subspan(bytes.size() / 2)}) {
+    for (const std::uint8_t byte : half) screen.press(key_of(byte));
+    for (const unsigned char c : screen.draw(size, palette).text()) {
+      if (c < ' ' && c != '\n') std::abort();
     }
   }
 }
