@@ -113,12 +113,14 @@ void Core::step(System& system, Observers observers) {
 void Core::advance(System& system, Observers observers) {
   const Context now = context(system, observers);
   if (compiled_ && observers.empty()) {
+    // It stops between iterations. Settling there could pass any number of idle ones, at the reference's
+    // pace.
     std::string fallback = jit_->advance(now, stopwatch_ ? &*stopwatch_ : nullptr);
     if (!fallback.empty()) stats_[number_].fallback = std::move(fallback);
   } else {
     reference::run(now, slice_iterations);
+    reference::settle(now);
   }
-  reference::settle(now);
   retire_if_done(now, system);
 }
 

@@ -140,5 +140,11 @@ TEST_F(Jit, RunsALongCommandInSlices) {
   EXPECT_EQ(first_command(jit).iterations, static_cast<std::uint64_t>(rows * columns));
 }
 
+TEST_F(Jit, KeepsIterationsInWhichNothingHappens) {
+  const Machine jit = start("VLOOP COMP, I3: 1000, I4: 65536\n VINITH_ONCE 0, V0");
+  jit->advance();
+  EXPECT_FALSE(jit->stopped());
+}
+
 }  // namespace
 }  // namespace vcop::jit_tests

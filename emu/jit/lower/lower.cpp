@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "emu/jit/ir/drift.hpp"
+#include "emu/jit/ir/epilogue.hpp"
 #include "emu/jit/lower/iteration.hpp"
 
 namespace vcop::emu::jit {
@@ -152,6 +153,7 @@ class Analysis {
     routine.careful = careful_;
     routine.body = body_->build.take();
     choose_widths(routine.body);
+    if (!careful_) gather_epilogue(routine.body);
     for (std::size_t n = 0; n < heads_.size(); ++n) {
       if (heads_[n]) routine.heads[n] = heads_[n]->build.take();
       choose_widths(routine.heads[n]);

@@ -8,6 +8,7 @@
 
 #include "emu/jit/x86/nest.hpp"
 
+#include "emu/jit/ir/epilogue.hpp"
 #include "emu/jit/x86/line.hpp"
 
 namespace vcop::emu::jit::x86 {
@@ -86,20 +87,13 @@ class Nest {
     }
   }
 
-  /// Where the Save nodes at the end of the body begin.
-  NodeId first_save() const {
-    NodeId id = routine_.body.size();
-    while (id > 0 && routine_.body[id - 1].op == Op::Save && routine_.body[id - 1].guard == 0) --id;
-    return id;
-  }
-
   void emit_row() {
     const int row = routine_.row();
     // The code starts here, and so on a line of the host's cache.
     emit_head(row);
     as_.bind(body_);
     Line line(output_, routine_.body);
-    line.emit_until(routine_.careful ? routine_.body.size() : first_save());
+    line.emit_until(routine_.careful ? routine_.body.size() : start_of_epilogue(routine_.body));
     if (routine_.careful) count_pass();
     step_agens(row);
     as_.inc(row_counter);
