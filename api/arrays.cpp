@@ -6,6 +6,12 @@ namespace vcop::api {
 
 std::string quoted(const isa::Buffer& buffer) { return "'" + buffer.name + "'"; }
 
+io::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
+                   const std::string& message, std::vector<std::string> notes) {
+  const isa::Place place = program.source.place(buffer.span);
+  return {std::move(name), {place.file, place.line, place.column}, message, std::move(notes)};
+}
+
 io::ElementType element_type(isa::Type type) {
   using enum io::ElementType;
   return std::array{S8, U8, S16, U16, S32, U32}[static_cast<int>(type)];
@@ -46,10 +52,9 @@ io::Array read_array(const isa::Program& program, const emu::Machine& machine, i
 
   const std::int64_t count = machine.element(program, *buffer.length, 0);
   if (count < 0 || count > buffer.element_count()) {
-    const isa::Place place = program.source.place(buffer.span);
-    throw io::Error("bad-length", {place.file, place.line, place.column},
-                    fmt::format("'{}' says that '{}' has {} elements, but it holds 0 to {}",
-                                program[*buffer.length].name, buffer.name, count, buffer.element_count()));
+    throw error_at(program, buffer, "bad-length",
+                   fmt::format("'{}' says that '{}' has {} elements, but it holds 0 to {}",
+                               program[*buffer.length].name, buffer.name, count, buffer.element_count()));
   }
   bytes.resize(count * size_of(buffer.type));
   return {element_type(buffer.type), {count}, std::move(bytes)};

@@ -15,6 +15,10 @@ namespace vcop::api {
 /// What errors about its data call a buffer.
 std::string quoted(const isa::Buffer& buffer);
 
+/// An error at a buffer's declaration.
+io::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
+                   const std::string& message, std::vector<std::string> notes = {});
+
 io::ElementType element_type(isa::Type type);
 
 /// The error for an unknown name lists the known ones.

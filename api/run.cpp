@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "api/arrays.hpp"
+#include "isa/lifetimes.hpp"
 
 namespace vcop::api {
 namespace {
@@ -16,9 +17,38 @@ void check_engine(const emu::Settings& settings) {
                   {"leave out --engine jit, and the reference engine gives the same results"});
 }
 
+enum class When : std::uint8_t { Start, End };
+
+/// A scratch buffer is its own only for its lifetime, which the caller's use does not lengthen.
+void check_not_shared(const isa::Program& program, isa::BufferId id, When when) {
+  const isa::Buffer& buffer = program[id];
+  if (!buffer.scratch || !buffer.is_local() || (when == When::Start ? buffer.input : buffer.output)) return;
+  const auto lives = isa::lifetimes(program);
+  const std::optional<isa::Lifetime>& own = lives[static_cast<std::size_t>(id)];
+  for (std::size_t n = 0; n < lives.size(); ++n) {
+    const isa::Buffer& other = program.buffers[n];
+    const bool shares =
+        other.scratch && other.is_local() && other.address < buffer.end() && buffer.address < other.end();
+    if (!shares || !lives[n]) continue;
+    if (own && (when == When::Start ? lives[n]->last >= own->first : lives[n]->first <= own->last)) continue;
+    throw error_at(
+        program, buffer, "shared-scratch",
+        fmt::format("{} is scratch, and {} uses its memory {}", quoted(buffer), quoted(other),
+                    when == When::Start ? "first" : "later"),
+        {when == When::Start ? "mark it 'in' to supply it" : "mark it 'out' to keep it to the end"});
+  }
+}
+
+isa::BufferId find_result(const isa::Program& program, std::string_view name) {
+  const isa::BufferId id = find_buffer(program, name);
+  check_not_shared(program, id, When::End);
+  return id;
+}
+
 void check_inputs(const isa::Program& program, const Inputs& inputs) {
   std::map<isa::BufferId, std::string_view> supplied;
   for (const auto& [name, data] : inputs) {
+    check_not_shared(program, find_buffer(program, name), When::Start);
     const auto [other, is_new] = supplied.emplace(program.storage_of(find_buffer(program, name)), name);
     if (is_new) continue;
     throw io::Error("duplicate-input", data.origin,
@@ -27,12 +57,10 @@ void check_inputs(const isa::Program& program, const Inputs& inputs) {
   for (std::size_t n = 0; n < program.buffers.size(); ++n) {
     const isa::Buffer& buffer = program.buffers[n];
     if (!buffer.input || supplied.contains(program.storage_of(static_cast<isa::BufferId>(n)))) continue;
-    const isa::Place place = program.source.place(buffer.span);
-    throw io::Error(
-        "missing-input", {place.file, place.line, place.column},
-        fmt::format("{} is marked 'in', but nothing supplies it", quoted(buffer)),
-        {fmt::format("give it {} {} with --in {}=FILE, or in.{} in a test case", name(buffer.type),
-                     io::format_shape(buffer.shape), buffer.name, buffer.name)});
+    throw error_at(program, buffer, "missing-input",
+                   fmt::format("{} is marked 'in', but nothing supplies it", quoted(buffer)),
+                   {fmt::format("give it {} {} with --in {}=FILE, or in.{} in a test case", name(buffer.type),
+                                io::format_shape(buffer.shape), buffer.name, buffer.name)});
   }
 }
 
@@ -82,11 +110,11 @@ void Run::execute(emu::Observers observers, const std::function<void(double)>& p
 }
 
 io::Array Run::read(std::string_view name) const {
-  return read_array(program(), sequencer_->machine(), find_buffer(program(), name));
+  return read_array(program(), sequencer_->machine(), find_result(program(), name));
 }
 
 Verdict Run::compare(std::string_view name, io::Data expected, std::uint64_t tolerance) const {
-  return api::compare(program(), sequencer_->machine(), find_buffer(program(), name), std::move(expected),
+  return api::compare(program(), sequencer_->machine(), find_result(program(), name), std::move(expected),
                       tolerance);
 }
 

@@ -20,16 +20,19 @@ Scratch::Scratch(const isa::Program& program) {
   const std::vector<std::optional<isa::Lifetime>> lives = isa::lifetimes(program);
   for (std::size_t n = 0; n < lives.size(); ++n) {
     const isa::Buffer& buffer = program.buffers[n];
-    const bool starts_unset = buffer.scratch && buffer.is_local() && !buffer.input && buffer.contents.empty();
-    if (starts_unset && lives[n] && !moments.empty()) births->emplace(moments[lives[n]->first], &buffer);
+    const bool starts_unset = buffer.scratch && buffer.is_local() && buffer.contents.empty();
+    if (starts_unset && lives[n] && !moments.empty())
+      births->emplace(moments[lives[n]->first], std::pair(static_cast<isa::BufferId>(n), &buffer));
   }
   births_ = births;
 }
 
-void Scratch::before(std::size_t step, std::size_t stage, Machine& machine) const {
+void Scratch::before(std::size_t step, std::size_t stage, std::span<const isa::BufferId> supplied,
+                     Machine& machine) const {
   for (auto [birth, end] = births_->equal_range({step, stage}); birth != end; ++birth) {
-    const isa::Buffer& buffer = *birth->second;
-    std::ranges::fill(machine.memory.marks().subspan(machine.cell_of(buffer.address), buffer.bytes()), 0);
+    const auto& [id, buffer] = birth->second;
+    if (std::ranges::count(supplied, id) != 0) continue;
+    std::ranges::fill(machine.memory.marks().subspan(machine.cell_of(buffer->address), buffer->bytes()), 0);
   }
 }
 

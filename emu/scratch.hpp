@@ -13,12 +13,14 @@ class Scratch {
  public:
   explicit Scratch(const isa::Program& program);
 
-  /// `stage` is 0 for the step itself. In a tile, the commands count from 1, and the drains follow.
-  void before(std::size_t step, std::size_t stage, Machine& machine) const;
+  /// `stage` is 0 for the step itself. In a tile, the commands count from 1, and the drains follow. What the
+  /// caller has `supplied` stays set.
+  void before(std::size_t step, std::size_t stage, std::span<const isa::BufferId> supplied,
+              Machine& machine) const;
 
  private:
   using Moment = std::pair<std::size_t, std::size_t>;
-  using Births = std::multimap<Moment, const isa::Buffer*>;
+  using Births = std::multimap<Moment, std::pair<isa::BufferId, const isa::Buffer*>>;
 
   std::shared_ptr<const Births> births_;  ///< shared between snapshots
 };

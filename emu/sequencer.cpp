@@ -76,7 +76,7 @@ void Sequencer::renew_scratch() {
   const isa::TileBlock* tiles = block();
   if (position_.repeat != 0 || (tiles != nullptr && position_.part < tiles->fetches.size())) return;
   scratch_.before(position_.step, tiles == nullptr ? 0 : position_.part - tiles->fetches.size() + 1,
-                  system_.machine);
+                  supplied_, system_.machine);
 }
 
 void Sequencer::start_command(Observers observers) {

@@ -62,6 +62,29 @@ TEST(Library, RefusesWithTheCause) {
   EXPECT_THAT([&] { row.at(8); }, throws("no element 8"));
 }
 
+TEST(Library, RefusesScratchThatAnotherBufferOverwrites) {
+  const auto program = vcop::Program::assemble(R"(
+.buffer early, u8, [1], WBUF, scratch
+.buffer late, u8, [1], WBUF, scratch
+.macro bump x
+VLOOP COMP
+  VAGEN A0
+  VLDBU_1PT \x[A0], V0
+  VADD V0, V0, V0
+  VSTBU_1PT_ALWS V0, \x[A0]
+.endm
+bump early
+bump late
+)");
+  const vcop::Result result = program.run({{"early", {3}}}, {.check = true});
+  EXPECT_EQ(result.diagnostics().size(), 1U) << "only 'late' is read before it is set";
+  EXPECT_EQ(result["late"], vcop::Array{12});
+  EXPECT_THAT([&] { result["early"]; },
+              throws(":2:9: error: 'early' is scratch, and 'late' uses its memory later"));
+  EXPECT_THAT(([&] { program.run({{"late", {3}}}); }),
+              throws(":3:9: error: 'late' is scratch, and 'early' uses its memory first"));
+}
+
 TEST(Library, RunsOnSeveralThreads) {
   std::vector<std::future<std::int64_t>> runs(4);
   for (int n = 0; n < 4; ++n) {
