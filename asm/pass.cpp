@@ -134,11 +134,14 @@ class Pass {
   }
 
   void read(const Line& line) {
-    const Head head = parse_head(line);
+    Head head = parse_head(line);
     if (!head.label.empty()) parts_.steps.read_label(head.label, line.span(head.label));
     const bool calls = parts_.reader.is_macro(head.word);
     const std::string word = calls ? std::string() : upper(head.word);
     const Keyword* keyword = find_keyword(word);
+    const bool is_instruction = !word.empty() && keyword == nullptr;
+    // The bars of a macro's call are on another line, so an error about them points at the mnemonic.
+    if (is_instruction && parts_.reader.take_bars() && head.bars.empty()) head.bars = head.word;
     mark_boundary(word, keyword, line.span(head.word));
     const bool succeeded = context_.reporter.attempt([&] {
       check_characters(line);
@@ -147,7 +150,7 @@ class Pass {
         parts_.reader.call_macro(line, head);
       } else if (keyword != nullptr) {
         read_keyword(*keyword, line, head);
-      } else if (!word.empty() && !context_.surveying()) {
+      } else if (is_instruction && !context_.surveying()) {
         read_instruction(word, line, head);
       }
     });
@@ -208,6 +211,8 @@ class Pass {
   void recover(const Keyword* keyword, const Line& line, const Head& head) {
     const Role role = keyword != nullptr ? keyword->role : Role::InCommand;
     if (role == Role::InCommand || role == Role::Expands) parts_.steps.commands().spoil();
+    if (role == Role::Expands || (keyword == nullptr && !find_mnemonic(upper(head.word))))
+      parts_.steps.commands().end_fragment();
     if (role == Role::Expands || same_word(head.word, ".tiles")) context_.symbols.note_lost_lines();
     if (same_word(head.word, "VCTRL")) context_.repeating = true;
     const std::string_view name = first_word(head.rest);

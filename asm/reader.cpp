@@ -111,6 +111,10 @@ void Reader::finish_turn() {
     return;
   }
   if (level.counter != nullptr) level.counter->kind = Symbol::Kind::Expired;
+  if (bars_ && bars_->depth == levels_.size()) {
+    context_.reporter.add(Error{"bad-pair", bars_->span, "the macro has no instruction to pair"});
+    bars_.reset();
+  }
   // A survey keeps no span, so a runaway macro need not fill memory with its calls.
   const bool expanded = level.kind == Level::Kind::File || level.kind == Level::Kind::Macro;
   if (context_.surveying() && expanded && level.expansion >= 0)
@@ -178,7 +182,7 @@ bool Reader::is_macro(std::string_view word) const {
 }
 
 void Reader::call_macro(const Line& line, const Head& head) {
-  check_no_prefix(line, head);
+  if (!head.predicate.empty()) fail("syntax", line.span(head.word), "a macro's call takes no predicate");
   const Symbol* symbol = context_.symbols.find(head.word);
   const Macro& macro = macros_[symbol->index];
   const isa::Span span = line.span(head.word);
@@ -200,6 +204,7 @@ void Reader::call_macro(const Line& line, const Head& head) {
   }
   const int expansion = add_expansion(span, macro.note);
   enter({Level::Kind::Macro, std::move(body), expansion}, span);
+  if (!head.bars.empty() && !bars_) bars_ = Bars{line.span(head.bars), levels_.size()};
 }
 
 void Reader::repeat(Operands& operands) {

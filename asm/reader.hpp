@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "asm/statements/operands.hpp"
@@ -30,6 +31,8 @@ class Reader {
 
   bool is_macro(std::string_view word) const;
   void call_macro(const Line& line, const Head& head);
+  /// Whether a `||` before a macro's call waits for an instruction. It then waits no longer.
+  bool take_bars() { return std::exchange(bars_, std::nullopt).has_value(); }
 
  private:
   /// Entries of an outline, and what is substituted in them.
@@ -59,6 +62,12 @@ class Reader {
     std::shared_ptr<Substitutions> counter_text{};
   };
 
+  /// The `||` before a macro's call.
+  struct Bars {
+    isa::Span span;
+    std::size_t depth;  ///< the number of levels, with the macro's
+  };
+
   void enter(Level level, isa::Span span);
   int add_expansion(isa::Span call, std::string note);
   void finish_turn();
@@ -71,6 +80,7 @@ class Reader {
   std::array<int, 4> depths_{};  ///< by Level::Kind
   std::vector<Macro> macros_;
   std::optional<std::uint32_t> block_;  ///< the entry of the last statement, if it is an opener
+  std::optional<Bars> bars_;
   std::int64_t lines_ = 0;
   std::int64_t turns_ = 0;
   std::size_t bytes_ = 0;

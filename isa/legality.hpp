@@ -15,6 +15,8 @@ Diagnostics check(const Program& program);
 /// The parts of check(), for a front end that wants to go on after an error. Each appends to `found`.
 /// check_body() looks only at the kind and the instructions.
 void check_body(const Command& command, const Source& source, Diagnostics& found);
+/// For instructions among which some may be missing: only the errors that no missing one could mend.
+void check_fragment(std::span<const Statement> statements, const Source& source, Diagnostics& found);
 void check_buffers(const Program& program, Diagnostics& found);
 /// These two need sound buffers.
 void check_dma(const Program& program, const Dma& dma, Diagnostics& found);

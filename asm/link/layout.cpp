@@ -38,6 +38,15 @@ std::int64_t first_gap(const isa::Buffer& buffer, const std::optional<isa::Lifet
   return offset;
 }
 
+/// The source shows only the defaults of these arguments, which would not explain a size.
+void note_inferred_arguments(const Context& context, std::vector<Remark>& notes) {
+  std::vector<std::string> items;
+  for (const auto& [name, number] : context.arguments) {
+    if (!context.options.arguments.contains(name)) items.push_back(fmt::format("{} to {}", name, number));
+  }
+  if (!items.empty()) notes.push_back({"the shapes of the inputs set " + join(items, "and")});
+}
+
 }  // namespace
 
 void Layout::place(isa::BufferId id, isa::Region region, std::optional<std::int64_t> offset) {
@@ -54,11 +63,13 @@ void Layout::place(isa::BufferId id, isa::Region region, std::optional<std::int6
   }
   placed.address = room.start;
   if (std::exchange(here.overflowed, true) || context_.surveying()) return;
+  std::vector<Remark> notes = contents_of(region);
+  note_inferred_arguments(context_, notes);
   context_.reporter.add(Error{
       "memory-full", placed.span,
       fmt::format("{} takes {} from offset {}, and so overflows the {} bytes of {} by {}", quote(placed.name),
                   plural(placed.bytes(), "byte"), begin, room.size, room.name, end - room.size),
-      contents_of(region)});
+      std::move(notes)});
 }
 
 std::vector<Remark> Layout::contents_of(isa::Region region) {

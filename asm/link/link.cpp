@@ -24,6 +24,7 @@ struct Unit {
   Draft& draft;
   Table table;
   Block block;
+  ParameterSet patched;  ///< those whose address is taken, other than by a load
 };
 
 class Linker {
@@ -80,6 +81,7 @@ class Linker {
           fmt::format("no .param of {} sets P{}, so it has no fixed place", quote(use.label), use.parameter),
           {{fmt::format("add .param P{} = 0 to this command", use.parameter), symbol.span}}};
     }
+    if (use.may_patch) unit.patched.set(use.parameter);
     const int loop = use.parameter - isa::first_block_parameter;
     if (use.may_patch && loop < isa::loop_count && !unit.draft.patches[loop])
       unit.draft.patches[loop] = use.span;
@@ -104,9 +106,14 @@ class Linker {
   }
 
   /// A base that names no buffer belongs to the one that holds its address, if that is the same in every row.
+  /// One that may be patched can point anywhere, and belongs to none.
   void settle_buffer(Unit& unit, const Use& use) const {
     const isa::Program& program = context_.program;
     std::optional<isa::BufferId>& owner = unit.command.body[use.statement].buffer;
+    if (use.named && (unit.patched & span_of_parameters(use.named->number, 2)).any()) {
+      owner.reset();
+      return;
+    }
     const Value base = unit.draft.value_of(use);
     if (owner) {
       if (program[*owner].circular)

@@ -58,6 +58,7 @@ void CommandReader::check_no_repeat() {
 void CommandReader::open(isa::Span span, std::string label) {
   open_ = {{.label = std::move(label), .runs = std::exchange(runs_, 1), .span = span}, {.broken = true}};
   repeat_.reset();
+  fragment_ = 0;
   least_block_bytes_ += open_->command.block_address(open_->command.runs);
   if (const std::int64_t room = isa::info(isa::Region::Wbuf).size; least_block_bytes_ > room) {
     fail(limit_error, span,
@@ -142,6 +143,14 @@ void CommandReader::spoil() {
   if (open_) open_->draft.broken = true;
 }
 
+void CommandReader::end_fragment() {
+  if (!open_) return;
+  const std::span<const isa::Statement> body = open_->command.body;
+  isa::Diagnostics found;
+  isa::check_fragment(body.subspan(std::exchange(fragment_, body.size())), context_.program.source, found);
+  for (isa::Diagnostic& error : found) context_.reporter.add(std::move(error));
+}
+
 void CommandReader::check(const WrittenCommand& written, isa::Diagnostics& found) const {
   const auto& [command, draft] = written;
   const isa::Source& source = context_.program.source;
@@ -156,6 +165,7 @@ void CommandReader::check(const WrittenCommand& written, isa::Diagnostics& found
 }
 
 std::optional<WrittenCommand> CommandReader::close() {
+  if (open_ && open_->draft.broken) end_fragment();
   std::optional<WrittenCommand> written = std::exchange(open_, std::nullopt);
   if (!written) return written;
   context_.repeating = false;

@@ -36,6 +36,9 @@ class CommandReader {
   bool is_open() const { return open_.has_value(); }
   /// Says that the open command, if there is one, has lost a line.
   void spoil();
+  /// Says that the lost line may have been meant to end the command, so what follows cannot clash with what
+  /// came before.
+  void end_fragment();
   /// Checks the open command, and pairs its operations. None if no command is open.
   std::optional<WrittenCommand> close();
 
@@ -47,6 +50,7 @@ class CommandReader {
   Context& context_;
   std::optional<WrittenCommand> open_;
   std::optional<isa::Span> repeat_;  ///< a VCTRL that waits for its command
+  std::size_t fragment_ = 0;         ///< in a broken command, the first instruction not yet checked
   int runs_ = 1;
   std::int64_t least_block_bytes_ = 0;  ///< of all the commands so far
 };

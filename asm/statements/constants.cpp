@@ -24,7 +24,10 @@ void list_values(const Node& node, Context& context, std::vector<std::string>& v
   for (const Node& child : node.children) list_values(child, context, values);
   const Symbol* symbol = node.kind == Node::Kind::Name ? context.symbols.find(node.text) : nullptr;
   if (symbol == nullptr || symbol->kind > Symbol::Kind::Counter || !symbol->value.is_number()) return;
-  std::string text = fmt::format("{} is {}", node.text, symbol->value.evaluate({}));
+  const std::string name(node.text);
+  const bool inferred = context.arguments.contains(name) && !context.options.arguments.contains(name);
+  std::string text =
+      fmt::format("{} is {}{}", name, symbol->value.evaluate({}), inferred ? " (from an input's shape)" : "");
   if (values.size() < most && std::ranges::count(values, text) == 0) values.push_back(std::move(text));
 }
 

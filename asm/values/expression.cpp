@@ -94,6 +94,14 @@ class Binder {
   Value address(const Node& node, const Symbol& symbol) const {
     const isa::BufferId id{symbol.index};
     if (!context_.program[id].is_local() && !scope_.frames) {
+      if (scope_.allowed != on_anything) {
+        throw Error{
+            "not-a-value",
+            span(node),
+            fmt::format("{} is a frame, which has an address only in the source or target of a DMA",
+                        quote(node.text)),
+            {{fmt::format("keep only the offset in a .const, and write {} + offset in the DMA", node.text)}}};
+      }
       fail("not-a-value", span(node), "{} is a frame, which VCOP cannot address; FETCH it into a buffer",
            quote(node.text));
     }

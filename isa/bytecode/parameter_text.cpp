@@ -177,6 +177,15 @@ std::string owned_text(const Series& series, const Use& use, const Program& prog
                   : formula(series.values, series.counters, fmt::format("({} & 0)", owner.name));
 }
 
+/// Whether the assembler would give these bases, as bare numbers, to a buffer.
+bool lie_in_one_buffer(const Series& series, const Program& program) {
+  const auto address = [](std::int64_t word) { return Base::decode(word).address; };
+  const std::optional<BufferId> id = program.buffer_at(address(series.values[0]));
+  return id && std::ranges::all_of(series.values, [&](std::int64_t word) {
+           return address(word) >= program[*id].address && address(word) < program[*id].end();
+         });
+}
+
 }  // namespace
 
 std::string ParameterDescriber::describe_base(Base base) const {
@@ -200,8 +209,14 @@ std::vector<ParameterText> ParameterDescriber::describe(const Command& command,
     if (!uses[p] && series.is_constant() && series.values[0] == 0) continue;
     ParameterText& text = texts.emplace_back(ParameterText{p, size_of(use.type) == 4, {}, use.meaning});
     text.value = use.owner ? owned_text(series, use, program_) : plain_text(series, use);
-    if (use.look == Use::Look::Base && !use.owner)
+    if (use.look == Use::Look::Base && !use.owner) {
       text.meaning = describe_base(Base::decode(series.values[0]));
+      if (!command.label.empty() && lie_in_one_buffer(series, program_)) {
+        // Taking the parameter's address is what frees it from that buffer.
+        text.value = fmt::format("({}) + ({}.P{} & 0)", text.value, command.label, p.number);
+        text.meaning = "patched, so in no buffer";
+      }
+    }
     if (text.pair) p = p.next();
   }
   return texts;

@@ -48,10 +48,13 @@ bool is_well_formed(const Instruction& instruction) {
 
 class BodyCheck {
  public:
-  BodyCheck(const Command& command, Reporter reporter) : command_(command), reporter_(reporter) {}
+  enum class Coverage : std::uint8_t { Whole, Fragment };
+
+  BodyCheck(std::span<const Statement> body, Coverage coverage, Reporter reporter)
+      : body_(body), is_whole_(coverage == Coverage::Whole), reporter_(reporter) {}
 
   void run() {
-    for (const Statement& statement : command_.body) {
+    for (const Statement& statement : body_) {
       if (!is_well_formed(statement.instruction)) {
         reporter_.malformed(statement.span, "an instruction has a form or a register that does not exist");
         return;
@@ -59,7 +62,7 @@ class BodyCheck {
       if (stage_of(statement.instruction) == Stage::Operate)
         storable_ |= registers_written(statement.instruction);
     }
-    for (const Statement& statement : command_.body) {
+    for (const Statement& statement : body_) {
       statement_ = &statement;
       check_order();
       if (const auto operand = memory_operand(statement.instruction)) check_even(operand->base, "a base");
@@ -156,12 +159,12 @@ class BodyCheck {
     if (std::popcount(targets) != results) {
       fail("duplicate-target", {}, fmt::format("both results go to {}", shown(lowest(targets))));
     }
-    if (operation.paired) check_pair(operation);
+    if (operation.paired && is_whole_) check_pair(operation);
   }
 
   void check_pair(const Operation& second) const {
     const auto* first =
-        statement_ == command_.body.data() ? nullptr : std::get_if<Operation>(&(statement_ - 1)->instruction);
+        statement_ == body_.data() ? nullptr : std::get_if<Operation>(&(statement_ - 1)->instruction);
     if (first == nullptr) {
       fail("bad-pair", {}, "'||' needs an operation before it");
     } else if (first->paired) {
@@ -190,7 +193,7 @@ class BodyCheck {
       return;
     }
     const VRegSet sources = set_of(store.source) | (interleaves ? set_of(store.source.next()) : 0);
-    if (const VRegSet missing = sources & ~storable_; missing != 0) {
+    if (const VRegSet missing = sources & ~storable_; missing != 0 && is_whole_) {
       fail("bad-register", written(store.source),
            fmt::format("{} cannot be stored, because no operation of this command writes it",
                        shown(lowest(missing))),
@@ -202,7 +205,8 @@ class BodyCheck {
   /// The loads that are wired to V0.
   void check(const auto& /*load*/) { claim_targets(); }
 
-  const Command& command_;
+  std::span<const Statement> body_;
+  bool is_whole_;
   Reporter reporter_;
   const Statement* statement_ = nullptr;
   Stage stage_ = Stage::Setup;
@@ -219,9 +223,13 @@ class BodyCheck {
 
 void check_body(const Command& command, const Source& source, Diagnostics& found) {
   Diagnostics errors;
-  BodyCheck(command, {source, errors}).run();
+  BodyCheck(command.body, BodyCheck::Coverage::Whole, {source, errors}).run();
   if (errors.empty()) check_kind(command, {source, errors});
   found.insert(found.end(), errors.begin(), errors.end());
+}
+
+void check_fragment(std::span<const Statement> statements, const Source& source, Diagnostics& found) {
+  BodyCheck(statements, BodyCheck::Coverage::Fragment, {source, found}).run();
 }
 
 }  // namespace vcop::isa

@@ -156,6 +156,7 @@ TEST(Instructions, PairUnlessTheSourceDecides) {
   EXPECT_EQ(pairs(two + two), "-|-|");
   EXPECT_EQ(pairs(two + ".nopair"), "--");
   EXPECT_EQ(pairs(two + "VNOP\n|| VNOP"), "---|");
+  EXPECT_EQ(pairs(".macro m\n.reg r = V3\nVNOP\nVNOP\n.endm\nm\n|| m\nm"), "--|---");
 }
 
 TEST(Accesses, BelongToABuffer) {
@@ -169,6 +170,10 @@ TEST(Accesses, BelongToABuffer) {
       {"VLDB_NPT P8[A0], V0\n.param32 P8 = b - 1", 1},
       {"VLDB_NPT 0x5403F[A0], V0", 1},
       {"VLDB_NPT 0x54040[A0], V0", none},
+      {"VSTW_1PT_ALWS V0, n.P8[A0]\nn: VLOOP COMP\n.param32 P8 = b\nVLDB_NPT P8[A0], V0", none},
+      {"VSTH_1PT_ALWS V0, n.P9[A0]\nn: VLOOP COMP\n.param32 P8 = 0x5403F\nVLDB_NPT P8[A0], V0", none},
+      {"VSTH_1PT_ALWS V0, n.P5[A0]\nn: VLOOP COMP\n.param32 P6 = b\nVLDB_NPT P6[A0], V0", 1},
+      {"VLDW_1PT n.P8[A0], V0\nn: VLOOP COMP\n.param32 P8 = b\nVLDB_NPT P8[A0], V0", 1},
   };
   for (const auto& [body, owner] : cases) {
     const std::optional<isa::BufferId> found = last_command("VLOOP COMP\n" + body).body[0].buffer;

@@ -131,6 +131,19 @@ VLOOP COMP
   VLDB_NPT 0x40008[A0], V0
   VLDB_NPT P8[A0], V2
 
+; Patched bases, which lie in a buffer but belong to none.
+VLOOP COMP
+  VAGEN A0
+  VSTW_1PT_ALWS V0, next.P8[A0]
+  VSTH_1PT_ALWS V0, next.P11[A0]
+VCTRL 2, RPT_END
+next: VLOOP COMP
+  .param32 P8 = first
+  .param32 P10 = ring + I0 * I0
+  VAGEN A0
+  VSTB_NPT_ALWS V0, P8[A0]
+  VSTB_NPT_ALWS V0, P10[A0]
+
 ; Parameters that nothing names, that nothing sets, and that are named in two ways.
 VLOOP COMP, PL#: 31
   .param P63 = -1
