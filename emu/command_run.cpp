@@ -20,11 +20,13 @@ void CommandRun::end_iteration() {
   }
   ++counters[loop];
   for (int inner = loop + 1; inner < isa::loop_count; ++inner) counters[inner] = 0;
-  moved = 0;
+  unsigned movers = 0;
+#pragma GCC unroll 8
   for (int n = 0; n < isa::agen_count; ++n) {
     agens[n] += increments[n][loop];
-    if (increments[n][loop] != 0) moved |= 1 << n;
+    movers |= (increments[n][loop] != 0 ? 1U : 0U) << n;
   }
+  moved = static_cast<std::uint8_t>(movers);
 }
 
 }  // namespace vcop::emu

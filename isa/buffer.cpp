@@ -9,7 +9,9 @@ namespace {
 std::int64_t capped_product(std::int64_t a, std::int64_t b) {
   constexpr std::int64_t cap = std::int64_t{1} << 60;
   std::int64_t product = 0;
-  return __builtin_mul_overflow(a, b, &product) ? cap : std::clamp<std::int64_t>(product, 0, cap);
+  if (!__builtin_mul_overflow(a, b, &product) && product >= 0 && product <= cap) [[likely]]
+    return product;
+  return a < 0 || b < 0 ? 0 : cap;
 }
 
 }  // namespace
@@ -22,7 +24,8 @@ std::int64_t Buffer::element_count() const {
   return count;
 }
 
-std::int64_t Buffer::bytes() const {
+// The reference engine asks at each access.
+[[gnu::flatten]] std::int64_t Buffer::bytes() const {
   const std::int64_t packed = capped_product(element_count(), size_of(type));
   return tables == 0 ? packed : (packed + line_bytes - 1) / line_bytes * line_bytes;
 }

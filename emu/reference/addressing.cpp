@@ -6,11 +6,12 @@ namespace vcop::emu::reference {
 namespace {
 
 /// Element e, of `count`, is m[index(e)]. Such an access does not wrap in a ring.
-void consecutive(Access& access, const Cursor& cursor, int count, auto index) {
+[[gnu::always_inline]] inline void consecutive(Access& access, const Cursor& cursor, int count, auto index) {
   const isa::Address origin = cursor.at();
   const int size = size_of(access.type);
   int lowest = index(0);
   int highest = lowest;
+#pragma GCC unroll 8
   for (int e = 0; e < count; ++e) {
     access.addresses[e] = origin + index(e) * size;
     lowest = std::min(lowest, index(e));

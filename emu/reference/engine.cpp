@@ -21,6 +21,11 @@ isa::LaneMask true_lanes(const isa::Lanes& lanes) {
   return static_cast<isa::LaneMask>(mask);
 }
 
+void set_lanes(isa::Lanes& lanes, const std::int64_t* values) {
+#pragma GCC unroll 8
+  for (int k = 0; k < isa::lane_count; ++k) lanes[k] = values[k];
+}
+
 /// Executes one instruction. Whatever can fault comes before the first change.
 class Execution {
  public:
@@ -49,10 +54,9 @@ class Execution {
         values[k] = (values[k] >> k & 1) * (is_signed(load.type) ? -1 : 1);
     }
     memory.announce();
-    std::memcpy(&machine_[load.target], values.data(), sizeof(isa::Lanes));
-    if (load.distribution == isa::LoadDistribution::Dintrlv) {
-      std::memcpy(&machine_[load.target.next()], &values[isa::lane_count], sizeof(isa::Lanes));
-    }
+    set_lanes(machine_[load.target], values.data());
+    if (load.distribution == isa::LoadDistribution::Dintrlv)
+      set_lanes(machine_[load.target.next()], &values[isa::lane_count]);
   }
 
   void operator()(const isa::TableLoad& load) const {

@@ -14,6 +14,7 @@ namespace {
 
 void for_each_enabled(const Access& access, auto visit) {
   if (access.enabled == 0xFF) {
+#pragma GCC unroll 8
     for (int e = 0; e < isa::lane_count; ++e) visit(e);
     return;
   }

@@ -39,6 +39,11 @@ constexpr Lane binary_log(Lane x) {
   return (Lane{t - 16} << 28) + shifted(x - (Lane{1} << t), 28 - t);
 }
 
+void each_lane(auto visit) {
+#pragma GCC unroll 8
+  for (int k = 0; k < isa::lane_count; ++k) visit(k);
+}
+
 /// An operation's registers, in the order in which they are written. Results wrap to 40 bits, and none is
 /// written until all that it depends on has been read.
 struct Operands {
@@ -48,15 +53,15 @@ struct Operands {
 
   /// a, d
   void unary(auto f) const {
-    for (int k = 0; k < isa::lane_count; ++k) y[k] = s40(f(x[k]));
+    each_lane([&](int k) { y[k] = s40(f(x[k])); });
   }
   /// a, b, d
   void binary(auto f) const {
-    for (int k = 0; k < isa::lane_count; ++k) z[k] = s40(f(x[k], y[k]));
+    each_lane([&](int k) { z[k] = s40(f(x[k], y[k])); });
   }
   /// a, b, d, d
   void ternary(auto f) const {
-    for (int k = 0; k < isa::lane_count; ++k) z[k] = s40(f(x[k], y[k], z[k]));
+    each_lane([&](int k) { z[k] = s40(f(x[k], y[k], z[k])); });
   }
   /// Two results, from all three operands.
   void two(isa::Lanes& first, isa::Lanes& second, auto f) const {
@@ -81,11 +86,11 @@ struct Operands {
 
 }  // namespace
 
-void operate(const isa::Operation& operation, isa::Scale scale,
+void operate(const isa::Operation& operation, const isa::Scale& scale,
              std::array<isa::Lanes, isa::vector_count>& vectors) {
   const auto& [first, second, third] = operation.operands;
   const Operands o{vectors[first.number], vectors[second.number], vectors[third.number]};
-  const auto product = [scale](Lane a, Lane b) { return scaled(s17(a) * s17(b), scale); };
+  const auto product = [&scale](Lane a, Lane b) { return scaled(s17(a) * s17(b), scale); };
   const auto choose = [](bool take_a, Lane a, Lane b) { return Two{s33(take_a ? a : b), take_a}; };
 
   using enum isa::Opcode;

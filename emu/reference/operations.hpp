@@ -24,7 +24,7 @@ constexpr std::int64_t saturated(std::int64_t x, const isa::Bounds& bounds) {
 }
 
 /// Executes an operation on the registers. The caller sees to the condition of VCMOV, and to VEXITNZ.
-void operate(const isa::Operation& operation, isa::Scale scale,
+void operate(const isa::Operation& operation, const isa::Scale& scale,
              std::array<isa::Lanes, isa::vector_count>& vectors);
 
 }  // namespace vcop::emu::reference
