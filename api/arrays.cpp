@@ -28,8 +28,9 @@ isa::BufferId find_buffer(const isa::Program& program, std::string_view name) {
   }
   if (names.size() > most_listed) list += ", ...";
   std::vector<std::string> notes{names.empty() ? "it has no buffers" : "its buffers are " + list};
-  if (const auto close = isa::closest_word(name, names))
+  if (const auto close = isa::closest_word(name, names)) {
     notes.push_back(fmt::format("did you mean {}?", *close));
+  }
   throw io::Error("unknown-buffer", {program.source.place({}).file},
                   fmt::format("the program has no buffer called '{}'", name), notes);
 }

@@ -42,8 +42,9 @@ bool may_be_flat(const io::Data& data) {
 /// Throws if an image whose height and width were taken has more to it than grey.
 void require_grey(const std::string& name, const io::Data& data) {
   const io::Shape& shape = data.array.shape();
-  if (data.kind == io::Data::Kind::Image && shape.size() == 3)
+  if (data.kind == io::Data::Kind::Image && shape.size() == 3) {
     io::fit(data, data.array.type(), {shape[0], shape[1]}, fmt::format("'{}'", name));
+  }
 }
 
 struct Attempt : assembler::Result {
@@ -63,8 +64,9 @@ Attempt assemble(const isa::SourceFile& source, const Request& request, const In
   std::set<std::string> planes;
   options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<isa::Shape> {
     const auto input = inputs.find(name);
-    if (input == inputs.end() || (lists_are_flat && rank > 1 && may_be_flat(input->second)))
+    if (input == inputs.end() || (lists_are_flat && rank > 1 && may_be_flat(input->second))) {
       return std::nullopt;
+    }
     if (rank == 2) planes.insert(name);
     return io::shape_for_rank(input->second, rank);
   };
@@ -109,8 +111,9 @@ std::string conflicting_arguments(const isa::SourceFile& source, const Request& 
   for (const auto& [name, value] : request.arguments) {
     trial.arguments = {{name, value}};
     const Attempt result = assemble_to_fit(source, trial, inputs);
-    if (result.program && !shapes_fit(*result.program, inputs))
+    if (result.program && !shapes_fit(*result.program, inputs)) {
       options += fmt::format(" -D {}={}", name, value);
+    }
   }
   return options;
 }
@@ -137,8 +140,9 @@ std::optional<isa::Diagnostic> find_conflict(const isa::SourceFile& source, cons
 Loaded load_source(const isa::SourceFile& source, const Request& request, const Inputs& inputs) {
   Attempt result = assemble_to_fit(source, request, inputs);
   if (result.program) {
-    if (const auto conflict = find_conflict(source, request, inputs, *result.program))
+    if (const auto conflict = find_conflict(source, request, inputs, *result.program)) {
       return {nullptr, {*conflict}};
+    }
   } else {
     // What follows from the size of an image is beside the point if no size of it would do.
     for (const std::string& name : result.planes) require_grey(name, inputs.at(name));

@@ -116,8 +116,9 @@ void check_characters(const Line& line) {
     const char c = text[i];
     if (c == '"') {
       const std::size_t end = end_of_string(text, i);
-      if (end == std::string_view::npos)
+      if (end == std::string_view::npos) {
         fail("syntax", line.span(text.substr(i, 1)), "this string is never closed");
+      }
       i = end;
     } else if (c == '\\') {
       const std::string_view use = text.substr(i, 1 + first_word(text.substr(i + 1)).size());

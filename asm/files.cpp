@@ -23,8 +23,9 @@ const Outline& Files::add(const isa::SourceFile& file) {
   if (bytes_ > max_source_bytes || file.line_count() > max_lines) {
     // The error needs only the file's name, so its text is not copied.
     source_.files.emplace_back(file.name(), "");
-    if (bytes_ <= max_source_bytes)
+    if (bytes_ <= max_source_bytes) {
       fail(limit_error, {index, max_lines + 1, 1}, "the file has more than a million lines");
+    }
     fail(limit_error, {index, 1, 1}, "the source has {} bytes, and the limit is 16 MB", bytes_);
   }
   if (file.text().starts_with(byte_order_mark)) {

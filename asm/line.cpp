@@ -24,8 +24,9 @@ const Substitutions::Item* Substitutions::find(std::string_view text) const {
   const Item* best = nullptr;
   for (const Substitutions* level = this; level != nullptr; level = level->outer.get()) {
     for (const Item& item : level->items) {
-      if (text.starts_with(item.name) && (best == nullptr || item.name.size() > best->name.size()))
+      if (text.starts_with(item.name) && (best == nullptr || item.name.size() > best->name.size())) {
         best = &item;
+      }
     }
   }
   return best;

@@ -211,8 +211,9 @@ class Pass {
   void recover(const Keyword* keyword, const Line& line, const Head& head) {
     const Role role = keyword != nullptr ? keyword->role : Role::InCommand;
     if (role == Role::InCommand || role == Role::Expands) parts_.steps.commands().spoil();
-    if (role == Role::Expands || (keyword == nullptr && !find_mnemonic(upper(head.word))))
+    if (role == Role::Expands || (keyword == nullptr && !find_mnemonic(upper(head.word)))) {
       parts_.steps.commands().end_fragment();
+    }
     if (role == Role::Expands || same_word(head.word, ".tiles")) context_.symbols.note_lost_lines();
     if (same_word(head.word, "VCTRL")) context_.repeating = true;
     const std::string_view name = first_word(head.rest);

@@ -117,8 +117,9 @@ void Reader::finish_turn() {
   }
   // A survey keeps no span, so a runaway macro need not fill memory with its calls.
   const bool expanded = level.kind == Level::Kind::File || level.kind == Level::Kind::Macro;
-  if (context_.surveying() && expanded && level.expansion >= 0)
+  if (context_.surveying() && expanded && level.expansion >= 0) {
     context_.program.source.expansions.resize(level.expansion);
+  }
   --depths_[static_cast<int>(level.kind)];
   levels_.pop_back();
 }

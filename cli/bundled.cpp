@@ -57,8 +57,9 @@ std::string locate_program(const std::string& operand) {
   }
   if (std::filesystem::exists(operand + ".vasm", error)) return operand + ".vasm";
   if (matches.size() == 1) return found;
-  if (!matches.empty())
+  if (!matches.empty()) {
     usage_error(fmt::format("'{}' fits both {}", operand, listed(matches)), {"give the whole name"});
+  }
   if (is_directory(status)) return operand;
   std::vector<std::string> notes = suggestion(path.filename().string(), stems);
   notes.emplace_back("'vcop list' shows the bundled programs");

@@ -71,8 +71,9 @@ Status debug_program(const Arguments& arguments) {
   if (!target.start) return Status::BadInput;
   StreamConsole console;
   debugger::Debugger debugger(host, std::move(target), console);
-  if (!debugger.execute_script(script, script_name) || (!batch && !read_commands(debugger)))
+  if (!debugger.execute_script(script, script_name) || (!batch && !read_commands(debugger))) {
     return Status::BadInput;
+  }
   const bool warned = !debugger.target().diagnostics.empty() || !debugger.session().warnings().empty();
   return warned && arguments.has("Werror") ? Status::Failed : Status::Success;
 }

@@ -83,8 +83,9 @@ std::string version() { return "vcop " VCOP_VERSION; }
 
 std::string overview(std::span<const Subcommand> subcommands) {
   std::string text = fmt::format("vcop: {}\n\nusage: vcop COMMAND ...\n\nCommands:\n", tagline);
-  for (const Subcommand& subcommand : subcommands)
+  for (const Subcommand& subcommand : subcommands) {
     text += fmt::format("  {:<9}{}\n", subcommand.name, subcommand.summary);
+  }
   return text + fmt::format(
                     "\nExamples:\n{}\n'vcop COMMAND --help' explains one, and 'vcop --version' names the "
                     "release.\n{}",

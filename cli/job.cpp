@@ -59,8 +59,9 @@ void apply_files(const Arguments& arguments, std::string_view option,
                  std::map<std::string, DataSource>& sources) {
   std::map<std::string, DataSource> given;
   for (const auto& [name, path] : arguments.pairs(option)) {
-    if (!given.emplace(name, DataSource{path}).second)
+    if (!given.emplace(name, DataSource{path}).second) {
       usage_error(fmt::format("{} names {} twice", dashed(option), name));
+    }
   }
   given.merge(sources);
   sources = std::move(given);
@@ -173,8 +174,9 @@ Job make_job(const Arguments& arguments) {
     job.request.path = locate_program(operand);
   }
   apply_options(arguments, job);
-  if (job.diff_path && job.expectations.empty())
+  if (job.diff_path && job.expectations.empty()) {
     usage_error("--diff draws a comparison, so it needs --expect");
+  }
   return job;
 }
 

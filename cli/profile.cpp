@@ -36,8 +36,9 @@ CycleRange parse_cycle_range(const std::string& text) {
   const auto first = std::from_chars(text.data(), stop, range.first);
   if (first.ec == std::errc() && first.ptr != stop && *first.ptr == ':') {
     const auto last = std::from_chars(first.ptr + 1, stop, range.last);
-    if (last.ec == std::errc() && last.ptr == stop && 0 <= range.first && range.first <= range.last)
+    if (last.ec == std::errc() && last.ptr == stop && 0 <= range.first && range.first <= range.last) {
       return range;
+    }
   }
   usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", io::printable(text)),
               {"write it as --cycles 40:60"});
@@ -82,8 +83,9 @@ Status profile_program(const Arguments& arguments) {
     print("\n");
     write_cycles(profile, *start, *range, print);
   }
-  if (timeline_file != nullptr)
+  if (timeline_file != nullptr) {
     write_timeline(profile, [&](std::string_view text) { timeline_file->write(text); });
+  }
   if (roofline_file != nullptr) {
     const std::string& path = session.job().request.path;
     roofline_file->write(Roofline(profile).svg(path.substr(path.rfind('/') + 1)));

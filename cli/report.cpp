@@ -60,12 +60,14 @@ std::string report(const api::Run* run, const isa::Diagnostics& diagnostics) {
   }
   json["commands"] = ReportJson::array();
   if (run != nullptr) {
-    for (const emu::CommandStats& stats : run->sequencer().core().stats())
+    for (const emu::CommandStats& stats : run->sequencer().core().stats()) {
       json["commands"].push_back(command_entry(*run, stats));
+    }
   }
   json["diagnostics"] = ReportJson::array();
-  for (const isa::Diagnostic& diagnostic : diagnostics)
+  for (const isa::Diagnostic& diagnostic : diagnostics) {
     json["diagnostics"].push_back(diagnostic_entry(diagnostic));
+  }
   return json.dump(2, ' ', true, ReportJson::error_handler_t::replace) + "\n";
 }
 

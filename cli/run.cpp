@@ -27,8 +27,9 @@ std::string run_summary(const Session& session) {
   const Job& job = session.job();
   const emu::Sequencer& sequencer = session.run().sequencer();
   std::int64_t iterations = 0;
-  for (const emu::CommandStats& stats : sequencer.core().stats())
+  for (const emu::CommandStats& stats : sequencer.core().stats()) {
     iterations += static_cast<std::int64_t>(stats.iterations);
+  }
   const std::int64_t cycles = sequencer.totals().cycles;
   // The count has no commas, for the sake of scripts.
   const std::string timing =

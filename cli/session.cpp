@@ -34,10 +34,12 @@ api::Loaded load_or_stop(const Job& job, const api::Inputs& inputs) {
 
 std::string describe_mismatch(const std::string& name, const api::Verdict& verdict, std::size_t indent) {
   std::string text = fmt::format("{:{}}{}: {}\n", "", indent, name, verdict.summary());
-  for (const std::string& line : verdict.comparison.details())
+  for (const std::string& line : verdict.comparison.details()) {
     text += fmt::format("{:{}}{}\n", "", indent + 2, line);
-  if (verdict.comparison.differing > verdict.comparison.first.size())
+  }
+  if (verdict.comparison.differing > verdict.comparison.first.size()) {
     text += fmt::format("{:{}}...\n", "", indent + 2);
+  }
   return text;
 }
 
@@ -45,8 +47,9 @@ Session::Session(Job job) : job_(std::move(job)) {
   open_outputs();
   load();
   const isa::Program& code = *program();
-  for (const auto& [name, path] : job_.outputs)
+  for (const auto& [name, path] : job_.outputs) {
     io::check_format(path, code[api::find_buffer(code, name)].saved_shape());
+  }
   for (const std::string& name : job_.printed) api::find_buffer(code, name);
   for (const auto& [name, source] : job_.expectations) {
     api::find_buffer(code, name);
@@ -134,8 +137,9 @@ bool Session::compare_expectations() {
     // The picture is of the first mismatch, or else of the last comparison.
     const bool drawn = all_match && (!verdict.matches() || --left == 0);
     all_match = all_match && verdict.matches();
-    if (drawn && diff_file_ != nullptr)
+    if (drawn && diff_file_ != nullptr) {
       io::write_data(*diff_file_, io::draw_difference(verdict.actual, verdict.expected, job_.tolerance));
+    }
   }
   return all_match;
 }

@@ -15,8 +15,9 @@
 namespace vcop::cli {
 
 void print(std::string_view text) {
-  if (text.empty() || (std::fwrite(text.data(), text.size(), 1, stdout) == 1 && std::fflush(stdout) == 0))
+  if (text.empty() || (std::fwrite(text.data(), text.size(), 1, stdout) == 1 && std::fflush(stdout) == 0)) {
     return;
+  }
   throw io::Error("cannot-write", {},
                   "cannot write to standard output: " + std::generic_category().message(errno));
 }
@@ -53,15 +54,17 @@ std::string counted(std::int64_t number, std::string_view noun) {
 
 std::string listed(const std::vector<std::string>& words) {
   std::string text;
-  for (const std::string& word : words)
+  for (const std::string& word : words) {
     text += (&word == &words.front() ? "" : &word == &words.back() ? " and " : ", ") + word;
+  }
   return text;
 }
 
 std::string format_seconds(double seconds) {
   for (const char* unit : {"s", "ms", "us"}) {
-    if (seconds >= 0.9995)
+    if (seconds >= 0.9995) {
       return fmt::format("{:.{}f} {}", seconds, seconds < 9.995 ? 2 : seconds < 99.95 ? 1 : 0, unit);
+    }
     seconds *= 1000;
   }
   return fmt::format("{:.0f} ns", seconds);

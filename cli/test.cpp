@@ -38,8 +38,9 @@ void adapt_to_options(const Arguments& arguments, TestCase& test) {
 }
 
 std::vector<TestCase> select_cases(const Arguments& arguments) {
-  if (arguments.operands().empty())
+  if (arguments.operands().empty()) {
     usage_error("no path is given", {"'vcop test .' runs every test under this folder"});
+  }
   const Shard shard = Shard::parse(arguments.text("shard").value_or("1/1"));
   const std::string filter = arguments.text("filter").value_or("");
   std::vector<TestCase> selected;
@@ -53,8 +54,9 @@ std::vector<TestCase> select_cases(const Arguments& arguments) {
     }
   }
   if (matching > 0) return selected;
-  if (found > 0)
+  if (found > 0) {
     throw io::Error("no-tests", {}, fmt::format("no case has '{}' in its name, out of {}", filter, found));
+  }
   throw io::Error("no-tests", {}, "there is no test case in " + listed(arguments.operands()),
                   {"cases are [[case]] tables in files named *.test.toml; 'vcop new NAME' writes one"});
 }
@@ -64,8 +66,9 @@ std::string debug_command(const TestCase& test, const Arguments& arguments) {
   std::string command = fmt::format("vcop debug {} --case{}{}", shell_word(test.file),
                                     test.name.starts_with('-') ? "=" : " ", shell_word(test.name));
   for (const char* option : {"D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"}) {
-    for (const std::string& value : arguments.all(option))
+    for (const std::string& value : arguments.all(option)) {
       command += " " + dashed(option) + (value.empty() ? "" : " " + shell_word(value));
+    }
   }
   return io::printable(command);
 }
@@ -73,8 +76,9 @@ std::string debug_command(const TestCase& test, const Arguments& arguments) {
 std::string describe_outcome(const TestCase& test, const Outcome& outcome, const Arguments& arguments) {
   const Style style = Style::of(Stream::Output);
   std::string text;
-  for (const std::string& file : outcome.updated_files)
+  for (const std::string& file : outcome.updated_files) {
     text += fmt::format("updated {}\n", io::printable(file));
+  }
   if (outcome.passed() && !arguments.has("verbose")) return text;
   text += fmt::format("{} {}:{}: {}\n", outcome.passed() ? style.green("PASS") : style.red("FAIL"),
                       io::printable(test.file), test.line, style.bold(io::printable(test.name)));

@@ -16,8 +16,9 @@ std::int64_t calculate(assembler::Op op, std::int64_t a, std::int64_t b) {
   if (assembler::compute(op, a, b, result)) return result;
   if (b == 0 && (op == Divide || op == Remainder || op == CeilDiv)) fail("this divides {} by zero", a);
   if (b <= 0 && op == Align) fail("the alignment is {}, but must be at least 1", b);
-  if ((b < 0 || b > 63) && (op == ShiftLeft || op == ShiftRight))
+  if ((b < 0 || b > 63) && (op == ShiftLeft || op == ShiftRight)) {
     fail("the shift is {}, but must be 0 to 63", b);
+  }
   fail("the result does not fit 64 bits");
 }
 

@@ -77,8 +77,9 @@ Spot find_label(const isa::Program& program, std::string_view label) {
   }
   const std::vector<std::string> known = labels(program);
   std::string advice = assembler::suggestion(label, known);
-  if (advice.empty())
+  if (advice.empty()) {
     advice = known.empty() ? "; give a line number" : "; there is " + assembler::join(known, "and");
+  }
   fail("there is no label {}{}", assembler::quote(label), advice);
 }
 
@@ -116,8 +117,9 @@ Spot find_spot(const isa::Program& program, std::string_view where) {
 Spot find_spot(const isa::Program& program, int file, int line) {
   Spot spot{.file = file, .line = std::numeric_limits<int>::max()};
   for (const Candidate& candidate : candidates_with_calls(program)) {
-    if (candidate.span.file != file || candidate.span.line < line || candidate.span.line > spot.line)
+    if (candidate.span.file != file || candidate.span.line < line || candidate.span.line > spot.line) {
       continue;
+    }
     if (candidate.span.line < spot.line) spot = {file, candidate.span.line, {}, {}, candidate.command};
     spot.sites.push_back(candidate.site);
   }

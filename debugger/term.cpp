@@ -152,8 +152,9 @@ class Binder {
     for (const Node& brackets : std::span(node.children).subspan(1)) {
       for (const Node& position : brackets.children) {
         indexed.operands.push_back(term(position));
-        if (!indexed.operands.back().shape.empty())
+        if (!indexed.operands.back().shape.empty()) {
           fail("the index {} is not one number", quote(position.text));
+        }
       }
     }
     const isa::Shape whole = indexed.operands[0].shape;
@@ -232,8 +233,9 @@ class Binder {
   }
 
   static Term reduce(Term::Kind kind, std::vector<Term> arguments) {
-    if (arguments[0].count > most_cost / arguments[0].cost)
+    if (arguments[0].count > most_cost / arguments[0].cost) {
       fail("the expression would take too long to work out");
+    }
     const std::int64_t cost = arguments[0].count * arguments[0].cost;
     return {.kind = kind, .operands = std::move(arguments), .cost = cost};
   }
@@ -267,8 +269,9 @@ Term parse_term(std::string_view text, const Scope& scope) try {
   const assembler::Tail tail = assembler::parse_tail(line, line.text().substr(1));
   if (tail.assigned) fail("an expression cannot assign; '==' compares, and 'set' assigns");
   if (tail.operands.empty()) fail("an expression is missing");
-  if (tail.operands.size() > 1)
+  if (tail.operands.size() > 1) {
     fail("expected one expression, but found {}; a list goes in braces", tail.operands.size());
+  }
 
   Term term = Binder(scope).term(tail.operands[0]);
   if (term.cost > most_cost / std::min(term.count, Expression::most_values)) {

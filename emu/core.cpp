@@ -37,8 +37,9 @@ bool check_allowance(System& system, const isa::Command& command, int repeat) {
         overflows || __builtin_add_overflow(needed, iterations, &needed) || needed == ~std::uint64_t{0};
   }
   if (!overflows && needed <= system.allowance) return true;
-  if (command.can_exit_early())
+  if (command.can_exit_early()) {
     return system.allowance != 0 || system.refuse(command.span, "this command needs an iteration");
+  }
   return system.refuse(command.span, overflows ? "this command needs 2^64 iterations or more"
                                                : fmt::format("this command needs {} iterations", needed));
 }

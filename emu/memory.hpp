@@ -56,8 +56,9 @@ class Memory {
   /// The cell of `first`, if VCOP reaches all of [first, end) and they are consecutive cells.
   std::optional<Cell> locate_range(isa::Address first, isa::Address end) const {
     const std::optional<Cell> cell = locate(first);
-    if (!cell || end - first > 2 * page_bytes || locate(end - 1) != *cell + (end - 1 - first))
+    if (!cell || end - first > 2 * page_bytes || locate(end - 1) != *cell + (end - 1 - first)) {
       return std::nullopt;
+    }
     return cell;
   }
   /// Why locate() gives none.

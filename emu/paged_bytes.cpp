@@ -8,8 +8,9 @@ PagedBytes::PagedBytes(std::int64_t size) : size_(size), pages_((size + page_byt
 
 PagedBytes::PagedBytes(std::vector<std::uint8_t> bytes) : PagedBytes(std::ssize(bytes)) {
   const auto storage = std::make_shared<std::vector<std::uint8_t>>(std::move(bytes));
-  for (std::size_t page = 0; page < pages_.size(); ++page)
+  for (std::size_t page = 0; page < pages_.size(); ++page) {
     pages_[page] = {storage, storage->data() + page * page_bytes};
+  }
 }
 
 void PagedBytes::read(std::int64_t offset, std::span<std::uint8_t> out) const {
@@ -36,8 +37,9 @@ void PagedBytes::write(std::int64_t offset, std::span<const std::uint8_t> data) 
 
 std::int64_t PagedBytes::bytes_apart_from(const PagedBytes& other) const {
   std::int64_t apart = 0;
-  for (std::size_t page = 0; page < pages_.size(); ++page)
+  for (std::size_t page = 0; page < pages_.size(); ++page) {
     apart += pages_[page] != other.pages_[page] ? 1 : 0;
+  }
   return std::min(apart * page_bytes, size_);
 }
 

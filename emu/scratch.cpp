@@ -21,8 +21,9 @@ Scratch::Scratch(const isa::Program& program) {
   for (std::size_t n = 0; n < lives.size(); ++n) {
     const isa::Buffer& buffer = program.buffers[n];
     const bool starts_unset = buffer.scratch && buffer.is_local() && buffer.contents.empty();
-    if (starts_unset && lives[n] && !moments.empty())
+    if (starts_unset && lives[n] && !moments.empty()) {
       births->emplace(moments[lives[n]->first], std::pair(static_cast<isa::BufferId>(n), &buffer));
+    }
   }
   births_ = births;
 }

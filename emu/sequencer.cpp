@@ -157,8 +157,9 @@ const isa::Statement* Sequencer::statement() const {
 
 const isa::Transfer* Sequencer::transfer() const {
   const isa::TileBlock* tiles = block();
-  if (tiles == nullptr)
+  if (tiles == nullptr) {
     return at_end() ? nullptr : std::get_if<isa::Transfer>(&program().steps[position_.step]);
+  }
   if (position_.part < tiles->fetches.size()) return &tiles->fetches[position_.part];
   return position_.part < first_drain(*tiles) ? nullptr
                                               : &tiles->drains[position_.part - first_drain(*tiles)];

@@ -138,8 +138,9 @@ class TableReader {
   [[noreturn]] void reject_cell(const Cell& cell, Number::Status status) const {
     const Place place{path_, rows_.line(), cell.column};
     const std::string shown = printable(cell.text.substr(0, 40));
-    if (cell.text.empty())
+    if (cell.text.empty()) {
       reject_data(place, "a value is missing here", {"write 0 if that is what it means"});
+    }
     if (status == Number::Status::TooLarge) {
       throw Error("value-range", place, fmt::format("the value {} fits no buffer", shown));
     }

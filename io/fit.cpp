@@ -38,8 +38,9 @@ std::optional<std::int64_t> channels_taken(const Shape& image, const Shape& shap
                             element_count(shape) * element_size(type)),
                 {"raw bytes have no shape of their own; -D sets the program's dimensions"});
   }
-  if (data.array.size() == 0)
+  if (data.array.size() == 0) {
     throw Error("shape-mismatch", data.origin, "there are no values, but " + wanted);
+  }
   std::vector<std::string> notes;
   if (found.size() == 2 && shape == Shape{found[1], found[0]}) {
     notes.emplace_back("shapes are [height, width], and these are each other's transpose");
@@ -75,8 +76,9 @@ void drop_channels(Data& data, std::size_t kept, std::string_view target) {
                       format_position(plane, pixel), target),
           {"remove the transparency first, as ImageMagick's `convert IMAGE -alpha remove opaque.png` does"});
     }
-    for (std::size_t channel = 0; channel < kept; ++channel)
+    for (std::size_t channel = 0; channel < kept; ++channel) {
       image.set(pixel * kept + channel, sample(channel));
+    }
   }
   const ElementType type = image.type();
   FileBytes bytes = std::move(image).take_bytes();
@@ -111,8 +113,9 @@ std::optional<Shape> shape_for_rank(const Data& data, std::size_t rank) {
   if (data.kind == Kind::Raw || data.array.size() == 0) return std::nullopt;
   if (shape.size() == rank) return shape;
   if (has_channels(data) && rank == 2) return Shape{shape[0], shape[1]};
-  if (data.kind != Kind::Shaped && rank == 1 && without_ones(shape).size() <= 1)
+  if (data.kind != Kind::Shaped && rank == 1 && without_ones(shape).size() <= 1) {
     return Shape{element_count(shape)};
+  }
   return std::nullopt;
 }
 
@@ -135,11 +138,13 @@ Array fit(Data data, ElementType type, const Shape& shape, std::string_view targ
   if (data.kind == Kind::Raw) return {type, shape, std::move(data.array).take_bytes()};
   data.array.reshape(shape);
   if (data.array.type() != type) require_range(data, type, target);
-  if (element_size(data.array.type()) == element_size(type))
+  if (element_size(data.array.type()) == element_size(type)) {
     return {type, shape, std::move(data.array).take_bytes()};
+  }
   Array result(type, shape);
-  for (std::size_t index = 0, size = result.size(); index < size; ++index)
+  for (std::size_t index = 0, size = result.size(); index < size; ++index) {
     result.set(index, data.array.get(index));
+  }
   return result;
 }
 

@@ -161,8 +161,9 @@ void OutputFile::commit_together(std::span<OutputFile* const> files) {
       if (!file->target_.empty()) file->stage();
     }
     for (OutputFile* file : files) {
-      if (!file->staged_.empty() && ::rename(file->staged_.c_str(), file->target_.c_str()) != 0)
+      if (!file->staged_.empty() && ::rename(file->staged_.c_str(), file->target_.c_str()) != 0) {
         file->fail(errno);
+      }
       file->staged_.clear();
     }
   } catch (...) {

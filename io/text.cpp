@@ -87,7 +87,8 @@ std::string printable_but(std::string_view text, std::string_view allowed) {
   std::string result;
   while (!text.empty()) {
     const Character character = first_character(text);
-    if (character.size > 0 && (is_printable(character.code) || allowed.find(text[0]) != std::string_view::npos)) {
+    if (character.size > 0 &&
+        (is_printable(character.code) || allowed.find(text[0]) != std::string_view::npos)) {
       result += text.substr(0, character.size);
       text.remove_prefix(character.size);
     } else {
@@ -129,8 +130,9 @@ std::string decode_text(std::span<const std::uint8_t> bytes, const std::string& 
   constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
   std::string_view text = as_text(bytes);
   for (const Encoding& encoding : wide_encodings) {
-    if (text.starts_with(encoding.mark))
+    if (text.starts_with(encoding.mark)) {
       return convert_to_utf8(text.substr(encoding.mark.size()), encoding.name, path);
+    }
   }
   while (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
   return std::string(text);

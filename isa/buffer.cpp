@@ -9,8 +9,9 @@ namespace {
 std::int64_t capped_product(std::int64_t a, std::int64_t b) {
   constexpr std::int64_t cap = std::int64_t{1} << 60;
   std::int64_t product = 0;
-  if (!__builtin_mul_overflow(a, b, &product) && product >= 0 && product <= cap) [[likely]]
+  if (!__builtin_mul_overflow(a, b, &product) && product >= 0 && product <= cap) [[likely]] {
     return product;
+  }
   return a < 0 || b < 0 ? 0 : cap;
 }
 

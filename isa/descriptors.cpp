@@ -85,8 +85,9 @@ struct Cutter {
       return;
     }
     for (const Stretch& stretch : stretches(window, dimension, frame_shape[dimension])) {
-      if (stretch.count == 0 || (!stretch.inside && transfer.direction == Transfer::Direction::Drain))
+      if (stretch.count == 0 || (!stretch.inside && transfer.direction == Transfer::Direction::Drain)) {
         continue;
+      }
       Box part = box;
       part.descriptor.source.offset += stretch.in_frame * frame_stride;
       part.descriptor.target.offset += stretch.in_buffer * buffer_stride;

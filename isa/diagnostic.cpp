@@ -60,8 +60,9 @@ std::optional<std::string> closest_word(std::string_view word, std::span<const s
   std::optional<std::string> best;
   std::size_t to_beat = std::max<std::size_t>(word.size() / 3, 1) + 1;
   for (const std::string& candidate : candidates) {
-    if (std::max(candidate.size(), word.size()) - std::min(candidate.size(), word.size()) >= to_beat)
+    if (std::max(candidate.size(), word.size()) - std::min(candidate.size(), word.size()) >= to_beat) {
       continue;
+    }
     const std::size_t distance = edit_distance(word, candidate);
     if (distance < to_beat && distance < word.size()) {
       to_beat = distance;

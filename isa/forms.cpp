@@ -32,8 +32,9 @@ std::vector<Form> list_forms() {
   }
   for (const Type type : all_types) {
     add(ExpandLoad{type});
-    for (const auto distribution : values_of<LoadDistribution>(load_distributions()))
+    for (const auto distribution : values_of<LoadDistribution>(load_distributions())) {
       add(Load{type, distribution});
+    }
     for (const Condition when : all_conditions) {
       if (suits_init(when) && size_of(type) > 1) add(Init{type, when});
       if (!suits_store(when)) continue;
@@ -44,8 +45,9 @@ std::vector<Form> list_forms() {
     for (std::uint8_t tables = 1; tables <= lane_count; tables *= 2) {
       add(HistLoad{type, tables});
       add(HistStore{type, tables});
-      for (std::uint8_t points = 1; tables * points <= lane_count; points *= 2)
+      for (std::uint8_t points = 1; tables * points <= lane_count; points *= 2) {
         add(TableLoad{type, tables, points});
+      }
     }
   }
   std::ranges::sort(list, {}, &Form::mnemonic);

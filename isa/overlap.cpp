@@ -46,8 +46,9 @@ Overlap among_rows(const Lattice& rows, std::int64_t length) {
   for (int n = 0; n < 2; ++n) {
     if (rows.counts[n] > 1 && rows.strides[n] < length) return Overlap::Rows;
   }
-  if (rows.strides[0] >= rows.reach(1) + length || rows.strides[1] >= rows.reach(0) + length)
+  if (rows.strides[0] >= rows.reach(1) + length || rows.strides[1] >= rows.reach(0) + length) {
     return Overlap::None;
+  }
   if (rows.counts[1] > overlap_effort) return Overlap::Unknown;
   for (std::int64_t j = 1; j < rows.counts[1]; ++j) {
     if (rows.line_is_near(j * rows.strides[1], length)) return Overlap::Rows;
@@ -93,8 +94,9 @@ Diagnostic diagnose_overlap(const Program& program, const Descriptor& descriptor
         {{"a transfer cannot work in place; copy through another buffer"}});
   }
   std::string strides = fmt::format("DST_STRIDE is {}", descriptor.target.strides[0]);
-  if (descriptor.counts[1] > 1)
+  if (descriptor.counts[1] > 1) {
     strides += fmt::format(" and DST_STRIDE2 is {}", descriptor.target.strides[1]);
+  }
   return program.source.diagnose(
       "dma-overlap", severity, span, fmt::format("the rows written to '{}' overlap each other", target),
       {{fmt::format("each row has {} bytes, but {}", descriptor.length, strides)}});

@@ -16,8 +16,9 @@ Parameters Parameters::from_block(std::span<const std::uint16_t> block) {
 std::uint64_t Parameters::iterations() const {
   std::uint64_t product = 1;
   for (int loop = 0; loop < loop_count; ++loop) {
-    if (__builtin_mul_overflow(product, trips(loop), &product))
+    if (__builtin_mul_overflow(product, trips(loop), &product)) {
       return std::numeric_limits<std::uint64_t>::max();
+    }
   }
   return product;
 }

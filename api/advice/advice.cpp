@@ -110,14 +110,16 @@ Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, cons
   std::vector<Winner> winners;
   for (const Idea& idea : std::span(ideas).first(tried)) {
     const std::optional<std::int64_t> cycles = trial.cycles_with(idea.change);
-    if (cycles && is_worth_having(original - *cycles, original))
+    if (cycles && is_worth_having(original - *cycles, original)) {
       winners.push_back({{idea.change, *cycles}, idea.topic});
+    }
   }
   std::ranges::stable_sort(winners, {}, [](const Winner& winner) { return winner.advice.cycles; });
 
   Consultation consultation{.tried = tried, .untried = ideas.size() - tried};
-  if (const auto combined = best_combination(trial, winners, trials))
+  if (const auto combined = best_combination(trial, winners, trials)) {
     consultation.advice.push_back(*combined);
+  }
   std::set<std::string> topics;
   for (const Winner& winner : winners) {
     if (topics.insert(winner.topic).second) consultation.advice.push_back(winner.advice);

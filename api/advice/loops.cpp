@@ -56,11 +56,13 @@ std::vector<LineEdit> with_outer_loop(const isa::Source& source, const isa::Comm
     const std::string before = line.code();
     line.replace_word("I0", "0");
     const auto* agen = std::get_if<isa::Agen>(&statement.instruction);
-    if (agen != nullptr && strides[agen->target.number].value_or(0) != 0)
+    if (agen != nullptr && strides[agen->target.number].value_or(0) != 0) {
       add_loop(line, *strides[agen->target.number]);
+    }
     const auto* init = std::get_if<isa::Init>(&statement.instruction);
-    if (init != nullptr && (overwritten & isa::set_of(init->target)) != 0)
+    if (init != nullptr && (overwritten & isa::set_of(init->target)) != 0) {
       line.replace_part("_ONCE", "_I234_ZERO");
+    }
     if (line.code() != before) edits.push_back(line.edit());
   }
   return edits;
@@ -138,8 +140,9 @@ void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& blo
       return SourceLine(program.source, program[transfer.buffer].span).mentions(constant.name);
     };
     if (!tiles.mentions(constant.name) || constant.value > isa::info(isa::Region::Wbuf).size ||
-        constant.value < 1)
+        constant.value < 1) {
       continue;
+    }
     if (std::ranges::none_of(block.fetches, is_shaped_by_it) &&
         std::ranges::none_of(block.drains, is_shaped_by_it)) {
       continue;
@@ -147,8 +150,9 @@ void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& blo
     for (const std::int64_t value : {2 * constant.value, 4 * constant.value}) {
       Change change{fmt::format("raise {} from {} to {}, for fewer tiles and less overhead", constant.name,
                                 constant.value, value)};
-      if (set_constant(program, constant.name, value, change))
+      if (set_constant(program, constant.name, value, change)) {
         ideas.push_back({change, "tile " + constant.name, overhead});
+      }
     }
   }
 }
@@ -165,8 +169,9 @@ void suggest_longer_loops(const isa::Program& program, const Statistics& statist
     first = last;
   }
   for (const isa::Step& step : program.steps) {
-    if (const auto* block = std::get_if<isa::TileBlock>(&step))
+    if (const auto* block = std::get_if<isa::TileBlock>(&step)) {
       suggest_larger_tiles(program, *block, statistics, ideas);
+    }
   }
 }
 

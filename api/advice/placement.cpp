@@ -18,8 +18,9 @@ std::int64_t cycles_behind(const emu::Beats& beats, int port) {
 std::set<isa::BufferId> buffers_on(const isa::Program& program, const isa::Command& command, int port) {
   std::set<isa::BufferId> used;
   for (const isa::Statement& statement : command.body) {
-    if (statement.buffer && emu::port_at(program[*statement.buffer].address) == port)
+    if (statement.buffer && emu::port_at(program[*statement.buffer].address) == port) {
       used.insert(*statement.buffer);
+    }
   }
   return used;
 }
@@ -50,13 +51,15 @@ void suggest_placements(const isa::Program& program, const Statistics& statistic
   std::map<isa::BufferId, std::int64_t> stakes;
   for (const emu::CommandStats& stats : statistics) {
     for (int port = 0; port < isa::port_count; ++port) {
-      for (const isa::BufferId id : buffers_on(program, *stats.command, port))
+      for (const isa::BufferId id : buffers_on(program, *stats.command, port)) {
         stakes[id] += cycles_behind(stats.beats, port);
+      }
     }
   }
   for (const auto& [id, stake] : stakes) {
-    for (const Change& move : moves_of(program.source, program[id]))
+    for (const Change& move : moves_of(program.source, program[id])) {
       ideas.push_back({move, "place " + program[id].name, stake});
+    }
   }
 }
 

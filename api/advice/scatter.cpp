@@ -76,8 +76,9 @@ void suggest_pitches(const isa::Program& program, const isa::Command& command, c
   offer({title, {line.edit()}});
   if (Change change{title}; set_constant(program, width, columns, change)) offer(change);
   if (const isa::Buffer* table = offset_table(program, command)) {
-    if (const auto edit = respace(program.source, *table, buffer.pitch(), wider))
+    if (const auto edit = respace(program.source, *table, buffer.pitch(), wider)) {
       offer({title, {line.edit(), *edit}});
+    }
   }
 }
 
@@ -87,12 +88,14 @@ void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer
   const std::int64_t size = isa::size_of(buffer.type);
   const SourceLine line(program.source, buffer.span);
   for (const isa::Constant& constant : program.constants) {
-    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name))
+    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name)) {
       continue;
+    }
     const std::int64_t pitch = constant.value * size;
     Change change{padding_title(buffer, pitch)};
-    if (odd_pitch(pitch) == pitch || !set_constant(program, constant.name, odd_pitch(pitch) / size, change))
+    if (odd_pitch(pitch) == pitch || !set_constant(program, constant.name, odd_pitch(pitch) / size, change)) {
       continue;
+    }
     change.padding = {buffer.name, constant.value, odd_pitch(pitch) / size};
     ideas.push_back({change, "scatter " + buffer.name, stake});
   }

@@ -38,8 +38,9 @@ std::optional<isa::Program> assemble_with(const Trial& trial, const Change& chan
   };
   options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<isa::Shape> {
     const std::optional<isa::BufferId> id = program.find_buffer(name);
-    if (!id || std::ranges::count(trial.start.supplied(), *id) == 0 || program[*id].shape.size() != rank)
+    if (!id || std::ranges::count(trial.start.supplied(), *id) == 0 || program[*id].shape.size() != rank) {
       return std::nullopt;
+    }
     return program[*id].shape;
   };
   return assembler::assemble({files.front().name(), edited_text(program.source, 0, change.edits)}, options)
@@ -80,8 +81,9 @@ bool supply_inputs(const emu::Sequencer& start, emu::Sequencer& changed) {
     const isa::Buffer& buffer = start.program()[id];
     const std::optional<isa::BufferId> same = changed.program().find_buffer(buffer.name);
     if (!same || changed.program()[*same].shape != buffer.shape ||
-        changed.program()[*same].type != buffer.type)
+        changed.program()[*same].type != buffer.type) {
       return false;
+    }
     changed.supply(*same, start.machine().contents(start.program(), id));
   }
   return true;
@@ -97,8 +99,9 @@ bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed,
     const auto read = [&](const emu::Sequencer& run) {
       return read_array(run.program(), run.machine(), find_buffer(run.program(), buffer->name));
     };
-    if (padding && padding->buffer == buffer->name)
+    if (padding && padding->buffer == buffer->name) {
       return is_padded_copy(read(original), read(changed), *padding);
+    }
     return read(original) == read(changed);
   };
   try {

@@ -71,8 +71,9 @@ bool Array::operator==(const Array& other) const {
 std::ostream& operator<<(std::ostream& out, const Array& array) {
   constexpr std::size_t most_shown = 32;
   out << io::format_shape(array.shape()) << " {";
-  for (std::size_t n = 0; n < std::min(array.size(), most_shown); ++n)
+  for (std::size_t n = 0; n < std::min(array.size(), most_shown); ++n) {
     out << (n == 0 ? "" : ", ") << array.at(n);
+  }
   return out << (array.size() > most_shown ? ", ...}" : "}");
 }
 

@@ -18,8 +18,9 @@ std::string prefix(const std::string& file, int line, int column) {
 
 std::string joined(const std::vector<Diagnostic>& diagnostics) {
   std::ostringstream text;
-  for (const Diagnostic& diagnostic : diagnostics)
+  for (const Diagnostic& diagnostic : diagnostics) {
     text << (&diagnostic == diagnostics.data() ? "" : "\n") << diagnostic;
+  }
   return text.str();
 }
 

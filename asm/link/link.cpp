@@ -47,8 +47,9 @@ class Linker {
   void run() {
     layout_.place_scratch();
     std::vector<const Unit*> targets;
-    for (const LabelUse& use : context_.label_uses)
+    for (const LabelUse& use : context_.label_uses) {
       reporter_.attempt([&] { targets.push_back(&find_target(use)); });
+    }
     for (Unit& unit : units_) allocate(unit);
     const bool placed = reporter_.attempt([&] { layout_.place_blocks(commands_, has_tiled_command_); });
     if (!placed || targets.size() != context_.label_uses.size()) return;
@@ -83,8 +84,9 @@ class Linker {
     }
     if (use.may_patch) unit.patched.set(use.parameter);
     const int loop = use.parameter - isa::first_block_parameter;
-    if (use.may_patch && loop < isa::loop_count && !unit.draft.patches[loop])
+    if (use.may_patch && loop < isa::loop_count && !unit.draft.patches[loop]) {
       unit.draft.patches[loop] = use.span;
+    }
     return unit;
   }
 
@@ -116,8 +118,9 @@ class Linker {
     }
     const Value base = unit.draft.value_of(use);
     if (owner) {
-      if (program[*owner].circular)
+      if (program[*owner].circular) {
         unit.table.visit(base, [&](std::int64_t word) { check_ring(use, word, program[*owner]); });
+      }
       return;
     }
     std::optional<isa::Address> last;
@@ -157,8 +160,9 @@ class Linker {
     for (const isa::Step& step : program.steps) {
       if (found.size() >= max_errors) return;
       if (const auto* dma = std::get_if<isa::Dma>(&step)) isa::check_dma(program, *dma, found);
-      if (const auto* transfer = std::get_if<isa::Transfer>(&step))
+      if (const auto* transfer = std::get_if<isa::Transfer>(&step)) {
         isa::check_transfer(program, *transfer, nullptr, found);
+      }
       if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
         for (const isa::Transfer& fetch : tiles->fetches) isa::check_transfer(program, fetch, tiles, found);
         for (const isa::Transfer& drain : tiles->drains) isa::check_transfer(program, drain, tiles, found);

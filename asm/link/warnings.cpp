@@ -115,14 +115,16 @@ class Warner {
 void warn_about(const isa::Command& command, const Draft& draft, const Table& table, isa::VRegSet& written,
                 Reporter& reporter) {
   const Warner warner(command, draft, table, reporter);
-  for (const isa::Statement& statement : command.body)
+  for (const isa::Statement& statement : command.body) {
     written |= isa::registers_written(statement.instruction);
+  }
   for (const Use& use : draft.uses) warner.check_parameters(use);
   for (const isa::Statement& statement : command.body) {
     warner.check_generator(statement);
     warner.check_registers(statement, written);
-    if (const auto* load = std::get_if<isa::Load>(&statement.instruction))
+    if (const auto* load = std::get_if<isa::Load>(&statement.instruction)) {
       warner.check_load(statement, *load);
+    }
   }
 }
 

@@ -126,8 +126,9 @@ void BufferDeclarations::read_attributes(Operands& operands, isa::Buffer& buffer
     const Node& node = operands.next("an attribute");
     const std::size_t which =
         operands.keyword(node, "an attribute", std::span(words).first(buffer.is_local() ? 4 : 2));
-    if (std::exchange(*flags[which], true))
+    if (std::exchange(*flags[which], true)) {
       fail("operand", operands.span(node), "{} is given twice", words[which]);
+    }
   }
   if (const Node* length = operands.option("length")) buffer.length = operands.buffer(*length);
 }

@@ -76,8 +76,9 @@ void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, i
   command.kind =
       static_cast<isa::CommandKind>(operands.keyword(operands.next("a kind"), "a kind of command", kinds));
   for (int loop = 0; loop < isa::loop_count; ++loop) {
-    if (const Node* node = operands.option(loop_names[loop]))
+    if (const Node* node = operands.option(loop_names[loop])) {
       read_trips(operands, *node, loop, block != nullptr);
+    }
   }
   draft.length = read_claim(operands, operands.option("CL#"), "cmd_len");
   draft.words = read_claim(operands, operands.option("PL#"), "param_len");
@@ -180,8 +181,9 @@ std::optional<WrittenCommand> CommandReader::close() {
   check(*written, found);
   draft.broken = !found.empty();
   for (isa::Diagnostic& error : found) context_.reporter.add(std::move(error));
-  if (!draft.broken && draft.pairs && std::ranges::none_of(command.body, is_paired))
+  if (!draft.broken && draft.pairs && std::ranges::none_of(command.body, is_paired)) {
     isa::pair_automatically(command);
+  }
   return written;
 }
 

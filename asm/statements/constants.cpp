@@ -108,8 +108,10 @@ void check_arguments(Context& context) {
   }
   for (const auto& [name, number] : context.options.arguments) {
     const Symbol* symbol = context.symbols.find(name);
-    if (symbol != nullptr && (symbol->kind == Symbol::Kind::Argument || symbol->kind == Symbol::Kind::Broken))
+    if (symbol != nullptr &&
+        (symbol->kind == Symbol::Kind::Argument || symbol->kind == Symbol::Kind::Broken)) {
       continue;
+    }
     isa::Diagnostic error{
         .name = "unknown-argument",
         .place = {.file = context.program.source.files[0].name()},

@@ -70,8 +70,9 @@ Bytes file_contents(const Operands& operands, const Node& call, const isa::Buffe
   if (call.children.size() != 2) fail("operand", operands.span(call), "file is written file(\"name\")");
   const isa::Span span = operands.span(call.children[1]);
   const std::string path = context.files.beside(span, operands.string(call.children[1], "a file name"));
-  if (!context.options.read_contents)
+  if (!context.options.read_contents) {
     fail("contents", span, "cannot read {}: data files are not available", path);
+  }
   if (buffer.is_local()) context.budget.spend_steps(buffer.bytes(), 1, span);
   try {
     return context.options.read_contents(path, buffer);

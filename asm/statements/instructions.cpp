@@ -115,8 +115,9 @@ class InstructionReader {
     const Node& access = operands_.next("a base");
     const Subscripts subscripts = base(access, 2);
     const isa::AReg agen = generator(access, subscripts);
-    if (subscripts.index == nullptr)
+    if (subscripts.index == nullptr) {
       operands_.reject_with(operands_.span(access), "the index, [V2], is missing");
+    }
     wired(*subscripts.index, isa::index_register, "the index");
     return agen;
   }
@@ -177,8 +178,9 @@ class InstructionReader {
                       plural(std::ssize(items), "increment")));
     }
     int loop = isa::loop_count;
-    for (const Node* item : items)
+    for (const Node* item : items) {
       use(*item, Field::Increment, 1, range_of(isa::Type::S16), "the increment").loop = --loop;
+    }
   }
 
   void read(isa::Load& load) {
@@ -260,8 +262,9 @@ class InstructionReader {
   }
 
   void read(isa::Store& store) {
-    if (const std::string_view name = operands_.head().predicate; !name.empty())
+    if (const std::string_view name = operands_.head().predicate; !name.empty()) {
       store.predicate = vector({Node::Kind::Name, name});
+    }
     store.source = next_vector("a source register");
     const Node& access = operands_.next("a base");
     const Subscripts subscripts = base(access, isa::is_scatter(store.distribution) ? 2 : 1);

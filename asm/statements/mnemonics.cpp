@@ -91,8 +91,9 @@ Advice advise_on_mnemonic(std::string_view word, std::vector<std::string> others
   Advice advice{.family = explain_family(spelled)};
   for (const isa::Form& form : isa::forms()) {
     // A store must not be corrected to a load, however close the two are.
-    if (advice.family.empty() || form.mnemonic.starts_with(spelled.substr(0, 3)))
+    if (advice.family.empty() || form.mnemonic.starts_with(spelled.substr(0, 3))) {
       others.push_back(form.mnemonic);
+    }
   }
   for (const AliasRow& row : alias_rows) others.emplace_back(row.name);
   const std::string with_condition = spelled + "_ALWS";

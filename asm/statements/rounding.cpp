@@ -37,8 +37,9 @@ Value read_shift(const Operands& operands, const Node& call) {
 Clamp read_clamp(const Operands& operands, const Node& node, isa::Type type, bool is_index) {
   const isa::Span span = operands.span(node);
   if (node.kind == Node::Kind::Name) {
-    if (is_index)
+    if (is_index) {
       fail("saturation", span, "an index has no type to saturate to; give its bounds, as in sat(0, 255)");
+    }
     return {isa::min_of(type), isa::min_of(type), isa::max_of(type), isa::max_of(type), type, span};
   }
   std::vector<Value> bounds;
@@ -114,8 +115,9 @@ SaturationPlan plan_saturation(const Clamp& clamp, const Table& table) {
   const auto same = [&](const Value& a, const Value& b) { return !table.any(unequal(a, b)); };
 
   if (same(clamp.lo, clamp.lo_set) && same(clamp.hi, clamp.hi_set)) {
-    if (table.any(greater(clamp.lo, clamp.hi)))
+    if (table.any(greater(clamp.lo, clamp.hi))) {
       fail("saturation", clamp.span, "the lower bound is above the upper one");
+    }
     const bool symmetric = same(clamp.lo, is_signed ? 0 - clamp.hi : 0);
     if (symmetric || (is_signed && same(clamp.lo, -1 - clamp.hi))) {
       if (fits(clamp.hi, half)) return {symmetric ? Symmetric : Asymmetric, 1, {clamp.hi}};

@@ -28,8 +28,9 @@ void TileReader::open(Operands& operands) {
   for (const Node& node : nodes) {
     if (node.kind != Node::Kind::Keyed || node.children[0].text.ends_with('#'))
       operands.reject(node, "a name, ':' and a count");
-    if (block.counters.size() == isa::max_tile_counters)
+    if (block.counters.size() == isa::max_tile_counters) {
       operands.reject_with(operands.span(node), ".tiles has at most three counters");
+    }
     const Node& name = node.children[0];
     const std::int64_t count =
         operands.number(node.children[1], {0, std::numeric_limits<std::int64_t>::max()}, "the count");
@@ -41,8 +42,9 @@ void TileReader::open(Operands& operands) {
   }
   operands.finish();
   tiles_ += static_cast<std::int64_t>(block.tile_count());
-  if (tiles_ > isa::max_tiles)
+  if (tiles_ > isa::max_tiles) {
     fail(limit_error, block.span, "the program has more than a million tiles; use larger ones");
+  }
   block_ = std::move(block);
 }
 

@@ -33,9 +33,10 @@ Quad read_origin(const Operands& operands, const Node& node, isa::Transfer& tran
   const Node& name = indexed ? node.children[0] : node;
   transfer.frame = operands.buffer(name);
   const isa::Buffer& frame = program[transfer.frame];
-  if (frame.is_local())
+  if (frame.is_local()) {
     operands.reject_with(operands.span(name),
                          fmt::format("expected a frame, but {} is a buffer", quote(frame.name)));
+  }
   if (!indexed) return {};
   if (node.children.size() > 2) operands.reject(node, "one pair of brackets, as in src[y, x]");
   const Node& origin = node.children[1];
@@ -133,8 +134,9 @@ isa::Dma read_dma(Operands& operands, Context& context) {
   if (length == nullptr) operands.reject_with(operands.span(), "DMA needs LEN, the bytes in one row");
   descriptor.length = operands.number(*length, unsigned_field, "the length");
   for (std::size_t n = 0; n < keys.size(); ++n) {
-    if (const Node* count = operands.option(keys[n][0]))
+    if (const Node* count = operands.option(keys[n][0])) {
       descriptor.counts[n] = operands.number(*count, unsigned_field, "the count");
+    }
     descriptor.source.strides[n] = read_stride(operands, keys[n][1], descriptor.counts[n]);
     descriptor.target.strides[n] = read_stride(operands, keys[n][2], descriptor.counts[n]);
   }
@@ -156,8 +158,9 @@ isa::Switch read_switch(Operands& operands) {
     if (operand.kind != Node::Kind::Keyed) operands.reject(operand, "a memory, ':' and its owner");
     const isa::Region region = read_region(operands, operand.children[0]);
     std::optional<isa::Owner>& owner = change.owners[static_cast<int>(region)];
-    if (owner)
+    if (owner) {
       fail("operand", operands.span(operand.children[0]), "{} is given twice", isa::info(region).name);
+    }
     owner = static_cast<isa::Owner>(operands.keyword(operand.children[1], "an owner", owners));
   }
   operands.finish();

@@ -67,8 +67,9 @@ class Binder {
       fail("bad-number", span(node), "{} is not an integer; write one as 42, 0x2A or 0b101010",
            quote(node.text));
     }
-    if (error != std::errc())
+    if (error != std::errc()) {
       fail("expression-overflow", span(node), "{} does not fit 64 bits", quote(node.text));
+    }
     return number;
   }
 
@@ -79,8 +80,9 @@ class Binder {
       if (word->letter != 'I' || word->number != 0) {
         fail("not-a-value", span(node), "expected a number, but {} is a register", node.text);
       }
-      if (!context_.repeating)
+      if (!context_.repeating) {
         fail("not-a-value", span(node), "I0 has a value only in the command after a VCTRL");
+      }
       return Value::leaf(on_repeat);
     }
     const Symbol& symbol = context_.symbols.get(node.text, span(node), {Constant, Argument, Counter, Buffer});
@@ -190,8 +192,9 @@ class Binder {
     }
     Value result = value(arguments[0]);
     if (called.op == Op::Abs) return Value::apply(Op::Abs, result, {}, span(node));
-    for (const Node& next : arguments.subspan(1))
+    for (const Node& next : arguments.subspan(1)) {
       result = Value::apply(*called.op, result, value(next), span(node));
+    }
     return result;
   }
 

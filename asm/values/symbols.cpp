@@ -88,8 +88,9 @@ const Symbol& Symbols::get(std::string_view name, isa::Span span,
                 {{"it lasts only as long as the .rept, .tiles or repeat that it depends on", symbol->span}}};
   }
   if (symbol->kind == Symbol::Kind::Broken) throw FollowOn{};
-  if (symbol->kind == Symbol::Kind::Pending)
+  if (symbol->kind == Symbol::Kind::Pending) {
     fail("unknown-name", span, "{} is used in its own definition", quote(name));
+  }
   return *symbol;
 }
 
@@ -115,8 +116,9 @@ void Symbols::tie(Symbol& symbol) {
 void Symbols::expire(Dependencies over) {
   std::vector<Symbol*>& tied = over == on_repeat ? tied_to_repeat_ : tied_to_tiles_;
   for (Symbol* symbol : tied) {
-    if ((symbol->value.dependencies() & over) != 0)
+    if ((symbol->value.dependencies() & over) != 0) {
       *symbol = {.kind = Symbol::Kind::Expired, .span = symbol->span};
+    }
   }
   tied.clear();
 }

@@ -53,8 +53,9 @@ void Table::for_tiles(const Value& value, int run, const Action& action) const {
     }
   } catch (Error& error) {
     if (varies) error.notes.push_back({"in the tile " + block_->describe(tile)});
-    if ((value.dependencies() & on_repeat) != 0)
+    if ((value.dependencies() & on_repeat) != 0) {
       error.notes.push_back({fmt::format("in the repeat I0 = {}", run)});
+    }
     throw;
   }
 }

@@ -25,8 +25,9 @@ std::int64_t read_leaf(Dependencies source, std::int64_t which, const Environmen
 [[noreturn]] void fail_to_compute(Op op, std::int64_t a, std::int64_t b, isa::Span span) {
   if (op == Op::Align && b <= 0) fail("range", span, "the alignment is {}, but must be at least 1", b);
   if (op == Op::ShiftLeft || op == Op::ShiftRight) check_range(b, {0, 63}, "the shift", span);
-  if (b == 0 && op != Op::Negate && op != Op::Abs)
+  if (b == 0 && op != Op::Negate && op != Op::Abs) {
     fail("division-by-zero", span, "this divides {} by zero", a);
+  }
   fail("expression-overflow", span, "the result does not fit 64 bits");
 }
 

@@ -69,8 +69,9 @@ std::string describe_wasted_bursts(const Profile& profile) {
   for (const emu::TransferStats& stats : profile.transfers()) {
     const std::int64_t wasted = stats.burst_bytes - stats.ddr_bytes;
     if (wasted == 0 || wasted * 3 < stats.burst_bytes || wasted * 20 < all_bursts ||
-        stats.allowed.contains(warning))
+        stats.allowed.contains(warning)) {
       continue;
+    }
     text += fmt::format(
         "  {} wastes {} of its bursts, or {} of DDR: its rows average {} [{}]\n"
         "      make the rows longer, and start and end them on multiples of {} bytes\n",

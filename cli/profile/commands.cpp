@@ -139,8 +139,9 @@ std::string fallback_lines(const Profile& profile) {
   std::string text;
   for (const auto& [reason, commands] : by_reason) {
     std::string names;
-    for (const isa::Command* command : commands)
+    for (const isa::Command* command : commands) {
       names += (names.empty() ? "" : ", ") + api::command_name(*command);
+    }
     if (commands.size() == profile.commands().size()) names = "every command";
     text += fmt::format("The reference engine ran {}: {}.\n", io::printable(names), reason);
   }
@@ -184,8 +185,9 @@ std::string describe_commands(const Profile& profile, bool all_details) {
       ++left_out;
     }
   }
-  if (left_out > 0)
+  if (left_out > 0) {
     text += fmt::format("\n--all adds the details of {} under 5%.\n", counted(left_out, "command"));
+  }
   return text;
 }
 

@@ -22,8 +22,9 @@ std::size_t toml_text_length(std::string_view text) {
   if (text[0] == '#') return std::min(text.find('\n'), text.size());
   const std::string_view quotes = text.substr(0, text.starts_with(std::string(3, text[0])) ? 3 : 1);
   std::size_t at = quotes.size();
-  while (at < text.size() && !text.substr(at).starts_with(quotes))
+  while (at < text.size() && !text.substr(at).starts_with(quotes)) {
     at += text[0] == '"' && text[at] == '\\' ? 2 : 1;
+  }
   return std::min(text.find_first_not_of(text[0], at), text.size());
 }
 
@@ -128,8 +129,9 @@ class CaseReader {
   std::map<std::string, DataSource> sources_of(const toml::node& node, std::string_view what) const {
     std::map<std::string, DataSource> sources;
     for (const auto& [key, value] : table_of(node, fmt::format("`{}`", what))) {
-      if (!value.is_string() && !value.is_array())
+      if (!value.is_string() && !value.is_array()) {
         reject(value, fmt::format("`{}.{}` must be a file's name or an array", what, key.str()));
+      }
       sources.emplace(key, value.is_array() ? DataSource{path_, literal_of(value)}
                                             : DataSource{folder_ / text_of(value, key)});
     }
@@ -142,8 +144,9 @@ class CaseReader {
          level = level->empty() ? nullptr : level->front().as_array()) {
       shape.push_back(std::ssize(*level));
     }
-    if (shape.size() > max_toml_nesting)
+    if (shape.size() > max_toml_nesting) {
       reject(node, fmt::format("the array passes the limit of {} levels", max_toml_nesting));
+    }
     std::vector<std::int64_t> values;
     flatten(node, shape, values);
     return {io::Array::from_values(shape, values), place_of(node)};

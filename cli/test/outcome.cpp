@@ -28,8 +28,9 @@ class CaseRun {
     } catch (const std::bad_alloc&) {
       complain("there is not enough memory");
     }
-    for (const std::string& name : missing())
+    for (const std::string& name : missing()) {
       complain(fmt::format("the case must raise [{}], but did not", name));
+    }
     return std::move(outcome_);
   }
 

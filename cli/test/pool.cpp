@@ -15,8 +15,9 @@ void run_in_order(std::size_t count, std::size_t threads, const std::function<vo
   std::vector<std::packaged_task<void(std::size_t)>> tasks;
   std::vector<std::future<void>> results;
   results.reserve(count);
-  for (std::size_t index = 0; index < count; ++index)
+  for (std::size_t index = 0; index < count; ++index) {
     results.push_back(tasks.emplace_back(std::cref(work)).get_future());
+  }
 
   std::atomic<std::size_t> next = 0;
   std::vector<std::jthread> workers(std::min(threads, count));

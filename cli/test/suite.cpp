@@ -21,8 +21,9 @@ std::vector<std::string> test_files_under(const std::string& folder) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     // Editors and macOS leave hidden companions, such as ._keep.test.toml.
     const bool hidden = entry.path().filename().string().starts_with('.');
-    if (!hidden && is_test_file(entry.path()) && !entry.is_directory())
+    if (!hidden && is_test_file(entry.path()) && !entry.is_directory()) {
       files.push_back(entry.path().lexically_normal());
+    }
   }
   std::ranges::sort(files);
   return files;

@@ -51,8 +51,9 @@ void announce_watch(const Debugger& debugger, const Breakpoint& point, const Sto
   }
   if (hit.lane) line.add(fmt::format(", in lane {}", *hit.lane));
   debugger.say(line);
-  if (!debugger.console().shows_panes())
+  if (!debugger.console().shows_panes()) {
     say_position(debugger, {debugger.session().scene().is_after() ? "After " : ""});
+  }
 }
 
 void announce_hit(Debugger& debugger, const Stop& stop) {

@@ -81,8 +81,9 @@ Breakpoint& numbered(Debugger& debugger, std::string_view word) {
   const bool is_number =
       std::from_chars(word.data(), word.data() + word.size(), number).ptr == word.data() + word.size();
   const auto found = std::ranges::find(points, is_number ? number : 0, &Breakpoint::number);
-  if (found == points.end())
+  if (found == points.end()) {
     fail("there is no breakpoint {}; 'info breakpoints' lists them", assembler::quote(word));
+  }
   return *found;
 }
 

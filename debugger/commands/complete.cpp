@@ -29,8 +29,9 @@ std::vector<std::string> buffer_words(const Debugger& debugger) {
 std::vector<std::string> operand_words(const Debugger& debugger, const CommandInfo& command,
                                        std::string_view before) {
   using enum CommandInfo::Takes;
-  if (command.takes == Names || (command.takes == Place && !before.empty()))
+  if (command.takes == Names || (command.takes == Place && !before.empty())) {
     return expression_words(debugger);
+  }
   if (command.run == handlers::view && !before.empty()) return as_strings(drawing_names);
   if (!before.empty()) return {};
   switch (command.takes) {

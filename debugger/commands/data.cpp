@@ -49,8 +49,9 @@ Format parse_format(std::string_view text) {
 /// Of the pattern that an unsigned radix shows. What is worked out counts as a lane, if it fits one.
 int bits_of(const Scene& scene, const Expression& expression, std::span<const std::int64_t> values) {
   const std::optional<Location> location = expression.location(scene);
-  if (location && location->kind == Location::Kind::Elements)
+  if (location && location->kind == Location::Kind::Elements) {
     return 8 * size_of(scene.program()[location->buffer].type);
+  }
   const auto fits_lane = [](std::int64_t value) { return value == isa::signed_bits(value, isa::lane_bits); };
   return std::ranges::all_of(values, fits_lane) ? isa::lane_bits : 64;
 }
@@ -96,8 +97,9 @@ void examine_elements(const Debugger& debugger, const Location& from, const Form
         value_text(value, format.radix.value_or(Radix::Signed), size_of(buffer.type)));
   }
   say_rows(debugger, rows);
-  if (shown < count)
+  if (shown < count) {
     debugger.say({fmt::format("... and {} more; x/{} shows more", count - shown, 2 * shown), Tone::Faint});
+  }
 }
 
 void examine_memory(const Debugger& debugger, isa::Address start, std::optional<isa::BufferId> owner,
@@ -156,8 +158,9 @@ void examine(Debugger& debugger, const Call& call) {
   if (format.unit == 0 || (format.unit == size_of(buffer.type) && buffer.tables == 0)) {
     return examine_elements(debugger, *location, format);
   }
-  if (!buffer.is_local())
+  if (!buffer.is_local()) {
     fail("{} is a frame, which x shows only as its own elements; leave out the unit", buffer.name);
+  }
   examine_memory(debugger, buffer.address + buffer.offset_of(location->first), location->buffer, format);
 }
 
@@ -173,8 +176,9 @@ void set(Debugger& debugger, const Call& call) {
   const Expression target(text.substr(0, equals), debugger.scope());
   const Expression value(text.substr(equals + 1), debugger.scope());
   const std::optional<Location> location = target.location(scene);
-  if (!location)
+  if (!location) {
     fail("{} is not a register, a lane, an element or a buffer", assembler::quote(target.text()));
+  }
   if (value.count() > Expression::most_values) fail("set takes at most {} values", Expression::most_values);
   debugger.session().set({*location, value.values(scene, Expression::most_values)});
 }

@@ -72,8 +72,9 @@ void say_text(const Debugger& debugger, std::string_view text, Tone first_tone =
   const isa::SourceFile lines("", std::string(text));
   for (int n = 1; n <= lines.line_count(); ++n) {
     if (lines.line(n).empty()) continue;
-    for (const Line& line : Line(lines.line(n), n == 1 ? first_tone : Tone::Plain).wrapped(help_width))
+    for (const Line& line : Line(lines.line(n), n == 1 ? first_tone : Tone::Plain).wrapped(help_width)) {
       debugger.say(line);
+    }
   }
 }
 
@@ -109,8 +110,9 @@ void explain_instruction(const Debugger& debugger, const isa::Instruction& instr
   if (row.meaning.find_first_of("0123456789") < row.meaning.rfind('(')) {
     say_text(debugger, "sN(x) and uN(x) are the low N bits of x, signed and unsigned.");
   }
-  if (row.multiplies())
+  if (row.multiplies()) {
     say_text(debugger, "scale is set by RND: round(n) or trunc(n), by 8, 15 or 16; or shl(1).");
+  }
   if (row.delay > 0) say_text(debugger, "It has a delay slot: its result is ready one cycle late.");
 }
 
@@ -124,8 +126,9 @@ bool explain_family(const Debugger& debugger, const std::string& stem) {
   const isa::Instruction& example = members[0]->instruction;
   explain_instruction(debugger, example);
   const auto list = [&](std::span<const isa::SuffixInfo> suffixes) {
-    for (const isa::SuffixInfo& suffix : suffixes)
+    for (const isa::SuffixInfo& suffix : suffixes) {
       debugger.say(Line("  ").add(suffix.name, Tone::Name).pad(13).add(suffix.meaning));
+    }
   };
   if (members.size() > 1) {
     say_text(debugger, fmt::format("It is one of {} that start with {}, up to {}.", members.size(), stem,

@@ -126,8 +126,9 @@ std::string Activity::describe(const isa::Statement& statement, int element) con
 std::string Activity::summarise(const isa::Statement& statement, std::optional<int> marked) const {
   const std::string_view verb = access_->is_store ? "writes" : "reads";
   if (access_->enabled == 0) return fmt::format("{} nothing: every lane is off", verb);
-  if (marked)
+  if (marked) {
     return fmt::format("lane {} {} {}", *marked % isa::lane_count, verb, describe(statement, *marked));
+  }
   const std::string first = describe(statement, std::countr_zero(access_->enabled));
   const std::string last = describe(statement, std::bit_width(access_->enabled) - 1);
   const int lanes = std::popcount(static_cast<isa::LaneMask>(access_->enabled));

@@ -89,8 +89,9 @@ class Grid {
       Line& line =
           lines.emplace_back(right_aligned(row_name(row), left - 1, Tone::Name).add("│", Tone::Rule));
       const std::int64_t first = row * row_length_ + first_column;
-      for (std::int64_t index = first; index < std::min(first + columns, count); ++index)
+      for (std::int64_t index = first; index < std::min(first + columns, count); ++index) {
         line.add(element(index));
+      }
     }
     return lines;
   }

@@ -40,8 +40,9 @@ class LaneTable {
           1);
       pane.lines = block(all, size.width);
     }
-    if (all.size() < isa::vector_count)
+    if (all.size() < isa::vector_count) {
       pane.remark += fmt::format(", {} of {}", all.size(), isa::vector_count);
+    }
     pane.lines.resize(std::min<std::size_t>(pane.lines.size(), std::max(size.height, 0)));
     return pane;
   }
@@ -113,14 +114,16 @@ class LaneTable {
     const int cell = std::clamp((width - left) / isa::lane_count, 2, std::max(cell_width(registers), 7));
 
     Lines lines(1, Line().pad(left));
-    for (int lane = 0; lane < isa::lane_count; ++lane)
+    for (int lane = 0; lane < isa::lane_count; ++lane) {
       lines[0].add(right_aligned(std::to_string(lane), cell, Tone::Faint));
+    }
     for (const int v : registers) {
       int rows = 1;
       while (rows < isa::lane_count && cell_width({&v, 1}) > cell * rows) rows *= 2;
       for (int lane = 0; lane < isa::lane_count; ++lane) {
-        if (lane % (isa::lane_count / rows) == 0)
+        if (lane % (isa::lane_count / rows) == 0) {
           lines.push_back(lane == 0 ? label(v, left) : Line().pad(left));
+        }
         lines.back().add(right_aligned(text(v, lane), cell * rows, tone(v, lane)));
       }
     }

@@ -17,8 +17,9 @@ Line targets_of(const Sight& sight, isa::AReg agen, int width) {
   std::vector<const isa::Statement*> users;
   for (const isa::Statement& statement : run.command->body) {
     const auto operand = isa::memory_operand(statement.instruction);
-    if (operand && operand->agen == agen)
+    if (operand && operand->agen == agen) {
       users.insert(&statement == present ? users.begin() : users.end(), &statement);
+    }
   }
   Line line;
   std::set<isa::PReg> bases;

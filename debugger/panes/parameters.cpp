@@ -35,8 +35,9 @@ class ParameterDecoder {
     if (p.number < isa::first_block_parameter || p.number >= isa::parameter_count) return;
     Use& use = uses_[p.number];
     use.pair |= pair;
-    if (std::ranges::find(use.meanings, meaning) == use.meanings.end())
+    if (std::ranges::find(use.meanings, meaning) == use.meanings.end()) {
       use.meanings.push_back(std::move(meaning));
+    }
   }
 
   void base(isa::PReg p, const isa::Statement& statement) {
@@ -111,8 +112,9 @@ Pane parameters_pane(const Sight& sight, Size size) {
     const std::string raw =
         use.pair ? fmt::format("{:08x}", run.parameters.pair(p)) : fmt::format("{:04x}", run.parameters[p]);
     row.pad(3).add(right_aligned(raw, 9, Tone::Faint));
-    for (const std::string& meaning : use.meanings)
+    for (const std::string& meaning : use.meanings) {
       row.add(&meaning == use.meanings.data() ? " " : ", ").add(meaning);
+    }
     rows.push_back(std::move(row));
   }
   Pane pane{"Parameters"};

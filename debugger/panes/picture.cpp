@@ -133,8 +133,9 @@ Pane picture_pane(const Sight& sight, Size size, isa::BufferId id) {
   Pane pane{buffer.name, {}, format_type(buffer)};
   if (size.width <= 0 || size.height <= 0) return pane;
   const Thumbnail thumbnail(sight, id, {size.width, 2 * size.height});
-  if (buffer.type != isa::Type::U8)
+  if (buffer.type != isa::Type::U8) {
     pane.remark += fmt::format(", black {:.0f}, white {:.0f}", thumbnail.black, thumbnail.white);
+  }
   for (int y = 0; y < thumbnail.size.height; y += 2) {
     Line& line = pane.lines.emplace_back().pad((size.width - thumbnail.size.width) / 2);
     for (int x = 0; x < thumbnail.size.width; ++x) {

@@ -30,8 +30,9 @@ Line stall_row(const emu::Pipeline& pipeline) {
   const int delay = pipeline.operations().delay;
   Line row = heading("stall");
   if (beat.stall > 0) row.add(fmt::format("{} on {}", beat.stall, name(beat.reason)), Tone::Warning);
-  if (delay > 0)
+  if (delay > 0) {
     row.add(fmt::format("{}{} on delay slots", beat.stall > 0 ? ", " : "", delay), Tone::Warning);
+  }
   return beat.stall == 0 && delay == 0 ? row.add("none", Tone::Faint) : row;
 }
 
@@ -84,8 +85,9 @@ void add_load_rows(Lines& rows, const Sight& sight, const emu::Timer& timer, boo
         .add(fmt::format(
             " {}..{}", sight.program().describe(buffer.first, owner),
             owner ? std::to_string(last - sight.program()[*owner].address) : fmt::format("{:#x}", last)));
-    if (with_rates)
+    if (with_rates) {
       row.add(fmt::format(", {}% hit", percent(counts.hits, counts.hits + counts.misses)), Tone::Faint);
+    }
   }
 }
 
@@ -93,8 +95,9 @@ void add_load_rows(Lines& rows, const Sight& sight, const emu::Timer& timer, boo
 
 Pane pipeline_pane(const Sight& sight, Size size) {
   const State& state = sight.scene.state();
-  if (!state.sequencer().system().settings.timing)
+  if (!state.sequencer().system().settings.timing) {
     return empty_pane("Pipeline", "--no-timing turned the cycle model off.");
+  }
   Lines rows{heading("cycle").add(std::to_string(sight.scene.cycles()), Tone::Strong)};
   const std::optional<emu::Timer>& timer = state.sequencer().core().timer();
   if (state.running() && timer) {

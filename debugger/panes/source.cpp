@@ -81,8 +81,9 @@ SourceLine source_focus(const Session& session, const Display& display) {
 Pane source_pane(const Sight& sight, Size size) {
   const SourceLine focus = source_focus(sight.session, sight.display);
   const auto& files = sight.program().source.files;
-  if (focus.file < 0 || focus.file >= std::ssize(files))
+  if (focus.file < 0 || focus.file >= std::ssize(files)) {
     return empty_pane("Source", "The program has no source.");
+  }
   const isa::SourceFile& file = files[focus.file];
   const isa::Span here = sight.scene.position().span();
   const std::map<int, bool> happening = happening_lines(sight.scene, focus.file);
@@ -95,8 +96,9 @@ Pane source_pane(const Sight& sight, Size size) {
     const bool is_here = here.file == focus.file && here.line == n;
     const bool has_cursor = sight.display.cursor && focus.line == n;
     Line code = highlighted(file.line(n).substr(0, 4 * size.width));
-    if (const auto found = happening.find(n); found != happening.end() && !found->second)
+    if (const auto found = happening.find(n); found != happening.end() && !found->second) {
       code.restyle(Tone::Faint);
+    }
     Line row = breakpoint_mark(sight.session.breakpoints, focus.file, n);
     row.add(right_aligned(std::to_string(n), digits, has_cursor ? Tone::Marked : Tone::Faint));
     if (is_here) {

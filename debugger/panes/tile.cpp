@@ -12,8 +12,9 @@ Line owner_row(const emu::Memory& memory, isa::Owner owner) {
   Line row = Line(name(owner), Tone::Name).pad(7).add("owns");
   const int empty = row.width();
   for (const isa::RegionInfo& region : isa::regions) {
-    if (memory.owner(region.region) == owner)
+    if (memory.owner(region.region) == owner) {
       row.add(" ").add(region.name, owner == isa::Owner::Vcop ? Tone::Good : Tone::Plain);
+    }
   }
   return row.width() == empty ? row.add(" nothing", Tone::Faint) : row;
 }
@@ -77,10 +78,12 @@ Pane tile_pane(const Sight& sight, Size size) {
   }
 
   if (tile.block != nullptr) {
-    for (const isa::Transfer& fetch : tile.block->fetches)
+    for (const isa::Transfer& fetch : tile.block->fetches) {
       add_descriptor_rows(rows, sight, fetch, tile.number);
-    for (const isa::Transfer& drain : tile.block->drains)
+    }
+    for (const isa::Transfer& drain : tile.block->drains) {
       add_descriptor_rows(rows, sight, drain, tile.number);
+    }
   } else if (position.transfer() != nullptr) {
     add_descriptor_rows(rows, sight, *position.transfer(), 0);
   } else if (!position.stopped()) {

@@ -31,8 +31,9 @@ void Canvas::write(Rect area, const Lines& lines) {
   for (int row = 0; row < area.height; ++row) {
     Line line = row < std::ssize(lines) ? lines[row] : Line();
     line.clip(area.width).pad(area.width);
-    for (int column = 0; column < area.width; ++column)
+    for (int column = 0; column < area.width; ++column) {
       put(area.top + row, area.left + column, line.cells()[column]);
+    }
   }
 }
 

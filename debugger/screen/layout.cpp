@@ -113,8 +113,9 @@ class Layout {
 
   void draw_tabs(Rect area) {
     Line strip;
-    for (const Panel tab : tabs_)
+    for (const Panel tab : tabs_) {
       strip.add(" " + tab_name(tab) + " ", tab == chosen_tab() ? Tone::Bar : Tone::Faint);
+    }
     switch (chosen_tab()) {
       case Panel::Lanes: return place(area, lanes_pane, &strip);
       case Panel::Memory: return draw_memory(area, &strip);

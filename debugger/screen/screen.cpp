@@ -97,8 +97,9 @@ void Screen::complete_word() {
   const std::string shared(first.begin(), std::ranges::mismatch(first, found.words.back()).in1);
   const std::size_t typed = prompt_.before_cursor().size() - found.start;
   const bool is_command = prompt_.before_cursor().find(' ') == std::string_view::npos;
-  if (shared.size() >= typed)
+  if (shared.size() >= typed) {
     prompt_.replace(found.start, found.words.size() == 1 && is_command ? shared + " " : shared);
+  }
   if (found.words.size() == 1 || shared.size() > typed) return;
   fold_output();
   Line list;
@@ -180,8 +181,9 @@ void Screen::next_buffer() {
 void Screen::toggle_breakpoint() {
   const SourceLine here = source_focus(debugger_.session(), debugger_.display());
   for (const Breakpoint& point : debugger_.session().breakpoints) {
-    if (point.spot.file == here.file && point.spot.line == here.line)
+    if (point.spot.file == here.file && point.spot.line == here.line) {
       return run(fmt::format("delete {}", point.number));
+    }
   }
   run("break");
 }

@@ -109,8 +109,9 @@ Size Curses::size() const { return {COLS, LINES}; }
 
 void Curses::show(const Canvas& canvas) const {
   for (int row = 0; row < canvas.size().height; ++row) {
-    for (int column = 0; column < canvas.size().width; ++column)
+    for (int column = 0; column < canvas.size().width; ++column) {
       draw_cell(row, column, canvas.at(row, column));
+    }
   }
   wmove(stdscr, canvas.cursor_row, canvas.cursor_column);
   wrefresh(stdscr);

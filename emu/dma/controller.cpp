@@ -83,8 +83,9 @@ bool locate_end(System& system, const isa::Dma& dma, const isa::Endpoint& end, s
 /// With the checks on, what goes to a frame must have been set.
 template <class Site>
 void warn_of_unset_source(System& system, const Site& site, const Move& move) {
-  if (!system.settings.check || !move.source_cell || !system.log.wants(site, isa::Warning::UninitRead))
+  if (!system.settings.check || !move.source_cell || !system.log.wants(site, isa::Warning::UninitRead)) {
     return;
+  }
   const Rows rows = Rows::source_of(*system.program, move);
   rows.all_of([&](std::int64_t first) {
     const auto marks = system.machine.memory.marks().subspan(first, rows.length);
@@ -129,8 +130,9 @@ void DmaController::run(System& system, const isa::Transfer& transfer, Tile tile
     rows += descriptor.rows();
   }
   const auto is_safe = [&](const Move& move) { return hazards_.check_move(system, move); };
-  if (moves.empty() || !check_rows(system, transfer.span, rows) || !std::ranges::all_of(moves, is_safe))
+  if (moves.empty() || !check_rows(system, transfer.span, rows) || !std::ranges::all_of(moves, is_safe)) {
     return;
+  }
 
   // Outside a block, it waits for VCOP, borrows the memory, and hands it back when it has finished.
   const bool is_alone = tile.block == nullptr;

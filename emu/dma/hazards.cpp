@@ -55,8 +55,9 @@ std::vector<const isa::Transfer*> sharing_frames(const isa::Program& program,
 }  // namespace
 
 void Hazards::note_dma(const isa::Program& program, const Move& move) {
-  if (in_flight_.use_count() != 1)
+  if (in_flight_.use_count() != 1) {
     in_flight_ = in_flight_ ? std::make_shared<InFlight>(*in_flight_) : std::make_shared<InFlight>();
+  }
   const auto channel = static_cast<std::size_t>(channel_of(move));
   in_flight_->moves.push_back(move);
   in_flight_->read[channel].insert(Rows::source_of(program, move));
@@ -100,8 +101,9 @@ bool Hazards::check_move(System& system, const Move& move) const {
   }
   // One channel keeps its writes in order, but nothing orders the two channels.
   const std::size_t other = channel_of(move) == Track::Fetch ? 1 : 0;
-  if (in_flight_->read[other].intersects(target))
+  if (in_flight_->read[other].intersects(target)) {
     return race(target, Rows::source_of, "overwrites", "reading");
+  }
   return true;
 }
 

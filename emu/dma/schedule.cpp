@@ -118,8 +118,9 @@ void Schedule::run_phase(const Stages& fetched, const Stages& computed, const St
     draining |= job.ports;
   }
   // A memory is drained before it is fetched into.
-  for (const Job& job : fetched[fetch_track])
+  for (const Job& job : fetched[fetch_track]) {
     queues_[fetch_track].push_back({job, now_, (job.ports & draining) != 0});
+  }
   for (const Job& job : computed[compute_track]) issue(job);
   wait_for_all();
   switch_buffers();

@@ -24,8 +24,9 @@ void put_loops(Frame& frame, const CommandRun& run, LoopSet loops) {
   for (int n = 0; n < isa::agen_count; ++n) {
     const auto& increments = run.increments[n];
     std::int64_t pass = 0;
-    for (int loop = isa::loop_count - 1; loop > row; --loop)
+    for (int loop = isa::loop_count - 1; loop > row; --loop) {
       pass += (pass + increments[loop]) * frame.last[loop];
+    }
     frame.steps[row][n] = pass + increments[row];
     for (int loop = 0; loop < row; ++loop) frame.steps[loop][n] = increments[loop] - increments[row];
   }

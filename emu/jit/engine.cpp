@@ -55,8 +55,9 @@ struct Engine::State {
     const Plan plan(context, entry.outline, taps);
     const std::uint64_t iterations =
         call(cache.kernel(entry, context, plan), context, entry.outline, plan, budget, workspace);
-    if (!taps.empty())
+    if (!taps.empty()) {
       stopwatch->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
+    }
     return iterations;
   }
 };

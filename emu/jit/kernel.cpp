@@ -19,8 +19,9 @@ bool Kernel::suits(const Context& context, const Outline& outline, const Plan& p
   if (plan.shape != shape_) return false;
   for (std::size_t n = 0; n < reaches_.size(); ++n) {
     const auto& [trusted, tested] = reaches_[n];
-    if ((trusted && !plan.rooms[n].contains(*trusted)) || (tested && plan.rooms[n].contains(*tested)))
+    if ((trusted && !plan.rooms[n].contains(*trusted)) || (tested && plan.rooms[n].contains(*tested))) {
       return false;
+    }
   }
   return std::ranges::all_of(assumptions_, [&](const Assumption& assumption) {
     return assumption.range.contains(observe(context, outline, plan, assumption.fact));

@@ -16,8 +16,9 @@ bool overlap(Range a, Range b) { return std::max(a.lo, b.lo) <= std::min(a.hi, b
 /// Unrolls the short loops inside the outermost one.
 void plan_loops(Shape& shape, const CommandRun& run, const Outline& outline) {
   int outermost = 0;
-  while (outermost < isa::loop_count - 1 && run.parameters.trips(outermost) == 1)
+  while (outermost < isa::loop_count - 1 && run.parameters.trips(outermost) == 1) {
     shape.trips[outermost++] = 1;
+  }
   std::int64_t room = outline.max_unrolled;
   for (int loop = isa::loop_count - 1; loop >= outermost; --loop) {
     const std::int64_t trips = run.parameters.trips(loop);
@@ -190,8 +191,9 @@ Plan::Plan(const Context& context, const Outline& outline, std::span<const Tap> 
   for (const isa::PReg p : outline.words) shape.words.values[p.number] = run.parameters[p];
 
   const std::size_t count = outline.sites.size();
-  for (std::size_t n = 0; n < count; ++n)
+  for (std::size_t n = 0; n < count; ++n) {
     SitePlanner(context, outline.sites[n]).plan(sites[n], shape.sites[n], rooms[n]);
+  }
   for (std::size_t n = 0; n < count; ++n) {
     const Site& site = outline.sites[n];
     shape.sites[n].staged = site.kind == Site::Kind::Stream && site.writes &&
@@ -216,8 +218,9 @@ Window window_around(const Memory& memory, isa::Address address) {
 
 Range observe(const Context& context, const Outline& outline, const Plan& plan, Fact fact) {
   const isa::Parameters& parameters = context.run.parameters;
-  if (fact.index < Fact::first_register)
+  if (fact.index < Fact::first_register) {
     return Range::only(static_cast<std::int16_t>(parameters.values[fact.index]));
+  }
   if (fact.index < Fact::first_counter) {
     const auto [lo, hi] = std::ranges::minmax(context.machine.vectors[fact.index - Fact::first_register]);
     return {lo, hi};

@@ -22,8 +22,9 @@ void Stopwatch::accessing(const Context& context, const isa::Statement& /*statem
     if (taps_[n].statement == context.run.next) {
       masks_[n] = static_cast<isa::LaneMask>(access.enabled);
       for (int k = 0; taps_[n].addresses && k < isa::lane_count; ++k) {
-        if (access.is_enabled(k))
+        if (access.is_enabled(k)) {
           addresses_[first_address + k] = static_cast<std::int32_t>(access.addresses[k]);
+        }
       }
     }
     if (taps_[n].addresses) first_address += isa::lane_count;

@@ -50,13 +50,15 @@ class Execution {
     memory.read();
     auto& values = memory.access.values;
     if (load.distribution == isa::LoadDistribution::Nbits) {
-      for (int k = 0; k < isa::lane_count; ++k)
+      for (int k = 0; k < isa::lane_count; ++k) {
         values[k] = (values[k] >> k & 1) * (is_signed(load.type) ? -1 : 1);
+      }
     }
     memory.announce();
     set_lanes(machine_[load.target], values.data());
-    if (load.distribution == isa::LoadDistribution::Dintrlv)
+    if (load.distribution == isa::LoadDistribution::Dintrlv) {
       set_lanes(machine_[load.target.next()], &values[isa::lane_count]);
+    }
   }
 
   void operator()(const isa::TableLoad& load) const {
@@ -90,8 +92,9 @@ class Execution {
     if (operation.opcode == isa::Opcode::ExitNz && machine_[operation.operands[0]][0] != 0) {
       run_.exit = std::max(operation.scope, run_.exit.value_or(operation.scope));
     }
-    if (operation.opcode != isa::Opcode::Cmov || run_.holds(operation.when))
+    if (operation.opcode != isa::Opcode::Cmov || run_.holds(operation.when)) {
       operate(operation, scale, machine_.vectors);
+    }
   }
 
   void operator()(const isa::Store& store) const {
@@ -102,8 +105,9 @@ class Execution {
     MemoryAccess memory(context_, statement_, store.type, true);
     const std::span values(memory.access.values.data(), store.distribution == Intrlv ? 16 : 8);
     std::memcpy(values.data(), &machine_[store.source], sizeof(isa::Lanes));
-    if (store.distribution == Intrlv)
+    if (store.distribution == Intrlv) {
       std::memcpy(&values[isa::lane_count], &machine_[store.source.next()], sizeof(isa::Lanes));
+    }
     if (!round_and_saturate(values, store.round_sat, store.type)) return;
 
     const isa::LaneMask mask = store.predicate ? true_lanes(machine_[*store.predicate]) : 0xFF;

@@ -219,8 +219,9 @@ void MemoryAccess::read() {
   // An element may then straddle two memories.
   for_each_enabled(access, [&](int e) {
     std::array<std::uint8_t, 4> element{};
-    for (int byte = 0; byte < size_of(access.type); ++byte)
+    for (int byte = 0; byte < size_of(access.type); ++byte) {
       element[byte] = bytes[cell_of(access.addresses[e] + byte)];
+    }
     access.values[e] = read_element(element.data(), access.type);
   });
 }

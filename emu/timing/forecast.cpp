@@ -44,8 +44,9 @@ class Walk {
     const int stepping = isa::loop_count - 1 - ended;
     for (Stream& stream : streams_.all()) {
       if (stream.kind == Stream::Kind::Load) {
-        if (stepped_ < 0 || stream.increments[stepped_] != 0)
+        if (stepped_ < 0 || stream.increments[stepped_] != 0) {
           pipeline_.load(stream.load, stream.address(), stream.span);
+        }
       } else if (stream.is_tapped()) {
         replay(stream, ended >= stream.loops_ended, record);
       } else if (ended >= stream.loops_ended) {

@@ -42,8 +42,9 @@ Beats Pipeline::totals() const {
 
 PerPort<std::int64_t> Pipeline::written() const {
   PerPort<std::int64_t> written = issued();
-  for (int port = 0; port < isa::port_count; ++port)
+  for (int port = 0; port < isa::port_count; ++port) {
     written[port] -= made_[port] + operating_[port] + buffered_[port];
+  }
   return written;
 }
 

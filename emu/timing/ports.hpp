@@ -25,8 +25,9 @@ constexpr int accesses_for(isa::Address first, int span) {
 template <class Address>
 int busiest_bank(unsigned enabled, const Address* lanes) {
   std::uint64_t counts = 0;  // a byte for each bank
-  for (int k = 0; k < isa::lane_count; ++k)
+  for (int k = 0; k < isa::lane_count; ++k) {
     counts += std::uint64_t{enabled >> k & 1} << (8 * isa::bank_of(lanes[k]));
+  }
   // Adding 127 - n to a byte sets its top bit if it holds more than n.
   constexpr std::uint64_t each_bank = 0x0101010101010101;
   int busiest = 1;

@@ -46,8 +46,9 @@ Operands operands_of(const HistStore& store) { return {spell(table_register), sp
 Operands operands_of(const Operation& operation) {
   const OperationInfo& row = info(operation.opcode);
   Operands operands;
-  if (operation.opcode == Opcode::ExitNz)
+  if (operation.opcode == Opcode::ExitNz) {
     operands.emplace_back(operation.scope == ExitScope::Loop ? "VLOOP" : "RPT");
+  }
   for (int n = 0; n < row.operand_count(); ++n) operands.push_back(spell(operation.operands[n]));
   if (row.accumulates()) operands.push_back(spell(operation.operands[2]));
   if (operation.scale != PReg()) operands.push_back("RND: " + spell(operation.scale));

@@ -108,8 +108,9 @@ class StepLister {
   std::vector<std::size_t> sample_tiles() const {
     if (block_->tile_count() == 0) return {};
     std::size_t middle = 0;
-    for (const TileCounter& counter : block_->counters)
+    for (const TileCounter& counter : block_->counters) {
       middle = middle * counter.count + (counter.count - 1) / 2;
+    }
     std::vector<std::size_t> tiles{0, middle, block_->tile_count() - 1};
     tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
     return tiles;
@@ -179,15 +180,17 @@ std::vector<Tenant> tenants_of(const Program& program) {
     const Buffer& buffer = program.buffers[n];
     if (!buffer.is_local()) continue;
     std::string details = joined({type_and_shape(buffer), attributes(program, buffer)});
-    if (buffer.scratch)
+    if (buffer.scratch) {
       details += lives[n] ? fmt::format(", live in steps {}-{}", lives[n]->first + 1, lives[n]->last + 1)
                           : ", never used";
+    }
     tenants.push_back({buffer.address, buffer.end(), buffer.name, details});
   }
   const std::size_t buffers = tenants.size();
   for (const Command* command : program.commands()) {
-    if (tenants.size() == buffers || tenants.back().end != command->block)
+    if (tenants.size() == buffers || tenants.back().end != command->block) {
       tenants.push_back({command->block, 0, "(parameters)", ""});
+    }
     tenants.back().end = command->block_address(command->runs);
   }
   std::ranges::sort(tenants, {}, [](const Tenant& one) { return std::tuple(one.start, -one.end, one.name); });

@@ -92,8 +92,9 @@ class UseFinder {
     }
     for (int loop = 0; loop < loop_count; ++loop) {
       const PReg count(first_block_parameter + loop);
-      if (values_[count] != 0)
+      if (values_[count] != 0) {
         note(count, {.meaning = fmt::format("I{}: {} trips", loop + 1, values_.trips(loop))});
+      }
     }
     for (const Statement& statement : command.body) {
       std::visit([this](const auto& instruction) { this->find(instruction); }, statement.instruction);
@@ -169,8 +170,9 @@ std::string owned_text(const Series& series, const Use& use, const Program& prog
   Series offsets = series;
   for (std::int64_t& value : offsets.values) value -= owner.base().encode();
   const auto inside = [&](std::int64_t offset) { return offset >= 0 && offset < owner.bytes(); };
-  if (!owner.circular || std::ranges::all_of(offsets.values, inside))
+  if (!owner.circular || std::ranges::all_of(offsets.values, inside)) {
     return formula(offsets.values, offsets.counters, owner.name);
+  }
   // An offset from a circular buffer's name may not leave it.
   const bool holds_it = program.buffer_at(Base::decode(series.values[0]).address) == use.owner;
   return holds_it ? plain_text(series, use)

@@ -97,8 +97,9 @@ std::string to_text(const SetView& change) { return fmt::format("VIEW {}", name(
 std::string to_text(const TileBlock& block) {
   std::vector<std::string> parts;
   parts.reserve(block.counters.size());
-  for (const TileCounter& counter : block.counters)
+  for (const TileCounter& counter : block.counters) {
     parts.push_back(fmt::format("{}: {}", counter.name, counter.count));
+  }
   return ".tiles " + joined(parts);
 }
 

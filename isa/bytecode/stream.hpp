@@ -26,8 +26,9 @@ class Writer {
   /// Little-endian.
   template <std::unsigned_integral T>
   void fixed(T value) {
-    for (std::size_t n = 0; n < sizeof value; ++n)
+    for (std::size_t n = 0; n < sizeof value; ++n) {
       bytes_.push_back(static_cast<std::uint8_t>(value >> 8 * n));
+    }
   }
   /// Zigzag, then LEB128.
   void number(std::int64_t value);

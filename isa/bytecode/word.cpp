@@ -99,8 +99,9 @@ constexpr void lay_out(auto& word, Store& store) {
 constexpr void lay_out(auto& word, Agen& agen) {
   word.prefix(4, 0x8);
   word.field({26, 24}, agen.target);
-  for (int loop = 0; loop < loop_count; ++loop)
+  for (int loop = 0; loop < loop_count; ++loop) {
     word.field({23 - 6 * loop, 18 - 6 * loop}, agen.increments[loop]);
+  }
 }
 
 constexpr void lay_out(auto& word, Init& init) {

@@ -59,8 +59,9 @@ class BodyCheck {
         reporter_.malformed(statement.span, "an instruction has a form or a register that does not exist");
         return;
       }
-      if (stage_of(statement.instruction) == Stage::Operate)
+      if (stage_of(statement.instruction) == Stage::Operate) {
         storable_ |= registers_written(statement.instruction);
+      }
     }
     for (const Statement& statement : body_) {
       statement_ = &statement;

@@ -54,8 +54,9 @@ struct BufferCheck {
   }
 
   bool external() const {
-    if (buffer.circular || buffer.tables != 0)
+    if (buffer.circular || buffer.tables != 0) {
       return fail("only a local buffer can be circular, or hold tables");
+    }
     if (buffer.kind == Buffer::Kind::Frame) return true;
     const auto frame = static_cast<std::size_t>(buffer.frame);
     if (std::cmp_greater_equal(frame, &buffer - program.buffers.data()) ||

@@ -56,8 +56,9 @@ class KindCheck {
     if (store->source != table_register) return wrong("a TLU command stores V0");
     const bool plain =
         store->distribution == StoreDistribution::Npt || store->distribution == StoreDistribution::Skip;
-    if (!plain || store->when != Condition::Always)
+    if (!plain || store->when != Condition::Always) {
       return wrong("a TLU command stores by NPT_ALWS or SKIP_ALWS");
+    }
     if (store->predicate && (!expands || store->predicate != index_register)) {
       return wrong("the store of a TLU command may have a predicate only after VLD_EXP, and only V2");
     }
@@ -76,8 +77,9 @@ class KindCheck {
       set |= set_of(load->target);
     }
     if ((set & set_of(index_register)) == 0) return expected("a load of the data into V2");
-    if (weight == nullptr && !initialises(weight_register))
+    if (weight == nullptr && !initialises(weight_register)) {
       return expected("a VINIT or a load of the weight into V4");
+    }
 
     const auto* bins = take<HistLoad>();
     if (bins == nullptr) return expected("a VHLD");

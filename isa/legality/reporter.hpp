@@ -20,15 +20,17 @@ struct Reporter {
 
   /// Returns false, so that a check can end with `return error(...)`.
   bool error(std::string_view name, Span span, std::string message, std::vector<Note> notes = {}) const {
-    if (!has_seen_enough())
+    if (!has_seen_enough()) {
       found.push_back(source.diagnose(name, Severity::Error, span, std::move(message), std::move(notes)));
+    }
     return false;
   }
 
   void warn(Warning warning, Span span, std::string message, std::vector<Note> notes) const {
-    if (found.size() < plenty)
+    if (found.size() < plenty) {
       found.push_back(
           source.diagnose(name(warning), Severity::Warning, span, std::move(message), std::move(notes)));
+    }
   }
 
   bool has_seen_enough() const { return found.size() >= plenty && has_errors(found); }

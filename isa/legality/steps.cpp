@@ -50,8 +50,9 @@ class StepCheck {
 
  private:
   void check(const Transfer& transfer, const TileBlock& block, Transfer::Direction stage) const {
-    if (transfer.direction != stage)
+    if (transfer.direction != stage) {
       reporter_.malformed(transfer.span, "a transfer is in the wrong stage of its tile");
+    }
     check_transfer(program_, transfer, &block, reporter_.found);
   }
 

@@ -54,14 +54,16 @@ struct EndCheck {
     const Buffer* nearest = nullptr;
     for (const Buffer& other : program.buffers) {
       if (!other.is_local() || &other == &program[end.buffer] || other.address >= last ||
-          other.end() <= first)
+          other.end() <= first) {
         continue;
+      }
       if (nearest == nullptr || other.address < nearest->address) nearest = &other;
     }
     if (nearest != nullptr) return fmt::format("'{}'", nearest->name);
     for (const Command* command : program.commands()) {
-      if (command->block < last && command->block_address(command->runs) > first)
+      if (command->block < last && command->block_address(command->runs) > first) {
         return "the parameter blocks";
+      }
     }
     return std::nullopt;
   }
@@ -132,10 +134,12 @@ struct TransferCheck {
     }
     const Buffer& frame = program[transfer.frame];
     const Buffer& buffer = program[transfer.buffer];
-    if (frame.is_local())
+    if (frame.is_local()) {
       return fail(frame, fmt::format("'{}' is a buffer, where a frame is needed", frame.name));
-    if (!buffer.is_local())
+    }
+    if (!buffer.is_local()) {
       return fail(buffer, fmt::format("'{}' is a frame, where a buffer is needed", buffer.name));
+    }
     if (size_of(frame.type) != size_of(buffer.type)) {
       return fail(buffer, fmt::format("'{}' is {} and '{}' is {}, but DMA cannot convert elements",
                                       frame.name, name(frame.type), buffer.name, name(buffer.type)));

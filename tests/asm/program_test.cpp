@@ -102,8 +102,9 @@ TEST(Parameters, TakeTheLowestFreePlacesWidestFirst) {
       {"VSTB_NPT_ALWS V0, b[A0], RND_SAT: trunc(1) sat(-3, 4, 5, 6)",
        {5, 6, 0xFFFD, 4, 0x4000, 5, 0x6341, 0}},
   };
-  for (const auto& [body, words] : cases)
+  for (const auto& [body, words] : cases) {
     EXPECT_EQ(operand_words(last_command("VLOOP COMP\n" + body)), words) << body;
+  }
 }
 
 TEST(Generators, TurnStridesIntoIncrements) {

@@ -29,8 +29,9 @@ bool run_vcop(std::vector<std::string> arguments) {
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t child = 0;
   int status = -1;
-  if (posix_spawn(&child, VCOP_COMMAND, &actions, nullptr, pointers.data(), environ) == 0)
+  if (posix_spawn(&child, VCOP_COMMAND, &actions, nullptr, pointers.data(), environ) == 0) {
     waitpid(child, &status, 0);
+  }
   posix_spawn_file_actions_destroy(&actions);
   return status == 0;
 }

@@ -102,8 +102,9 @@ TEST(BytecodeFile, ChangedBytesGiveAnErrorOrAProgramThatPrints) {
       file[dice.between(24, std::ssize(file) - 1)] ^= 1 << dice.below(8);
       const Decoded decoded = decode_program(resealed(file), "k.vbc");
       if (!decoded.program && has_errors(decoded.diagnostics)) ++refused;
-      if (decoded.program && !disassemble(*decoded.program).empty() && !listing(*decoded.program).empty())
+      if (decoded.program && !disassemble(*decoded.program).empty() && !listing(*decoded.program).empty()) {
         ++printed;
+      }
     }
   }
   EXPECT_EQ(refused + printed, 1200);

@@ -12,8 +12,9 @@ std::string cycles_of(std::vector<Statement> body, VRegSet replaced = 0) {
   Command command{.body = std::move(body)};
   pair_automatically(command);
   std::string text;
-  for (const IssueSlot& slot : plan_issue(command, replaced).slots)
+  for (const IssueSlot& slot : plan_issue(command, replaced).slots) {
     text += std::string(slot.stalls, '.') + (slot.pair ? '2' : '1');
+  }
   return text;
 }
 

@@ -51,8 +51,9 @@ Pairs pairs_by_definition(const Program& program, const Transfer& transfer) {
       in_buffer = in_buffer * buffer[d] + w.at[d] + step[d];
     }
     if (!inside && transfer.direction == Transfer::Direction::Drain) continue;
-    for (int b = 0; b < size; ++b)
+    for (int b = 0; b < size; ++b) {
       pairs.emplace(in_buffer * size + b, inside || transfer.replicate ? in_frame * size + b : constant);
+    }
   }
   return pairs;
 }
@@ -77,8 +78,9 @@ TEST(Descriptors, MoveExactlyTheWindow) {
     for (const Descriptor& d : descriptors(program, transfer)) {
       const auto local = bytes_of(d, fetches ? d.target : d.source);
       const auto remote = bytes_of(d, fetches ? d.source : d.target);
-      for (std::size_t n = 0; n < local.size(); ++n)
+      for (std::size_t n = 0; n < local.size(); ++n) {
         moved.emplace(local[n], d.role == Descriptor::Role::Fill ? constant : remote[n]);
+      }
     }
     ASSERT_TRUE(moved == pairs_by_definition(program, transfer)) << "seed " << seed;
   }

@@ -75,8 +75,9 @@ Arrays circular_fir_job(const Case& given) {
 std::vector<io::Array> small_images() {
   std::vector<io::Array> images{photograph("camera-128.png")};
   for (const io::Shape& shape :
-       {io::Shape{1, 8}, {5, 24}, {128, 8}, {1, 128}, {33, 40}, {127, 120}, {128, 128}})
+       {io::Shape{1, 8}, {5, 24}, {128, 8}, {1, 128}, {33, 40}, {127, 120}, {128, 128}}) {
     images.push_back(noise(io::ElementType::U8, shape));
+  }
   return images;
 }
 
@@ -85,8 +86,9 @@ TEST(Basics, ThresholdAndCompact) {
        {Subject{"basics/threshold", threshold_job}, {"basics/compact", compact_job}}) {
     expect_goldens_right(subject);
     for (const io::Array& src : small_images()) expect_right_and_clean(subject, {{{"src", src}}});
-    for (const std::int64_t limit : {-1, 0, 254, 255, 70000})
+    for (const std::int64_t limit : {-1, 0, 254, 255, 70000}) {
       expect_right_and_clean(subject, {{{"src", photograph("camera-128.png")}}, {{"limit", limit}}});
+    }
   }
 }
 
@@ -104,8 +106,9 @@ TEST(Basics, LookupHistogramAndTranspose) {
 TEST(Basics, WeightedHistogram) {
   const Subject subject{"basics/weighted_histogram", weighted_histogram_job};
   expect_goldens_right(subject);
-  for (const io::Array& src : small_images())
+  for (const io::Array& src : small_images()) {
     expect_right_and_clean(subject, {{{"src", src}, {"weight", noise(src.type(), src.shape(), 2)}}});
+  }
 }
 
 TEST(Basics, Expand) {
@@ -133,8 +136,9 @@ TEST(Basics, CircularFir) {
   for (const std::int64_t order : {1, 5, 32}) {
     const Arrays inputs{{"ring", noise(io::ElementType::S16, {512})},
                         {"taps", noise(io::ElementType::S16, {order}, 2)}};
-    for (const std::int64_t start : {0, 505, 511})
+    for (const std::int64_t start : {0, 505, 511}) {
       expect_right_and_clean(subject, {inputs, {{"start", start}, {"length", 528}}});
+    }
   }
 }
 

@@ -48,8 +48,9 @@ std::vector<io::Array> awkward_frames(bool colour = false) {
   };
   std::vector<io::Array> frames{flat(shaped({3, 7}), 0), flat(shaped({7, 9}), 255)};
   for (const io::Shape& shape :
-       {io::Shape{1, 1}, {2, 2}, {5, 17}, {17, 5}, {1, 4096}, {4096, 1}, {41, 384}, {81, 385}})
+       {io::Shape{1, 1}, {2, 2}, {5, 17}, {17, 5}, {1, 4096}, {4096, 1}, {41, 384}, {81, 385}}) {
     frames.push_back(noise(u8, shaped(shape)));
+  }
   return frames;
 }
 

@@ -21,15 +21,17 @@ std::string describe(const Subject& subject, const Case& given) {
 }
 
 void expect_none(const isa::Diagnostics& diagnostics) {
-  for (const isa::Diagnostic& diagnostic : diagnostics)
+  for (const isa::Diagnostic& diagnostic : diagnostics) {
     ADD_FAILURE() << diagnostic.message << " [" << diagnostic.name << "]";
+  }
 }
 
 void expect_same_array(const std::string& name, const io::Array& actual, const io::Array& expected) {
   if (actual == expected) return;
   ASSERT_EQ(io::format_shape(actual.shape()), io::format_shape(expected.shape())) << name;
-  for (std::size_t i = 0; i < actual.size(); ++i)
+  for (std::size_t i = 0; i < actual.size(); ++i) {
     ASSERT_EQ(actual.get(i), expected.get(i)) << name << io::format_position(actual.shape(), i);
+  }
 }
 
 }  // namespace
@@ -51,8 +53,9 @@ Outcome run_program(const std::string& name, const Case& given, const emu::Setti
   run.execute();
   expect_none(run.diagnostics());
   Outcome outcome{.totals = run.sequencer().totals()};
-  for (const isa::Buffer& buffer : loaded.program->buffers)
+  for (const isa::Buffer& buffer : loaded.program->buffers) {
     if (buffer.output) outcome.outputs[buffer.name] = run.read(buffer.name);
+  }
   return outcome;
 }
 

@@ -82,8 +82,9 @@ TEST(Tensors, Concat) {
 TEST(Tensors, FreeConcat) {
   const Subject subject{"tensors/concat_free", concat_free_job};
   expect_goldens_right(subject);
-  for (const io::Shape& shape : awkward_tensors)
+  for (const io::Shape& shape : awkward_tensors) {
     expect_right_and_clean(subject, {{{"src", noise(s8, shape)}}});
+  }
   expect_right(subject, {{{"src", cat_nchw()}}});
   expect_right(subject, {{{"src", noise(s8, {1, 1, 1080, 1920})}}});
 }
@@ -109,8 +110,9 @@ TEST(Tensors, Layouts) {
 Case conv_case(io::Array src, std::int64_t kernels, std::int64_t shift1 = 7, std::int64_t shift2 = 8) {
   const std::int64_t channels = src.shape()[0];
   io::Array bias = noise(io::ElementType::S32, {kernels}, 4);
-  for (std::size_t k = 0; k < bias.size(); ++k)
+  for (std::size_t k = 0; k < bias.size(); ++k) {
     bias.set(k, bias.get(k) >> std::max<std::int64_t>(25 - shift2, 0));
+  }
   return {{{"src", std::move(src)},
            {"depthwise", noise(s8, {channels, 3, 3}, 2)},
            {"pointwise", noise(s8, {kernels, channels}, 3)},

@@ -117,8 +117,9 @@ Draft::Operand Draft::based(const Access& access, int slack) {
     base += std::int64_t{dice.between(1, 255)} << 24;  // these bits are ignored
   }
   const int step = dice.percent(60) ? std::min(slack / parameters_.row_count(), dice.between(1, 64)) : 0;
-  for (int row = 0; row < parameters_.row_count(); ++row)
+  for (int row = 0; row < parameters_.row_count(); ++row) {
     parameters_.set_pair(result.base, base + row * step, row);
+  }
   return result;
 }
 
@@ -209,8 +210,9 @@ isa::PReg Draft::round_sat(isa::Type type) {
   const auto mode = static_cast<isa::Saturation>(dice.below(6));
   const isa::Type half = isa::is_signed(type) ? isa::Type::S16 : isa::Type::U16;
   const isa::Type bound = mode >= isa::Saturation::Symmetric32 ? isa::Type::S32 : half;
-  if (dice.percent(50))
+  if (dice.percent(50)) {
     return bounded(scale, mode, {dice.value(half), dice.value(half), dice.value(bound), dice.value(half)});
+  }
   const isa::Type range = isa::size_of(type) <= isa::size_of(bound) ? type : bound;
   return bounded(scale, mode,
                  {isa::min_of(range), isa::min_of(range), isa::max_of(range), isa::max_of(range)});

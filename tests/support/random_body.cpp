@@ -175,8 +175,9 @@ class CompWriter {
 
   isa::Opcode some_opcode() {
     using enum isa::Opcode;
-    if (dice_.percent(shop_.is_narrow() ? 50 : 15))
+    if (dice_.percent(shop_.is_narrow() ? 50 : 15)) {
       return dice_.pick({Add, Sub, Mpy, Madd, Min, Max, CmpGt, AbsDif, Add3});
+    }
     for (;;) {
       if (const auto opcode = row_of<isa::Opcode>(isa::operations(), dice_); opcode != ExitNz) return opcode;
     }

@@ -99,8 +99,9 @@ class ProgramWriter {
     for (std::size_t n = 0; n < drafts_.size(); ++n) {
       Draft& draft = drafts_[n].draft;
       const std::size_t first_victim = draft.parameters().runs() > 1 ? n : n + 1;
-      if (drafts_[n].kind != isa::CommandKind::Comp || first_victim == drafts_.size() || dice_.percent(80))
+      if (drafts_[n].kind != isa::CommandKind::Comp || first_victim == drafts_.size() || dice_.percent(80)) {
         continue;
+      }
       draft.patch(drafts_[first_victim + dice_.below(drafts_.size() - first_victim)].draft);
     }
   }

@@ -46,8 +46,9 @@ class Comparer : public Observer {
     const Beats timed = context.timer->pipeline().totals();
     ++(taps_.empty() ? forecasts : feeds);
     if (fed_->finish() != timed) ++mismatches;
-    if (taps_.empty() && forecaster_.beats(context.program, context.run, context.run.iterations) != timed)
+    if (taps_.empty() && forecaster_.beats(context.program, context.run, context.run.iterations) != timed) {
       ++mismatches;
+    }
   }
 
  private:

@@ -91,8 +91,9 @@ void Accessor::check_ring_end(Vec first, int bytes, Vec enabled) const {
 }
 
 void Accessor::check_width(Vec first, Vec bytes, Vec enabled) const {
-  if (shape.may_be_wide)
+  if (shape.may_be_wide) {
     pass_.leave_if(enabled & greater((first & (isa::bank_bytes - 1)) + bytes, isa::line_bytes));
+  }
 }
 
 void Accessor::check_span_alignment() const {

@@ -43,8 +43,9 @@ void lower_work(Pass& pass) {
   for_each_site<isa::TableLoad>(pass, [&](const auto& load, int site) { lower_lookup(pass, load, site); });
   for_each_site<isa::ExpandLoad>(pass, [&](const auto& /*load*/, int site) { lower_expansion(pass, site); });
   for (const isa::Statement& statement : pass.job.command.body) {
-    if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction))
+    if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction)) {
       lower_operation(pass, *operation);
+    }
   }
   for_each_site<isa::Store>(pass, [&](const auto& store, int site) { check_store(pass, store, site); });
 

@@ -56,8 +56,9 @@ class Loader {
 }  // namespace
 
 void narrow_still_load(Pass& pass, const isa::Load& load, int site) {
-  if (load.distribution == isa::LoadDistribution::Nbits || (pass.written() & isa::set_of(load.target)) == 0)
+  if (load.distribution == isa::LoadDistribution::Nbits || (pass.written() & isa::set_of(load.target)) == 0) {
     return;
+  }
   const Range elements = pass.assume(Fact::of_load(site));
   for (int n = 0; n < (load.distribution == isa::LoadDistribution::Dintrlv ? 2 : 1); ++n) {
     const isa::VReg target(load.target.number + n);

@@ -128,8 +128,9 @@ class Analysis {
   }
 
   void assign(Pass& pass, isa::VReg v) {
-    if (!ranges_[v.number].is_constant())
+    if (!ranges_[v.number].is_constant()) {
       pass.build.make(Op::Assign, ranges_[v.number], {pass.read(v)}, v.number);
+    }
   }
 
   void close_heads() {

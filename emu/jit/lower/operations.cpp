@@ -142,8 +142,9 @@ void lower_operation(Pass& pass, const isa::Operation& operation) {
   }
   Results results = compute(operation.opcode, operands[0], operands[1], operands[2], scale);
   for (std::size_t n = 0; n < operands.size(); ++n) {
-    if (isa::writes(row.roles[n]))
+    if (isa::writes(row.roles[n])) {
       pass.write(operation.operands[n], wrap(std::exchange(results.first, results.second)));
+    }
   }
 }
 

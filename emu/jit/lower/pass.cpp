@@ -44,8 +44,9 @@ Pass::Pass(const Job& lowering, Premises& relied_on, std::array<std::uint8_t, is
 
 Vec Pass::read(isa::VReg v) {
   Vec& value = registers_[v.number];
-  if (!value)
+  if (!value) {
     value = variables_[v.number] = build.make(Op::Variable, variable_ranges_[v.number], {}, v.number);
+  }
   return value;
 }
 
@@ -88,8 +89,9 @@ LoopSet Pass::loops() const {
 std::optional<LoopSet> Pass::loops_deciding(isa::Condition when) const {
   const int first = isa::first_loop_tested(when);
   for (int loop = first; loop < isa::loop_count; ++loop) {
-    if (trips_[loop] != 0 && counters_[loop] != (isa::suits_init(when) ? 0 : trips_[loop] - 1))
+    if (trips_[loop] != 0 && counters_[loop] != (isa::suits_init(when) ? 0 : trips_[loop] - 1)) {
       return std::nullopt;
+    }
   }
   return loops() >> first << first;
 }

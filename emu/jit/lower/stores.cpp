@@ -80,8 +80,9 @@ class Storer {
     const int stride = store_.distribution == Ds2 ? 2 : 1;
     const int count = store_.distribution == OnePt ? 1 : lanes_;
     const Vec present = pass_.build.literal([&](int k) { return k < count && k % stride == 0 ? -1 : 0; });
-    if (isa::is_scatter(store_.distribution))
+    if (isa::is_scatter(store_.distribution)) {
       return to_.elements(pass_.read(isa::scatter_register), predicate());
+    }
     const Vec offsets = pass_.build.literal([&](int k) {
       if (store_.distribution == OffstNp1) return k * (isa::line_bytes + isa::bank_bytes);
       const int lane = std::min(k, count - 1);

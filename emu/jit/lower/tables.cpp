@@ -22,8 +22,9 @@ Vec interleaved_offsets(Vec index, const Site& site, int points) {
 Elements entries(Pass& pass, const Site& site, Vec index, int points) {
   std::uint32_t owners = 0;
   for (int k = 0; k < isa::lane_count; ++k) owners |= static_cast<std::uint32_t>(k / points) << (4 * k);
-  if (points > 1)
+  if (points > 1) {
     index = permute(index, index, owners) + pass.build.literal([&](int k) { return k % points; });
+  }
 
   // Taken from the index, the reach is exact. That of the offsets would round up to whole lines.
   const int column = isa::line_bytes / site.tables;
@@ -55,8 +56,9 @@ std::optional<Elements> admit_entries(Pass& pass, const Accessor& tables, isa::P
     return std::nullopt;
   }
   const Vec index = conditioned(pass, pass.read(isa::index_register), round_sat, tables.site.type);
-  if (tables.shape.may_misalign)
+  if (tables.shape.may_misalign) {
     pass.leave_if(nonzero(tables.addresses(index.like(0)) & (isa::line_bytes - 1)));
+  }
   const Elements elements = entries(pass, tables.site, index, points);
   tables.check(elements);
   check_padding(pass, tables, elements);

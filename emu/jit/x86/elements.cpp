@@ -117,8 +117,9 @@ void increment_each(const Emission& e, const Bin& bin) {
 
 void increment(const Emission& e) {
   const std::optional<ByteIndices> indices = find_byte_indices(e.graph, e.input(0));
-  if (!indices || !e.node.target.apart)
+  if (!indices || !e.node.target.apart) {
     return increment_each(e, [offsets = ScalarLanes(e, 0)](int k) { return offsets.as_offset(k); });
+  }
   e.as.lea(host::rsi, e.output.address(indices->load.target).cloneAdjusted(indices->load.number));
   increment_each(e, [&](int k) {
     e.as.movzx(host::ecx, host::byte_ptr(host::rsi, k));

@@ -109,8 +109,9 @@ class Nest {
 
   void count_pass() {
     if (routine_.tapped_masks != 0) as_.add(field(offsetof(Frame, tapped_masks), 8), routine_.tapped_masks);
-    if (routine_.tapped_lanes != 0)
+    if (routine_.tapped_lanes != 0) {
       as_.add(field(offsetof(Frame, tapped_lanes), 8), 32 * routine_.tapped_lanes);
+    }
     as_.sub(budget(), 1);
     as_.jle(output_.abandon);
     if (!routine_.exits) return;

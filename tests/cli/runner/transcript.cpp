@@ -38,8 +38,9 @@ bool rest_matches(std::span<const std::string> expected, std::span<const std::st
 Lines split_lines(const std::string& text) {
   Lines lines;
   std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);)
+  for (std::string line; std::getline(stream, line);) {
     lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
+  }
   return lines;
 }
 

@@ -55,22 +55,25 @@ std::string difference(const emu::Sequencer& reference, const emu::Sequencer& ji
     return fmt::format("the reference engine raises:{}\nthe JIT raises:{}", text_of(reference.diagnostics()),
                        text_of(jit.diagnostics()));
   }
-  if (std::string found = machine_difference(reference.machine(), jit.machine()); !found.empty())
+  if (std::string found = machine_difference(reference.machine(), jit.machine()); !found.empty()) {
     return found;
+  }
   for (std::size_t n = 0; n < reference.core().stats().size(); ++n) {
     const std::string found = stats_difference(reference.core().stats()[n], jit.core().stats()[n]);
     if (!found.empty()) return fmt::format("in command {}, {}", n, found);
   }
-  if (reference.core().run() != jit.core().run())
+  if (reference.core().run() != jit.core().run()) {
     return "the last run's counters, generators or pointers differ";
+  }
   return first_mismatch("{cycles}", std::array{reference.totals().cycles}, std::array{jit.totals().cycles});
 }
 
 std::string fallback(const emu::Sequencer& jit) {
   for (const emu::CommandStats& stats : jit.core().stats()) {
     if (!stats.fallback.empty()) return stats.fallback;
-    if (stats.runs != 0 && stats.engine != emu::Engine::Jit)
+    if (stats.runs != 0 && stats.engine != emu::Engine::Jit) {
       return "a command fell back, and gives no reason";
+    }
   }
   return {};
 }

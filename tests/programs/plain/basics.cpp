@@ -20,15 +20,17 @@ Bytes compact(Pixels src, std::int64_t limit) {
 Bytes transpose(Pixels src, std::size_t width) {
   const std::size_t height = src.size() / width;
   Bytes dst(src.size());
-  for (std::size_t y = 0; y < height; ++y)
+  for (std::size_t y = 0; y < height; ++y) {
     for (std::size_t x = 0; x < width; ++x) dst[x * height + y] = src[y * width + x];
+  }
   return dst;
 }
 
 Values expand(Pixels flags, const Values& packed) {
   Values dst;
-  for (std::size_t next = 0; const std::uint8_t flag : flags)
+  for (std::size_t next = 0; const std::uint8_t flag : flags) {
     dst.push_back(flag != 0 ? packed.at(next++) : 0);
+  }
   return dst;
 }
 
@@ -52,8 +54,9 @@ Values circular_fir(const Values& ring, const Values& taps, std::size_t start, s
   Values dst;
   for (std::size_t n = 0; n < length; ++n) {
     std::int64_t sum = 0;
-    for (std::size_t t = 0; t < taps.size(); ++t)
+    for (std::size_t t = 0; t < taps.size(); ++t) {
       sum += taps[t] * ring[(start + n + ring.size() - t % ring.size()) % ring.size()];
+    }
     dst.push_back(std::clamp<std::int64_t>((sum + (1 << 14)) >> 15, INT16_MIN, INT16_MAX));
   }
   return dst;

@@ -51,8 +51,9 @@ Bytes depthwise(Pixels src, Pixels taps, std::ptrdiff_t height, std::ptrdiff_t w
     for (std::ptrdiff_t y = 0; y < height; ++y) {
       for (std::ptrdiff_t x = 0; x < width; ++x) {
         std::int64_t sum = 0;
-        for (int tap = 0; tap < 9; ++tap)
+        for (int tap = 0; tap < 9; ++tap) {
           sum += at(y + tap / 3 - 1, x + tap % 3 - 1) * as_s8(taps[9 * c + tap]);
+        }
         dst.push_back(requantize(sum, shift, -128));
       }
     }
