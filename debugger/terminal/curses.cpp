@@ -12,7 +12,12 @@
 #include <curses.h>
 
 // From <term.h>, which would also make macros of `lines`, `columns` and `tab`.
-extern "C" int setupterm(const char* name, int descriptor, int* status);
+extern "C" {
+struct term;
+int setupterm(const char* name, int descriptor, int* status);
+term* set_curterm(term* description);
+int del_curterm(term* description);
+}
 
 namespace vcop::debugger {
 namespace {
@@ -75,7 +80,11 @@ std::optional<Key> special_key(wint_t code) {
 
 bool Curses::knows_terminal() {
   int status = 0;
-  return setupterm(nullptr, STDOUT_FILENO, &status) == OK && tigetstr("cup") != nullptr;
+  if (setupterm(nullptr, STDOUT_FILENO, &status) != OK) return false;
+  const bool moves_cursor = tigetstr("cup") != nullptr;
+  // The screen reads the description again for itself.
+  del_curterm(set_curterm(nullptr));
+  return moves_cursor;
 }
 
 void Curses::abandon() { endwin(); }
