@@ -20,7 +20,7 @@ endif()
 include(cmake/targets.cmake)
 find_package(fmt 9 REQUIRED)
 
-set(folders isa io asm emu api)
+set(folders base isa link asm emu io driver profile api)
 if(VCOP_TOOL)
   list(APPEND folders debugger cli packaging)
 endif()

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/error.hpp"
-#include "isa/diagnostic.hpp"
+#include "base/error.hpp"
+#include "base/diagnostic.hpp"
 
 namespace vcop::api {
 

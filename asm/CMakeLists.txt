@@ -1,5 +1,26 @@
 find_package(Boost 1.74 REQUIRED)
 
-vcop_library(asm PUBLIC vcop_isa PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
-file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
-target_sources(vcop_asm PRIVATE ${parts})
+vcop_library(asm
+  assemble.cpp
+  characters.cpp
+  expression.cpp
+  files.cpp
+  line.cpp
+  macro_expander.cpp
+  pass.cpp
+  statement_index.cpp
+  symbols.cpp
+  syntax.cpp
+  statements/buffers.cpp
+  statements/commands.cpp
+  statements/constants.cpp
+  statements/contents.cpp
+  statements/instructions.cpp
+  statements/mnemonics.cpp
+  statements/operands.cpp
+  statements/rounding.cpp
+  statements/steps.cpp
+  statements/tiles.cpp
+  statements/transfers.cpp
+)
+target_link_libraries(vcop_asm PUBLIC vcop_link PRIVATE $<BUILD_INTERFACE:Boost::headers>)

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "isa/program.hpp"
 
 namespace vcop::assembler {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <optional>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 namespace vcop::assembler {
 namespace {

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "asm/assemble.hpp"
-#include "asm/error.hpp"
+#include "base/reporter.hpp"
 #include "asm/files.hpp"
-#include "asm/values/symbols.hpp"
-#include "asm/values/table.hpp"
+#include "asm/symbols.hpp"
+#include "link/formula_table.hpp"
 
 namespace vcop::assembler {
 

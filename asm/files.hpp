@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "asm/assemble.hpp"
-#include "asm/outline.hpp"
+#include "asm/statement_index.hpp"
 
 namespace vcop::assembler {
 

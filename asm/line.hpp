@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "asm/outline.hpp"
+#include "asm/statement_index.hpp"
 
 namespace vcop::assembler {
 

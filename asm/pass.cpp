@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "asm/characters.hpp"
-#include "asm/link/link.hpp"
-#include "asm/reader.hpp"
+#include "link/linker.hpp"
+#include "asm/macro_expander.hpp"
 #include "asm/statements/buffers.hpp"
 #include "asm/statements/constants.hpp"
 #include "asm/statements/steps.hpp"
 #include "asm/statements/transfers.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 namespace vcop::assembler {
 namespace {

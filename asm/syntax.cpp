@@ -7,7 +7,7 @@
 #include <boost/spirit/home/x3.hpp>
 
 #include "asm/limits.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 /// A failed expectation names the rule that it wanted, even where the rule has an action attached.
 template <class Subject, class Action>

@@ -7,11 +7,38 @@ find_package(Threads REQUIRED)
 include(GNUInstallDirs)
 
 # All but main() is a library, which tests link too.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM sources main.cpp)
-add_library(vcop_cli STATIC ${sources})
-vcop_configure(vcop_cli)
-target_link_libraries(vcop_cli PUBLIC vcop_api vcop_emu vcop_isa vcop_io fmt::fmt
+vcop_library(cli
+  asm.cpp
+  bundled.cpp
+  debug.cpp
+  diagnostics.cpp
+  disasm.cpp
+  help.cpp
+  job.cpp
+  list.cpp
+  new.cpp
+  options.cpp
+  profile.cpp
+  progress.cpp
+  report.cpp
+  run.cpp
+  session.cpp
+  terminal.cpp
+  test.cpp
+  profile/advice.cpp
+  profile/commands.cpp
+  profile/cycles.cpp
+  profile/frame.cpp
+  profile/roofline.cpp
+  profile/table.cpp
+  profile/timeline.cpp
+  test/case_file.cpp
+  test/junit.cpp
+  test/outcome.cpp
+  test/pool.cpp
+  test/suite.cpp
+)
+target_link_libraries(vcop_cli PUBLIC vcop_profile
                       PRIVATE vcop_curses Boost::program_options nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
 
 add_executable(vcop main.cpp)

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "api/arrays.hpp"
+#include "driver/arrays.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 #include "isa/bytecode/file.hpp"
-#include "isa/bytecode/listing.hpp"
+#include "isa/print/listing.hpp"
 
 namespace vcop::cli {
 namespace {

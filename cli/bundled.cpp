@@ -7,7 +7,7 @@
 
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
-#include "io/error.hpp"
+#include "base/error.hpp"
 
 namespace vcop::cli {
 

@@ -2,13 +2,13 @@
 
 #include <unistd.h>
 
-#include "api/arrays.hpp"
-#include "api/run.hpp"
+#include "driver/arrays.hpp"
+#include "driver/run.hpp"
 #include "cli/job.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "debugger/terminal/terminal.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

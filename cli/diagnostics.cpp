@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "cli/terminal.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "io/text.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "base/text.hpp"
+#include "isa/print/disassemble.hpp"
 
 namespace vcop::cli {
 namespace {

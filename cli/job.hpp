@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "api/load.hpp"
+#include "driver/load.hpp"
 #include "cli/options.hpp"
 #include "emu/settings.hpp"
 

@@ -5,8 +5,8 @@
 #include "cli/bundled.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "io/error.hpp"
-#include "io/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "io/error.hpp"
+#include "base/error.hpp"
 #include "io/output.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -8,9 +8,9 @@
 #include <boost/program_options/parsers.hpp>
 #include <fmt/core.h>
 
-#include "io/error.hpp"
+#include "base/error.hpp"
 #include "io/number.hpp"
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/profile/roofline.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 
 namespace vcop::cli {
 

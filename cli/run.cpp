@@ -6,7 +6,7 @@
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "api/arrays.hpp"
+#include "driver/arrays.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "emu/checks/trace.hpp"
 #include "io/print.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 #include "cli/job.hpp"
 #include "io/output.hpp"
 

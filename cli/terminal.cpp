@@ -10,7 +10,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "io/error.hpp"
+#include "base/error.hpp"
 
 namespace vcop::cli {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace vcop::cli {
 

@@ -8,7 +8,7 @@
 #include "cli/test/pool.hpp"
 #include "io/number.hpp"
 #include "io/output.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -22,29 +22,20 @@ function(vcop_configure target)
   endif()
 endfunction()
 
-# Adds the .cpp files of the current folder to a target.
-function(vcop_sources target)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  target_sources(${target} PRIVATE ${sources})
-endfunction()
-
-# Makes the current folder the library vcop_NAME. The other arguments go to target_link_libraries.
+# Makes the library vcop_NAME from the sources that follow.
 function(vcop_library name)
-  add_library(vcop_${name} STATIC)
-  vcop_sources(vcop_${name})
+  add_library(vcop_${name} STATIC ${ARGN})
   vcop_configure(vcop_${name})
-  target_link_libraries(vcop_${name} ${ARGN})
 endfunction()
 
-# Makes the current folder the GoogleTest program NAME_tests. The other arguments are its libraries.
+# Makes the GoogleTest program NAME_tests from the sources that follow.
 function(vcop_tests name)
-  add_executable(${name}_tests)
-  vcop_sources(${name}_tests)
+  add_executable(${name}_tests ${ARGN})
   vcop_configure(${name}_tests)
   # Optimising GoogleTest's macros takes far longer than running them.
   target_compile_options(${name}_tests PRIVATE -O0)
   target_compile_definitions(${name}_tests PRIVATE VCOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name}_tests PRIVATE ${ARGN} fmt::fmt GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name}_tests PRIVATE fmt::fmt GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 300)
 endfunction()

@@ -1,5 +1,44 @@
-vcop_library(debugger PUBLIC vcop_api PRIVATE vcop_asm fmt::fmt)
-add_subdirectory(commands)
-add_subdirectory(panes)
-add_subdirectory(screen)
+vcop_library(debugger
+  debugger.cpp
+  display.cpp
+  edit.cpp
+  expression.cpp
+  footprint.cpp
+  history.cpp
+  origin.cpp
+  scene.cpp
+  session.cpp
+  spot.cpp
+  state.cpp
+  term.cpp
+  text.cpp
+  tripwires.cpp
+  commands/announce.cpp
+  commands/blame.cpp
+  commands/breaking.cpp
+  commands/call.cpp
+  commands/complete.cpp
+  commands/data.cpp
+  commands/help.cpp
+  commands/running.cpp
+  commands/showing.cpp
+  commands/table.cpp
+  panes/activity.cpp
+  panes/bars.cpp
+  panes/grid.cpp
+  panes/lanes.cpp
+  panes/loops.cpp
+  panes/parameters.cpp
+  panes/parts.cpp
+  panes/picture.cpp
+  panes/pipeline.cpp
+  panes/source.cpp
+  panes/tile.cpp
+  screen/canvas.cpp
+  screen/drawing.cpp
+  screen/layout.cpp
+  screen/prompt.cpp
+  screen/screen.cpp
+)
+target_link_libraries(vcop_debugger PUBLIC vcop_driver PRIVATE vcop_asm)
 add_subdirectory(terminal)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/error.hpp"
 #include "debugger/term.hpp"
 #include "io/array.hpp"

@@ -5,7 +5,7 @@
 #include <limits>
 #include <set>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/error.hpp"
 
 namespace vcop::debugger {

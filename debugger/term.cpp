@@ -5,7 +5,7 @@
 
 #include "asm/characters.hpp"
 #include "asm/syntax.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/error.hpp"
 #include "io/array.hpp"
 

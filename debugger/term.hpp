@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "asm/operators.hpp"
+#include "isa/operators.hpp"
 #include "debugger/expression.hpp"
 
 namespace vcop::debugger {

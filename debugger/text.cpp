@@ -4,7 +4,7 @@
 #include <bit>
 #include <cwchar>
 
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::debugger {
 namespace {

@@ -1,6 +1,34 @@
-vcop_library(emu PUBLIC vcop_isa PRIVATE fmt::fmt)
-file(GLOB parts CONFIGURE_DEPENDS reference/*.cpp dma/*.cpp timing/*.cpp checks/*.cpp)
-target_sources(vcop_emu PRIVATE ${parts})
+vcop_library(emu
+  command_run.cpp
+  context.cpp
+  core.cpp
+  machine.cpp
+  memory.cpp
+  paged_bytes.cpp
+  scratch.cpp
+  sequencer.cpp
+  system.cpp
+  checks/arithmetic.cpp
+  checks/checker.cpp
+  checks/staleness.cpp
+  checks/trace.cpp
+  dma/byte_set.cpp
+  dma/controller.cpp
+  dma/copy.cpp
+  dma/hazards.cpp
+  dma/ping_pong.cpp
+  dma/schedule.cpp
+  reference/addressing.cpp
+  reference/engine.cpp
+  reference/memory_access.cpp
+  reference/operations.cpp
+  timing/beats.cpp
+  timing/forecast.cpp
+  timing/pipeline.cpp
+  timing/stream.cpp
+  timing/timer.cpp
+)
+target_link_libraries(vcop_emu PUBLIC vcop_isa)
 add_subdirectory(jit)
 
 # g++ clears a structure with `rep stos`, which is slow to start, and each run of a command clears several.

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <span>
 
-#include "isa/type.hpp"
+#include "base/element_type.hpp"
 
 namespace vcop::emu {
 

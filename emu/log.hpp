@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace vcop::emu {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "emu/dma/figures.hpp"
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace vcop::emu {
 

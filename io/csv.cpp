@@ -9,7 +9,7 @@
 #include "io/formats.hpp"
 #include "io/number.hpp"
 #include "io/rows.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::io {
 namespace {

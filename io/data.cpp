@@ -10,7 +10,7 @@
 
 #include "io/formats.hpp"
 #include "io/output.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::io {
 namespace {

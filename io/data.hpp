@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "io/array.hpp"
-#include "io/error.hpp"
+#include "base/error.hpp"
 
 namespace vcop::io {
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "io/data.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::io {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "io/array.hpp"
-#include "io/error.hpp"
+#include "base/error.hpp"
 #include "io/print.hpp"
 
 namespace vcop::io {

@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "io/error.hpp"
+#include "base/error.hpp"
 #include "io/number.hpp"
 
 namespace vcop::io {

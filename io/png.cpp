@@ -11,7 +11,7 @@
 #include <png.h>
 
 #include "io/formats.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::io {
 namespace {

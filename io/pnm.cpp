@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "io/formats.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::io {
 namespace {

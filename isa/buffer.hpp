@@ -8,8 +8,8 @@
 
 #include "isa/memory_map.hpp"
 #include "isa/parameters.hpp"
-#include "isa/source.hpp"
-#include "isa/type.hpp"
+#include "base/source.hpp"
+#include "base/element_type.hpp"
 
 namespace vcop::isa {
 

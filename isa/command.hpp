@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "isa/buffer.hpp"
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "isa/instruction.hpp"
 #include "isa/parameters.hpp"
-#include "isa/source.hpp"
+#include "base/source.hpp"
 
 namespace vcop::isa {
 

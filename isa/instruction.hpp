@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "isa/registers.hpp"
-#include "isa/type.hpp"
+#include "base/element_type.hpp"
 
 namespace vcop::isa {
 

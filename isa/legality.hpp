@@ -3,7 +3,7 @@
 // What a legal program is. The assembler and the bytecode loader both end here, and the emulator relies on
 // it.
 
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "isa/program.hpp"
 
 namespace vcop::isa {

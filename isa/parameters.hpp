@@ -9,7 +9,7 @@
 
 #include "isa/memory_map.hpp"
 #include "isa/registers.hpp"
-#include "isa/type.hpp"
+#include "base/element_type.hpp"
 
 namespace vcop::isa {
 

@@ -10,7 +10,7 @@
 
 #include "isa/buffer.hpp"
 #include "isa/command.hpp"
-#include "isa/source.hpp"
+#include "base/source.hpp"
 #include "isa/transfer.hpp"
 
 namespace vcop::isa {

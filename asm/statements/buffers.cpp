@@ -7,7 +7,7 @@
 #include "asm/limits.hpp"
 #include "asm/statements/constants.hpp"
 #include "asm/statements/contents.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 namespace vcop::assembler {
 namespace {

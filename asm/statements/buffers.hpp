@@ -2,7 +2,7 @@
 
 // `.buffer`, `.frame` and `.view`.
 
-#include "asm/link/layout.hpp"
+#include "link/memory_layout.hpp"
 #include "asm/statements/operands.hpp"
 
 namespace vcop::assembler {

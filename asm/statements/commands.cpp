@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "asm/statements/instructions.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "isa/issue.hpp"
 #include "isa/legality.hpp"
 

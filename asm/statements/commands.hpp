@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "asm/link/draft.hpp"
+#include "link/unlinked_command.hpp"
 #include "asm/statements/mnemonics.hpp"
 #include "asm/statements/operands.hpp"
 

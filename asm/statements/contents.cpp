@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 namespace vcop::assembler {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "asm/statements/rounding.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::assembler {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "asm/link/draft.hpp"
+#include "link/unlinked_command.hpp"
 #include "asm/statements/mnemonics.hpp"
 #include "asm/statements/operands.hpp"
 

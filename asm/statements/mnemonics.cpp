@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "asm/values/symbols.hpp"
-#include "asm/words.hpp"
+#include "asm/symbols.hpp"
+#include "base/words.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::assembler {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "asm/values/expression.hpp"
+#include "asm/expression.hpp"
 
 namespace vcop::assembler {
 

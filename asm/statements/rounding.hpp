@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "asm/link/draft.hpp"
+#include "link/unlinked_command.hpp"
 #include "asm/statements/operands.hpp"
 
 namespace vcop::assembler {

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "asm/limits.hpp"
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 namespace vcop::assembler {
 namespace {

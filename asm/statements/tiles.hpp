@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "asm/link/layout.hpp"
+#include "link/memory_layout.hpp"
 #include "asm/statements/operands.hpp"
 
 namespace vcop::assembler {

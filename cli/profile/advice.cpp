@@ -4,7 +4,7 @@
 
 #include "cli/profile/profile.hpp"
 #include "cli/profile/table.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

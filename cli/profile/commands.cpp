@@ -6,7 +6,7 @@
 
 #include "cli/profile/profile.hpp"
 #include "cli/profile/table.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::cli {

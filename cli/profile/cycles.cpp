@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "cli/profile/profile.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 #include "isa/issue.hpp"
 #include "isa/table.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "api/advice/advice.hpp"
+#include "profile/advice/advice.hpp"
 #include "cli/terminal.hpp"
 #include "emu/sequencer.hpp"
 

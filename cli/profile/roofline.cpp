@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/profile/table.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "cli/terminal.hpp"
 #include "cli/test/suite.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "api/error.hpp"
 #include "cli/session.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include <strings.h>
 
 #include "cli/terminal.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {

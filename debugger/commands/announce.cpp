@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "isa/print/disassemble.hpp"
 
 namespace vcop::debugger::handlers {
 namespace {

@@ -1,7 +1,7 @@
 // From a wrong element to the store that wrote it.
 
-#include "api/arrays.hpp"
-#include "api/run.hpp"
+#include "driver/arrays.hpp"
+#include "driver/run.hpp"
 #include "debugger/commands/handlers.hpp"
 #include "debugger/error.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
 #include "debugger/error.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "api/arrays.hpp"
-#include "asm/words.hpp"
+#include "driver/arrays.hpp"
+#include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
 #include "debugger/error.hpp"
 #include "debugger/footprint.hpp"

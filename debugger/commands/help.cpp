@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
 #include "debugger/error.hpp"
 #include "isa/table.hpp"

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 
 namespace vcop::debugger {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "asm/words.hpp"
+#include "base/words.hpp"
 #include "debugger/panes/parts.hpp"
 
 namespace vcop::debugger {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "asm/words.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "base/words.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::debugger {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "emu/dma/figures.hpp"
-#include "isa/source.hpp"
+#include "base/source.hpp"
 
 namespace vcop::emu {
 

@@ -7,13 +7,46 @@ if(VCOP_JIT AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
 endif()
 
 if(asmjit_FOUND)
-  set(back_end x86)
+  target_sources(vcop_emu PRIVATE
+    x86/accesses.cpp
+    x86/arithmetic.cpp
+    x86/code.cpp
+    x86/elements.cpp
+    x86/line.cpp
+    x86/nest.cpp
+    x86/output.cpp
+    x86/vectors.cpp
+  )
   # An imported target belongs to the folder that found it, but the programs that link it are elsewhere.
   set_target_properties(asmjit::asmjit PROPERTIES IMPORTED_GLOBAL ON)
   target_link_libraries(vcop_emu PRIVATE asmjit::asmjit)
 else()
-  set(back_end absent)
+  target_sources(vcop_emu PRIVATE absent/code.cpp)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ir/*.cpp lower/*.cpp ${back_end}/*.cpp)
-target_sources(vcop_emu PRIVATE ${sources})
+target_sources(vcop_emu PRIVATE
+  cache.cpp
+  call.cpp
+  engine.cpp
+  frame.cpp
+  kernel.cpp
+  motion.cpp
+  outline.cpp
+  plan.cpp
+  site.cpp
+  stopwatch.cpp
+  ir/builder.cpp
+  ir/drift.cpp
+  ir/epilogue.cpp
+  ir/graph.cpp
+  ir/range.cpp
+  lower/accessor.cpp
+  lower/bits.cpp
+  lower/iteration.cpp
+  lower/loads.cpp
+  lower/lower.cpp
+  lower/operations.cpp
+  lower/pass.cpp
+  lower/stores.cpp
+  lower/tables.cpp
+)

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "isa/program.hpp"
 
 namespace vcop::isa {

@@ -1,4 +1,7 @@
-vcop_tests(api vcop::vcop)
+vcop_tests(api
+  library_test.cpp
+)
+target_link_libraries(api_tests PRIVATE vcop::vcop)
 
 # A sanitized library would need the sanitizers in the outside project too.
 if(PROJECT_IS_TOP_LEVEL AND NOT VCOP_SANITIZE)

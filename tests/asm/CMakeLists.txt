@@ -1,1 +1,6 @@
-vcop_tests(asm vcop_asm)
+vcop_tests(asm
+  diagnostics_test.cpp
+  program_test.cpp
+  source_test.cpp
+)
+target_link_libraries(asm_tests PRIVATE vcop_asm)

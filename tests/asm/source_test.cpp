@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "asm/error.hpp"
-#include "asm/values/table.hpp"
+#include "base/reporter.hpp"
+#include "link/formula_table.hpp"
 #include "tests/asm/assembled.hpp"
 
 namespace vcop::assembler {

@@ -9,11 +9,17 @@ add_library(vcop_bench_plain STATIC EXCLUDE_FROM_ALL plain/kernels.cpp ../progra
 vcop_configure(vcop_bench_plain)
 target_compile_options(vcop_bench_plain PRIVATE -O3 -march=native)
 
-# The tables' rows come in this order, and then those of any other file.
-file(GLOB others CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-add_executable(vcop_bench EXCLUDE_FROM_ALL kernels.cpp frames.cpp ${others})
+# The tables' rows come in this order.
+add_executable(vcop_bench EXCLUDE_FROM_ALL
+  kernels.cpp
+  frames.cpp
+  debugger.cpp
+  process.cpp
+  common.cpp
+  main.cpp
+)
 vcop_configure(vcop_bench)
 add_dependencies(vcop_bench vcop)
 target_compile_definitions(vcop_bench PRIVATE VCOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" VCOP_COMMAND="$<TARGET_FILE:vcop>")
-target_link_libraries(vcop_bench PRIVATE vcop_bench_plain vcop_api $<TARGET_NAME_IF_EXISTS:vcop_debugger> fmt::fmt
+target_link_libraries(vcop_bench PRIVATE vcop_bench_plain vcop_driver $<TARGET_NAME_IF_EXISTS:vcop_debugger> fmt::fmt
                       benchmark::benchmark)

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "api/load.hpp"
+#include "driver/load.hpp"
 
 namespace vcop::bench {
 

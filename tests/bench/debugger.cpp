@@ -6,7 +6,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 #include "debugger/session.hpp"
 #include "tests/bench/common.hpp"
 

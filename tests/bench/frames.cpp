@@ -5,7 +5,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 #include "tests/bench/common.hpp"
 #include "tests/programs/plain/images.hpp"
 

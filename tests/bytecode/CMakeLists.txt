@@ -1,4 +1,12 @@
-vcop_tests(bytecode vcop_api vcop_test_support)
+vcop_tests(bytecode
+  column_fit_test.cpp
+  file_test.cpp
+  random_test.cpp
+  round_trip_test.cpp
+  text_test.cpp
+  word_test.cpp
+)
+target_link_libraries(bytecode_tests PRIVATE vcop_driver vcop_test_support)
 
 if(TARGET vcop)
   add_test(NAME bytecode.version1 COMMAND vcop test -Werror ${CMAKE_CURRENT_SOURCE_DIR}/version1.test.toml)

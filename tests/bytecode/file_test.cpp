@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
-#include "isa/bytecode/disassemble.hpp"
-#include "isa/bytecode/listing.hpp"
+#include "isa/print/disassemble.hpp"
+#include "isa/print/listing.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/random_program.hpp"
 #include "tests/support/reseal.hpp"

@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "emu/sequencer.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/bytecode/file.hpp"
 #include "isa/table.hpp"
 #include "tests/support/random_program.hpp"

@@ -7,8 +7,8 @@
 
 #include <gtest/gtest.h>
 
-#include "api/load.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "driver/load.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/bytecode/file.hpp"
 #include "tests/support/random_program.hpp"
 

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "api/load.hpp"
-#include "isa/bytecode/disassemble.hpp"
-#include "isa/bytecode/listing.hpp"
+#include "driver/load.hpp"
+#include "isa/print/disassemble.hpp"
+#include "isa/print/listing.hpp"
 
 namespace vcop::isa {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "isa/bytecode/disassemble.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/table.hpp"
 #include "tests/support/dice.hpp"
 

@@ -2,6 +2,12 @@ if(NOT TARGET vcop)
   return()
 endif()
 
-vcop_tests(debugger vcop_debugger vcop_test_support)
+vcop_tests(debugger
+  commands_test.cpp
+  history_test.cpp
+  screen_test.cpp
+  tmux_test.cpp
+)
+target_link_libraries(debugger_tests PRIVATE vcop_debugger vcop_test_support)
 add_dependencies(debugger_tests vcop)
 target_compile_definitions(debugger_tests PRIVATE VCOP_PROGRAM="$<TARGET_FILE:vcop>")

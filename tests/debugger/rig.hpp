@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 #include "debugger/debugger.hpp"
 
 namespace vcop::debugger::testing {

@@ -8,7 +8,7 @@
 #include <gtest/gtest.h>
 #include <vcop/vcop.hpp>
 
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop {
 namespace {

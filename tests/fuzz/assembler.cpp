@@ -6,7 +6,7 @@
 #include <string>
 
 #include "asm/assemble.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/legality.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "emu/sequencer.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/bytecode/file.hpp"
-#include "isa/bytecode/listing.hpp"
+#include "isa/print/listing.hpp"
 #include "tests/support/reseal.hpp"
 
 namespace vcop::fuzz {

@@ -5,7 +5,7 @@
 
 #include "io/data.hpp"
 #include "io/formats.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::fuzz {
 

@@ -1,1 +1,5 @@
-vcop_tests(io vcop_io)
+vcop_tests(io
+  data_test.cpp
+  output_test.cpp
+)
+target_link_libraries(io_tests PRIVATE vcop_io)

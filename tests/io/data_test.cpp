@@ -9,7 +9,7 @@
 
 #include "io/compare.hpp"
 #include "io/print.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace vcop::io {
 namespace {

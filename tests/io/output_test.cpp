@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 
 #include "io/data.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace vcop::io {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "io/text.hpp"
-#include "isa/diagnostic.hpp"
+#include "base/text.hpp"
+#include "base/diagnostic.hpp"
 
 namespace vcop::isa {
 namespace {

@@ -7,5 +7,10 @@ vcop_configure(jit_soak)
 target_link_libraries(jit_soak PRIVATE vcop_jit_rig fmt::fmt)
 
 if(TARGET vcop_cli)
-  vcop_tests(jit vcop_jit_rig vcop_cli)
+  vcop_tests(jit
+    engine_test.cpp
+    engines_test.cpp
+    range_test.cpp
+  )
+  target_link_libraries(jit_tests PRIVATE vcop_jit_rig vcop_cli)
 endif()

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "api/load.hpp"
+#include "driver/load.hpp"
 #include "emu/jit/cache.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/jit/rig/fixture.hpp"

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 #include "cli/test/suite.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/jit/rig/fixture.hpp"

@@ -1,2 +1,9 @@
 add_subdirectory(plain)
-vcop_tests(programs vcop_cli vcop_plain)
+vcop_tests(programs
+  basics_test.cpp
+  frames_test.cpp
+  goldens.cpp
+  harness.cpp
+  tensors_test.cpp
+)
+target_link_libraries(programs_tests PRIVATE vcop_cli vcop_plain)

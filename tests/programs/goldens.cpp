@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "api/arrays.hpp"
+#include "driver/arrays.hpp"
 #include "cli/test/suite.hpp"
 #include "tests/programs/harness.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "api/run.hpp"
+#include "driver/run.hpp"
 
 namespace vcop::program_tests {
 namespace {

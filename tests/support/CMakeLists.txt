@@ -1,3 +1,10 @@
 find_package(Boost 1.74 REQUIRED)
 
-vcop_library(test_support PUBLIC vcop_isa Boost::headers)
+vcop_library(test_support
+  draft.cpp
+  random_body.cpp
+  random_moves.cpp
+  random_program.cpp
+  workshop.cpp
+)
+target_link_libraries(vcop_test_support PUBLIC vcop_isa Boost::headers)

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <iterator>
 
-#include "isa/type.hpp"
+#include "base/element_type.hpp"
 
 namespace vcop::test_support {
 

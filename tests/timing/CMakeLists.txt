@@ -1,1 +1,6 @@
-vcop_tests(timing vcop_api vcop_test_support)
+vcop_tests(timing
+  advice_test.cpp
+  forecast_test.cpp
+  model_test.cpp
+)
+target_link_libraries(timing_tests PRIVATE vcop_profile vcop_test_support)

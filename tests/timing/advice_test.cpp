@@ -1,7 +1,7 @@
 // Each file of advice/ is slow in one way, and its comments that start with ";> " are the advice that it must
 // get. Following any of that must take exactly the cycles that it promises.
 
-#include "api/advice/advice.hpp"
+#include "profile/advice/advice.hpp"
 
 #include <filesystem>
 #include <sstream>
@@ -9,8 +9,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "io/text.hpp"
-#include "isa/bytecode/disassemble.hpp"
+#include "base/text.hpp"
+#include "isa/print/disassemble.hpp"
 #include "tests/timing/runs.hpp"
 
 namespace vcop::api {

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "api/load.hpp"
+#include "driver/load.hpp"
 #include "emu/sequencer.hpp"
 #include "tests/support/random_program.hpp"
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "isa/type.hpp"
+#include "base/element_type.hpp"
 
 namespace vcop::emu::jit {
 

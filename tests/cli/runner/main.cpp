@@ -12,7 +12,7 @@
 #include <fmt/core.h>
 
 #include "io/output.hpp"
-#include "io/text.hpp"
+#include "base/text.hpp"
 #include "tests/cli/runner/transcript.hpp"
 #include "tests/support/scratch_folder.hpp"
 

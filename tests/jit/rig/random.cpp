@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/bytecode/disassemble.hpp"
+#include "isa/print/disassemble.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/support/random_program.hpp"
 

@@ -1,1 +1,1 @@
-vcop_library(plain PUBLIC)
+vcop_library(plain basics.cpp images.cpp tensors.cpp)

@@ -1,1 +1,0 @@
-vcop_sources(vcop_api)

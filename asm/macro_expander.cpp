@@ -1,0 +1,245 @@
+#include "asm/macro_expander.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "asm/limits.hpp"
+#include "base/words.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+/// Cuts at the commas that are outside brackets and strings.
+std::vector<std::string_view> split_arguments(std::string_view text) {
+  std::vector<std::string_view> arguments;
+  if (trimmed(text).empty()) return arguments;
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size(); i = text[i] == '"' ? end_of_string(text, i) : i + 1) {
+    const char c = text[i];
+    if (c == '(' || c == '[' || c == '{') ++depth;
+    if (c == ')' || c == ']' || c == '}') --depth;
+    if (c != ',' || depth > 0) continue;
+    arguments.push_back(trimmed(text.substr(start, i - start)));
+    start = i + 1;
+  }
+  arguments.push_back(trimmed(text.substr(start)));
+  return arguments;
+}
+
+[[noreturn]] void fail_to_expand(isa::Span span, std::int64_t lines) {
+  fail(limit_error, span, "the source expands to more than {}",
+       lines > max_lines ? "a million lines" : "16 MB");
+}
+
+/// The words of `.macro name a, b`, where the first comma is optional.
+std::vector<const Node*> macro_words(const std::vector<Node>& operands) {
+  std::vector<const Node*> words;
+  for (const Node& operand : operands) {
+    if (words.empty() && operand.kind == Node::Kind::Sequence && operand.children.size() == 2) {
+      words = {&operand.children[0], &operand.children[1]};
+    } else {
+      words.push_back(&operand);
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+void reject_hidden_block_word(const Operands& operands) {
+  const std::string_view word = operands.head().word;
+  fail("unmatched-block", operands.span(word), "{} must be written out, at the start of its line", word);
+}
+
+Reader::Reader(const Outline& main, Context& context) : context_(context) {
+  levels_.push_back({Level::Kind::File, {&main, 0, static_cast<std::uint32_t>(main.entries().size())}});
+}
+
+std::optional<Line> Reader::next() {
+  block_.reset();
+  while (!levels_.empty()) {
+    Level& level = levels_.back();
+    if (level.at >= level.stretch.end) {
+      finish_turn();
+      continue;
+    }
+    const Outline& outline = *level.stretch.outline;
+    const std::uint32_t index = std::exchange(level.at, outline.after(level.at));
+    const Outline::Entry& entry = outline.entries()[index];
+    if (entry.role != Outline::Role::Statement && entry.role != Outline::Role::Opener) {
+      count(entry.lines, entry.end - entry.begin, entry);
+      continue;
+    }
+    Line line(outline, entry, level.expansion, level.stretch.substitutions.get());
+    count(entry.lines, std::max<std::size_t>(line.text().size(), entry.end - entry.begin), entry);
+    if (entry.role == Outline::Role::Opener) block_ = index;
+    return line;
+  }
+  return std::nullopt;
+}
+
+void Reader::count(std::int64_t lines, std::size_t bytes, const Outline::Entry& entry) {
+  lines_ += lines;
+  bytes_ += bytes;
+  if (lines_ <= max_lines && bytes_ <= max_source_bytes) return;
+  isa::Span span = levels_.back().stretch.outline->span(entry.begin, entry.end);
+  span.expansion = levels_.back().expansion;
+  fail_to_expand(span, lines_);
+}
+
+/// Refuses at once a `.rept` whose own lines, without those that they expand to, would pass a limit.
+void Reader::check_room(const Level& level, isa::Span span) const {
+  const Outline& outline = *level.stretch.outline;
+  std::int64_t lines = lines_;
+  std::size_t bytes = bytes_;
+  for (std::uint32_t at = level.stretch.first; at < level.stretch.end; at = outline.after(at)) {
+    const Outline::Entry& entry = outline.entries()[at];
+    lines += level.turns * entry.lines;
+    bytes += level.turns * (entry.end - entry.begin);
+  }
+  if (lines > max_lines || bytes > max_source_bytes) fail_to_expand(span, lines);
+}
+
+void Reader::finish_turn() {
+  Level& level = levels_.back();
+  if (++level.turn < level.turns) {
+    level.at = level.stretch.first;
+    if (level.counter == nullptr) return;
+    level.counter->value = level.turn;
+    level.counter_text->items[0].text = std::to_string(level.turn);
+    return;
+  }
+  if (level.counter != nullptr) level.counter->kind = Symbol::Kind::Expired;
+  if (bars_ && bars_->depth == levels_.size()) {
+    context_.reporter.add(Error{"bad-pair", bars_->span, "the macro has no instruction to pair"});
+    bars_.reset();
+  }
+  // A survey keeps no span, so a runaway macro need not fill memory with its calls.
+  const bool expanded = level.kind == Level::Kind::File || level.kind == Level::Kind::Macro;
+  if (context_.surveying() && expanded && level.expansion >= 0) {
+    context_.program.source.expansions.resize(level.expansion);
+  }
+  --depths_[static_cast<int>(level.kind)];
+  levels_.pop_back();
+}
+
+void Reader::enter(Level level, isa::Span span) {
+  const auto kind = static_cast<int>(level.kind);
+  // The outline bounds the depth of `.if` in any one file or macro.
+  if (depths_[kind] == max_nesting && level.kind != Level::Kind::Branch) {
+    fail(limit_error, span, "{} nested more than {} deep",
+         std::array{"includes are", "macros are", ".rept is"}[kind], max_nesting);
+  }
+  ++depths_[kind];
+  levels_.push_back(std::move(level));
+}
+
+int Reader::add_expansion(isa::Span call, std::string note) {
+  auto& expansions = context_.program.source.expansions;
+  expansions.push_back({call, std::move(note)});
+  return static_cast<int>(expansions.size()) - 1;
+}
+
+Reader::Stretch Reader::block_body(const Operands& operands) const {
+  if (!block_) reject_hidden_block_word(operands);
+  const Stretch& around = levels_.back().stretch;
+  return {around.outline, *block_ + 1, around.outline->entries()[*block_].partner, around.substitutions};
+}
+
+void Reader::include(Operands& operands) {
+  const Node& file = operands.next("a file name");
+  operands.finish();
+  const Outline& outline = context_.files.include(operands.string(file, "a file name"), operands.span(file));
+  const int expansion = add_expansion(operands.span(), fmt::format("in the file {}", included_here));
+  enter({Level::Kind::File, {&outline, 0, static_cast<std::uint32_t>(outline.entries().size())}, expansion},
+        operands.span());
+}
+
+void Reader::define_macro(Operands& operands) {
+  Macro macro{block_body(operands), {}};
+  const std::vector<const Node*> words = macro_words(operands.all());
+  const Node& name = words.empty() ? operands.next("a name") : *words[0];
+  Symbol& symbol = context_.symbols.declare(operands.name(name, "a name"), operands.span(name));
+  operands.finish();
+  if (words.size() > 1 + max_macro_parameters) {
+    fail(limit_error, operands.span(name), "the macro has more than {} parameters", max_macro_parameters);
+  }
+  for (const Node* word : std::span(words).subspan(1)) {
+    if (std::ranges::count(macro.parameters, operands.name(*word, "a parameter's name")) != 0) {
+      fail("duplicate-name", operands.span(*word), "the macro already has a parameter {}", quote(word->text));
+    }
+    macro.parameters.emplace_back(word->text);
+  }
+  macro.note = fmt::format("in the macro {}, {}", quote(name.text), called_here);
+  symbol.kind = Symbol::Kind::Macro;
+  symbol.index = static_cast<std::uint32_t>(macros_.size());
+  macros_.push_back(std::move(macro));
+}
+
+bool Reader::is_macro(std::string_view word) const {
+  const Symbol* symbol = macros_.empty() ? nullptr : context_.symbols.find(word);
+  return symbol != nullptr && symbol->kind == Symbol::Kind::Macro;
+}
+
+void Reader::call_macro(const Line& line, const Head& head) {
+  if (!head.predicate.empty()) fail("syntax", line.span(head.word), "a macro's call takes no predicate");
+  const Symbol* symbol = context_.symbols.find(head.word);
+  const Macro& macro = macros_[symbol->index];
+  const isa::Span span = line.span(head.word);
+  const std::vector<std::string_view> arguments = split_arguments(head.rest);
+  if (arguments.size() != macro.parameters.size()) {
+    throw Error{"macro-arguments",
+                span,
+                fmt::format("the macro {} takes {}, but is given {}", quote(head.word),
+                            plural(std::ssize(macro.parameters), "argument"), arguments.size()),
+                {{"it is defined here", symbol->span}}};
+  }
+  Stretch body = macro.body;
+  if (!arguments.empty()) {
+    Substitutions substitutions{.outer = body.substitutions};
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      substitutions.items.push_back({macro.parameters[i], std::string(arguments[i])});
+    }
+    body.substitutions = std::make_shared<const Substitutions>(std::move(substitutions));
+  }
+  const int expansion = add_expansion(span, macro.note);
+  enter({Level::Kind::Macro, std::move(body), expansion}, span);
+  if (!head.bars.empty() && !bars_) bars_ = Bars{line.span(head.bars), levels_.size()};
+}
+
+void Reader::repeat(Operands& operands) {
+  Level level{Level::Kind::Repeat, block_body(operands), levels_.back().expansion};
+  const Node& turns = operands.next("a count");
+  const Node* name = operands.has_next() ? &operands.next("a name") : nullptr;
+  operands.finish();
+  level.turns = operands.number(turns, {0, std::numeric_limits<std::int64_t>::max()}, "the count");
+  if (level.turns > max_turns - turns_) {
+    fail(limit_error, operands.span(turns), "the source has more than a million turns of .rept");
+  }
+  turns_ += level.turns;
+  if (level.turns > 0) check_room(level, operands.span(turns));
+  if (name != nullptr) {
+    level.counter = &context_.symbols.declare(operands.name(*name, "a name"), operands.span(*name));
+    level.counter->kind = level.turns == 0 ? Symbol::Kind::Expired : Symbol::Kind::Counter;
+    level.counter_text = std::make_shared<Substitutions>(
+        Substitutions{{{std::string(name->text), "0"}}, level.stretch.substitutions});
+    level.stretch.substitutions = level.counter_text;
+  }
+  if (level.turns > 0) enter(std::move(level), operands.span());
+}
+
+void Reader::branch(Operands& operands) {
+  Stretch body = block_body(operands);
+  const Node& condition = operands.next("a condition");
+  operands.finish();
+  if (operands.number(condition) == 0) {
+    const std::uint32_t end = body.outline->entries()[body.end].partner;
+    if (end == 0) return;
+    body.first = body.end + 1;
+    body.end = end;
+  }
+  enter({Level::Kind::Branch, std::move(body), levels_.back().expansion}, operands.span());
+}
+
+}  // namespace vcop::assembler

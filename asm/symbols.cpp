@@ -1,0 +1,136 @@
+#include "asm/symbols.hpp"
+
+#include <algorithm>
+
+#include "base/reporter.hpp"
+#include "base/words.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+/// Among more names than this, looking for a near one costs more than it is worth.
+constexpr std::size_t max_names_to_search = 20'000;
+
+}  // namespace
+
+bool RegisterWord::exists() const {
+  switch (letter) {
+    case 'V': return number < isa::vector_count;
+    case 'A': return number < isa::agen_count;
+    case 'I': return number <= isa::loop_count;
+    default:
+      return number < isa::parameter_count || (number >= isa::first_counter_parameter &&
+                                               number < isa::first_counter_parameter + isa::loop_count);
+  }
+}
+
+std::optional<RegisterWord> register_word(std::string_view word) {
+  if (word.size() < 2 || word.size() > 4 || (word[1] == '0' && word.size() > 2)) return std::nullopt;
+  RegisterWord found{static_cast<char>(word[0] & ~0x20), 0};
+  if (std::string_view("VAPI").find(found.letter) == std::string_view::npos) return std::nullopt;
+  for (const char c : word.substr(1)) {
+    if (!is_digit(c)) return std::nullopt;
+    found.number = 10 * found.number + (c - '0');
+  }
+  return found;
+}
+
+void check_not_register(std::string_view name, isa::Span span) {
+  if (const auto word = register_word(name); word && word->exists()) {
+    fail("reserved-name", span, "{} is the name of a register; choose another", quote(name));
+  }
+}
+
+std::string_view describe(Symbol::Kind kind) {
+  constexpr std::array kinds{"a constant", "an argument", "a counter", "a buffer",
+                             "a register", "a label",     "a macro"};
+  return kind < Symbol::Kind::Pending ? kinds[static_cast<int>(kind)] : "a name";
+}
+
+Symbol& Symbols::declare(std::string_view name, isa::Span span) {
+  check_not_register(name, span);
+  const auto [place, is_new] = symbols_.try_emplace(std::string(name));
+  Symbol& symbol = place->second;
+  if (!is_new && symbol.kind != Symbol::Kind::Expired) {
+    if (symbol.kind == Symbol::Kind::Broken) throw FollowOn{};
+    throw Error{"duplicate-name",
+                span,
+                fmt::format("{} is already {}", quote(name), describe(symbol.kind)),
+                {{"it is defined here", symbol.span}}};
+  }
+  symbol = {.span = span};
+  return symbol;
+}
+
+void Symbols::note_broken(std::string_view name, isa::Span span) {
+  const auto word = register_word(name);
+  if (word && word->exists()) return;
+  Symbol& symbol = symbols_[std::string(name)];
+  if (symbol.kind >= Symbol::Kind::Pending) symbol = {.kind = Symbol::Kind::Broken, .span = span};
+}
+
+Symbol* Symbols::find(std::string_view name) {
+  const auto found = symbols_.find(name);
+  return found == symbols_.end() ? nullptr : &found->second;
+}
+
+const Symbol& Symbols::get(std::string_view name, isa::Span span,
+                           std::initializer_list<Symbol::Kind> wanted) {
+  const Symbol* symbol = find(name);
+  if (symbol == nullptr) {
+    if (lost_lines_) throw FollowOn{};
+    fail("unknown-name", span, "{} is not defined{}", quote(name), suggestion(name, names(wanted)));
+  }
+  if (symbol->kind == Symbol::Kind::Expired) {
+    throw Error{"unknown-name",
+                span,
+                fmt::format("{} has no value here", quote(name)),
+                {{"it lasts only as long as the .rept, .tiles or repeat that it depends on", symbol->span}}};
+  }
+  if (symbol->kind == Symbol::Kind::Broken) throw FollowOn{};
+  if (symbol->kind == Symbol::Kind::Pending) {
+    fail("unknown-name", span, "{} is used in its own definition", quote(name));
+  }
+  return *symbol;
+}
+
+std::vector<std::string> Symbols::names(std::initializer_list<Symbol::Kind> kinds) const {
+  std::vector<std::string> found;
+  if (symbols_.size() > max_names_to_search) return found;
+  for (const auto& [name, symbol] : symbols_) {
+    if (std::ranges::count(kinds, symbol.kind) != 0) found.push_back(name);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+void Symbols::tie(Symbol& symbol) {
+  const Dependencies dependencies = symbol.value.dependencies();
+  if ((dependencies & on_repeat) != 0) {
+    tied_to_repeat_.push_back(&symbol);
+  } else if ((dependencies & on_tile) != 0) {
+    tied_to_tiles_.push_back(&symbol);
+  }
+}
+
+void Symbols::expire(Dependencies over) {
+  std::vector<Symbol*>& tied = over == on_repeat ? tied_to_repeat_ : tied_to_tiles_;
+  for (Symbol* symbol : tied) {
+    if ((symbol->value.dependencies() & over) != 0) {
+      *symbol = {.kind = Symbol::Kind::Expired, .span = symbol->span};
+    }
+  }
+  tied.clear();
+}
+
+void Symbols::name_register(std::string_view name, isa::VReg target, isa::Span span) {
+  Symbol* symbol = find(name);
+  if (symbol == nullptr || (symbol->kind != Symbol::Kind::Register && symbol->kind != Symbol::Kind::Broken)) {
+    symbol = &declare(name, span);
+  }
+  std::ranges::replace(register_names_, name, std::string());
+  *symbol = {.kind = Symbol::Kind::Register, .index = target.number, .span = span};
+  register_names_[target.number] = name;
+}
+
+}  // namespace vcop::assembler

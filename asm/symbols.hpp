@@ -1,0 +1,89 @@
+#pragma once
+
+// The one namespace of the user's names, and the names of the registers, which it may not hold.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "isa/formula.hpp"
+
+namespace vcop::assembler {
+
+/// A word that is spelled like a register: V, A, P or I, and a number.
+struct RegisterWord {
+  char letter;
+  int number;
+
+  /// Whether the machine has it.
+  bool exists() const;
+};
+std::optional<RegisterWord> register_word(std::string_view word);
+
+struct Symbol {
+  enum class Kind : std::uint8_t {
+    Constant,
+    Argument,
+    Counter,  ///< of `.rept` or `.tiles`
+    Buffer,
+    Register,
+    Label,
+    Macro,
+    Pending,  ///< its definition is being read
+    Expired,  ///< its block or its repeat is over, and the name is free again
+    Broken,   ///< its definition failed
+  };
+
+  Kind kind = Kind::Pending;
+  std::uint32_t index = 0;  ///< which buffer, register, command or macro
+  Value value{};            ///< of a constant, an argument or a counter; a buffer's base
+  isa::Span span{};
+};
+
+/// "a buffer"
+std::string_view describe(Symbol::Kind kind);
+
+class Symbols {
+ public:
+  /// Claims a name, or throws an Error. The symbol is Pending until the caller fills it in.
+  Symbol& declare(std::string_view name, isa::Span span);
+  /// Marks the name of a failed declaration, unless it belongs to something else.
+  void note_broken(std::string_view name, isa::Span span);
+  Symbol* find(std::string_view name);
+  /// Throws an Error if the name is unknown, and suggests one of the `wanted` kinds.
+  const Symbol& get(std::string_view name, isa::Span span, std::initializer_list<Symbol::Kind> wanted);
+  std::vector<std::string> names(std::initializer_list<Symbol::Kind> kinds) const;
+
+  /// Makes a symbol last only as long as what its value depends on.
+  void tie(Symbol& symbol);
+  void expire(Dependencies over);
+
+  /// Lines were skipped after an error, so an unknown name is no longer news.
+  void note_lost_lines() { lost_lines_ = true; }
+  bool lost_lines() const { return lost_lines_; }
+
+  void name_register(std::string_view name, isa::VReg target, isa::Span span);
+  /// Its latest name; empty if it has none.
+  const std::string& name_of(isa::VReg target) const { return register_names_[target.number]; }
+
+ private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  std::unordered_map<std::string, Symbol, Hash, std::equal_to<>> symbols_;
+  std::vector<Symbol*> tied_to_tiles_;
+  std::vector<Symbol*> tied_to_repeat_;
+  std::array<std::string, isa::vector_count> register_names_;
+  bool lost_lines_ = false;
+};
+
+/// Throws an Error if the name is a register's.
+void check_not_register(std::string_view name, isa::Span span);
+
+}  // namespace vcop::assembler

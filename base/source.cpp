@@ -1,0 +1,77 @@
+#include "base/source.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+namespace vcop::isa {
+namespace {
+
+std::string_view line_of(const Source& source, Span span) {
+  if (span.file < 0 || std::cmp_greater_equal(span.file, source.files.size())) return {};
+  return source.files[span.file].line(span.line);
+}
+
+bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+}  // namespace
+
+SourceFile::SourceFile(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
+  for (std::size_t at = 0; at < text_.size();) {
+    starts_.push_back(static_cast<std::uint32_t>(at));
+    while (at < text_.size() && text_[at] != '\r' && text_[at] != '\n') ++at;
+    at += std::string_view(text_).substr(at).starts_with("\r\n") ? 2 : 1;
+  }
+}
+
+std::string_view SourceFile::line(int number) const {
+  if (number < 1 || number > line_count()) return {};
+  const std::size_t start = starts_[number - 1];
+  const std::size_t end = number < line_count() ? starts_[number] : text_.size();
+  std::string_view text = std::string_view(text_).substr(start, end - start);
+  while (text.ends_with('\n') || text.ends_with('\r')) text.remove_suffix(1);
+  return text;
+}
+
+Place Source::place(Span span) const {
+  if (span.file < 0 || std::cmp_greater_equal(span.file, files.size())) return {};
+  const SourceFile& file = files[span.file];
+  if (span.line < 1) return {.file = file.name()};
+  const std::string_view text = file.line(span.line);
+  const int end = static_cast<int>(text.size()) + 1;
+  const int column = std::clamp(span.column, 0, end);
+  return {file.name(), span.line, column, std::clamp(span.length, 0, end + 1 - column), std::string(text)};
+}
+
+Span Source::narrow(Span span, std::string_view word) const {
+  const std::string_view text = line_of(*this, span);
+  if (word.empty() || span.column < 1 || span.length < 1) return span;
+  const std::size_t first = span.column - 1;
+  const std::size_t end = std::min(text.size(), first + span.length);
+  for (std::size_t at = first; at + word.size() <= end; ++at) {
+    const std::size_t after = at + word.size();
+    if (at > 0 && is_word_character(text[at - 1])) continue;
+    if (after < text.size() && is_word_character(text[after])) continue;
+    if (std::ranges::equal(text.substr(at, word.size()), word, same_letter)) {
+      span.column = static_cast<std::int32_t>(at + 1);
+      span.length = static_cast<std::int32_t>(word.size());
+      break;
+    }
+  }
+  return span;
+}
+
+Diagnostic Source::diagnose(std::string_view name, Severity severity, Span span, std::string message,
+                            std::vector<Note> notes) const {
+  // A runaway recursion would bury the cause, so only the innermost calls and the outermost get a note.
+  constexpr int innermost_calls = 6;
+  int depth = 0;
+  for (auto at = static_cast<std::size_t>(span.expansion), end = expansions.size(); at < end; ++depth) {
+    const Expansion& expansion = expansions[at];
+    end = std::exchange(at, static_cast<std::size_t>(expansion.call.expansion));
+    if (depth < innermost_calls || at >= end) notes.push_back({expansion.note, place(expansion.call)});
+  }
+  return {std::string(name), severity, place(span), std::move(message), std::move(notes)};
+}
+
+}  // namespace vcop::isa

@@ -1,0 +1,146 @@
+#include "driver/source.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "driver/arrays.hpp"
+#include "api/error.hpp"
+#include "asm/limits.hpp"
+#include "base/text.hpp"
+
+namespace vcop::api {
+namespace {
+
+/// The assembler adds the place of the directive, so the cause must carry that of the file.
+auto with_place(auto read) {
+  try {
+    return read();
+  } catch (const io::Error& error) {
+    const io::Place& place = error.place();
+    const std::string line = place.line == 0 ? "" : fmt::format(":{}", place.line);
+    throw std::runtime_error(fmt::format("{}{}: {}", place.file, line, error.what()));
+  }
+}
+
+/// One row or one column of text is a matrix, but also a flat list.
+bool may_be_flat(const io::Data& data) {
+  return data.kind == io::Data::Kind::Text && std::ranges::count(data.array.shape(), 1) != 0;
+}
+
+/// Throws if an image whose height and width were taken has more to it than grey.
+void require_grey(const std::string& name, const io::Data& data) {
+  const io::Shape& shape = data.array.shape();
+  if (data.kind == io::Data::Kind::Image && shape.size() == 3) {
+    io::fit(data, data.array.type(), {shape[0], shape[1]}, fmt::format("'{}'", name));
+  }
+}
+
+struct Attempt : assembler::Result {
+  std::set<std::string> planes;  ///< the inputs that were asked for a height and a width
+};
+
+Attempt assemble(const isa::SourceFile& source, const Request& request, const Inputs& inputs,
+                 bool lists_are_flat) {
+  assembler::Options options{request.arguments, request.include_folders};
+  options.read_source = [](const std::string& path) -> std::optional<std::string> {
+    if (::access(path.c_str(), F_OK) != 0) return std::nullopt;
+    return with_place([&] { return io::read_text(path, assembler::max_source_bytes); });
+  };
+  options.read_contents = [](const std::string& path, const isa::Buffer& buffer) {
+    return with_place([&] { return to_contents(io::read_data(path), buffer); });
+  };
+  std::set<std::string> planes;
+  options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<isa::Shape> {
+    const auto input = inputs.find(name);
+    if (input == inputs.end() || (lists_are_flat && rank > 1 && may_be_flat(input->second))) {
+      return std::nullopt;
+    }
+    if (rank == 2) planes.insert(name);
+    return io::shape_for_rank(input->second, rank);
+  };
+  assembler::Result result = assembler::assemble(source, options);
+  return {std::move(result), std::move(planes)};
+}
+
+bool shape_fits(const isa::Program& program, const Inputs::value_type& input) {
+  const std::optional<isa::BufferId> id = program.find_buffer(input.first);
+  if (!id) return true;
+  const isa::Buffer& buffer = program[*id];
+  const io::ElementType type = element_type(buffer.type);
+  return io::shape_fits(input.second, type, buffer.shape) ||
+         io::shape_fits(input.second, type, buffer.saved_shape());
+}
+
+bool fits_all(const assembler::Result& result, const Inputs& inputs) {
+  return result.program && shapes_fit(*result.program, inputs);
+}
+
+Attempt assemble_to_fit(const isa::SourceFile& source, const Request& request, const Inputs& inputs) {
+  Attempt result = assemble(source, request, inputs, false);
+  if (!fits_all(result, inputs) && std::ranges::any_of(inputs, may_be_flat, &Inputs::value_type::second)) {
+    Attempt flat = assemble(source, request, inputs, true);
+    if (fits_all(flat, inputs)) result = std::move(flat);
+  }
+  return result;
+}
+
+/// Those of the caller's arguments that keep the inputs from fitting, as options. Empty if they are not why.
+std::string conflicting_arguments(const isa::SourceFile& source, const Request& request,
+                                  const Inputs& inputs) {
+  Request trial = request;
+  trial.arguments.clear();
+  if (request.arguments.empty() || !fits_all(assemble_to_fit(source, trial, inputs), inputs)) return {};
+  std::string options;
+  for (const auto& [name, value] : request.arguments) {
+    trial.arguments = {{name, value}};
+    const Attempt result = assemble_to_fit(source, trial, inputs);
+    if (result.program && !shapes_fit(*result.program, inputs)) {
+      options += fmt::format(" -D {}={}", name, value);
+    }
+  }
+  return options;
+}
+
+/// The error of an input that does not fit only because of an argument. Other misfits are left to the run.
+std::optional<isa::Diagnostic> find_conflict(const isa::SourceFile& source, const Request& request,
+                                             const Inputs& inputs, const isa::Program& program) {
+  const auto misfit =
+      std::ranges::find_if_not(inputs, [&](const auto& input) { return shape_fits(program, input); });
+  if (misfit == inputs.end() || misfit->second.kind == io::Data::Kind::Raw) return std::nullopt;
+  const std::string options = conflicting_arguments(source, request, inputs);
+  if (options.empty()) return std::nullopt;
+  try {
+    to_contents(misfit->second, program[find_buffer(program, misfit->first)]);
+  } catch (const io::Error& error) {
+    isa::Diagnostic diagnostic = to_diagnostic(error);
+    diagnostic.notes = {{fmt::format(
+        "it fits without{}: an input's shape sets only the arguments that are not given", options)}};
+    return diagnostic;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool shapes_fit(const isa::Program& program, const Inputs& inputs) {
+  return std::ranges::all_of(inputs, [&](const auto& input) { return shape_fits(program, input); });
+}
+
+assembler::Result assemble_source(const isa::SourceFile& source, const Request& request,
+                                  const Inputs& inputs) {
+  Attempt result = assemble_to_fit(source, request, inputs);
+  if (result.program) {
+    if (const auto conflict = find_conflict(source, request, inputs, *result.program)) {
+      return {std::nullopt, {*conflict}};
+    }
+  } else {
+    // What follows from the size of an image is beside the point if no size of it would do.
+    for (const std::string& name : result.planes) require_grey(name, inputs.at(name));
+  }
+  return {std::move(result.program), std::move(result.diagnostics)};
+}
+
+}  // namespace vcop::api

@@ -1,0 +1,120 @@
+#include "isa/print/step_text.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "isa/print/column_fit.hpp"
+
+namespace vcop::isa::bytecode {
+namespace {
+
+/// The last `rank` of the four numbers that start at a window's `first_slot`, and any before them that is not
+/// `usual`.
+std::string coordinates(const Transfer& transfer, const TileBlock* block, std::size_t first_slot,
+                        std::size_t rank, std::int64_t usual) {
+  Window window = transfer.window;
+  std::vector<std::string> parts;
+  for (std::size_t d = 0; d < max_rank; ++d) {
+    std::string text = std::to_string(window.slot(first_slot + d));
+    const auto column = std::ranges::find(transfer.columns, first_slot + d, &Column::slot);
+    if (column != transfer.columns.end() && !column->values.empty()) {
+      text = formula(std::vector<std::int64_t>(column->values.begin(), column->values.end()),
+                     counters_of(block));
+    }
+    if (d + rank >= max_rank || !parts.empty() || text != std::to_string(usual)) parts.push_back(text);
+  }
+  return "[" + joined(parts) + "]";
+}
+
+std::string endpoint_text(const Program& program, const Endpoint& end) {
+  return formula(std::array{end.offset}, {}, program[end.buffer].name);
+}
+
+}  // namespace
+
+std::string to_text(const RepeatWord& repeat) { return fmt::format("VCTRL {}, RPT_END", repeat.repeats); }
+
+std::string to_text(const LoopWord& loop) {
+  return fmt::format("VLOOP {}, CL#: {}, PL#: {}", name(loop.kind), loop.length, loop.block_words);
+}
+
+std::string to_text(const Program& program, const Transfer& transfer, const TileBlock* block) {
+  const Buffer& frame = program[transfer.frame];
+  const Buffer& buffer = program[transfer.buffer];
+  const std::size_t rank = buffer.shape.size();
+  const auto varies = [&](std::size_t group) {
+    return std::ranges::any_of(transfer.columns,
+                               [&](const Column& column) { return column.slot / max_rank == group; });
+  };
+  const std::string window = frame.name + coordinates(transfer, block, 0, frame.shape.size(), 0);
+  const bool fetch = transfer.direction == Transfer::Direction::Fetch;
+  const bool inside = transfer.window.at != Extent() || varies(2);
+  const bool part = transfer.window.shape != padded(buffer.shape) || varies(1) || inside;
+
+  std::string text = fetch ? fmt::format("FETCH {}, {}", window, buffer.name)
+                           : fmt::format("DRAIN {}, {}", buffer.name, window);
+  if (transfer.replicate) text += ", BORDER: replicate";
+  if (!transfer.replicate && transfer.border != 0) text += fmt::format(", BORDER: {}", transfer.border);
+  if (part) text += ", SHAPE: " + coordinates(transfer, block, max_rank, rank, 1);
+  if (inside) text += ", AT: " + coordinates(transfer, block, 2 * max_rank, rank, 0);
+  return text;
+}
+
+std::string to_text(const Program& program, const Descriptor& descriptor) {
+  const bool fill = descriptor.role == Descriptor::Role::Fill;
+  std::string text =
+      fill ? fmt::format("FILL {}", descriptor.fill) : "DMA " + endpoint_text(program, descriptor.source);
+  text += fmt::format(", {}, LEN: {}", endpoint_text(program, descriptor.target), descriptor.length);
+  for (int d = 0; d < 2; ++d) {
+    const std::int64_t from = descriptor.source.strides[d];
+    const std::int64_t to = descriptor.target.strides[d];
+    if (descriptor.counts[d] == 1 && from == 0 && to == 0) continue;
+    const char* level = d == 0 ? "" : "2";
+    text += fmt::format(", COUNT{}: {}", level, descriptor.counts[d]);
+    if (!fill) text += fmt::format(", SRC_STRIDE{}: {}", level, from);
+    text += fmt::format(", DST_STRIDE{}: {}", level, to);
+  }
+  return text;
+}
+
+std::string to_text(const Wait& wait) { return wait.unit == Wait::Unit::Dma ? "WAIT DMA" : "WAIT VCOP"; }
+
+std::string to_text(const Switch& change) {
+  std::vector<std::string> parts;
+  for (const RegionInfo& memory : regions) {
+    const std::optional<Owner>& owner = change.owners[static_cast<int>(memory.region)];
+    if (owner) parts.push_back(fmt::format("{}: {}", memory.name, name(*owner)));
+  }
+  return "SWITCH " + joined(parts);
+}
+
+std::string to_text(const SetView& change) { return fmt::format("VIEW {}", name(change.view)); }
+
+std::string to_text(const TileBlock& block) {
+  std::vector<std::string> parts;
+  parts.reserve(block.counters.size());
+  for (const TileCounter& counter : block.counters) {
+    parts.push_back(fmt::format("{}: {}", counter.name, counter.count));
+  }
+  return ".tiles " + joined(parts);
+}
+
+std::string type_and_shape(const Buffer& buffer) {
+  std::vector<std::string> sizes(buffer.shape.size());
+  std::ranges::transform(buffer.shape, sizes.begin(), [](std::int64_t size) { return std::to_string(size); });
+  const std::string shape = "[" + joined(sizes) + "]";
+  return buffer.kind == Buffer::Kind::View ? shape : fmt::format("{}, {}", name(buffer.type), shape);
+}
+
+std::string attributes(const Program& program, const Buffer& buffer) {
+  return joined({buffer.input ? "in" : "", buffer.output ? "out" : "", buffer.circular ? "circular" : "",
+                 buffer.scratch ? "scratch" : "",
+                 buffer.tables != 0 ? fmt::format("tables: {}", buffer.tables) : "",
+                 buffer.length ? "length: " + program[*buffer.length].name : ""});
+}
+
+}  // namespace vcop::isa::bytecode

@@ -1,0 +1,10 @@
+vcop_library(link
+  formula_table.cpp
+  generators.cpp
+  linker.cpp
+  memory_layout.cpp
+  parameter_allocator.cpp
+  unlinked_command.cpp
+  warnings.cpp
+)
+target_link_libraries(vcop_link PUBLIC vcop_isa)

@@ -1,0 +1,65 @@
+#include "link/generators.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+void check_patch(const Use& use, const Draft& draft, const Table& table) {
+  const std::optional<isa::Span>& patch = draft.patches[use.loop];
+  if (!patch || !table.any(*use.stride)) return;
+  for (int outer = use.loop - 1; outer >= 0; --outer) {
+    if (!draft.patches[outer] && !table.any(greater(draft.trips(outer), 1))) continue;
+    throw Error{
+        "bad-patch",
+        *patch,
+        fmt::format("the count of {0} cannot be patched, because the increment for {1} is worked out from it",
+                    loop_names[use.loop], loop_names[outer]),
+        {{fmt::format("{} has a stride here; give the generator four increments instead",
+                      loop_names[use.loop]),
+          use.span}}};
+  }
+}
+
+void check_idle(const IdleGenerator& idle, const isa::Command& command, const Draft& draft,
+                const Table& table) {
+  for (int loop = 0; loop < isa::loop_count; ++loop) {
+    const Use* use = draft.increment(command, idle.agen, loop);
+    if (use == nullptr || !table.any(draft.value_of(*use))) continue;
+    throw Error{
+        "operand",
+        idle.span,
+        fmt::format("COLLAT keeps its own pointer and would ignore A{}, which moves; write a bare base",
+                    idle.agen.number),
+        {{"it moves here", use->span}}};
+  }
+}
+
+}  // namespace
+
+void work_out_increments(Draft& draft) {
+  Value travelled;  // by the loops inside, at their ends
+  for (Use& use : draft.uses) {
+    if (!use.stride) continue;
+    if (use.loop == isa::loop_count - 1) travelled = 0;
+    const Value trips = draft.trips(use.loop);
+    const Value increment = *use.stride - travelled;
+    if (!use.stride->is(0)) travelled = travelled + (trips - 1) * *use.stride;
+    if (increment.is(0)) continue;
+    use.value = Value::choose(draft.patches[use.loop] ? 1 : greater(trips, 1), increment, 0)
+                    .within(range_of(isa::Type::S16),
+                            fmt::format("the increment for {} (its stride, less what the inner loops travel)",
+                                        loop_names[use.loop]),
+                            use.span);
+  }
+}
+
+void check_generators(const isa::Command& command, const Draft& draft, const Table& table,
+                      Reporter& reporter) {
+  for (const Use& use : draft.uses) {
+    if (use.stride) reporter.attempt([&] { check_patch(use, draft, table); });
+  }
+  for (const IdleGenerator& idle : draft.idle_generators) {
+    reporter.attempt([&] { check_idle(idle, command, draft, table); });
+  }
+}
+
+}  // namespace vcop::assembler

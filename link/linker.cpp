@@ -1,0 +1,187 @@
+#include "link/linker.hpp"
+
+#include <deque>
+
+#include "asm/limits.hpp"
+#include "link/parameter_allocator.hpp"
+#include "link/generators.hpp"
+#include "link/warnings.hpp"
+#include "base/words.hpp"
+#include "isa/legality.hpp"
+
+namespace vcop::assembler {
+namespace {
+
+/// A command on its way to being finished. It refers to its own parts, so it never moves.
+struct Unit {
+  Unit(isa::Command& written, Draft& its_draft, const isa::TileBlock* tiles, Context& context)
+      : command(written),
+        draft(its_draft),
+        table(context.environment(), context.budget, written.span, tiles, written.runs),
+        block(command, draft, table, context) {}
+
+  isa::Command& command;
+  Draft& draft;
+  Table table;
+  Block block;
+  ParameterSet patched;  ///< those whose address is taken, other than by a load
+};
+
+class Linker {
+ public:
+  Linker(std::vector<Draft>& drafts, Layout& layout, Context& context)
+      : layout_(layout), context_(context), reporter_(context.reporter) {
+    const auto add = [&](isa::Command& command, const isa::TileBlock* tiles) {
+      units_.emplace_back(command, drafts[units_.size()], tiles, context);
+      commands_.push_back(&command);
+      has_tiled_command_ = has_tiled_command_ || tiles != nullptr;
+    };
+    for (isa::Step& step : context.program.steps) {
+      if (auto* command = std::get_if<isa::Command>(&step)) add(*command, nullptr);
+      if (auto* tiles = std::get_if<isa::TileBlock>(&step)) {
+        for (isa::Command& command : tiles->commands) add(command, tiles);
+      }
+    }
+  }
+
+  void run() {
+    layout_.place_scratch();
+    std::vector<const Unit*> targets;
+    for (const LabelUse& use : context_.label_uses) {
+      reporter_.attempt([&] { targets.push_back(&find_target(use)); });
+    }
+    for (Unit& unit : units_) allocate(unit);
+    const bool placed = reporter_.attempt([&] { layout_.place_blocks(commands_, has_tiled_command_); });
+    if (!placed || targets.size() != context_.label_uses.size()) return;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      const int offset = 2 * (context_.label_uses[i].parameter - isa::first_block_parameter);
+      context_.label_addresses.push_back(targets[i]->command.block + offset);
+    }
+    for (Unit& unit : units_) fill(unit);
+    check_program();
+    isa::VRegSet written = 0;
+    for (const Unit& unit : units_) {
+      if (reporter_.failed()) return;
+      reporter_.attempt([&] { warn_about(unit.command, unit.draft, unit.table, written, reporter_); });
+    }
+  }
+
+ private:
+  const Unit& find_target(const LabelUse& use) {
+    const Symbol& symbol = context_.symbols.get(use.label, use.span, {Symbol::Kind::Label});
+    if (symbol.kind != Symbol::Kind::Label) {
+      fail("label", use.span, "{} is {}, and not the label of a command", quote(use.label),
+           describe(symbol.kind));
+    }
+    Unit& unit = units_[symbol.index];
+    if (!unit.draft.is_set(use.parameter)) {
+      if (unit.draft.broken) throw FollowOn{};
+      throw Error{
+          "label",
+          use.span,
+          fmt::format("no .param of {} sets P{}, so it has no fixed place", quote(use.label), use.parameter),
+          {{fmt::format("add .param P{} = 0 to this command", use.parameter), symbol.span}}};
+    }
+    if (use.may_patch) unit.patched.set(use.parameter);
+    const int loop = use.parameter - isa::first_block_parameter;
+    if (use.may_patch && loop < isa::loop_count && !unit.draft.patches[loop]) {
+      unit.draft.patches[loop] = use.span;
+    }
+    return unit;
+  }
+
+  void allocate(Unit& unit) {
+    reporter_.attempt([&] {
+      unit.command.skipped = unit.table.skip_where(unit.draft.skip);
+      work_out_increments(unit.draft);
+      unit.block.allocate();
+    });
+  }
+
+  void fill(Unit& unit) {
+    unit.block.fill();
+    if (unit.draft.broken) return;
+    check_generators(unit.command, unit.draft, unit.table, reporter_);
+    for (const Use& use : unit.draft.uses) {
+      if (use.field == Use::Field::Base) reporter_.attempt([&] { settle_buffer(unit, use); });
+    }
+  }
+
+  /// A base that names no buffer belongs to the one that holds its address, if that is the same in every row.
+  /// One that may be patched can point anywhere, and belongs to none.
+  void settle_buffer(Unit& unit, const Use& use) const {
+    const isa::Program& program = context_.program;
+    std::optional<isa::BufferId>& owner = unit.command.body[use.statement].buffer;
+    if (use.named && (unit.patched & span_of_parameters(use.named->number, 2)).any()) {
+      owner.reset();
+      return;
+    }
+    const Value base = unit.draft.value_of(use);
+    if (owner) {
+      if (program[*owner].circular) {
+        unit.table.visit(base, [&](std::int64_t word) { check_ring(use, word, program[*owner]); });
+      }
+      return;
+    }
+    std::optional<isa::Address> last;
+    unit.table.visit(base, [&](std::int64_t word) {
+      const isa::Address address = isa::Base::decode(static_cast<std::uint32_t>(word)).address;
+      if (!last) {
+        owner = program.buffer_at(address);
+      } else if (owner && (address < program[*owner].address || address >= program[*owner].end())) {
+        owner.reset();
+      }
+      last = address;
+    });
+  }
+
+  static void check_ring(const Use& use, std::int64_t word, const isa::Buffer& ring) {
+    const std::int64_t offset = isa::Base::decode(static_cast<std::uint32_t>(word)).address - ring.address;
+    if (offset >= 0 && offset < ring.bytes()) return;
+    check_range(offset, {0, ring.bytes() - 1},
+                fmt::format("the offset in the circular buffer {}", quote(ring.name)), use.span);
+  }
+
+  /// After an error the program has holes, but its transfers can still be checked.
+  void check_program() {
+    const isa::Program& program = context_.program;
+    isa::Diagnostics found;
+    if (!reporter_.failed()) {
+      found = isa::check(program);
+    } else if (!layout_.overflowed()) {
+      isa::check_buffers(program, found);
+      if (found.empty()) check_transfers(found);
+    }
+    for (isa::Diagnostic& diagnostic : found) reporter_.add(std::move(diagnostic));
+  }
+
+  void check_transfers(isa::Diagnostics& found) const {
+    const isa::Program& program = context_.program;
+    for (const isa::Step& step : program.steps) {
+      if (found.size() >= max_errors) return;
+      if (const auto* dma = std::get_if<isa::Dma>(&step)) isa::check_dma(program, *dma, found);
+      if (const auto* transfer = std::get_if<isa::Transfer>(&step)) {
+        isa::check_transfer(program, *transfer, nullptr, found);
+      }
+      if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
+        for (const isa::Transfer& fetch : tiles->fetches) isa::check_transfer(program, fetch, tiles, found);
+        for (const isa::Transfer& drain : tiles->drains) isa::check_transfer(program, drain, tiles, found);
+      }
+    }
+  }
+
+  Layout& layout_;
+  Context& context_;
+  Reporter& reporter_;
+  std::deque<Unit> units_;
+  std::vector<isa::Command*> commands_;
+  bool has_tiled_command_ = false;
+};
+
+}  // namespace
+
+void link(std::vector<Draft>& drafts, Layout& layout, Context& context) {
+  Linker(drafts, layout, context).run();
+}
+
+}  // namespace vcop::assembler

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "profile/advice/advice.hpp"
+
+namespace vcop::api {
+
+/// A line of source, being edited. Its indentation and its comment stay as they are. Words are matched in
+/// either letter case unless they are the user's own names.
+class SourceLine {
+ public:
+  SourceLine(const isa::Source& source, std::int32_t file, std::int32_t line);
+  SourceLine(const isa::Source& source, isa::Span span) : SourceLine(source, span.file, span.line) {}
+
+  /// Without indentation or comment.
+  const std::string& code() const { return code_; }
+  void set_code(std::string code) { code_ = std::move(code); }
+  bool starts_with(std::string_view keyword) const;
+  bool mentions(std::string_view name) const;
+
+  /// Each returns whether it found what it replaces.
+  bool replace_word(std::string_view keyword, std::string_view with);
+  /// The same for a part of a word, such as a mnemonic's suffix.
+  bool replace_part(std::string_view part, std::string_view with);
+
+  /// Fields lie between the commas that are outside all brackets, and end at a `=`. Empty if there is none.
+  std::string field(std::size_t n) const;
+  bool set_field(std::size_t n, std::string_view text);
+
+  LineEdit edit() const { return {file_, line_, code_.empty() ? "" : indent_ + code_ + comment_}; }
+
+ private:
+  std::optional<std::pair<std::size_t, std::size_t>> find_field(std::size_t n) const;
+
+  std::int32_t file_;
+  std::int32_t line_;
+  std::string indent_;
+  std::string code_;
+  std::string comment_;
+};
+
+/// Gives a `.const` another value by editing its line, or an `.arg` by -D. False if there is no such name.
+bool set_constant(const isa::Program& program, std::string_view name, std::int64_t value, Change& change);
+
+}  // namespace vcop::api
