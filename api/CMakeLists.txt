@@ -1,6 +1,5 @@
 # vcop::vcop is the public library: include/ has its headers, and cpp/ its sources.
 vcop_library(public
-  error.cpp
   cpp/array.cpp
   cpp/diagnostic.cpp
   cpp/program.cpp

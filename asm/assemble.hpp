@@ -20,21 +20,21 @@ struct Options {
   /// Values for `.arg`. A name that the program does not declare is an error.
   std::map<std::string, std::int64_t> arguments;
   std::vector<std::string> include_folders;
-  /// The text of a file for `.include`, or none if there is no such file. Throws std::runtime_error with the
+  /// The text of a file for `.include`, or none if there is no such file. Throws base::Error with the
   /// cause if the file cannot be read.
   std::function<std::optional<std::string>(const std::string& path)> read_source;
-  /// Buffer::contents for `file("...")`. Throws std::runtime_error with the cause.
+  /// Buffer::contents for `file("...")`. Throws base::Error with the cause.
   std::function<std::vector<std::uint8_t>(const std::string& path, const isa::Buffer&)> read_contents;
   /// The shape of the input supplied for a buffer, if there is one of that rank. It sets each dimension that
   /// is a bare `.arg` missing from `arguments`.
-  std::function<std::optional<isa::Shape>(const std::string& buffer, std::size_t rank)> supplied_shape;
+  std::function<std::optional<base::Shape>(const std::string& buffer, std::size_t rank)> supplied_shape;
 };
 
 struct Result {
   std::optional<isa::Program> program;  ///< none if there is an error
-  isa::Diagnostics diagnostics;
+  base::Diagnostics diagnostics;
 };
 
-Result assemble(const isa::SourceFile& main, const Options& options);
+Result assemble(const base::SourceFile& main, const Options& options);
 
 }  // namespace vcop::assembler

@@ -100,12 +100,12 @@ std::string describe_character(char32_t c) {
 
 [[noreturn]] void reject_character(const Line& line, std::string_view rest) {
   if (const auto character = decode_utf8(rest)) {
-    fail("bad-character", line.span(rest.substr(0, character->bytes)), "{}",
-         describe_character(character->value));
+    base::fail("bad-character", line.span(rest.substr(0, character->bytes)), "{}",
+               describe_character(character->value));
   }
-  fail("bad-character", line.span(rest.substr(0, 1)),
-       "the byte 0x{:02X} is not ASCII text, so it may stand only in a comment or a string",
-       static_cast<unsigned char>(rest[0]));
+  base::fail("bad-character", line.span(rest.substr(0, 1)),
+             "the byte 0x{:02X} is not ASCII text, so it may stand only in a comment or a string",
+             static_cast<unsigned char>(rest[0]));
 }
 
 }  // namespace
@@ -117,14 +117,14 @@ void check_characters(const Line& line) {
     if (c == '"') {
       const std::size_t end = end_of_string(text, i);
       if (end == std::string_view::npos) {
-        fail("syntax", line.span(text.substr(i, 1)), "this string is never closed");
+        base::fail("syntax", line.span(text.substr(i, 1)), "this string is never closed");
       }
       i = end;
     } else if (c == '\\') {
-      const std::string_view use = text.substr(i, 1 + first_word(text.substr(i + 1)).size());
-      fail("unknown-name", line.span(use),
-           "{} is not a parameter of a macro, or the counter of a .rept, here", quote(use));
-    } else if ((c >= ' ' && c <= '~') || is_blank(c)) {
+      const std::string_view use = text.substr(i, 1 + base::first_word(text.substr(i + 1)).size());
+      base::fail("unknown-name", line.span(use),
+                 "{} is not a parameter of a macro, or the counter of a .rept, here", base::quote(use));
+    } else if ((c >= ' ' && c <= '~') || base::is_blank(c)) {
       ++i;
     } else {
       reject_character(line, text.substr(i));

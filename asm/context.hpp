@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "asm/assemble.hpp"
-#include "base/reporter.hpp"
 #include "asm/files.hpp"
 #include "asm/symbols.hpp"
-#include "link/formula_table.hpp"
+#include "base/reporter.hpp"
+#include "link/unlinked_program.hpp"
 
 namespace vcop::assembler {
 
@@ -24,14 +24,6 @@ enum class Purpose : std::uint8_t {
   Build,
 };
 
-/// `label.P5`. The label may come later, so it is looked up at the end.
-struct LabelUse {
-  std::string label;
-  int parameter;
-  isa::Span span;
-  bool may_patch = true;  ///< false in a load
-};
-
 struct Context {
   Purpose purpose;
   const Options& options;
@@ -39,15 +31,12 @@ struct Context {
   Files& files;
   isa::Program& program;
 
-  Reporter reporter{program.source};
+  base::Reporter reporter{program.source, "assembler"};
+  link::UnlinkedProgram unlinked{program, reporter};
   Symbols symbols{};
-  Budget budget{};
-  std::vector<LabelUse> label_uses{};
-  std::vector<isa::Address> label_addresses{};  ///< one for each use, once the blocks are placed
-  bool repeating = false;                       ///< from a VCTRL to the end of its command
+  bool repeating = false;  ///< from a VCTRL to the end of its command
 
   bool surveying() const { return purpose == Purpose::Survey; }
-  Environment environment() const { return {&program, &label_addresses}; }
 };
 
 }  // namespace vcop::assembler

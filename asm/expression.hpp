@@ -11,13 +11,13 @@ namespace vcop::assembler {
 
 /// What an expression may name where it stands.
 struct Scope {
-  Dependencies allowed = on_nothing;
+  isa::Dependencies allowed = isa::on_nothing;
   bool frames = false;         ///< only a DMA can reach them
   std::string_view element{};  ///< the index of `each`
 };
 
 /// Throws an Error for a wrong name or form. Faults of arithmetic wait until the value is evaluated.
-Value bind(const Node& node, const Scope& scope, const Line& line, Context& context);
+isa::Formula bind(const Node& node, const Scope& scope, const Line& line, Context& context);
 
 /// The buffer, frame or view that a node names.
 isa::BufferId bind_buffer(const Node& node, const Line& line, Context& context);

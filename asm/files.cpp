@@ -17,61 +17,65 @@ std::string path_in(std::string_view folder, std::string_view name) {
 
 }  // namespace
 
-const Outline& Files::add(const isa::SourceFile& file) {
+const StatementIndex& Files::add(const base::SourceFile& file) {
   const int index = static_cast<int>(source_.files.size());
   bytes_ += file.text().size();
   if (bytes_ > max_source_bytes || file.line_count() > max_lines) {
     // The error needs only the file's name, so its text is not copied.
     source_.files.emplace_back(file.name(), "");
     if (bytes_ <= max_source_bytes) {
-      fail(limit_error, {index, max_lines + 1, 1}, "the file has more than a million lines");
+      base::fail(base::limit_error, base::Span{index, max_lines + 1, 1},
+                 "the file has more than a million lines");
     }
-    fail(limit_error, {index, 1, 1}, "the source has {} bytes, and the limit is 16 MB", bytes_);
+    base::fail(base::limit_error, base::Span{index, 1, 1}, "the source has {} bytes, and the limit is 16 MB",
+               bytes_);
   }
   if (file.text().starts_with(byte_order_mark)) {
     source_.files.emplace_back(file.name(), file.text().substr(byte_order_mark.size()));
   } else {
     source_.files.push_back(file);
   }
-  const Outline& outline = outlines_.emplace_back(source_.files.back(), index);
+  const StatementIndex& outline = outlines_.emplace_back(source_.files.back(), index);
   by_path_[file.name()] = &outline;
   return outline;
 }
 
-std::string Files::beside(isa::Span span, std::string_view name) const {
+std::string Files::beside(base::Span span, std::string_view name) const {
   const std::string_view path = source_.files[span.file].name();
   return path_in(path.substr(0, path.rfind('/') + 1), name);
 }
 
-const Outline& Files::include(std::string_view name, isa::Span span) {
+const StatementIndex& Files::include(std::string_view name, base::Span span) {
   std::vector<std::string> paths{beside(span, name)};
   if (!name.starts_with('/')) {
     for (const std::string& folder : options_.include_folders) paths.push_back(path_in(folder, name));
   }
   for (const std::string& path : paths) {
-    if (const Outline* outline = open(path, span)) return *outline;
+    if (const StatementIndex* outline = open(path, span)) return *outline;
   }
-  throw Error{"include",
-              span,
-              fmt::format("cannot find the file {}", quote(name)),
-              {{fmt::format("there is no {}; -I adds a folder to look in", join(paths, "or"))}}};
+  throw base::Error{
+      "include",
+      span,
+      fmt::format("cannot find the file {}", base::quote(name)),
+      {{fmt::format("there is no {}; -I adds a folder to look in", base::listed(paths, "or"))}}};
 }
 
-const Outline* Files::open(const std::string& path, isa::Span span) {
+const StatementIndex* Files::open(const std::string& path, base::Span span) {
   if (const auto known = by_path_.find(path); known != by_path_.end()) return known->second;
-  if (outlines_.size() == max_files) fail(limit_error, span, "the source has more than {} files", max_files);
+  if (outlines_.size() == max_files)
+    base::fail(base::limit_error, span, "the source has more than {} files", max_files);
   std::optional<std::string> text;
   try {
     if (options_.read_source) text = options_.read_source(path);
-  } catch (const std::runtime_error& error) {
-    fail("include", span, "{}", error.what());
+  } catch (const base::Error& error) {
+    base::fail("include", span, "{}", error.what());
   }
   if (!text) return by_path_[path] = nullptr;
   if (bytes_ + text->size() > max_source_bytes) {
-    fail(limit_error, span, "with this file the source has {} bytes, and the limit is 16 MB",
-         bytes_ + text->size());
+    base::fail(base::limit_error, span, "with this file the source has {} bytes, and the limit is 16 MB",
+               bytes_ + text->size());
   }
-  return &add(isa::SourceFile(path, std::move(*text)));
+  return &add(base::SourceFile(path, std::move(*text)));
 }
 
 }  // namespace vcop::assembler

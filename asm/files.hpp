@@ -15,24 +15,24 @@ namespace vcop::assembler {
 class Files {
  public:
   /// The files go into `source`.
-  Files(const Options& options, isa::Source& source) : options_(options), source_(source) {}
+  Files(const Options& options, base::Source& source) : options_(options), source_(source) {}
 
   /// Throws an Error if the file passes a limit.
-  const Outline& add(const isa::SourceFile& file);
+  const StatementIndex& add(const base::SourceFile& file);
   /// The file that an `.include` at `span` names.
-  const Outline& include(std::string_view name, isa::Span span);
+  const StatementIndex& include(std::string_view name, base::Span span);
   /// The path of `name`, taken from the folder of the file that holds `span`.
-  std::string beside(isa::Span span, std::string_view name) const;
+  std::string beside(base::Span span, std::string_view name) const;
 
-  const std::deque<Outline>& outlines() const { return outlines_; }
+  const std::deque<StatementIndex>& outlines() const { return outlines_; }
 
  private:
-  const Outline* open(const std::string& path, isa::Span span);
+  const StatementIndex* open(const std::string& path, base::Span span);
 
   const Options& options_;
-  isa::Source& source_;
-  std::deque<Outline> outlines_;
-  std::map<std::string, const Outline*> by_path_;  ///< null where there is no file
+  base::Source& source_;
+  std::deque<StatementIndex> outlines_;
+  std::map<std::string, const StatementIndex*> by_path_;  ///< null where there is no file
   std::size_t bytes_ = 0;
 };
 

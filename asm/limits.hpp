@@ -12,16 +12,8 @@ inline constexpr std::size_t max_line_bytes = std::size_t{64} << 10;
 inline constexpr std::int64_t max_lines = 1'000'000;
 inline constexpr std::int64_t max_turns = 1'000'000;
 inline constexpr int max_nesting = 64;
-inline constexpr int max_errors = 50;
 inline constexpr std::size_t max_files = 4096;
 inline constexpr std::size_t max_macro_parameters = 256;
 inline constexpr std::size_t max_buffers = 65'536;
-inline constexpr std::size_t max_scratch_buffers = 4096;
 inline constexpr std::size_t max_tile_transfers = 4096;
-/// The operators of an expression that cannot be worked out at once: on one path through it, and in all.
-inline constexpr int max_formula_depth = 1024;
-inline constexpr std::int64_t max_formula_cost = 100'000;
-/// Operators evaluated for all the tables of tiles and repeats, and for every `each`.
-inline constexpr std::int64_t max_evaluation_steps = 500'000'000;
-
 }  // namespace vcop::assembler

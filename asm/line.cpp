@@ -32,7 +32,7 @@ const Substitutions::Item* Substitutions::find(std::string_view text) const {
   return best;
 }
 
-Line::Line(const Outline& outline, const Outline::Entry& entry, int expansion,
+Line::Line(const StatementIndex& outline, const StatementIndex::Entry& entry, int expansion,
            const Substitutions* substitutions)
     : outline_(outline), begin_(entry.begin), expansion_(expansion), original_(outline.code(entry)) {
   if (substitutions != nullptr) substitute(*substitutions);
@@ -53,7 +53,7 @@ void Line::substitute(const Substitutions& substitutions) {
   if (splices_.empty()) return;
   expanded_ += original_.substr(copied);
   if (expanded_.size() > max_line_bytes && longest_line(expanded_) > max_line_bytes) {
-    fail(limit_error, span(trimmed(expanded_)), "the line expands to more than 64 KB");
+    base::fail(base::limit_error, span(base::trimmed(expanded_)), "the line expands to more than 64 KB");
   }
 }
 
@@ -67,11 +67,11 @@ std::size_t Line::original_offset(std::size_t offset, bool is_end) const {
   return is_end ? last.original_end : last.original_begin;
 }
 
-isa::Span Line::span(std::string_view part) const {
+base::Span Line::span(std::string_view part) const {
   const std::size_t offset = part.data() - text().data();
   const std::size_t begin = original_offset(offset, false);
   const std::size_t end = std::max(begin, original_offset(offset + part.size(), true));
-  isa::Span span = outline_.span(begin_ + begin, begin_ + end);
+  base::Span span = outline_.span(begin_ + begin, begin_ + end);
   span.expansion = expansion_;
   return span;
 }

@@ -30,12 +30,12 @@ struct Substitutions {
 class Line {
  public:
   /// Throws an Error if the substitutions make it too long.
-  Line(const Outline& outline, const Outline::Entry& entry, int expansion,
+  Line(const StatementIndex& outline, const StatementIndex::Entry& entry, int expansion,
        const Substitutions* substitutions);
 
   std::string_view text() const { return splices_.empty() ? original_ : expanded_; }
   /// `part` is a view into text(). What came from an argument maps to the `\name` that it replaced.
-  isa::Span span(std::string_view part) const;
+  base::Span span(std::string_view part) const;
 
  private:
   /// Offsets from the start of the statement.
@@ -47,7 +47,7 @@ class Line {
   void substitute(const Substitutions& substitutions);
   std::size_t original_offset(std::size_t offset, bool is_end) const;
 
-  const Outline& outline_;
+  const StatementIndex& outline_;
   std::size_t begin_;
   int expansion_;
   std::string_view original_;

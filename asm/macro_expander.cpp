@@ -12,7 +12,7 @@ namespace {
 /// Cuts at the commas that are outside brackets and strings.
 std::vector<std::string_view> split_arguments(std::string_view text) {
   std::vector<std::string_view> arguments;
-  if (trimmed(text).empty()) return arguments;
+  if (base::trimmed(text).empty()) return arguments;
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); i = text[i] == '"' ? end_of_string(text, i) : i + 1) {
@@ -20,16 +20,16 @@ std::vector<std::string_view> split_arguments(std::string_view text) {
     if (c == '(' || c == '[' || c == '{') ++depth;
     if (c == ')' || c == ']' || c == '}') --depth;
     if (c != ',' || depth > 0) continue;
-    arguments.push_back(trimmed(text.substr(start, i - start)));
+    arguments.push_back(base::trimmed(text.substr(start, i - start)));
     start = i + 1;
   }
-  arguments.push_back(trimmed(text.substr(start)));
+  arguments.push_back(base::trimmed(text.substr(start)));
   return arguments;
 }
 
-[[noreturn]] void fail_to_expand(isa::Span span, std::int64_t lines) {
-  fail(limit_error, span, "the source expands to more than {}",
-       lines > max_lines ? "a million lines" : "16 MB");
+[[noreturn]] void fail_to_expand(base::Span span, std::int64_t lines) {
+  base::fail(base::limit_error, span, "the source expands to more than {}",
+             lines > max_lines ? "a million lines" : "16 MB");
 }
 
 /// The words of `.macro name a, b`, where the first comma is optional.
@@ -49,14 +49,15 @@ std::vector<const Node*> macro_words(const std::vector<Node>& operands) {
 
 void reject_hidden_block_word(const Operands& operands) {
   const std::string_view word = operands.head().word;
-  fail("unmatched-block", operands.span(word), "{} must be written out, at the start of its line", word);
+  base::fail("unmatched-block", operands.span(word), "{} must be written out, at the start of its line",
+             word);
 }
 
-Reader::Reader(const Outline& main, Context& context) : context_(context) {
+MacroExpander::MacroExpander(const StatementIndex& main, Context& context) : context_(context) {
   levels_.push_back({Level::Kind::File, {&main, 0, static_cast<std::uint32_t>(main.entries().size())}});
 }
 
-std::optional<Line> Reader::next() {
+std::optional<Line> MacroExpander::next() {
   block_.reset();
   while (!levels_.empty()) {
     Level& level = levels_.back();
@@ -64,44 +65,44 @@ std::optional<Line> Reader::next() {
       finish_turn();
       continue;
     }
-    const Outline& outline = *level.stretch.outline;
+    const StatementIndex& outline = *level.stretch.outline;
     const std::uint32_t index = std::exchange(level.at, outline.after(level.at));
-    const Outline::Entry& entry = outline.entries()[index];
-    if (entry.role != Outline::Role::Statement && entry.role != Outline::Role::Opener) {
+    const StatementIndex::Entry& entry = outline.entries()[index];
+    if (entry.role != StatementIndex::Role::Statement && entry.role != StatementIndex::Role::Opener) {
       count(entry.lines, entry.end - entry.begin, entry);
       continue;
     }
     Line line(outline, entry, level.expansion, level.stretch.substitutions.get());
     count(entry.lines, std::max<std::size_t>(line.text().size(), entry.end - entry.begin), entry);
-    if (entry.role == Outline::Role::Opener) block_ = index;
+    if (entry.role == StatementIndex::Role::Opener) block_ = index;
     return line;
   }
   return std::nullopt;
 }
 
-void Reader::count(std::int64_t lines, std::size_t bytes, const Outline::Entry& entry) {
+void MacroExpander::count(std::int64_t lines, std::size_t bytes, const StatementIndex::Entry& entry) {
   lines_ += lines;
   bytes_ += bytes;
   if (lines_ <= max_lines && bytes_ <= max_source_bytes) return;
-  isa::Span span = levels_.back().stretch.outline->span(entry.begin, entry.end);
+  base::Span span = levels_.back().stretch.outline->span(entry.begin, entry.end);
   span.expansion = levels_.back().expansion;
   fail_to_expand(span, lines_);
 }
 
 /// Refuses at once a `.rept` whose own lines, without those that they expand to, would pass a limit.
-void Reader::check_room(const Level& level, isa::Span span) const {
-  const Outline& outline = *level.stretch.outline;
+void MacroExpander::check_room(const Level& level, base::Span span) const {
+  const StatementIndex& outline = *level.stretch.outline;
   std::int64_t lines = lines_;
   std::size_t bytes = bytes_;
   for (std::uint32_t at = level.stretch.first; at < level.stretch.end; at = outline.after(at)) {
-    const Outline::Entry& entry = outline.entries()[at];
+    const StatementIndex::Entry& entry = outline.entries()[at];
     lines += level.turns * entry.lines;
     bytes += level.turns * (entry.end - entry.begin);
   }
   if (lines > max_lines || bytes > max_source_bytes) fail_to_expand(span, lines);
 }
 
-void Reader::finish_turn() {
+void MacroExpander::finish_turn() {
   Level& level = levels_.back();
   if (++level.turn < level.turns) {
     level.at = level.stretch.first;
@@ -112,7 +113,7 @@ void Reader::finish_turn() {
   }
   if (level.counter != nullptr) level.counter->kind = Symbol::Kind::Expired;
   if (bars_ && bars_->depth == levels_.size()) {
-    context_.reporter.add(Error{"bad-pair", bars_->span, "the macro has no instruction to pair"});
+    context_.reporter.add(base::Error{"bad-pair", bars_->span, "the macro has no instruction to pair"});
     bars_.reset();
   }
   // A survey keeps no span, so a runaway macro need not fill memory with its calls.
@@ -124,76 +125,80 @@ void Reader::finish_turn() {
   levels_.pop_back();
 }
 
-void Reader::enter(Level level, isa::Span span) {
+void MacroExpander::enter(Level level, base::Span span) {
   const auto kind = static_cast<int>(level.kind);
   // The outline bounds the depth of `.if` in any one file or macro.
   if (depths_[kind] == max_nesting && level.kind != Level::Kind::Branch) {
-    fail(limit_error, span, "{} nested more than {} deep",
-         std::array{"includes are", "macros are", ".rept is"}[kind], max_nesting);
+    base::fail(base::limit_error, span, "{} nested more than {} deep",
+               std::array{"includes are", "macros are", ".rept is"}[kind], max_nesting);
   }
   ++depths_[kind];
   levels_.push_back(std::move(level));
 }
 
-int Reader::add_expansion(isa::Span call, std::string note) {
+int MacroExpander::add_expansion(base::Span call, std::string note) {
   auto& expansions = context_.program.source.expansions;
   expansions.push_back({call, std::move(note)});
   return static_cast<int>(expansions.size()) - 1;
 }
 
-Reader::Stretch Reader::block_body(const Operands& operands) const {
+MacroExpander::Stretch MacroExpander::block_body(const Operands& operands) const {
   if (!block_) reject_hidden_block_word(operands);
   const Stretch& around = levels_.back().stretch;
   return {around.outline, *block_ + 1, around.outline->entries()[*block_].partner, around.substitutions};
 }
 
-void Reader::include(Operands& operands) {
+void MacroExpander::include(Operands& operands) {
   const Node& file = operands.next("a file name");
   operands.finish();
-  const Outline& outline = context_.files.include(operands.string(file, "a file name"), operands.span(file));
-  const int expansion = add_expansion(operands.span(), fmt::format("in the file {}", included_here));
+  const StatementIndex& outline =
+      context_.files.include(operands.string(file, "a file name"), operands.span(file));
+  const int expansion = add_expansion(operands.span(), "in the file included here");
   enter({Level::Kind::File, {&outline, 0, static_cast<std::uint32_t>(outline.entries().size())}, expansion},
         operands.span());
 }
 
-void Reader::define_macro(Operands& operands) {
+void MacroExpander::define_macro(Operands& operands) {
   Macro macro{block_body(operands), {}};
   const std::vector<const Node*> words = macro_words(operands.all());
   const Node& name = words.empty() ? operands.next("a name") : *words[0];
   Symbol& symbol = context_.symbols.declare(operands.name(name, "a name"), operands.span(name));
   operands.finish();
   if (words.size() > 1 + max_macro_parameters) {
-    fail(limit_error, operands.span(name), "the macro has more than {} parameters", max_macro_parameters);
+    base::fail(base::limit_error, operands.span(name), "the macro has more than {} parameters",
+               max_macro_parameters);
   }
   for (const Node* word : std::span(words).subspan(1)) {
     if (std::ranges::count(macro.parameters, operands.name(*word, "a parameter's name")) != 0) {
-      fail("duplicate-name", operands.span(*word), "the macro already has a parameter {}", quote(word->text));
+      base::fail("duplicate-name", operands.span(*word), "the macro already has a parameter {}",
+                 base::quote(word->text));
     }
     macro.parameters.emplace_back(word->text);
   }
-  macro.note = fmt::format("in the macro {}, {}", quote(name.text), called_here);
+  macro.note = fmt::format("in the macro {}, called here", base::quote(name.text));
   symbol.kind = Symbol::Kind::Macro;
   symbol.index = static_cast<std::uint32_t>(macros_.size());
   macros_.push_back(std::move(macro));
 }
 
-bool Reader::is_macro(std::string_view word) const {
+bool MacroExpander::is_macro(std::string_view word) const {
   const Symbol* symbol = macros_.empty() ? nullptr : context_.symbols.find(word);
   return symbol != nullptr && symbol->kind == Symbol::Kind::Macro;
 }
 
-void Reader::call_macro(const Line& line, const Head& head) {
-  if (!head.predicate.empty()) fail("syntax", line.span(head.word), "a macro's call takes no predicate");
+void MacroExpander::call_macro(const Line& line, const Head& head) {
+  if (!head.predicate.empty())
+    base::fail("syntax", line.span(head.word), "a macro's call takes no predicate");
   const Symbol* symbol = context_.symbols.find(head.word);
   const Macro& macro = macros_[symbol->index];
-  const isa::Span span = line.span(head.word);
+  const base::Span span = line.span(head.word);
   const std::vector<std::string_view> arguments = split_arguments(head.rest);
   if (arguments.size() != macro.parameters.size()) {
-    throw Error{"macro-arguments",
-                span,
-                fmt::format("the macro {} takes {}, but is given {}", quote(head.word),
-                            plural(std::ssize(macro.parameters), "argument"), arguments.size()),
-                {{"it is defined here", symbol->span}}};
+    throw base::Error{"macro-arguments",
+                      span,
+                      fmt::format("the macro {} takes {}, but is given {}", base::quote(head.word),
+                                  base::counted(std::ssize(macro.parameters), "argument"), arguments.size()),
+                      {{"it is defined here", symbol->span}}};
   }
   Stretch body = macro.body;
   if (!arguments.empty()) {
@@ -208,14 +213,14 @@ void Reader::call_macro(const Line& line, const Head& head) {
   if (!head.bars.empty() && !bars_) bars_ = Bars{line.span(head.bars), levels_.size()};
 }
 
-void Reader::repeat(Operands& operands) {
+void MacroExpander::repeat(Operands& operands) {
   Level level{Level::Kind::Repeat, block_body(operands), levels_.back().expansion};
   const Node& turns = operands.next("a count");
   const Node* name = operands.has_next() ? &operands.next("a name") : nullptr;
   operands.finish();
   level.turns = operands.number(turns, {0, std::numeric_limits<std::int64_t>::max()}, "the count");
   if (level.turns > max_turns - turns_) {
-    fail(limit_error, operands.span(turns), "the source has more than a million turns of .rept");
+    base::fail(base::limit_error, operands.span(turns), "the source has more than a million turns of .rept");
   }
   turns_ += level.turns;
   if (level.turns > 0) check_room(level, operands.span(turns));
@@ -229,7 +234,7 @@ void Reader::repeat(Operands& operands) {
   if (level.turns > 0) enter(std::move(level), operands.span());
 }
 
-void Reader::branch(Operands& operands) {
+void MacroExpander::branch(Operands& operands) {
   Stretch body = block_body(operands);
   const Node& condition = operands.next("a condition");
   operands.finish();

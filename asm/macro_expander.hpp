@@ -16,9 +16,9 @@ namespace vcop::assembler {
 /// For `.if`, `.endr` and their like, after a label or out of a macro's argument.
 [[noreturn]] void reject_hidden_block_word(const Operands& operands);
 
-class Reader {
+class MacroExpander {
  public:
-  Reader(const Outline& main, Context& context);
+  MacroExpander(const StatementIndex& main, Context& context);
 
   /// The next statement; none at the end. Throws an Error at a limit.
   std::optional<Line> next();
@@ -37,7 +37,7 @@ class Reader {
  private:
   /// Entries of an outline, and what is substituted in them.
   struct Stretch {
-    const Outline* outline = nullptr;
+    const StatementIndex* outline = nullptr;
     std::uint32_t first = 0;
     std::uint32_t end = 0;
     std::shared_ptr<const Substitutions> substitutions{};
@@ -64,15 +64,15 @@ class Reader {
 
   /// The `||` before a macro's call.
   struct Bars {
-    isa::Span span;
+    base::Span span;
     std::size_t depth;  ///< the number of levels, with the macro's
   };
 
-  void enter(Level level, isa::Span span);
-  int add_expansion(isa::Span call, std::string note);
+  void enter(Level level, base::Span span);
+  int add_expansion(base::Span call, std::string note);
   void finish_turn();
-  void count(std::int64_t lines, std::size_t bytes, const Outline::Entry& entry);
-  void check_room(const Level& level, isa::Span span) const;
+  void count(std::int64_t lines, std::size_t bytes, const StatementIndex::Entry& entry);
+  void check_room(const Level& level, base::Span span) const;
   Stretch block_body(const Operands& operands) const;
 
   Context& context_;

@@ -5,27 +5,38 @@
 #include <algorithm>
 
 #include "asm/characters.hpp"
-#include "link/linker.hpp"
 #include "asm/macro_expander.hpp"
 #include "asm/statements/buffers.hpp"
 #include "asm/statements/constants.hpp"
 #include "asm/statements/steps.hpp"
 #include "asm/statements/transfers.hpp"
 #include "base/words.hpp"
+#include "link/linker.hpp"
 
 namespace vcop::assembler {
 namespace {
 
+/// The source shows only the defaults of the arguments that inputs set, which would not explain a buffer's
+/// size.
+std::optional<std::string> describe_inferred_arguments(const Context& context) {
+  std::vector<std::string> items;
+  for (const auto& [name, number] : context.arguments) {
+    if (!context.options.arguments.contains(name)) items.push_back(fmt::format("{} to {}", name, number));
+  }
+  if (items.empty()) return std::nullopt;
+  return "the shapes of the inputs set " + base::listed(items);
+}
+
 struct Parts {
   Context& context;
-  Reader reader;
-  Layout layout{context};
+  MacroExpander reader;
+  link::MemoryLayout layout{context.unlinked, describe_inferred_arguments(context)};
   BufferDeclarations buffers{layout, context};
   Steps steps{layout, context};
 };
 
 struct Keyword {
-  /// What a statement means to the lines around it. A survey reads the first three.
+  /// What a statement means to the lines around it.
   enum class Role : std::uint8_t {
     Declares,  ///< the name that follows it
     Expands,   ///< to lines
@@ -38,6 +49,8 @@ struct Keyword {
   std::string_view form;  ///< its first word is the keyword
   Role role;
   void (*read)(Parts&, Operands&);
+
+  bool is_surveyed() const { return role == Role::Declares || role == Role::Expands || role == Role::Scopes; }
 };
 
 /// The outline has taken every end that stands at the start of a line.
@@ -94,7 +107,7 @@ std::span<const Keyword> keywords() {
 const Keyword* find_keyword(const std::string& word) {
   static const auto index = [] {
     std::unordered_map<std::string, const Keyword*> made;
-    for (const Keyword& keyword : keywords()) made[upper(first_word(keyword.form))] = &keyword;
+    for (const Keyword& keyword : keywords()) made[base::upper(base::first_word(keyword.form))] = &keyword;
     return made;
   }();
   const auto found = index.find(word);
@@ -103,7 +116,7 @@ const Keyword* find_keyword(const std::string& word) {
 
 class Pass {
  public:
-  Pass(const Outline& main, Context& context) : context_(context), parts_{context, {main, context}} {}
+  Pass(const StatementIndex& main, Context& context) : context_(context), parts_{context, {main, context}} {}
 
   void run() {
     // Only a limit gets this far.
@@ -114,9 +127,9 @@ class Pass {
         report_new_files();
       }
       if (context_.surveying()) return;
-      std::vector<Draft> drafts = parts_.steps.finish();
+      parts_.steps.finish();
       check_arguments(context_);
-      link(drafts, parts_.layout, context_);
+      link::link(context_.unlinked, parts_.layout);
     });
   }
 
@@ -126,7 +139,7 @@ class Pass {
   void report_new_files() {
     const auto& outlines = context_.files.outlines();
     for (; files_reported_ < outlines.size(); ++files_reported_) {
-      for (const Error& problem : outlines[files_reported_].problems()) {
+      for (const base::Error& problem : outlines[files_reported_].problems()) {
         context_.symbols.note_lost_lines();
         context_.reporter.add(problem);
       }
@@ -137,7 +150,7 @@ class Pass {
     Head head = parse_head(line);
     if (!head.label.empty()) parts_.steps.read_label(head.label, line.span(head.label));
     const bool calls = parts_.reader.is_macro(head.word);
-    const std::string word = calls ? std::string() : upper(head.word);
+    const std::string word = calls ? std::string() : base::upper(head.word);
     const Keyword* keyword = find_keyword(word);
     const bool is_instruction = !word.empty() && keyword == nullptr;
     // The bars of a macro's call are on another line, so an error about them points at the mnemonic.
@@ -158,7 +171,7 @@ class Pass {
   }
 
   /// What the first word means for the lines around it holds even if the rest of the line is wrong.
-  void mark_boundary(const std::string& word, const Keyword* keyword, isa::Span span) {
+  void mark_boundary(const std::string& word, const Keyword* keyword, base::Span span) {
     if (word == "VLOOP") {
       parts_.steps.open_command(span);
       return;
@@ -170,7 +183,7 @@ class Pass {
 
   void read_keyword(const Keyword& keyword, const Line& line, const Head& head) {
     check_no_prefix(line, head);
-    if (context_.surveying() && keyword.role > Role::Scopes) return;
+    if (context_.surveying() && !keyword.is_surveyed()) return;
     if (keyword.read == nullptr) {
       parts_.steps.read_allow(line, head);
       return;
@@ -186,37 +199,39 @@ class Pass {
     parts_.steps.commands().read_instruction(*mnemonic, operands, parts_.steps.take_allowed());
   }
 
-  [[noreturn]] void reject_word(std::string_view word, isa::Span span) {
+  [[noreturn]] void reject_word(std::string_view word, base::Span span) {
     Symbols& symbols = context_.symbols;
     std::vector<std::string> known =
-        names_in(keywords(), [](const Keyword& k) { return first_word(k.form); });
+        base::names_in(keywords(), [](const Keyword& k) { return base::first_word(k.form); });
     if (word.starts_with('.')) {
       symbols.note_lost_lines();
-      fail("unknown-directive", span, "{} is not a directive{}", quote(word), suggestion(word, known));
+      base::fail("unknown-directive", span, "{} is not a directive{}", base::quote(word),
+                 base::suggestion(word, known));
     }
     std::ranges::move(symbols.names({Symbol::Kind::Macro}), std::back_inserter(known));
     const Advice advice = advise_on_mnemonic(word, std::move(known));
     const Symbol* symbol = symbols.find(word);
-    if (symbol != nullptr ? symbol->kind == Symbol::Kind::Broken
-                          : advice.suggestion.empty() && symbols.lost_lines()) {
-      throw FollowOn{};
+    if (symbol != nullptr ? symbol->kind == Symbol::Kind::Broken : !advice.closest && symbols.lost_lines()) {
+      throw base::FollowOn{};
     }
-    if (advice.suggestion.ends_with(" VLOOP?")) parts_.steps.open_command(span);
-    throw Error{"unknown-instruction", span,
-                fmt::format("{} is not an instruction or a macro{}", quote(word), advice.suggestion),
-                advice.family.empty() ? std::vector<Remark>() : std::vector<Remark>{{advice.family}}};
+    if (advice.closest == "VLOOP") parts_.steps.open_command(span);
+    throw base::Error{
+        "unknown-instruction", span,
+        fmt::format("{} is not an instruction or a macro{}", base::quote(word),
+                    base::did_you_mean(advice.closest)),
+        advice.family.empty() ? std::vector<base::Remark>() : std::vector<base::Remark>{{advice.family}}};
   }
 
   /// Keeps a failed line from raising errors on other lines.
   void recover(const Keyword* keyword, const Line& line, const Head& head) {
     const Role role = keyword != nullptr ? keyword->role : Role::InCommand;
     if (role == Role::InCommand || role == Role::Expands) parts_.steps.commands().spoil();
-    if (role == Role::Expands || (keyword == nullptr && !find_mnemonic(upper(head.word)))) {
+    if (role == Role::Expands || (keyword == nullptr && !find_mnemonic(base::upper(head.word)))) {
       parts_.steps.commands().end_fragment();
     }
-    if (role == Role::Expands || same_word(head.word, ".tiles")) context_.symbols.note_lost_lines();
-    if (same_word(head.word, "VCTRL")) context_.repeating = true;
-    const std::string_view name = first_word(head.rest);
+    if (role == Role::Expands || base::same_word(head.word, ".tiles")) context_.symbols.note_lost_lines();
+    if (base::same_word(head.word, "VCTRL")) context_.repeating = true;
+    const std::string_view name = base::first_word(head.rest);
     if (role == Role::Declares) context_.symbols.note_broken(name, line.span(name));
   }
 
@@ -227,6 +242,6 @@ class Pass {
 
 }  // namespace
 
-void run_pass(const Outline& main, Context& context) { Pass(main, context).run(); }
+void run_pass(const StatementIndex& main, Context& context) { Pass(main, context).run(); }
 
 }  // namespace vcop::assembler

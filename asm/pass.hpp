@@ -6,6 +6,6 @@ namespace vcop::assembler {
 
 /// Reads the source once, from its first line to its last, into the context's program. Throws Stop if it
 /// gives up, and ArgumentChanged if a survey must start again.
-void run_pass(const Outline& main, Context& context);
+void run_pass(const StatementIndex& main, Context& context);
 
 }  // namespace vcop::assembler

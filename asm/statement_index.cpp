@@ -26,7 +26,7 @@ struct OpenBlock {
 
 const BlockWords* find_block(std::string_view word, std::string_view BlockWords::* which) {
   const auto* found =
-      std::ranges::find_if(block_words, [&](const auto& b) { return same_word(b.*which, word); });
+      std::ranges::find_if(block_words, [&](const auto& b) { return base::same_word(b.*which, word); });
   return found == block_words.end() ? nullptr : found;
 }
 
@@ -54,8 +54,8 @@ LineScan scan_line(std::string_view line) {
 
 /// A list whose '}' is missing stops at such a line, and does not swallow the file.
 bool cannot_continue_list(std::string_view line) {
-  const std::string_view word = first_word(line);
-  return word.starts_with('.') || same_word(word, "VLOOP");
+  const std::string_view word = base::first_word(line);
+  return word.starts_with('.') || base::same_word(word, "VLOOP");
 }
 
 }  // namespace
@@ -68,31 +68,31 @@ std::size_t end_of_string(std::string_view text, std::size_t quote_at) {
   return std::string_view::npos;
 }
 
-Outline::Outline(const isa::SourceFile& file, int index) : file_(index), code_(file.text()) {
+StatementIndex::StatementIndex(const base::SourceFile& file, int index) : file_(index), code_(file.text()) {
   split(file);
   match_blocks();
 }
 
-isa::Span Outline::span(std::size_t begin, std::size_t end) const {
+base::Span StatementIndex::span(std::size_t begin, std::size_t end) const {
   const auto next = std::ranges::upper_bound(starts_, begin);
   if (next != starts_.end() && end >= *next) {
-    end = begin + trimmed(std::string_view(code_).substr(begin, *next - begin)).size();
+    end = begin + base::trimmed(std::string_view(code_).substr(begin, *next - begin)).size();
   }
   return {file_, static_cast<std::int32_t>(next - starts_.begin()),
           static_cast<std::int32_t>(begin - *(next - 1) + 1), static_cast<std::int32_t>(end - begin)};
 }
 
-isa::Span Outline::span_of(std::string_view part) const {
+base::Span StatementIndex::span_of(std::string_view part) const {
   const std::size_t begin = part.data() - code_.data();
   return span(begin, begin + part.size());
 }
 
-void Outline::reject(Entry& entry, std::string_view name, std::string_view part, std::string message) {
+void StatementIndex::reject(Entry& entry, std::string_view name, std::string_view part, std::string message) {
   entry.role = Role::Broken;
   if (problems_.size() < max_outline_problems) problems_.push_back({name, span_of(part), std::move(message)});
 }
 
-void Outline::split(const isa::SourceFile& file) {
+void StatementIndex::split(const base::SourceFile& file) {
   int open_braces = 0;
   std::string_view brace;
   const auto abandon_list = [&] {
@@ -107,7 +107,8 @@ void Outline::split(const isa::SourceFile& file) {
     const auto end = static_cast<std::uint32_t>(begin + line.size());
     starts_.push_back(begin);
     if (line.size() > max_line_bytes) {
-      fail(limit_error, {file_, number, 1}, "the line has {} bytes, and the limit is 64 KB", line.size());
+      base::fail(base::limit_error, base::Span{file_, number, 1},
+                 "the line has {} bytes, and the limit is 64 KB", line.size());
     }
     const LineScan scan = scan_line(line);
     std::fill(code_.begin() + begin + scan.comment, code_.begin() + end, ' ');
@@ -116,7 +117,7 @@ void Outline::split(const isa::SourceFile& file) {
       entries_.back().end = end;
       ++entries_.back().lines;
     } else {
-      const bool blank = trimmed(line.substr(0, scan.comment)).empty();
+      const bool blank = base::trimmed(line.substr(0, scan.comment)).empty();
       entries_.push_back({.begin = begin, .end = end, .role = blank ? Role::Blank : Role::Statement});
       if (scan.braces > 0) brace = std::string_view(code_).substr(begin + scan.first_brace, 1);
     }
@@ -125,31 +126,32 @@ void Outline::split(const isa::SourceFile& file) {
   abandon_list();
 }
 
-void Outline::match_blocks() {
+void StatementIndex::match_blocks() {
   std::vector<OpenBlock> open;
   const auto abandon_blocks = [&](std::size_t keep, std::uint32_t end) {
     for (; open.size() > keep; open.pop_back()) {
       Entry& opener = entries_[open.back().opener];
       const BlockWords& words = *open.back().words;
-      reject(opener, "unmatched-block", first_word(code(opener)),
+      reject(opener, "unmatched-block", base::first_word(code(opener)),
              fmt::format("this {} has no {}", words.opener, words.closer));
       opener.partner = end - 1 == open.back().opener ? 0 : end - 1;
     }
   };
   for (std::uint32_t i = 0; i < entries_.size(); ++i) {
     Entry& entry = entries_[i];
-    const std::string_view text = trimmed(code(entry));
+    const std::string_view text = base::trimmed(code(entry));
     if (entry.role != Role::Statement || !text.starts_with('.')) continue;
-    const std::string_view word = first_word(text);
+    const std::string_view word = base::first_word(text);
     if (const BlockWords* opened = find_block(word, &BlockWords::opener)) {
       if (std::ranges::count(open, opened, &OpenBlock::words) == max_nesting) {
-        fail(limit_error, span_of(word), "{} is nested more than {} deep", opened->opener, max_nesting);
+        base::fail(base::limit_error, span_of(word), "{} is nested more than {} deep", opened->opener,
+                   max_nesting);
       }
       entry.role = Role::Opener;
       open.push_back({opened, i, i});
       continue;
     }
-    const bool is_else = same_word(word, ".else");
+    const bool is_else = base::same_word(word, ".else");
     const BlockWords* words = find_block(is_else ? ".endif" : word, &BlockWords::closer);
     if (words == nullptr) continue;
     const auto block = std::ranges::find(open.rbegin(), open.rend(), words, &OpenBlock::words);
@@ -162,7 +164,7 @@ void Outline::match_blocks() {
       reject(entry, "unmatched-block", word, "this .if already has an .else");
       continue;
     }
-    if (const std::string_view rest = trimmed(text.substr(word.size())); !rest.empty()) {
+    if (const std::string_view rest = base::trimmed(text.substr(word.size())); !rest.empty()) {
       reject(entry, "syntax", rest, fmt::format("nothing may follow {}", word));
     }
     entry.role = Role::Closer;

@@ -14,7 +14,7 @@
 
 namespace vcop::assembler {
 
-class Outline {
+class StatementIndex {
  public:
   enum class Role : std::uint8_t {
     Blank,
@@ -33,10 +33,10 @@ class Outline {
   };
 
   /// `index` is the file's place in isa::Source. Throws an Error if the file passes a limit.
-  Outline(const isa::SourceFile& file, int index);
+  StatementIndex(const base::SourceFile& file, int index);
 
   const std::vector<Entry>& entries() const { return entries_; }
-  const std::vector<Error>& problems() const { return problems_; }
+  const std::vector<base::Error>& problems() const { return problems_; }
   /// The entry that follows another, and the whole of any block that it opens.
   std::uint32_t after(std::uint32_t index) const {
     while (entries_[index].partner != 0) index = entries_[index].partner;
@@ -47,19 +47,19 @@ class Outline {
     return std::string_view(code_).substr(entry.begin, entry.end - entry.begin);
   }
   /// From one offset to another, or to the end of the first one's line.
-  isa::Span span(std::size_t begin, std::size_t end) const;
+  base::Span span(std::size_t begin, std::size_t end) const;
 
  private:
-  void split(const isa::SourceFile& file);
+  void split(const base::SourceFile& file);
   void match_blocks();
-  isa::Span span_of(std::string_view part) const;
+  base::Span span_of(std::string_view part) const;
   void reject(Entry& entry, std::string_view name, std::string_view part, std::string message);
 
   int file_;
   std::string code_;                   ///< the file, with a space for each byte of a comment
   std::vector<std::uint32_t> starts_;  ///< of each line
   std::vector<Entry> entries_;
-  std::vector<Error> problems_;
+  std::vector<base::Error> problems_;
 };
 
 /// Just past the string that opens at `quote_at`, or npos if its line ends first.

@@ -29,15 +29,15 @@ std::optional<RegisterWord> register_word(std::string_view word) {
   RegisterWord found{static_cast<char>(word[0] & ~0x20), 0};
   if (std::string_view("VAPI").find(found.letter) == std::string_view::npos) return std::nullopt;
   for (const char c : word.substr(1)) {
-    if (!is_digit(c)) return std::nullopt;
+    if (!base::is_digit(c)) return std::nullopt;
     found.number = 10 * found.number + (c - '0');
   }
   return found;
 }
 
-void check_not_register(std::string_view name, isa::Span span) {
+void check_not_register(std::string_view name, base::Span span) {
   if (const auto word = register_word(name); word && word->exists()) {
-    fail("reserved-name", span, "{} is the name of a register; choose another", quote(name));
+    base::fail("reserved-name", span, "{} is the name of a register; choose another", base::quote(name));
   }
 }
 
@@ -47,22 +47,22 @@ std::string_view describe(Symbol::Kind kind) {
   return kind < Symbol::Kind::Pending ? kinds[static_cast<int>(kind)] : "a name";
 }
 
-Symbol& Symbols::declare(std::string_view name, isa::Span span) {
+Symbol& Symbols::declare(std::string_view name, base::Span span) {
   check_not_register(name, span);
   const auto [place, is_new] = symbols_.try_emplace(std::string(name));
   Symbol& symbol = place->second;
   if (!is_new && symbol.kind != Symbol::Kind::Expired) {
-    if (symbol.kind == Symbol::Kind::Broken) throw FollowOn{};
-    throw Error{"duplicate-name",
-                span,
-                fmt::format("{} is already {}", quote(name), describe(symbol.kind)),
-                {{"it is defined here", symbol.span}}};
+    if (symbol.kind == Symbol::Kind::Broken) throw base::FollowOn{};
+    throw base::Error{"duplicate-name",
+                      span,
+                      fmt::format("{} is already {}", base::quote(name), describe(symbol.kind)),
+                      {{"it is defined here", symbol.span}}};
   }
   symbol = {.span = span};
   return symbol;
 }
 
-void Symbols::note_broken(std::string_view name, isa::Span span) {
+void Symbols::note_broken(std::string_view name, base::Span span) {
   const auto word = register_word(name);
   if (word && word->exists()) return;
   Symbol& symbol = symbols_[std::string(name)];
@@ -74,22 +74,24 @@ Symbol* Symbols::find(std::string_view name) {
   return found == symbols_.end() ? nullptr : &found->second;
 }
 
-const Symbol& Symbols::get(std::string_view name, isa::Span span,
+const Symbol& Symbols::get(std::string_view name, base::Span span,
                            std::initializer_list<Symbol::Kind> wanted) {
   const Symbol* symbol = find(name);
   if (symbol == nullptr) {
-    if (lost_lines_) throw FollowOn{};
-    fail("unknown-name", span, "{} is not defined{}", quote(name), suggestion(name, names(wanted)));
+    if (lost_lines_) throw base::FollowOn{};
+    base::fail("unknown-name", span, "{} is not defined{}", base::quote(name),
+               base::suggestion(name, names(wanted)));
   }
   if (symbol->kind == Symbol::Kind::Expired) {
-    throw Error{"unknown-name",
-                span,
-                fmt::format("{} has no value here", quote(name)),
-                {{"it lasts only as long as the .rept, .tiles or repeat that it depends on", symbol->span}}};
+    throw base::Error{
+        "unknown-name",
+        span,
+        fmt::format("{} has no value here", base::quote(name)),
+        {{"it lasts only as long as the .rept, .tiles or repeat that it depends on", symbol->span}}};
   }
-  if (symbol->kind == Symbol::Kind::Broken) throw FollowOn{};
+  if (symbol->kind == Symbol::Kind::Broken) throw base::FollowOn{};
   if (symbol->kind == Symbol::Kind::Pending) {
-    fail("unknown-name", span, "{} is used in its own definition", quote(name));
+    base::fail("unknown-name", span, "{} is used in its own definition", base::quote(name));
   }
   return *symbol;
 }
@@ -105,16 +107,16 @@ std::vector<std::string> Symbols::names(std::initializer_list<Symbol::Kind> kind
 }
 
 void Symbols::tie(Symbol& symbol) {
-  const Dependencies dependencies = symbol.value.dependencies();
-  if ((dependencies & on_repeat) != 0) {
+  const isa::Dependencies dependencies = symbol.value.dependencies();
+  if ((dependencies & isa::on_repeat) != 0) {
     tied_to_repeat_.push_back(&symbol);
-  } else if ((dependencies & on_tile) != 0) {
+  } else if ((dependencies & isa::on_tile) != 0) {
     tied_to_tiles_.push_back(&symbol);
   }
 }
 
-void Symbols::expire(Dependencies over) {
-  std::vector<Symbol*>& tied = over == on_repeat ? tied_to_repeat_ : tied_to_tiles_;
+void Symbols::expire(isa::Dependencies over) {
+  std::vector<Symbol*>& tied = over == isa::on_repeat ? tied_to_repeat_ : tied_to_tiles_;
   for (Symbol* symbol : tied) {
     if ((symbol->value.dependencies() & over) != 0) {
       *symbol = {.kind = Symbol::Kind::Expired, .span = symbol->span};
@@ -123,7 +125,7 @@ void Symbols::expire(Dependencies over) {
   tied.clear();
 }
 
-void Symbols::name_register(std::string_view name, isa::VReg target, isa::Span span) {
+void Symbols::name_register(std::string_view name, isa::VReg target, base::Span span) {
   Symbol* symbol = find(name);
   if (symbol == nullptr || (symbol->kind != Symbol::Kind::Register && symbol->kind != Symbol::Kind::Broken)) {
     symbol = &declare(name, span);

@@ -41,8 +41,10 @@ struct Symbol {
 
   Kind kind = Kind::Pending;
   std::uint32_t index = 0;  ///< which buffer, register, command or macro
-  Value value{};            ///< of a constant, an argument or a counter; a buffer's base
-  isa::Span span{};
+  isa::Formula value{};     ///< of a constant, an argument or a counter; a buffer's base
+  base::Span span{};
+
+  bool is_number() const { return kind == Kind::Constant || kind == Kind::Argument || kind == Kind::Counter; }
 };
 
 /// "a buffer"
@@ -51,23 +53,23 @@ std::string_view describe(Symbol::Kind kind);
 class Symbols {
  public:
   /// Claims a name, or throws an Error. The symbol is Pending until the caller fills it in.
-  Symbol& declare(std::string_view name, isa::Span span);
+  Symbol& declare(std::string_view name, base::Span span);
   /// Marks the name of a failed declaration, unless it belongs to something else.
-  void note_broken(std::string_view name, isa::Span span);
+  void note_broken(std::string_view name, base::Span span);
   Symbol* find(std::string_view name);
   /// Throws an Error if the name is unknown, and suggests one of the `wanted` kinds.
-  const Symbol& get(std::string_view name, isa::Span span, std::initializer_list<Symbol::Kind> wanted);
+  const Symbol& get(std::string_view name, base::Span span, std::initializer_list<Symbol::Kind> wanted);
   std::vector<std::string> names(std::initializer_list<Symbol::Kind> kinds) const;
 
   /// Makes a symbol last only as long as what its value depends on.
   void tie(Symbol& symbol);
-  void expire(Dependencies over);
+  void expire(isa::Dependencies over);
 
   /// Lines were skipped after an error, so an unknown name is no longer news.
   void note_lost_lines() { lost_lines_ = true; }
   bool lost_lines() const { return lost_lines_; }
 
-  void name_register(std::string_view name, isa::VReg target, isa::Span span);
+  void name_register(std::string_view name, isa::VReg target, base::Span span);
   /// Its latest name; empty if it has none.
   const std::string& name_of(isa::VReg target) const { return register_names_[target.number]; }
 
@@ -84,6 +86,6 @@ class Symbols {
 };
 
 /// Throws an Error if the name is a register's.
-void check_not_register(std::string_view name, isa::Span span);
+void check_not_register(std::string_view name, base::Span span);
 
 }  // namespace vcop::assembler

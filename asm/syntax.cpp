@@ -166,17 +166,17 @@ namespace {
 
 /// The word or the one character at `where`; or nothing, just past the statement's last character.
 std::string_view token_at(const Line& line, const char* where) {
-  const std::string_view text = trimmed(line.text());
+  const std::string_view text = base::trimmed(line.text());
   const char* end = text.data() + text.size();
   if (where >= end) return {end, end};
-  const std::string_view rest = trimmed({where, end});
-  return rest.substr(0, std::max<std::size_t>(1, first_word(rest).size()));
+  const std::string_view rest = base::trimmed({where, end});
+  return rest.substr(0, std::max<std::size_t>(1, base::first_word(rest).size()));
 }
 
 [[noreturn]] void fail_to_parse(const Line& line, const char* where, std::string_view expected) {
   const std::string_view token = token_at(line, where);
-  fail("syntax", line.span(token), "expected {}, but found {}", expected,
-       token.empty() ? "the end of the line" : quote(token));
+  base::fail("syntax", line.span(token), "expected {}, but found {}", expected,
+             token.empty() ? "the end of the line" : base::quote(token));
 }
 
 }  // namespace
@@ -203,15 +203,15 @@ Head parse_head(const Line& line) {
 void check_head(const Line& line, const Head& head) {
   if (!head.word.empty() || (head.rest.empty() && head.bars.empty() && head.predicate.empty())) return;
   if (head.rest.starts_with('[')) {
-    fail("syntax", line.span(head.rest.substr(0, 1)),
-         "a predicate is one register in brackets, such as [V1]");
+    base::fail("syntax", line.span(head.rest.substr(0, 1)),
+               "a predicate is one register in brackets, such as [V1]");
   }
   fail_to_parse(line, std::to_address(head.rest.begin()), "an instruction or a directive");
 }
 
 void check_no_prefix(const Line& line, const Head& head) {
   if (head.bars.empty() && head.predicate.empty()) return;
-  fail("syntax", line.span(head.word), "only an instruction can follow '||' or a predicate");
+  base::fail("syntax", line.span(head.word), "only an instruction can follow '||' or a predicate");
 }
 
 Tail parse_tail(const Line& line, std::string_view rest) {
@@ -225,7 +225,8 @@ Tail parse_tail(const Line& line, std::string_view rest) {
   } catch (const x3::expectation_failure<Iterator>& failure) {
     fail_to_parse(line, failure.where(), failure.which());
   } catch (const TooDeep& deep) {
-    fail(limit_error, line.span({deep.where, 1}), "the expression is nested more than {} deep", max_nesting);
+    base::fail(base::limit_error, line.span({deep.where, 1}), "the expression is nested more than {} deep",
+               max_nesting);
   }
   if (at != end) {
     fail_to_parse(line, at,

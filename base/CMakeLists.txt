@@ -1,8 +1,11 @@
 vcop_library(base
   diagnostic.cpp
+  error.cpp
   reporter.cpp
+  shape.cpp
   source.cpp
   text.cpp
+  warning.cpp
   words.cpp
 )
 target_link_libraries(vcop_base PUBLIC fmt::fmt)

@@ -1,13 +1,12 @@
+// What went wrong and where, as data until something prints it.
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace vcop::isa {
+namespace vcop::base {
 
 enum class Severity : std::uint8_t {
   Warning,
@@ -34,6 +33,7 @@ struct Place {
 struct Note {
   std::string message;
   Place place{};
+  bool is_expansion = false;  ///< whether it is a macro call or an include on the way to the diagnostic
 
   bool operator==(const Note&) const = default;
 };
@@ -53,33 +53,4 @@ using Diagnostics = std::vector<Diagnostic>;
 /// Whether any is an error or a fault.
 bool has_errors(const Diagnostics& diagnostics);
 
-/// In the order of the rows of warnings(). Bytecode stores these numbers, so new ones go last.
-// clang-format off
-enum class Warning : std::uint8_t {
-  UnsetAgen, UnsetParam, LoopEndOperand, UnsetRegister, LoadClobbered, DmaStride,
-  OverRead, UninitBins, WideAccess, BankConflict,
-  UninitRead, StaleRead, MultiplyRange, Overflow, StoreWrap, BinSaturated,
-  DmaAlign,
-};
-// clang-format on
-
-/// Every warning's name.
-std::span<const std::string_view> warnings();
-std::string_view name(Warning warning);
-std::optional<Warning> find_warning(std::string_view name);
-
-struct WarningSet {
-  std::uint32_t bits = 0;
-
-  constexpr bool contains(Warning warning) const { return (bits >> static_cast<int>(warning) & 1) != 0; }
-  constexpr void insert(Warning warning) { bits |= 1U << static_cast<int>(warning); }
-  bool operator==(const WarningSet&) const = default;
-};
-
-/// Equal but for letter case.
-bool same_letter(char a, char b);
-
-/// The candidate that `word` most likely misspells, if any is close. Letter case is ignored.
-std::optional<std::string> closest_word(std::string_view word, std::span<const std::string> candidates);
-
-}  // namespace vcop::isa
+}  // namespace vcop::base

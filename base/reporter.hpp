@@ -1,6 +1,6 @@
 #pragma once
 
-// How the assembler gives up on a line, and how it collects what went wrong.
+// Collects what goes wrong in a source, so that a front end can go on after an error.
 
 #include <set>
 #include <string>
@@ -10,51 +10,29 @@
 
 #include <fmt/core.h>
 
-#include "base/diagnostic.hpp"
+#include "base/error.hpp"
 #include "base/source.hpp"
+#include "base/warning.hpp"
 
-namespace vcop::assembler {
-
-struct Remark {
-  std::string message;
-  isa::Span span{};
-};
-
-/// Thrown to abandon a statement.
-struct Error {
-  std::string_view name;
-  isa::Span span;
-  std::string message;
-  std::vector<Remark> notes{};
-};
-
-/// The name of the errors that end the assembly at once.
-inline constexpr std::string_view limit_error = "limit";
+namespace vcop::base {
 
 /// Thrown to abandon a statement for a cause that is already reported.
 struct FollowOn {};
 
-/// Thrown to abandon the assembly.
-struct Stop {};
+/// Thrown to abandon the whole source.
+struct GiveUp {};
 
-template <class... Args>
-[[noreturn]] void fail(std::string_view name, isa::Span span, fmt::format_string<Args...> format,
-                       Args&&... args) {
-  throw Error{name, span, fmt::format(format, std::forward<Args>(args)...)};
-}
-
-/// The ends of the notes that lead from a line to the macro call or `.include` that produced it.
-inline constexpr std::string_view called_here = "called here";
-inline constexpr std::string_view included_here = "included here";
+inline constexpr int max_errors = 50;
 
 class Reporter {
  public:
-  explicit Reporter(const isa::Source& source) : source_(source) {}
+  /// `tool` is "assembler" or "compiler".
+  Reporter(const Source& source, std::string_view tool) : source_(source), tool_(tool) {}
 
-  /// Each throws Stop at a limit, or when there are too many errors to go on.
+  /// Each throws GiveUp at a limit, or when there are too many errors to go on.
   void add(const Error& error);
-  void add(isa::Diagnostic diagnostic);
-  void warn(isa::Warning warning, isa::Span span, std::string message, const std::vector<Remark>& notes = {});
+  void add(Diagnostic diagnostic);
+  void warn(Warning warning, Span span, std::string message, const std::vector<Remark>& notes = {});
 
   /// Runs `action`, and reports the error that it throws, if any. Returns whether it succeeded.
   template <class Action>
@@ -70,21 +48,21 @@ class Reporter {
     return false;
   }
 
-  const isa::Source& source() const { return source_; }
+  const Source& source() const { return source_; }
   bool failed() const { return failures_ > 0; }
   /// In the order of the source.
-  isa::Diagnostics take();
+  Diagnostics take();
 
  private:
-  isa::Diagnostic diagnose(const Error& error, isa::Severity severity) const;
   void count_failure();
 
-  const isa::Source& source_;
-  isa::Diagnostics diagnostics_;
+  const Source& source_;
+  std::string_view tool_;
+  Diagnostics diagnostics_;
   /// A line inside `.rept` is reported once, not once for each turn.
   std::set<std::string> seen_;
   int errors_ = 0;
   int failures_ = 0;  ///< errors, with those that were not worth reporting
 };
 
-}  // namespace vcop::assembler
+}  // namespace vcop::base

@@ -1,18 +1,17 @@
 #include "base/source.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
-namespace vcop::isa {
+#include "base/words.hpp"
+
+namespace vcop::base {
 namespace {
 
 std::string_view line_of(const Source& source, Span span) {
   if (span.file < 0 || std::cmp_greater_equal(span.file, source.files.size())) return {};
   return source.files[span.file].line(span.line);
 }
-
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 }  // namespace
 
@@ -50,8 +49,8 @@ Span Source::narrow(Span span, std::string_view word) const {
   const std::size_t end = std::min(text.size(), first + span.length);
   for (std::size_t at = first; at + word.size() <= end; ++at) {
     const std::size_t after = at + word.size();
-    if (at > 0 && is_word_character(text[at - 1])) continue;
-    if (after < text.size() && is_word_character(text[after])) continue;
+    if (at > 0 && continues_name(text[at - 1])) continue;
+    if (after < text.size() && continues_name(text[after])) continue;
     if (std::ranges::equal(text.substr(at, word.size()), word, same_letter)) {
       span.column = static_cast<std::int32_t>(at + 1);
       span.length = static_cast<std::int32_t>(word.size());
@@ -69,9 +68,9 @@ Diagnostic Source::diagnose(std::string_view name, Severity severity, Span span,
   for (auto at = static_cast<std::size_t>(span.expansion), end = expansions.size(); at < end; ++depth) {
     const Expansion& expansion = expansions[at];
     end = std::exchange(at, static_cast<std::size_t>(expansion.call.expansion));
-    if (depth < innermost_calls || at >= end) notes.push_back({expansion.note, place(expansion.call)});
+    if (depth < innermost_calls || at >= end) notes.push_back({expansion.note, place(expansion.call), true});
   }
   return {std::string(name), severity, place(span), std::move(message), std::move(notes)};
 }
 
-}  // namespace vcop::isa
+}  // namespace vcop::base

@@ -10,7 +10,7 @@
 
 #include "base/diagnostic.hpp"
 
-namespace vcop::isa {
+namespace vcop::base {
 
 /// A stretch of one line. It is nowhere if `line` is 0.
 struct Span {
@@ -64,4 +64,4 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
-}  // namespace vcop::isa
+}  // namespace vcop::base

@@ -5,28 +5,13 @@
 #include <cerrno>
 #include <system_error>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <iconv.h>
-#include <sys/stat.h>
 
-#include "io/descriptor.hpp"
 #include "base/error.hpp"
 
-namespace vcop::io {
+namespace vcop::base {
 namespace {
-
-[[noreturn]] void reject_read(const std::string& path, int error_number) {
-  throw Error("cannot-read", {path},
-              "cannot read the file: " + std::generic_category().message(error_number));
-}
-
-[[noreturn]] void reject_file_size(const std::string& path, std::size_t limit) {
-  const std::string shown = limit % (1 << 30) == 0   ? fmt::format("{} GB", limit >> 30)
-                            : limit % (1 << 20) == 0 ? fmt::format("{} MB", limit >> 20)
-                                                     : fmt::format("{} bytes", limit);
-  throw Error("too-large", {path}, "the file passes the limit of " + shown);
-}
 
 struct Encoding {
   std::string_view mark;
@@ -101,31 +86,6 @@ std::string printable_but(std::string_view text, std::string_view allowed) {
 
 }  // namespace
 
-std::vector<std::uint8_t> read_bytes(const std::string& path, std::size_t max_bytes) {
-  if (path.find('\0') != std::string::npos) reject_read(path, ENOENT);
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status{};
-  if (!file || ::fstat(file.get(), &status) != 0) reject_read(path, errno);
-  // A device such as /dev/zero never ends, and is not worth a gigabyte to find that out.
-  if (S_ISCHR(status.st_mode)) max_bytes = std::min(max_bytes, std::size_t{16} << 20);
-  const std::size_t size = S_ISREG(status.st_mode) ? status.st_size : 0;
-  if (size > max_bytes) reject_file_size(path, max_bytes);
-
-  constexpr std::size_t growth = 1 << 16;
-  std::vector<std::uint8_t> bytes(size + 1);  // the spare byte lets a read find the end
-  std::size_t filled = 0;
-  while (true) {
-    if (filled == bytes.size()) bytes.resize(filled + growth);
-    const ssize_t count = ::read(file.get(), &bytes[filled], bytes.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) reject_read(path, errno);
-    if (count > 0) filled += count;
-    if (filled > max_bytes) reject_file_size(path, max_bytes);
-  }
-  bytes.resize(filled);
-  return bytes;
-}
-
 std::string decode_text(std::span<const std::uint8_t> bytes, const std::string& path) {
   constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
   std::string_view text = as_text(bytes);
@@ -136,10 +96,6 @@ std::string decode_text(std::span<const std::uint8_t> bytes, const std::string& 
   }
   while (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
   return std::string(text);
-}
-
-std::string read_text(const std::string& path, std::size_t max_bytes) {
-  return decode_text(read_bytes(path, max_bytes), path);
 }
 
 std::string printable(std::string_view text) { return printable_but(text, ""); }
@@ -165,4 +121,4 @@ std::string valid_utf8(std::string_view text, char replacement) {
   return result;
 }
 
-}  // namespace vcop::io
+}  // namespace vcop::base

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading whole files, and showing text that came from them. Failures throw io::Error.
+// Turning bytes into text, and showing text that came from a file.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,17 +9,11 @@
 #include <string_view>
 #include <vector>
 
-namespace vcop::io {
-
-/// Reads a regular file or a pipe. Errors are named "cannot-read", or "too-large" past `max_bytes`.
-std::vector<std::uint8_t> read_bytes(const std::string& path, std::size_t max_bytes);
+namespace vcop::base {
 
 /// Drops a byte-order mark, and converts UTF-16 to UTF-8. Other bytes, such as GBK, and line ends stay as
 /// they are.
 std::string decode_text(std::span<const std::uint8_t> bytes, const std::string& path);
-
-/// read_bytes, then decode_text.
-std::string read_text(const std::string& path, std::size_t max_bytes);
 
 /// Valid UTF-8 that cannot steer a terminal, and that JSON and XML can carry: control characters (tabs and
 /// line ends too), marks that reorder text and bytes that are not UTF-8 become `\xNN`.
@@ -42,4 +36,4 @@ inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
-}  // namespace vcop::io
+}  // namespace vcop::base

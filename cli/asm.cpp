@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "driver/arrays.hpp"
+#include "base/text.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "base/text.hpp"
+#include "driver/arrays.hpp"
 #include "isa/bytecode/file.hpp"
 #include "isa/print/listing.hpp"
 
@@ -22,9 +22,9 @@ std::string default_bytecode_path(const std::string& operand, const std::string&
 
 Status assemble_file(const Arguments& arguments) {
   const Job job = make_job(arguments);
-  const api::Loaded loaded = load_or_stop(job, job.read_inputs());
-  for (const auto& input : job.inputs) api::find_buffer(*loaded.program, input.first);
-  if (arguments.has("listing")) print(io::printable_lines(isa::listing(*loaded.program)));
+  const driver::Loaded loaded = load_or_stop(job, job.read_inputs());
+  for (const auto& input : job.inputs) driver::find_buffer(*loaded.program, input.first);
+  if (arguments.has("listing")) print(base::printable_lines(isa::listing(*loaded.program)));
   if (arguments.has("listing") && !arguments.has("output")) return Status::Success;
 
   const std::string path =
@@ -32,7 +32,7 @@ Status assemble_file(const Arguments& arguments) {
   if (job.reads(path)) {
     usage_error(fmt::format("the bytecode would replace {} itself", path), {"name another file with -o"});
   }
-  io::write_file(path, io::as_text(isa::encode_program(*loaded.program)));
+  io::write_file(path, base::as_text(isa::encode_program(*loaded.program)));
   return Status::Success;
 }
 

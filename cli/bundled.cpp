@@ -5,9 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/words.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
-#include "base/error.hpp"
 
 namespace vcop::cli {
 
@@ -52,19 +53,19 @@ std::string locate_program(const std::string& operand) {
   // A missing file must not silently turn into another program, so only a bare name is looked up.
   if (path.has_extension()) {
     if (matches.empty()) return operand;
-    throw io::Error("cannot-read", {operand}, "there is no such file",
-                    {fmt::format("for the bundled program, write {} with no extension", matches.front())});
+    throw base::Error("cannot-read", {operand}, "there is no such file",
+                      {fmt::format("for the bundled program, write {} with no extension", matches.front())});
   }
   if (std::filesystem::exists(operand + ".vasm", error)) return operand + ".vasm";
   if (matches.size() == 1) return found;
   if (!matches.empty()) {
-    usage_error(fmt::format("'{}' fits both {}", operand, listed(matches)), {"give the whole name"});
+    usage_error(fmt::format("'{}' fits both {}", operand, base::listed(matches)), {"give the whole name"});
   }
   if (is_directory(status)) return operand;
-  std::vector<std::string> notes = suggestion(path.filename().string(), stems);
+  std::vector<base::Remark> notes = suggestion(path.filename().string(), stems);
   notes.emplace_back("'vcop list' shows the bundled programs");
-  throw io::Error("cannot-read", {operand}, "there is no such file, and no bundled program of this name",
-                  notes);
+  throw base::Error("cannot-read", {operand}, "there is no such file, and no bundled program of this name",
+                    notes);
 }
 
 }  // namespace vcop::cli

@@ -2,13 +2,14 @@
 
 #include <unistd.h>
 
-#include "driver/arrays.hpp"
-#include "driver/run.hpp"
+#include "base/text.hpp"
 #include "cli/job.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "debugger/terminal/terminal.hpp"
-#include "base/text.hpp"
+#include "driver/arrays.hpp"
+#include "driver/run.hpp"
+#include "io/input.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -25,15 +26,15 @@ class StreamConsole : public debugger::Console {
 /// Reads every file afresh, since `reload` calls it too.
 debugger::Target load_target(const Arguments& arguments) {
   const Job job = make_job(arguments);
-  api::Inputs inputs = job.read_inputs();
-  const api::Loaded loaded = api::load(job.request, inputs);
+  driver::Inputs inputs = job.read_inputs();
+  const driver::Loaded loaded = driver::load(job.request, inputs);
   debugger::Target target{.diagnostics = loaded.diagnostics, .tolerance = job.tolerance};
   if (!loaded.program) return target;
   for (const auto& [name, source] : job.expectations) {
-    api::find_buffer(*loaded.program, name);
+    driver::find_buffer(*loaded.program, name);
     target.expected.emplace(name, source.read());
   }
-  const api::Run run(loaded.program, std::move(inputs), job.settings);
+  const driver::Run run(loaded.program, std::move(inputs), job.settings);
   target.start = std::make_shared<const emu::Sequencer>(run.sequencer());
   return target;
 }
@@ -59,7 +60,7 @@ Status debug_program(const Arguments& arguments) {
   const debugger::Host host{
       .load = [&] { return load_target(arguments); },
       .save = [](const std::string& path, const io::Array& array) { io::write_data(path, array); },
-      .render = [](const isa::Diagnostic& diagnostic) { return render(diagnostic, {}); },
+      .render = [](const base::Diagnostic& diagnostic) { return render(diagnostic, {}); },
   };
   debugger::Target target = host.load();
   if (target.start && !batch && debugger::can_show_screen()) {

@@ -6,15 +6,15 @@
 
 #include <fmt/core.h>
 
-#include "cli/terminal.hpp"
 #include "base/text.hpp"
+#include "cli/terminal.hpp"
 
 namespace vcop::cli {
 namespace {
 
-std::string location(const isa::Place& place) {
+std::string location(const base::Place& place) {
   if (place.file.empty()) return "vcop:";
-  std::string text = io::printable(place.file) + ":";
+  std::string text = base::printable(place.file) + ":";
   if (place.line > 0) text += fmt::format("{}:{}:", place.line, std::max(place.column, 1));
   return text;
 }
@@ -23,7 +23,7 @@ std::string location(const isa::Place& place) {
 std::string shown_source(std::string_view text) {
   std::string spaced;
   for (const char c : text) spaced.append(c == '\t' ? 4 : 1, c == '\t' ? ' ' : c);
-  return io::printable(spaced);
+  return base::printable(spaced);
 }
 
 /// The cells that UTF-8 takes on a terminal, where Chinese characters take two.
@@ -38,7 +38,7 @@ std::size_t cell_count(const std::string& text) {
 }
 
 /// The source line and its caret. Of a very long line, only what is near the caret.
-std::string excerpt(const isa::Place& place, Style style) {
+std::string excerpt(const base::Place& place, Style style) {
   constexpr std::size_t context = 100;
   if (place.line <= 0 || place.text.empty()) return "";
   const std::string_view line = place.text;
@@ -56,24 +56,24 @@ std::string excerpt(const isa::Place& place, Style style) {
 
 }  // namespace
 
-std::string render(const isa::Diagnostic& diagnostic, Style style) {
-  const std::string label = fmt::format("{}:", isa::name(diagnostic.severity));
+std::string render(const base::Diagnostic& diagnostic, Style style) {
+  const std::string label = fmt::format("{}:", base::name(diagnostic.severity));
   std::string text =
       fmt::format("{} {} {} [{}]\n", style.bold(location(diagnostic.place)),
-                  diagnostic.severity == isa::Severity::Warning ? style.magenta(label) : style.red(label),
-                  style.bold(io::printable(diagnostic.message)), diagnostic.name);
+                  diagnostic.severity == base::Severity::Warning ? style.magenta(label) : style.red(label),
+                  style.bold(base::printable(diagnostic.message)), diagnostic.name);
   text += excerpt(diagnostic.place, style);
-  for (const isa::Note& note : diagnostic.notes) {
+  for (const base::Note& note : diagnostic.notes) {
     text += fmt::format("{} {} {}\n", note.place.file.empty() ? " " : style.bold(location(note.place)),
-                        style.cyan("note:"), io::printable(note.message));
+                        style.cyan("note:"), base::printable(note.message));
     text += excerpt(note.place, style);
   }
   return text;
 }
 
-void print_diagnostics(const isa::Diagnostics& diagnostics) {
+void print_diagnostics(const base::Diagnostics& diagnostics) {
   const Style style = Style::of(Stream::Error);
-  for (const isa::Diagnostic& diagnostic : diagnostics) print_aside(render(diagnostic, style));
+  for (const base::Diagnostic& diagnostic : diagnostics) print_aside(render(diagnostic, style));
 }
 
 }  // namespace vcop::cli

@@ -1,14 +1,14 @@
+#include "base/text.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "base/text.hpp"
 #include "isa/print/disassemble.hpp"
 
 namespace vcop::cli {
 namespace {
 
 Status disassemble_file(const Arguments& arguments) {
-  print(io::printable_lines(isa::disassemble(*load_or_stop(make_job(arguments), {}).program)));
+  print(base::printable_lines(isa::disassemble(*load_or_stop(make_job(arguments), {}).program)));
   return Status::Success;
 }
 

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "base/warning.hpp"
+#include "base/words.hpp"
 #include "cli/bundled.hpp"
 #include "cli/terminal.hpp"
 #include "cli/test/suite.hpp"
@@ -29,7 +31,7 @@ std::vector<Option> timing_options() {
   return options;
 }
 
-void apply_definitions(const Arguments& arguments, api::Request& request) {
+void apply_definitions(const Arguments& arguments, driver::Request& request) {
   for (const auto& [name, text] : arguments.pairs("D")) {
     const io::Number number = io::parse_number(text);
     if (number.status != io::Number::Status::Integer) {
@@ -40,16 +42,16 @@ void apply_definitions(const Arguments& arguments, api::Request& request) {
   for (const std::string& folder : arguments.all("I")) request.include_folders.push_back(folder);
 }
 
-isa::WarningSet silenced_warnings(const Arguments& arguments) {
-  isa::WarningSet silenced;
+base::WarningSet silenced_warnings(const Arguments& arguments) {
+  base::WarningSet silenced;
   for (const std::string& name : arguments.all("Wno-")) {
-    if (const std::optional warning = isa::find_warning(name)) {
+    if (const std::optional warning = base::find_warning(name)) {
       silenced.insert(*warning);
       continue;
     }
-    const std::vector<std::string> known(isa::warnings().begin(), isa::warnings().end());
-    std::vector<std::string> notes = suggestion(name, known);
-    notes.push_back("the warnings are " + listed(known));
+    const std::vector<std::string> known = base::names_in(base::warnings(), &base::WarningInfo::name);
+    std::vector<base::Remark> notes = suggestion(name, known);
+    notes.push_back("the warnings are " + base::listed(known));
     usage_error(fmt::format("-Wno-{} names no warning", name), notes);
   }
   return silenced;
@@ -108,8 +110,8 @@ void apply_settings(const Arguments& arguments, emu::Settings& settings) {
 
 }  // namespace
 
-api::Inputs Job::read_inputs() const {
-  api::Inputs result;
+driver::Inputs Job::read_inputs() const {
+  driver::Inputs result;
   for (const auto& [name, source] : inputs) result.emplace(name, source.read());
   return result;
 }

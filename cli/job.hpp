@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "driver/load.hpp"
 #include "cli/options.hpp"
+#include "driver/load.hpp"
 #include "emu/settings.hpp"
 
 namespace vcop::cli {
@@ -25,7 +25,7 @@ struct DataSource {
 
 /// The maps are by the buffer's name.
 struct Job {
-  api::Request request;
+  driver::Request request;
   std::map<std::string, DataSource> inputs;
   std::map<std::string, DataSource> expectations;
   std::uint64_t tolerance = 0;
@@ -40,7 +40,7 @@ struct Job {
   std::uint64_t trace_limit = 1'000'000;
 
   /// Reads the files afresh.
-  api::Inputs read_inputs() const;
+  driver::Inputs read_inputs() const;
   /// Whether `path` is the program or an input, under any name.
   bool reads(const std::string& path) const;
 };

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/bundled.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "io/input.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -17,7 +18,7 @@ std::string headline(const std::string& path, std::size_t room) {
   if (!text.starts_with("; ")) return "";
   std::string line = text.substr(2, std::min(text.find('\n'), text.find(". ")) - 2);
   if (line.ends_with('.') || line.ends_with(':')) line.pop_back();
-  return io::printable(line.size() <= room ? line : line.substr(0, line.rfind(' ', room - 4)) + " ...");
+  return base::printable(line.size() <= room ? line : line.substr(0, line.rfind(' ', room - 4)) + " ...");
 }
 
 Status list_programs(const Arguments& arguments) {
@@ -25,8 +26,8 @@ Status list_programs(const Arguments& arguments) {
   if (!arguments.operands().empty()) usage_error("'vcop list' takes no operand");
   const std::vector<BundledProgram> programs = bundled_programs();
   if (programs.empty()) {
-    throw io::Error("cannot-read", {}, "the bundled programs are missing",
-                    {"they belong in " VCOP_DATA_FOLDER "/programs, seen from the folder that holds vcop"});
+    throw base::Error("cannot-read", {}, "the bundled programs are missing",
+                      {"they belong in " VCOP_DATA_FOLDER "/programs, seen from the folder that holds vcop"});
   }
   if (arguments.has("folder")) {
     print(bundled_folder() + "\n");
@@ -35,7 +36,7 @@ Status list_programs(const Arguments& arguments) {
   std::size_t width = 0;
   for (const BundledProgram& program : programs) width = std::max(width, program.name.size() + 2);
   for (const BundledProgram& program : programs) {
-    print(fmt::format("{:<{}}{}\n", io::printable(program.name), width,
+    print(fmt::format("{:<{}}{}\n", base::printable(program.name), width,
                       headline(program.path, line_width - width)));
   }
   return Status::Success;

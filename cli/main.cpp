@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "api/error.hpp"
+#include "base/error.hpp"
 #include "cli/help.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
@@ -32,7 +32,7 @@ const Subcommand& find_subcommand(const std::vector<Subcommand>& subcommands, co
     if (subcommand.name == name) return subcommand;
     known.push_back(subcommand.name);
   }
-  std::vector<std::string> notes = suggestion(name, known);
+  std::vector<base::Remark> notes = suggestion(name, known);
   notes.emplace_back("'vcop --help' lists the commands");
   usage_error(fmt::format("there is no command '{}'", name), notes);
 }
@@ -81,8 +81,8 @@ Status run_reporting_errors(const std::vector<std::string>& words) {
     return dispatch(words);
   } catch (const Stop& stop) {
     return stop.status;
-  } catch (const io::Error& error) {
-    print_diagnostics({api::to_diagnostic(error)});
+  } catch (const base::Error& error) {
+    print_diagnostics({error.diagnostic()});
   } catch (const std::bad_alloc&) {
     print_diagnostics({{.name = "out-of-memory", .message = "there is not enough memory"}});
   } catch (const std::exception& error) {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "base/error.hpp"
 #include "io/output.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -47,7 +47,7 @@ Status start_kernel(const Arguments& arguments) {
   if (stem.extension() == ".vasm") stem.replace_extension();
   const std::string name = stem.filename();
   if (name.empty() || name.front() == '.' || name.find_first_of("\"\\") != std::string::npos ||
-      io::printable(name) != name) {
+      base::printable(name) != name) {
     usage_error(fmt::format("'{}' cannot name a kernel", stem.string()), {"try a word, such as brighten"});
   }
   const std::string kernel = stem.string() + ".vasm";
@@ -55,16 +55,16 @@ Status start_kernel(const Arguments& arguments) {
   std::error_code error;
   for (const std::string& path : {kernel, test}) {
     if (!std::filesystem::exists(std::filesystem::symlink_status(path, error))) continue;
-    throw io::Error("cannot-write", {path}, "the file exists already",
-                    {"choose another name, or remove it first"});
+    throw base::Error("cannot-write", {path}, "the file exists already",
+                      {"choose another name, or remove it first"});
   }
   std::filesystem::create_directories(stem.parent_path(), error);
   io::OutputSet files;
   files.open(kernel).write(starter_kernel);
   files.open(test).write(fmt::format(starter_test, name + ".vasm"));
   files.commit();
-  print(io::printable_lines(fmt::format("Wrote {} and {}. Now try:\n  vcop test {}\n  vcop debug {}\n",
-                                        kernel, test, shell_word(test), shell_word(test))));
+  print(base::printable_lines(fmt::format("Wrote {} and {}. Now try:\n  vcop test {}\n  vcop debug {}\n",
+                                          kernel, test, shell_word(test), shell_word(test))));
   return Status::Success;
 }
 

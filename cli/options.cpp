@@ -8,9 +8,10 @@
 #include <boost/program_options/parsers.hpp>
 #include <fmt/core.h>
 
-#include "base/error.hpp"
-#include "io/number.hpp"
 #include "base/diagnostic.hpp"
+#include "base/error.hpp"
+#include "base/words.hpp"
+#include "io/number.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -100,7 +101,7 @@ class Parser {
     std::vector<std::string> known;
     known.reserve(options_.size());
     for (const auto& entry : options_) known.push_back(dashed(entry.first));
-    std::vector<std::string> notes = suggestion(word, known);
+    std::vector<base::Remark> notes = suggestion(word, known);
     notes.push_back(help_note());
     usage_error(fmt::format("'vcop {}' has no option {}", subcommand_.name, word), notes);
   }
@@ -175,12 +176,12 @@ Arguments parse_arguments(const Subcommand& subcommand, std::span<const std::str
   return Parser(subcommand).parse(words);
 }
 
-void usage_error(const std::string& message, std::vector<std::string> notes) {
-  throw io::Error("usage", {}, message, std::move(notes));
+void usage_error(const std::string& message, std::vector<base::Remark> notes) {
+  throw base::Error("usage", {}, message, std::move(notes));
 }
 
-std::vector<std::string> suggestion(std::string_view word, std::span<const std::string> known) {
-  const std::optional closest = isa::closest_word(word, known);
+std::vector<base::Remark> suggestion(std::string_view word, std::span<const std::string> known) {
+  const std::optional closest = base::closest_word(word, known);
   if (!closest) return {};
   return {fmt::format("did you mean {}?", *closest)};
 }

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
+
 namespace vcop::cli {
 
 /// The exit status.
@@ -64,7 +66,7 @@ struct Subcommand {
   std::string description;            ///< paragraphs, one to a line; help wraps them
   std::vector<std::string> examples;  ///< whole commands
   std::vector<OptionGroup> groups;
-  /// May throw io::Error, which main() prints and answers with Status::BadInput, or Stop.
+  /// May throw base::Error, which main() prints and answers with Status::BadInput, or Stop.
   Status (*run)(const Arguments&) = nullptr;
 };
 
@@ -75,11 +77,11 @@ struct Stop {
 
 Arguments parse_arguments(const Subcommand& subcommand, std::span<const std::string> words);
 
-/// Throws an io::Error named "usage".
-[[noreturn]] void usage_error(const std::string& message, std::vector<std::string> notes = {});
+/// Throws an base::Error named "usage".
+[[noreturn]] void usage_error(const std::string& message, std::vector<base::Remark> notes = {});
 
 /// "did you mean ...?", if one of `known` is close to `word`.
-std::vector<std::string> suggestion(std::string_view word, std::span<const std::string> known);
+std::vector<base::Remark> suggestion(std::string_view word, std::span<const std::string> known);
 
 /// "--in", or "-D".
 std::string dashed(std::string_view name);

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "cli/profile/roofline.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -26,7 +26,7 @@ double parse_budget(const std::string& text) {
       return per_second == 0 ? 1 / number : number / per_second;
     }
   }
-  usage_error(fmt::format("--budget needs a time above 0 with its unit, not '{}'", io::printable(text)),
+  usage_error(fmt::format("--budget needs a time above 0 with its unit, not '{}'", base::printable(text)),
               {"write it as 4ms, 250us or 30fps; the units are s, ms, us, ns and fps"});
 }
 
@@ -40,7 +40,7 @@ CycleRange parse_cycle_range(const std::string& text) {
       return range;
     }
   }
-  usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", io::printable(text)),
+  usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", base::printable(text)),
               {"write it as --cycles 40:60"});
 }
 
@@ -76,7 +76,7 @@ Status profile_program(const Arguments& arguments) {
   const Profile profile{session.run().sequencer(), session.job().clock_mhz, Style::of(Stream::Output)};
   print_summary(profile, arguments.has("all"));
   if (!arguments.has("no-advice")) {
-    print('\n' + describe_advice(profile, api::advise(*start, profile.run, session.job().request)));
+    print('\n' + describe_advice(profile, profile::advise(*start, profile.run, session.job().request)));
   }
   if (budget) print('\n' + describe_budget(profile, *budget));
   if (range) {

@@ -8,11 +8,11 @@ namespace {
 using ReportJson = nlohmann::ordered_json;
 
 /// Cycles that nothing counted are null, and not 0.
-ReportJson cycles_or_null(const api::Run* run, std::int64_t cycles) {
+ReportJson cycles_or_null(const driver::Run* run, std::int64_t cycles) {
   return run != nullptr && run->sequencer().system().settings.timing ? ReportJson(cycles) : ReportJson();
 }
 
-ReportJson command_entry(const api::Run& run, const emu::CommandStats& stats) {
+ReportJson command_entry(const driver::Run& run, const emu::CommandStats& stats) {
   ReportJson causes = ReportJson::object();
   for (int cause = 0; cause < emu::cause_count; ++cause) {
     const std::int64_t cycles = stats.beats.causes[cause];
@@ -34,9 +34,9 @@ ReportJson command_entry(const api::Run& run, const emu::CommandStats& stats) {
   return entry;
 }
 
-ReportJson diagnostic_entry(const isa::Diagnostic& diagnostic) {
+ReportJson diagnostic_entry(const base::Diagnostic& diagnostic) {
   ReportJson notes = ReportJson::array();
-  for (const isa::Note& note : diagnostic.notes) notes.push_back(note.message);
+  for (const base::Note& note : diagnostic.notes) notes.push_back(note.message);
   return {
       {"name", diagnostic.name},
       {"severity", name(diagnostic.severity)},
@@ -50,7 +50,7 @@ ReportJson diagnostic_entry(const isa::Diagnostic& diagnostic) {
 
 }  // namespace
 
-std::string report(const api::Run* run, const isa::Diagnostics& diagnostics) {
+std::string report(const driver::Run* run, const base::Diagnostics& diagnostics) {
   const emu::Totals totals = run != nullptr ? run->sequencer().totals() : emu::Totals{};
   ReportJson json{{"version", 1}, {"cycles", cycles_or_null(run, totals.cycles)}};
   json["host_seconds"] = run != nullptr ? run->host_seconds() : 0.0;
@@ -65,7 +65,7 @@ std::string report(const api::Run* run, const isa::Diagnostics& diagnostics) {
     }
   }
   json["diagnostics"] = ReportJson::array();
-  for (const isa::Diagnostic& diagnostic : diagnostics) {
+  for (const base::Diagnostic& diagnostic : diagnostics) {
     json["diagnostics"].push_back(diagnostic_entry(diagnostic));
   }
   return json.dump(2, ' ', true, ReportJson::error_handler_t::replace) + "\n";

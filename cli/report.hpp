@@ -7,6 +7,6 @@
 namespace vcop::cli {
 
 /// The JSON of --report. `run` is null if the program did not load.
-std::string report(const api::Run* run, const isa::Diagnostics& diagnostics);
+std::string report(const driver::Run* run, const base::Diagnostics& diagnostics);
 
 }  // namespace vcop::cli

@@ -3,10 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -20,7 +21,8 @@ std::string engines_used(const Session& session) {
   }
   if (compiled == 0) return interpreted == 0 ? "with no commands" : "on the reference engine";
   if (interpreted == 0) return "on the JIT";
-  return fmt::format("on the JIT, but {} on the reference engine", counted(interpreted, "command"));
+  return fmt::format("on the JIT, but {} on the reference engine",
+                     base::counted(interpreted, "command", base::Digits::Grouped));
 }
 
 std::string run_summary(const Session& session) {
@@ -35,9 +37,10 @@ std::string run_summary(const Session& session) {
   const std::string timing =
       fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
                   format_seconds(static_cast<double>(cycles) / (job.clock_mhz * 1e6)), job.clock_mhz);
-  return fmt::format(
-      "{}: {} ({}, {})\n", io::printable(std::filesystem::path(job.request.path).filename().string()),
-      job.settings.timing ? timing : "not timed", counted(iterations, "iteration"), engines_used(session));
+  return fmt::format("{}: {} ({}, {})\n",
+                     base::printable(std::filesystem::path(job.request.path).filename().string()),
+                     job.settings.timing ? timing : "not timed",
+                     base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(session));
 }
 
 Status run_program(const Arguments& arguments) {

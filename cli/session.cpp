@@ -2,37 +2,38 @@
 
 #include <fmt/core.h>
 
-#include "driver/arrays.hpp"
+#include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
+#include "driver/arrays.hpp"
 #include "emu/checks/trace.hpp"
 #include "io/print.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
 
 /// Says so if -Werror makes a failure of warnings.
-Status judge(const isa::Diagnostics& diagnostics, const Job& job, Status on_error) {
-  if (isa::has_errors(diagnostics)) return on_error;
+Status judge(const base::Diagnostics& diagnostics, const Job& job, Status on_error) {
+  if (base::has_errors(diagnostics)) return on_error;
   if (diagnostics.empty() || !job.warnings_fail) return Status::Success;
   print_aside(fmt::format("vcop: failed because of {}, under -Werror\n",
-                          counted(std::ssize(diagnostics), "warning")));
+                          base::counted(std::ssize(diagnostics), "warning", base::Digits::Grouped)));
   return Status::Failed;
 }
 
 }  // namespace
 
-api::Loaded load_or_stop(const Job& job, const api::Inputs& inputs) {
-  api::Loaded loaded = api::load(job.request, inputs);
+driver::Loaded load_or_stop(const Job& job, const driver::Inputs& inputs) {
+  driver::Loaded loaded = driver::load(job.request, inputs);
   print_diagnostics(loaded.diagnostics);
   const Status status = judge(loaded.diagnostics, job, Status::BadInput);
   if (status != Status::Success) throw Stop{status};
   return loaded;
 }
 
-std::string describe_mismatch(const std::string& name, const api::Verdict& verdict, std::size_t indent) {
+std::string describe_mismatch(const std::string& name, const driver::Verdict& verdict, std::size_t indent) {
   std::string text = fmt::format("{:{}}{}: {}\n", "", indent, name, verdict.summary());
   for (const std::string& line : verdict.comparison.details()) {
     text += fmt::format("{:{}}{}\n", "", indent + 2, line);
@@ -48,11 +49,11 @@ Session::Session(Job job) : job_(std::move(job)) {
   load();
   const isa::Program& code = *program();
   for (const auto& [name, path] : job_.outputs) {
-    io::check_format(path, code[api::find_buffer(code, name)].saved_shape());
+    io::check_format(path, code[driver::find_buffer(code, name)].saved_shape());
   }
-  for (const std::string& name : job_.printed) api::find_buffer(code, name);
+  for (const std::string& name : job_.printed) driver::find_buffer(code, name);
   for (const auto& [name, source] : job_.expectations) {
-    api::find_buffer(code, name);
+    driver::find_buffer(code, name);
     expected_.emplace(name, source.read());
   }
 }
@@ -73,15 +74,15 @@ void Session::open_outputs() {
 }
 
 void Session::load() {
-  api::Inputs inputs = job_.read_inputs();
-  loaded_ = api::load(job_.request, inputs);
+  driver::Inputs inputs = job_.read_inputs();
+  loaded_ = driver::load(job_.request, inputs);
   print_diagnostics(loaded_.diagnostics);
   if (!loaded_.program) {
     if (report_file_ != nullptr) report_file_->write(report(nullptr, loaded_.diagnostics));
     commit_records();
     throw Stop{Status::BadInput};
   }
-  run_ = std::make_unique<api::Run>(loaded_.program, std::move(inputs), job_.settings);
+  run_ = std::make_unique<driver::Run>(loaded_.program, std::move(inputs), job_.settings);
 }
 
 void Session::execute(std::vector<emu::Observer*> observers) {
@@ -93,13 +94,14 @@ void Session::execute(std::vector<emu::Observer*> observers) {
   bar.clear();
   print_diagnostics(run_->diagnostics());
   if (tracer.truncated()) {
-    print_aside(fmt::format("vcop: the trace stopped at its limit of {}; --trace-limit raises it\n",
-                            counted(static_cast<std::int64_t>(job_.trace_limit), "line")));
+    print_aside(fmt::format(
+        "vcop: the trace stopped at its limit of {}; --trace-limit raises it\n",
+        base::counted(static_cast<std::int64_t>(job_.trace_limit), "line", base::Digits::Grouped)));
   }
 }
 
 Status Session::finish() {
-  isa::Diagnostics diagnostics = loaded_.diagnostics;
+  base::Diagnostics diagnostics = loaded_.diagnostics;
   diagnostics.insert(diagnostics.end(), run_->diagnostics().begin(), run_->diagnostics().end());
   if (report_file_ != nullptr) report_file_->write(report(run_.get(), diagnostics));
   if (const Status status = judge(diagnostics, job_, Status::Fault); status != Status::Success) {
@@ -109,7 +111,7 @@ Status Session::finish() {
 
   for (const std::string& name : job_.printed) {
     const io::Array array = run_->read(name);
-    print(fmt::format("{}: {} {}\n", name, io::type_name(array.type()), io::format_shape(array.shape())));
+    print(fmt::format("{}: {} {}\n", name, base::name(array.type()), base::format_shape(array.shape())));
     io::print_array(array, print);
   }
   const bool matches = compare_expectations();
@@ -129,11 +131,11 @@ bool Session::compare_expectations() {
   bool all_match = true;
   std::size_t left = expected_.size();
   for (auto& [name, data] : expected_) {
-    const api::Verdict verdict = run_->compare(name, std::move(data), job_.tolerance);
+    const driver::Verdict verdict = run_->compare(name, std::move(data), job_.tolerance);
     const std::string within = job_.tolerance > 0 ? fmt::format(", within {}", job_.tolerance) : "";
-    print(verdict.matches()
-              ? fmt::format("{} matches {}{}\n", name, io::printable(job_.expectations.at(name).path), within)
-              : describe_mismatch(name, verdict, 0));
+    print(verdict.matches() ? fmt::format("{} matches {}{}\n", name,
+                                          base::printable(job_.expectations.at(name).path), within)
+                            : describe_mismatch(name, verdict, 0));
     // The picture is of the first mismatch, or else of the last comparison.
     const bool drawn = all_match && (!verdict.matches() || --left == 0);
     all_match = all_match && verdict.matches();

@@ -5,17 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "driver/run.hpp"
 #include "cli/job.hpp"
+#include "driver/run.hpp"
 #include "io/output.hpp"
 
 namespace vcop::cli {
 
 /// Loads the job's program and prints its diagnostics. Throws Stop if one is an error, or fails -Werror.
-api::Loaded load_or_stop(const Job& job, const api::Inputs& inputs);
+driver::Loaded load_or_stop(const Job& job, const driver::Inputs& inputs);
 
 /// What differs, and below that the first few elements, each line indented by `indent`.
-std::string describe_mismatch(const std::string& name, const api::Verdict& verdict, std::size_t indent);
+std::string describe_mismatch(const std::string& name, const driver::Verdict& verdict, std::size_t indent);
 
 /// One run of a job, from its files to its results, as `vcop run` does it.
 class Session {
@@ -35,8 +35,8 @@ class Session {
 
   const Job& job() const { return job_; }
   const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }
-  api::Run& run() { return *run_; }
-  const api::Run& run() const { return *run_; }
+  driver::Run& run() { return *run_; }
+  const driver::Run& run() const { return *run_; }
 
  private:
   void open_outputs();
@@ -46,8 +46,8 @@ class Session {
   bool compare_expectations();
 
   Job job_;
-  api::Loaded loaded_;
-  std::unique_ptr<api::Run> run_;
+  driver::Loaded loaded_;
+  std::unique_ptr<driver::Run> run_;
   std::map<std::string, io::Data> expected_;
   io::OutputSet files_;
   std::vector<io::OutputFile*> output_files_;  ///< one for each of Job::outputs

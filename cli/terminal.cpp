@@ -18,8 +18,8 @@ void print(std::string_view text) {
   if (text.empty() || (std::fwrite(text.data(), text.size(), 1, stdout) == 1 && std::fflush(stdout) == 0)) {
     return;
   }
-  throw io::Error("cannot-write", {},
-                  "cannot write to standard output: " + std::generic_category().message(errno));
+  throw base::Error("cannot-write", {},
+                    "cannot write to standard output: " + std::generic_category().message(errno));
 }
 
 void print_aside(std::string_view text) {
@@ -40,24 +40,6 @@ Style Style::of(Stream stream) {
 
 std::string Style::paint(std::string_view code, std::string_view text) const {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", code, text) : std::string(text);
-}
-
-std::string grouped(std::int64_t number) {
-  std::string text = std::to_string(number);
-  for (auto at = std::ssize(text) - 3; at > (number < 0 ? 1 : 0); at -= 3) text.insert(at, ",");
-  return text;
-}
-
-std::string counted(std::int64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
-std::string listed(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) {
-    text += (&word == &words.front() ? "" : &word == &words.back() ? " and " : ", ") + word;
-  }
-  return text;
 }
 
 std::string format_seconds(double seconds) {

@@ -13,7 +13,8 @@ namespace vcop::cli {
 
 enum class Stream : std::uint8_t { Output, Error };
 
-/// Writes results. A full disk throws io::Error. Pass names from users' files through io::printable() first.
+/// Writes results. A full disk throws base::Error. Pass names from users' files through io::printable()
+/// first.
 void print(std::string_view text);
 /// Writes to standard error.
 void print_aside(std::string_view text);
@@ -38,16 +39,10 @@ struct Style {
 };
 
 /// With its source line, caret and notes. Every line ends in a newline.
-std::string render(const isa::Diagnostic& diagnostic, Style style);
+std::string render(const base::Diagnostic& diagnostic, Style style);
 /// Renders to standard error.
-void print_diagnostics(const isa::Diagnostics& diagnostics);
+void print_diagnostics(const base::Diagnostics& diagnostics);
 
-/// "1,234,567"
-std::string grouped(std::int64_t number);
-/// "1 cycle", "2,048 cycles"
-std::string counted(std::int64_t number, std::string_view noun);
-/// "a, b and c"
-std::string listed(const std::vector<std::string>& words);
 /// "863 ns", "1.25 ms"
 std::string format_seconds(double seconds);
 /// One word for a POSIX shell.

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/progress.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/test/junit.hpp"
 #include "cli/test/pool.hpp"
 #include "io/number.hpp"
 #include "io/output.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -55,10 +56,10 @@ std::vector<TestCase> select_cases(const Arguments& arguments) {
   }
   if (matching > 0) return selected;
   if (found > 0) {
-    throw io::Error("no-tests", {}, fmt::format("no case has '{}' in its name, out of {}", filter, found));
+    throw base::Error("no-tests", {}, fmt::format("no case has '{}' in its name, out of {}", filter, found));
   }
-  throw io::Error("no-tests", {}, "there is no test case in " + listed(arguments.operands()),
-                  {"cases are [[case]] tables in files named *.test.toml; 'vcop new NAME' writes one"});
+  throw base::Error("no-tests", {}, "there is no test case in " + base::listed(arguments.operands()),
+                    {"cases are [[case]] tables in files named *.test.toml; 'vcop new NAME' writes one"});
 }
 
 /// With the options that can change what a case does.
@@ -70,18 +71,18 @@ std::string debug_command(const TestCase& test, const Arguments& arguments) {
       command += " " + dashed(option) + (value.empty() ? "" : " " + shell_word(value));
     }
   }
-  return io::printable(command);
+  return base::printable(command);
 }
 
 std::string describe_outcome(const TestCase& test, const Outcome& outcome, const Arguments& arguments) {
   const Style style = Style::of(Stream::Output);
   std::string text;
   for (const std::string& file : outcome.updated_files) {
-    text += fmt::format("updated {}\n", io::printable(file));
+    text += fmt::format("updated {}\n", base::printable(file));
   }
   if (outcome.passed() && !arguments.has("verbose")) return text;
   text += fmt::format("{} {}:{}: {}\n", outcome.passed() ? style.green("PASS") : style.red("FAIL"),
-                      io::printable(test.file), test.line, style.bold(io::printable(test.name)));
+                      base::printable(test.file), test.line, style.bold(base::printable(test.name)));
   text += outcome.explanation(style);
   if (outcome.passed()) return text;
   return text + (outcome.loaded ? "  " + debug_command(test, arguments) + "\n\n" : "\n");
@@ -112,7 +113,8 @@ Status run_tests(const Arguments& arguments) {
   const auto warned = std::ranges::count_if(
       outcomes, [](const Outcome& outcome) { return outcome.passed() && !outcome.warnings.empty(); });
   if (warned > 0 && !arguments.has("verbose")) {
-    print_aside(fmt::format("vcop: {} raised warnings, which --verbose shows\n", counted(warned, "case")));
+    print_aside(fmt::format("vcop: {} raised warnings, which --verbose shows\n",
+                            base::counted(warned, "case", base::Digits::Grouped)));
   }
   if (junit) {
     junit->write(junit_report(cases, outcomes));

@@ -18,18 +18,16 @@ bool Debugger::execute(std::string_view line, std::string_view where) {
     call.command->run(*this, call);
     if (call.command->repeats) repeatable_ = line;
     return true;
-  } catch (const Error& error) {
-    complain(where, error.what());
-  } catch (const io::Error& error) {
-    const std::string& file = error.place().file;
+  } catch (const base::Error& error) {
+    const std::string& file = error.location.place.file;
     complain(where, file.empty() ? error.what() : fmt::format("{}: {}", file, error.what()));
-    for (const std::string& note : error.notes()) console_->complain(Line("note: " + note));
+    for (const base::Remark& note : error.notes) console_->complain(Line("note: " + note.message));
   }
   return false;
 }
 
 bool Debugger::execute_script(std::string_view script, std::string_view name) {
-  const isa::SourceFile file{std::string(name), std::string(script)};
+  const base::SourceFile file{std::string(name), std::string(script)};
   for (int n = 1; n <= file.line_count() && !quit_; ++n) {
     if (!execute(file.line(n), fmt::format("{}:{}: ", name, n))) return false;
     if (session_->stop().reason == Stop::Reason::Interrupted) break;
@@ -37,10 +35,10 @@ bool Debugger::execute_script(std::string_view script, std::string_view name) {
   return true;
 }
 
-void Debugger::report(const isa::Diagnostics& diagnostics) const {
-  for (const isa::Diagnostic& diagnostic : diagnostics) {
-    const isa::SourceFile text("", host_.render(diagnostic));
-    const Tone tone = diagnostic.severity == isa::Severity::Warning ? Tone::Warning : Tone::Bad;
+void Debugger::report(const base::Diagnostics& diagnostics) const {
+  for (const base::Diagnostic& diagnostic : diagnostics) {
+    const base::SourceFile text("", host_.render(diagnostic));
+    const Tone tone = diagnostic.severity == base::Severity::Warning ? Tone::Warning : Tone::Bad;
     for (int n = 1; n <= text.line_count(); ++n) {
       if (!text.line(n).empty()) console_->complain(Line(text.line(n), n == 1 ? tone : Tone::Plain));
     }

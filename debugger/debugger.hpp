@@ -20,16 +20,16 @@ namespace vcop::debugger {
 /// A program with its inputs in place, and what it should produce.
 struct Target {
   std::shared_ptr<const emu::Sequencer> start;  ///< null if the diagnostics have an error
-  isa::Diagnostics diagnostics{};
+  base::Diagnostics diagnostics{};
   std::map<std::string, io::Data> expected{};  ///< by the buffer's name
   std::uint64_t tolerance = 0;
 };
 
-/// The world outside. `load` and `save` may throw io::Error.
+/// The world outside. `load` and `save` may throw base::Error.
 struct Host {
   std::function<Target()> load;
   std::function<void(const std::string& path, const io::Array& array)> save;
-  std::function<std::string(const isa::Diagnostic&)> render;
+  std::function<std::string(const base::Diagnostic&)> render;
 };
 
 /// Whoever shows what the commands say.
@@ -72,7 +72,7 @@ class Debugger {
   Scope scope() const { return {session_->program(), session_->scene().run().command}; }
 
   void say(const Line& line) const { console_->say(line); }
-  void report(const isa::Diagnostics& diagnostics) const;
+  void report(const base::Diagnostics& diagnostics) const;
   /// Gives it its number.
   const Breakpoint& add(Breakpoint breakpoint);
   /// Starts the run again, and forgets every `set`. The breakpoints stay.

@@ -28,7 +28,7 @@ void append_values(std::string& text, std::span<const std::int64_t>& values,
 }  // namespace
 
 std::string format_number(std::int64_t value, Radix radix, int bits) {
-  const auto pattern = static_cast<std::uint64_t>(bits < 64 ? isa::unsigned_bits(value, bits) : value);
+  const auto pattern = static_cast<std::uint64_t>(bits < 64 ? base::unsigned_bits(value, bits) : value);
   switch (radix) {
     case Radix::Signed: break;
     case Radix::Unsigned: return std::to_string(pattern);
@@ -38,7 +38,7 @@ std::string format_number(std::int64_t value, Radix radix, int bits) {
   return std::to_string(value);
 }
 
-std::string format_values(std::span<const std::int64_t> values, const isa::Shape& shape, Radix radix,
+std::string format_values(std::span<const std::int64_t> values, const base::Shape& shape, Radix radix,
                           int bits) {
   std::string text;
   append_values(text, values, shape, radix, bits);
@@ -46,7 +46,7 @@ std::string format_values(std::span<const std::int64_t> values, const isa::Shape
 }
 
 std::string format_type(const isa::Buffer& buffer) {
-  return fmt::format("{} {}", name(buffer.type), io::format_shape(buffer.saved_shape()));
+  return fmt::format("{} {}", name(buffer.type), base::format_shape(buffer.saved_shape()));
 }
 
 }  // namespace vcop::debugger

@@ -38,7 +38,7 @@ struct Display {
 std::string format_number(std::int64_t value, Radix radix, int bits);
 /// "7", "0x7", "{1, 2}" or "{{1, 2}, {3, 4}}". It ends in "..." if there are fewer values than the shape
 /// holds.
-std::string format_values(std::span<const std::int64_t> values, const isa::Shape& shape, Radix radix,
+std::string format_values(std::span<const std::int64_t> values, const base::Shape& shape, Radix radix,
                           int bits);
 /// "u8 [64, 64]"
 std::string format_type(const isa::Buffer& buffer);

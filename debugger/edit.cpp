@@ -18,13 +18,15 @@ Range range_of(const Location& location, const State& state) {
   switch (location.kind) {
     // As in the assembler, a bit pattern may be written signed or unsigned.
     case Location::Kind::Vector: return {-lane_limit, 2 * lane_limit - 1, "a lane"};
-    case Location::Kind::Parameter: return {min_of(isa::Type::S16), max_of(isa::Type::U16), "a parameter"};
-    case Location::Kind::Generator: return {min_of(isa::Type::S32), max_of(isa::Type::S32), "a generator"};
+    case Location::Kind::Parameter:
+      return {min_of(base::ElementType::S16), max_of(base::ElementType::U16), "a parameter"};
+    case Location::Kind::Generator:
+      return {min_of(base::ElementType::S32), max_of(base::ElementType::S32), "a generator"};
     case Location::Kind::Counter:
       return {0, state.run().parameters.trips(location.number) - 1, fmt::format("I{}", location.number + 1)};
     case Location::Kind::Elements: break;
   }
-  const isa::Type type = state.program()[location.buffer].type;
+  const base::ElementType type = state.program()[location.buffer].type;
   return {min_of(type), max_of(type), fmt::format("an element of {}", name(type))};
 }
 
@@ -62,7 +64,7 @@ void Edit::apply(State& state) const {
     const std::int64_t value = values[values.size() == 1 ? 0 : k];
     switch (location.kind) {
       case Location::Kind::Vector:
-        machine.vectors[location.number][location.first + k] = isa::signed_bits(value, isa::lane_bits);
+        machine.vectors[location.number][location.first + k] = base::signed_bits(value, isa::lane_bits);
         break;
       case Location::Kind::Elements:
         machine.set_element(state.program(), location.buffer, location.first + k, value);

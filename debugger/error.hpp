@@ -1,23 +1,20 @@
 #pragma once
 
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
 
-namespace vcop::debugger {
+#include "base/error.hpp"
 
-/// A command or an expression that is wrong. what() gives the cause and, where there is one, the fix.
-struct Error : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+namespace vcop::debugger {
 
 /// Thrown out of a long run or search when the user asks for it to end.
 struct Interrupted {};
 
+/// Refuses a command or an expression. The message gives the cause and, where there is one, the fix.
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw Error(fmt::format(format, std::forward<Args>(args)...));
+  throw base::Error("debugger", {}, fmt::format(format, std::forward<Args>(args)...));
 }
 
 }  // namespace vcop::debugger

@@ -10,10 +10,10 @@
 namespace vcop::debugger {
 namespace {
 
-std::int64_t calculate(assembler::Op op, std::int64_t a, std::int64_t b) {
-  using enum assembler::Op;
+std::int64_t calculate(isa::Operator op, std::int64_t a, std::int64_t b) {
+  using enum isa::Operator;
   std::int64_t result = 0;
-  if (assembler::compute(op, a, b, result)) return result;
+  if (isa::compute(op, a, b, result)) return result;
   if (b == 0 && (op == Divide || op == Remainder || op == CeilDiv)) fail("this divides {} by zero", a);
   if (b <= 0 && op == Align) fail("the alignment is {}, but must be at least 1", b);
   if ((b < 0 || b > 63) && (op == ShiftLeft || op == ShiftRight)) {
@@ -80,12 +80,12 @@ class Evaluator {
 
   /// The flat index at which the indexed part starts.
   std::int64_t first_of(const Term& indexed) const {
-    const isa::Shape& shape = indexed.operands[0].shape;
+    const base::Shape& shape = indexed.operands[0].shape;
     std::int64_t flat = 0;
     for (std::size_t n = 0; n + 1 < indexed.operands.size(); ++n) {
       const std::int64_t index = value(indexed.operands[n + 1], 0);
       if (index < 0 || index >= shape[n]) {
-        fail("{} has the shape {}, so the index {} must be 0 to {}", indexed.text, io::format_shape(shape),
+        fail("{} has the shape {}, so the index {} must be 0 to {}", indexed.text, base::format_shape(shape),
              index, shape[n] - 1);
       }
       flat = flat * shape[n] + index;
@@ -97,8 +97,8 @@ class Evaluator {
     const auto operand = [&](std::size_t n) { return value(term.operands[n], element); };
     const std::int64_t a = operand(0);
     switch (term.op) {
-      case assembler::Op::And: return a != 0 && operand(1) != 0;
-      case assembler::Op::Or: return a != 0 || operand(1) != 0;
+      case isa::Operator::And: return a != 0 && operand(1) != 0;
+      case isa::Operator::Or: return a != 0 || operand(1) != 0;
       default: return calculate(term.op, a, term.operands.size() > 1 ? operand(1) : 0);
     }
   }
@@ -108,7 +108,7 @@ class Evaluator {
     std::int64_t total = 0;
     for (std::int64_t k = 0; k < array.count; ++k) {
       const std::int64_t item = value(array, k);
-      total = calculate(assembler::Op::Add, total, term.kind == Term::Kind::Sum ? item : item != 0);
+      total = calculate(isa::Operator::Add, total, term.kind == Term::Kind::Sum ? item : item != 0);
     }
     return term.kind == Term::Kind::Sum   ? total
            : term.kind == Term::Kind::Any ? total != 0
@@ -124,7 +124,7 @@ bool has_loop_counter(const Term& term) {
 
 }  // namespace
 
-Expression::Expression(std::string_view text, const Scope& scope) : text_(assembler::trimmed(text)) {
+Expression::Expression(std::string_view text, const Scope& scope) : text_(base::trimmed(text)) {
   // gdb writes a register as $name.
   std::string plain = text_;
   std::erase(plain, '$');
@@ -132,7 +132,7 @@ Expression::Expression(std::string_view text, const Scope& scope) : text_(assemb
   reads_loop_counter_ = has_loop_counter(*root_);
 }
 
-const isa::Shape& Expression::shape() const { return root_->shape; }
+const base::Shape& Expression::shape() const { return root_->shape; }
 
 std::int64_t Expression::count() const { return root_->count; }
 
@@ -153,7 +153,7 @@ std::optional<Location> Expression::location(const Scene& scene) const {
 const Expression& Expression::scalar(std::string_view what) const {
   if (shape().empty()) return *this;
   fail("{} must be one number, but {} has {}; pick one with an index, or use any() or all()", what,
-       assembler::quote(text_), assembler::plural(count(), "element"));
+       base::quote(text_), base::counted(count(), "element"));
 }
 
 }  // namespace vcop::debugger

@@ -37,7 +37,7 @@ class Expression {
 
   const std::string& text() const { return text_; }
   /// Empty for a number.
-  const isa::Shape& shape() const;
+  const base::Shape& shape() const;
   std::int64_t count() const;
   bool reads_loop_counter() const { return reads_loop_counter_; }
 

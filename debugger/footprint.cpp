@@ -25,7 +25,7 @@ bool is_set(const emu::Machine& machine, const Bytes& bytes) {
 }
 
 std::string element_name(const isa::Buffer& buffer, std::int64_t index) {
-  return buffer.name + io::format_position(buffer.saved_shape(), index);
+  return buffer.name + base::format_position(buffer.saved_shape(), index);
 }
 
 }  // namespace vcop::debugger

@@ -13,7 +13,7 @@ namespace vcop::debugger {
 /// One write on the way from a store to an element.
 struct Write {
   Time time = 0;  ///< of the moment before it
-  isa::Span span;
+  base::Span span;
   emu::Tile tile;
   std::optional<int> element{};         ///< for a store, which of the access's
   std::optional<isa::Endpoint> from{};  ///< for a transfer, the byte that it copied; none for a border

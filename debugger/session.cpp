@@ -200,8 +200,8 @@ void Session::run_back_to(Time floor) {
 /// Puts in the stop those diagnostics, after the first `known`, that should stop a run. True if there are
 /// any.
 bool Session::take_news(std::size_t known) {
-  for (const isa::Diagnostic& diagnostic : std::span(state().sequencer().diagnostics()).subspan(known)) {
-    const bool is_warning = diagnostic.severity == isa::Severity::Warning;
+  for (const base::Diagnostic& diagnostic : std::span(state().sequencer().diagnostics()).subspan(known)) {
+    const bool is_warning = diagnostic.severity == base::Severity::Warning;
     if (is_warning && std::ranges::find(reported_, diagnostic) != reported_.end()) continue;
     if (is_warning) reported_.push_back(diagnostic);
     stop_.diagnostics.push_back(diagnostic);

@@ -18,7 +18,7 @@ struct Stop {
 
   Reason reason = Reason::Start;
   std::optional<Hit> hit{};
-  isa::Diagnostics diagnostics{};  ///< that have not been reported before; a fault, every time
+  base::Diagnostics diagnostics{};  ///< that have not been reported before; a fault, every time
   bool backwards = false;
 };
 
@@ -39,7 +39,7 @@ class Session {
   Scene scene() const { return earlier_ ? Scene(state(), *earlier_) : Scene(state()); }
   const Stop& stop() const { return stop_; }
   /// Every one that has been reported, wherever the run stands now.
-  const isa::Diagnostics& warnings() const { return reported_; }
+  const base::Diagnostics& warnings() const { return reported_; }
   /// As they were at the stop before this one.
   const Vectors& previous_vectors() const { return previous_vectors_; }
   /// The element of the present access that `origin` or a watchpoint has singled out.
@@ -81,7 +81,7 @@ class Session {
   std::unique_ptr<State> earlier_;  ///< before the instruction that tripped a watchpoint
   Time tripped_ = -1;               ///< the moment before that instruction, while the run leaves it
   bool moved_ = false;
-  isa::Diagnostics reported_;
+  base::Diagnostics reported_;
 };
 
 }  // namespace vcop::debugger

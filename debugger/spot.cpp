@@ -13,7 +13,7 @@ namespace {
 
 struct Candidate {
   Site site;
-  isa::Span span;
+  base::Span span;
   const isa::Command* command = nullptr;
 };
 
@@ -59,15 +59,15 @@ std::vector<Candidate> candidates_with_calls(const isa::Program& program) {
 
 int file_named(const isa::Program& program, std::string_view name) {
   std::vector<std::string> names;
-  for (const isa::SourceFile& file : program.source.files) {
+  for (const base::SourceFile& file : program.source.files) {
     if (file.name() == name || short_name(file) == name) return static_cast<int>(names.size());
     names.emplace_back(short_name(file));
   }
-  fail("the program has no file {}; it has {}", assembler::quote(name), assembler::join(names, "and"));
+  fail("the program has no file {}; it has {}", base::quote(name), base::listed(names));
 }
 
 bool is_label(std::string_view where) {
-  return !where.empty() && assembler::starts_name(where[0]) && where.find(':') == std::string_view::npos;
+  return !where.empty() && base::starts_name(where[0]) && where.find(':') == std::string_view::npos;
 }
 
 Spot find_label(const isa::Program& program, std::string_view label) {
@@ -76,11 +76,11 @@ Spot find_label(const isa::Program& program, std::string_view label) {
     return {command->span.file, command->span.line, command->label, {command}, command};
   }
   const std::vector<std::string> known = labels(program);
-  std::string advice = assembler::suggestion(label, known);
+  std::string advice = base::suggestion(label, known);
   if (advice.empty()) {
-    advice = known.empty() ? "; give a line number" : "; there is " + assembler::join(known, "and");
+    advice = known.empty() ? "; give a line number" : "; there is " + base::listed(known);
   }
-  fail("there is no label {}{}", assembler::quote(label), advice);
+  fail("there is no label {}{}", base::quote(label), advice);
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ SourceLine find_line(const isa::Program& program, std::string_view where) {
   int line = 0;
   const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), line);
   if (problem != std::errc{} || end != digits.data() + digits.size() || line < 1) {
-    fail("{} is no place; give a line number from 1, FILE:LINE or a label", assembler::quote(where));
+    fail("{} is no place; give a line number from 1, FILE:LINE or a label", base::quote(where));
   }
   return {colon == std::string_view::npos ? 0 : file_named(program, where.substr(0, colon)), line};
 }
@@ -133,13 +133,13 @@ Spot follow_spot(const Spot& spot, const isa::Program& from, const isa::Program&
   if (spot.file >= std::ssize(from.source.files) || to.source.files.empty()) {
     return find_spot(to, spot.file, spot.line);
   }
-  const isa::SourceFile& before = from.source.files[spot.file];
+  const base::SourceFile& before = from.source.files[spot.file];
   const int file = spot.file == 0 ? 0 : file_named(to, before.name());
-  const isa::SourceFile& after = to.source.files[file];
-  const std::string_view text = assembler::trimmed(before.line(spot.line));
+  const base::SourceFile& after = to.source.files[file];
+  const std::string_view text = base::trimmed(before.line(spot.line));
   for (int distance = 0; distance <= std::max(after.line_count(), spot.line); ++distance) {
     for (const int line : {spot.line + distance, spot.line - distance}) {
-      if (assembler::trimmed(after.line(line)) == text) return find_spot(to, file, line);
+      if (base::trimmed(after.line(line)) == text) return find_spot(to, file, line);
     }
   }
   return find_spot(to, file, spot.line);
@@ -153,7 +153,7 @@ std::vector<std::string> labels(const isa::Program& program) {
   return all;
 }
 
-std::string_view short_name(const isa::SourceFile& file) {
+std::string_view short_name(const base::SourceFile& file) {
   return std::string_view(file.name()).substr(file.name().rfind('/') + 1);
 }
 

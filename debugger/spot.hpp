@@ -45,7 +45,7 @@ Spot follow_spot(const Spot& spot, const isa::Program& from, const isa::Program&
 std::vector<std::string> labels(const isa::Program& program);
 
 /// A source file's name without its folders.
-std::string_view short_name(const isa::SourceFile& file);
+std::string_view short_name(const base::SourceFile& file);
 /// "blur.vasm:12"
 std::string line_name(const isa::Program& program, int file, int line);
 

@@ -13,15 +13,15 @@ namespace vcop::debugger {
 namespace {
 
 using assembler::Node;
-using assembler::Op;
-using assembler::quote;
+using base::quote;
+using isa::Operator;
 
 /// These keep any expression quick, and its tree shallow.
 constexpr int most_operators = 256;
 constexpr std::int64_t most_cost = std::int64_t{1} << 26;
 
-Term shaped(Term term, isa::Shape shape) {
-  term.count = io::element_count(shape);
+Term shaped(Term term, base::Shape shape) {
+  term.count = base::element_count(shape);
   term.shape = std::move(shape);
   for (const Term& operand : term.operands) term.cost += operand.cost;
   return term;
@@ -77,20 +77,23 @@ class Binder {
 
   static Term literal(std::string_view text) {
     Term number;
-    if (assembler::read_literal(text, number.number) == std::errc{}) return number;
+    if (isa::read_literal(text, number.number) == std::errc{}) return number;
     fail("{} is not an integer of 64 bits; write one as 42, 0x2A or 0b101010", quote(text));
   }
 
   Term prefix(char symbol, Term operand) {
     if (symbol == '+') return operand;
-    return apply(symbol == '-' ? Op::Negate : symbol == '!' ? Op::Not : Op::Complement, {std::move(operand)});
+    return apply(symbol == '-'   ? Operator::Negate
+                 : symbol == '!' ? Operator::Not
+                                 : Operator::Complement,
+                 {std::move(operand)});
   }
 
   Term name(std::string_view word) const {
     if (std::optional<Term> found = users_name(word)) return *found;
     if (std::optional<Term> found = register_name(word)) return *found;
     if (word == "cycles") return {Term::Kind::Cycles};
-    std::string advice = assembler::suggestion(word, scope_.names());
+    std::string advice = base::suggestion(word, scope_.names());
     if (advice.empty()) advice = "; 'help expressions' says what there is";
     fail("nothing is called {}{}", quote(word), advice);
   }
@@ -99,7 +102,7 @@ class Binder {
     int n = 0;
     const auto [end, problem] = std::from_chars(word.data() + 1, word.data() + word.size(), n);
     if (problem != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-    const char letter = assembler::upper(word)[0];
+    const char letter = base::upper(word)[0];
     const auto below = [&](int limit) {
       if (n >= limit) fail("there is no {0}; the last is {1}{2}", word, letter, limit - 1);
       return n;
@@ -138,7 +141,7 @@ class Binder {
   Term list(const Node& node) {
     std::vector<Term> items = terms(node.children);
     if (items.empty()) fail("a list needs at least one value");
-    isa::Shape shape = items[0].shape;
+    base::Shape shape = items[0].shape;
     if (std::ranges::any_of(items, [&](const Term& item) { return item.shape != shape; })) {
       fail("the items of a list must have one shape");
     }
@@ -157,11 +160,11 @@ class Binder {
         }
       }
     }
-    const isa::Shape whole = indexed.operands[0].shape;
+    const base::Shape whole = indexed.operands[0].shape;
     const std::size_t given = indexed.operands.size() - 1;
     if (whole.empty()) fail("{} is one number, so it takes no index", quote(indexed.text));
     if (given > whole.size()) {
-      fail("{} has the shape {}, so it takes at most {}", indexed.text, io::format_shape(whole),
+      fail("{} has the shape {}, so it takes at most {}", indexed.text, base::format_shape(whole),
            whole.size() == 1 ? "1 index" : fmt::format("{} indices", whole.size()));
     }
     return shaped(std::move(indexed), {whole.begin() + given, whole.end()});
@@ -173,7 +176,7 @@ class Binder {
     rest = rest.subspan(1);
     while (!rest.empty()) {
       const auto& found =
-          *std::ranges::find(assembler::binary_operators, rest[0].text, &assembler::BinaryOperator::symbol);
+          *std::ranges::find(isa::binary_operators, rest[0].text, &isa::BinaryOperator::symbol);
       if (found.precedence < lowest) break;
       rest = rest.subspan(1);
       std::vector<Term> operands;
@@ -184,20 +187,20 @@ class Binder {
     return left;
   }
 
-  Term apply(Op op, std::vector<Term> operands) {
+  Term apply(Operator op, std::vector<Term> operands) {
     return combine({.kind = Term::Kind::Operator, .op = op, .operands = std::move(operands)});
   }
 
   /// Gives an operator the shape of whichever operands are arrays.
   Term combine(Term joined) {
     if (++operators_ > most_operators) fail("the expression has more than {} operators", most_operators);
-    isa::Shape shape;
+    base::Shape shape;
     for (Term& operand : joined.operands) {
       if (scope_.addresses && operand.kind == Term::Kind::Buffer) operand = address_of(operand);
       if (operand.shape.empty()) continue;
       if (!shape.empty() && shape != operand.shape) {
-        fail("an operator cannot join the shapes {} and {}", io::format_shape(shape),
-             io::format_shape(operand.shape));
+        fail("an operator cannot join the shapes {} and {}", base::format_shape(shape),
+             base::format_shape(operand.shape));
       }
       shape = operand.shape;
     }
@@ -214,13 +217,13 @@ class Binder {
 
   Term call(std::string_view function, std::vector<Term> arguments) {
     const auto is = [&](std::string_view known, std::size_t count) {
-      return assembler::same_word(function, known) && arguments.size() == count;
+      return base::same_word(function, known) && arguments.size() == count;
     };
-    if (is("abs", 1)) return apply(Op::Abs, std::move(arguments));
-    if (is("min", 2)) return apply(Op::Min, std::move(arguments));
-    if (is("max", 2)) return apply(Op::Max, std::move(arguments));
-    if (is("ceildiv", 2)) return apply(Op::CeilDiv, std::move(arguments));
-    if (is("align", 2)) return apply(Op::Align, std::move(arguments));
+    if (is("abs", 1)) return apply(Operator::Abs, std::move(arguments));
+    if (is("min", 2)) return apply(Operator::Min, std::move(arguments));
+    if (is("max", 2)) return apply(Operator::Max, std::move(arguments));
+    if (is("ceildiv", 2)) return apply(Operator::CeilDiv, std::move(arguments));
+    if (is("align", 2)) return apply(Operator::Align, std::move(arguments));
     if (is("any", 1)) return reduce(Term::Kind::Any, std::move(arguments));
     if (is("all", 1)) return reduce(Term::Kind::All, std::move(arguments));
     if (is("sum", 1)) return reduce(Term::Kind::Sum, std::move(arguments));
@@ -259,11 +262,11 @@ std::vector<std::string> Scope::names() const {
   return all;
 }
 
-Term parse_term(std::string_view text, const Scope& scope) try {
+Term parse_term(std::string_view text, const Scope& scope) {
   // The assembler parses statements, so the expression becomes the one operand of a statement.
-  const isa::SourceFile file("", "x " + std::string(text));
-  const assembler::Outline outline(file, 0);
-  if (!outline.problems().empty()) throw Error(outline.problems()[0].message);
+  const base::SourceFile file("", "x " + std::string(text));
+  const assembler::StatementIndex outline(file, 0);
+  if (!outline.problems().empty()) fail("{}", outline.problems()[0].message);
   const assembler::Line line(outline, outline.entries()[0], -1, nullptr);
   assembler::check_characters(line);
   const assembler::Tail tail = assembler::parse_tail(line, line.text().substr(1));
@@ -278,8 +281,6 @@ Term parse_term(std::string_view text, const Scope& scope) try {
     fail("the expression would take too long to work out");
   }
   return term;
-} catch (const assembler::Error& error) {
-  throw Error(error.message);
 }
 
 }  // namespace vcop::debugger

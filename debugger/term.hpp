@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "isa/operators.hpp"
 #include "debugger/expression.hpp"
+#include "isa/operators.hpp"
 
 namespace vcop::debugger {
 
@@ -26,10 +26,10 @@ struct Term {
 
   Kind kind = Kind::Number;
   std::int64_t number = 0;
-  assembler::Op op{};
+  isa::Operator op{};
   std::string text{};  ///< of a name, or of what is indexed
   std::vector<Term> operands{};
-  isa::Shape shape{};
+  base::Shape shape{};
   std::int64_t count = 1;  ///< of elements
   std::int64_t cost = 1;   ///< the terms that one element takes to evaluate
 };

@@ -36,7 +36,7 @@ int columns_of(char32_t glyph) {
 Line& Line::add(std::string_view text, Style style) {
   while (!text.empty()) {
     const std::size_t tab = std::min(text.find('\t'), text.size());
-    const std::string safe = io::printable(text.substr(0, tab));
+    const std::string safe = base::printable(text.substr(0, tab));
     for (std::string_view rest = safe; !rest.empty();) {
       const char32_t glyph = take_glyph(rest);
       const int columns = columns_of(glyph);

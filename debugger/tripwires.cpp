@@ -141,7 +141,7 @@ std::optional<Hit> Tripwires::judge(const Breakpoint& point) const {
   try {
     if (point.condition && point.condition->evaluate(Scene(now())) == 0) return std::nullopt;
     return Hit{point.number};
-  } catch (const Error& error) {
+  } catch (const base::Error& error) {
     return Hit{.number = point.number, .problem = error.what()};
   }
 }
@@ -156,7 +156,7 @@ std::vector<std::int64_t> Tripwires::values(const Watch& watch) const {
   if (watches_memory(*watch.point)) return {};
   try {
     return watch.point->subject->values(Scene(now()), isa::lane_count);
-  } catch (const Error&) {
+  } catch (const base::Error&) {
     return {};
   }
 }

@@ -2,19 +2,16 @@
 
 #include <fmt/core.h>
 
-namespace vcop::api {
+#include "base/words.hpp"
+
+namespace vcop::driver {
 
 std::string quoted(const isa::Buffer& buffer) { return "'" + buffer.name + "'"; }
 
-io::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
-                   const std::string& message, std::vector<std::string> notes) {
-  const isa::Place place = program.source.place(buffer.span);
-  return {std::move(name), {place.file, place.line, place.column}, message, std::move(notes)};
-}
-
-io::ElementType element_type(isa::Type type) {
-  using enum io::ElementType;
-  return std::array{S8, U8, S16, U16, S32, U32}[static_cast<int>(type)];
+base::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
+                     const std::string& message, std::vector<base::Remark> notes) {
+  const base::Place place = program.source.place(buffer.span);
+  return {std::move(name), base::Location(place.file, place.line, place.column), message, std::move(notes)};
 }
 
 isa::BufferId find_buffer(const isa::Program& program, std::string_view name) {
@@ -27,21 +24,21 @@ isa::BufferId find_buffer(const isa::Program& program, std::string_view name) {
     if (names.size() <= most_listed) list += (list.empty() ? "" : ", ") + buffer.name;
   }
   if (names.size() > most_listed) list += ", ...";
-  std::vector<std::string> notes{names.empty() ? "it has no buffers" : "its buffers are " + list};
-  if (const auto close = isa::closest_word(name, names)) {
+  std::vector<base::Remark> notes{names.empty() ? "it has no buffers" : "its buffers are " + list};
+  if (const auto close = base::closest_word(name, names)) {
     notes.push_back(fmt::format("did you mean {}?", *close));
   }
-  throw io::Error("unknown-buffer", {program.source.place({}).file},
-                  fmt::format("the program has no buffer called '{}'", name), notes);
+  throw base::Error("unknown-buffer", {program.source.place({}).file},
+                    fmt::format("the program has no buffer called '{}'", name), notes);
 }
 
 std::vector<std::uint8_t> to_contents(io::Data data, const isa::Buffer& buffer) {
-  const io::ElementType type = element_type(buffer.type);
+  const base::ElementType type = buffer.type;
   // Parallel tables take one table for all, which is also what a misfit is told to be, unless it has their
   // rows.
   const bool has_each_table = io::shape_fits(data, type, buffer.saved_shape()) ||
                               (data.array.shape().size() == 2 && data.array.shape()[0] == buffer.tables);
-  const isa::Shape shape =
+  const base::Shape shape =
       has_each_table && !io::shape_fits(data, type, buffer.shape) ? buffer.saved_shape() : buffer.shape;
   return io::fit(std::move(data), type, shape, quoted(buffer)).take_bytes();
 }
@@ -49,7 +46,7 @@ std::vector<std::uint8_t> to_contents(io::Data data, const isa::Buffer& buffer) 
 io::Array read_array(const isa::Program& program, const emu::Machine& machine, isa::BufferId id) {
   const isa::Buffer& buffer = program[id];
   std::vector<std::uint8_t> bytes = machine.contents(program, id);
-  if (!buffer.length) return {element_type(buffer.type), buffer.saved_shape(), std::move(bytes)};
+  if (!buffer.length) return {buffer.type, buffer.saved_shape(), std::move(bytes)};
 
   const std::int64_t count = machine.element(program, *buffer.length, 0);
   if (count < 0 || count > buffer.element_count()) {
@@ -58,7 +55,7 @@ io::Array read_array(const isa::Program& program, const emu::Machine& machine, i
                                program[*buffer.length].name, buffer.name, count, buffer.element_count()));
   }
   bytes.resize(count * size_of(buffer.type));
-  return {element_type(buffer.type), {count}, std::move(bytes)};
+  return {buffer.type, {count}, std::move(bytes)};
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

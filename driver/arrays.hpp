@@ -1,25 +1,24 @@
 #pragma once
 
-// Between a program's buffers and shaped arrays. Failures throw io::Error.
+// Between a program's buffers and shaped arrays. Failures throw base::Error.
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "emu/machine.hpp"
 #include "io/data.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 
 /// What errors about its data call a buffer.
 std::string quoted(const isa::Buffer& buffer);
 
 /// An error at a buffer's declaration.
-io::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
-                   const std::string& message, std::vector<std::string> notes = {});
-
-io::ElementType element_type(isa::Type type);
+base::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
+                     const std::string& message, std::vector<base::Remark> notes = {});
 
 /// The error for an unknown name lists the known ones.
 isa::BufferId find_buffer(const isa::Program& program, std::string_view name);
@@ -30,4 +29,4 @@ std::vector<std::uint8_t> to_contents(io::Data data, const isa::Buffer& buffer);
 /// A buffer as it is saved, printed and compared: tables untangled, and cut to its `length:`.
 io::Array read_array(const isa::Program& program, const emu::Machine& machine, isa::BufferId id);
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

@@ -4,34 +4,37 @@
 
 #include <fmt/core.h>
 
-#include "api/error.hpp"
-#include "driver/source.hpp"
 #include "asm/limits.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/warning.hpp"
+#include "base/words.hpp"
+#include "driver/source.hpp"
+#include "io/input.hpp"
 #include "isa/bytecode/file.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 namespace {
 
 bool names_bytecode(std::string_view path) {
   constexpr std::string_view extension = ".vbc";
   return path.size() >= extension.size() &&
-         std::ranges::equal(path.substr(path.size() - extension.size()), extension, isa::same_letter);
+         std::ranges::equal(path.substr(path.size() - extension.size()), extension, base::same_letter);
 }
 
-Loaded to_loaded(std::optional<isa::Program> program, isa::Diagnostics diagnostics) {
+Loaded to_loaded(std::optional<isa::Program> program, base::Diagnostics diagnostics) {
   return {program ? std::make_shared<const isa::Program>(std::move(*program)) : nullptr,
           std::move(diagnostics)};
 }
 
-Loaded load_source(const isa::SourceFile& source, const Request& request, const Inputs& inputs) {
+Loaded load_source(const base::SourceFile& source, const Request& request, const Inputs& inputs) {
   assembler::Result result = assemble_source(source, request, inputs);
   return to_loaded(std::move(result.program), std::move(result.diagnostics));
 }
 
 Loaded load_bytecode(std::span<const std::uint8_t> bytes, const Request& request) {
   if (!request.arguments.empty()) {
-    throw io::Error(
+    throw base::Error(
         "fixed-argument", {request.path},
         fmt::format("cannot set '{}': bytecode holds only numbers", request.arguments.begin()->first),
         {"assemble the source again, with that value"});
@@ -45,7 +48,7 @@ Loaded load_file(const Request& request, const Inputs& inputs) {
   const std::vector<std::uint8_t> bytes =
       io::read_bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
   if (is_named || isa::is_bytecode(bytes)) return load_bytecode(bytes, request);
-  return load_source({request.path, io::decode_text(bytes, request.path)}, request, inputs);
+  return load_source({request.path, base::decode_text(bytes, request.path)}, request, inputs);
 }
 
 }  // namespace
@@ -54,14 +57,14 @@ Loaded load(const Request& request, const Inputs& inputs) {
   try {
     Loaded loaded = request.text ? load_source({request.path, *request.text}, request, inputs)
                                  : load_file(request, inputs);
-    std::erase_if(loaded.diagnostics, [&](const isa::Diagnostic& diagnostic) {
-      const std::optional<isa::Warning> warning = isa::find_warning(diagnostic.name);
-      return diagnostic.severity == isa::Severity::Warning && warning && request.silenced.contains(*warning);
+    std::erase_if(loaded.diagnostics, [&](const base::Diagnostic& diagnostic) {
+      const std::optional<base::Warning> warning = base::find_warning(diagnostic.name);
+      return diagnostic.severity == base::Severity::Warning && warning && request.silenced.contains(*warning);
     });
     return loaded;
-  } catch (const io::Error& error) {
-    return {nullptr, {to_diagnostic(error)}};
+  } catch (const base::Error& error) {
+    return {nullptr, {error.diagnostic()}};
   }
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

@@ -7,10 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "io/data.hpp"
 #include "isa/program.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 
 /// What the caller supplies, by the buffer's name.
 using Inputs = std::map<std::string, io::Data>;
@@ -22,12 +23,12 @@ struct Request {
   std::optional<std::string> text{};
   std::map<std::string, std::int64_t> arguments{};
   std::vector<std::string> include_folders{};
-  isa::WarningSet silenced{};
+  base::WarningSet silenced{};
 };
 
 struct Loaded {
   std::shared_ptr<const isa::Program> program;  ///< null if there is an error
-  isa::Diagnostics diagnostics;
+  base::Diagnostics diagnostics;
 };
 
 /// Assembles or decodes a program. The shapes of `inputs` set arguments. Every failure is a diagnostic.
@@ -36,4 +37,4 @@ Loaded load(const Request& request, const Inputs& inputs = {});
 /// Whether each input that names a buffer has a shape which that buffer takes.
 bool shapes_fit(const isa::Program& program, const Inputs& inputs);
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

@@ -8,13 +8,13 @@
 #include "driver/arrays.hpp"
 #include "isa/lifetimes.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 namespace {
 
 void check_engine(const emu::Settings& settings) {
   if (settings.engine != emu::Engine::Jit || emu::jit::obstacle().empty()) return;
-  throw io::Error("no-jit", {}, fmt::format("the JIT cannot run: {}", emu::jit::obstacle()),
-                  {"leave out --engine jit, and the reference engine gives the same results"});
+  throw base::Error("no-jit", {}, fmt::format("the JIT cannot run: {}", emu::jit::obstacle()),
+                    {"leave out --engine jit, and the reference engine gives the same results"});
 }
 
 enum class When : std::uint8_t { Start, End };
@@ -51,8 +51,9 @@ void check_inputs(const isa::Program& program, const Inputs& inputs) {
     check_not_shared(program, find_buffer(program, name), When::Start);
     const auto [other, is_new] = supplied.emplace(program.storage_of(find_buffer(program, name)), name);
     if (is_new) continue;
-    throw io::Error("duplicate-input", data.origin,
-                    fmt::format("'{}' and '{}' are the same frame, so supply only one", other->second, name));
+    throw base::Error(
+        "duplicate-input", data.origin,
+        fmt::format("'{}' and '{}' are the same frame, so supply only one", other->second, name));
   }
   for (std::size_t n = 0; n < program.buffers.size(); ++n) {
     const isa::Buffer& buffer = program.buffers[n];
@@ -60,18 +61,18 @@ void check_inputs(const isa::Program& program, const Inputs& inputs) {
     throw error_at(program, buffer, "missing-input",
                    fmt::format("{} is marked 'in', but nothing supplies it", quoted(buffer)),
                    {fmt::format("give it {} {} with --in {}=FILE, or in.{} in a test case", name(buffer.type),
-                                io::format_shape(buffer.shape), buffer.name, buffer.name)});
+                                base::format_shape(buffer.shape), buffer.name, buffer.name)});
   }
 }
 
 io::Array first_elements(const io::Array& array, std::size_t count) {
-  const auto bytes = array.bytes().first(count * io::element_size(array.type()));
+  const auto bytes = array.bytes().first(count * base::size_of(array.type()));
   return {array.type(), {static_cast<std::int64_t>(count)}, {bytes.begin(), bytes.end()}};
 }
 
 /// What a buffer with a `length:` is held against may have any number of elements.
-io::Shape own_length(const io::Data& data, io::ElementType type) {
-  const std::size_t per_element = data.kind == io::Data::Kind::Raw ? io::element_size(type) : 1;
+base::Shape own_length(const io::Data& data, base::ElementType type) {
+  const std::size_t per_element = data.kind == io::Data::Kind::Raw ? base::size_of(type) : 1;
   return {static_cast<std::int64_t>(data.array.size() / per_element)};
 }
 
@@ -114,16 +115,16 @@ io::Array Run::read(std::string_view name) const {
 }
 
 Verdict Run::compare(std::string_view name, io::Data expected, std::uint64_t tolerance) const {
-  return api::compare(program(), sequencer_->machine(), find_result(program(), name), std::move(expected),
-                      tolerance);
+  return driver::compare(program(), sequencer_->machine(), find_result(program(), name), std::move(expected),
+                         tolerance);
 }
 
 Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::BufferId id, io::Data expected,
                 std::uint64_t tolerance) {
   const isa::Buffer& buffer = program[id];
   Verdict verdict{read_array(program, machine, id)};
-  const io::ElementType type = verdict.actual.type();
-  const io::Shape shape = buffer.length ? own_length(expected, type) : verdict.actual.shape();
+  const base::ElementType type = verdict.actual.type();
+  const base::Shape shape = buffer.length ? own_length(expected, type) : verdict.actual.shape();
   verdict.expected = io::fit(std::move(expected), type, shape, quoted(buffer));
   if (verdict.actual.size() == verdict.expected.size()) {
     verdict.comparison = io::compare(verdict.actual, verdict.expected, tolerance);
@@ -135,4 +136,4 @@ Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::B
   return verdict;
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

@@ -11,7 +11,7 @@
 #include "emu/sequencer.hpp"
 #include "io/compare.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 
 /// A buffer beside what was expected of it.
 struct Verdict {
@@ -24,7 +24,7 @@ struct Verdict {
   std::string summary() const;
 };
 
-/// One run of a program. Bad names and bad data throw io::Error; what goes wrong while running is a
+/// One run of a program. Bad names and bad data throw base::Error; what goes wrong while running is a
 /// diagnostic.
 class Run {
  public:
@@ -35,7 +35,7 @@ class Run {
   void execute(emu::Observers observers = {}, const std::function<void(double)>& progress = {});
 
   bool faulted() const { return sequencer_->system().log.faulted(); }
-  const isa::Diagnostics& diagnostics() const { return sequencer_->diagnostics(); }
+  const base::Diagnostics& diagnostics() const { return sequencer_->diagnostics(); }
   /// What execute() took.
   double host_seconds() const { return host_seconds_; }
 
@@ -56,4 +56,4 @@ class Run {
 Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::BufferId id, io::Data expected,
                 std::uint64_t tolerance = 0);
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

@@ -6,22 +6,23 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "driver/arrays.hpp"
-#include "api/error.hpp"
 #include "asm/limits.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "driver/arrays.hpp"
+#include "io/input.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 namespace {
 
 /// The assembler adds the place of the directive, so the cause must carry that of the file.
 auto with_place(auto read) {
   try {
     return read();
-  } catch (const io::Error& error) {
-    const io::Place& place = error.place();
+  } catch (const base::Error& error) {
+    const base::Place& place = error.location.place;
     const std::string line = place.line == 0 ? "" : fmt::format(":{}", place.line);
-    throw std::runtime_error(fmt::format("{}{}: {}", place.file, line, error.what()));
+    base::fail(error.name, {}, "{}{}: {}", place.file, line, error.message);
   }
 }
 
@@ -32,7 +33,7 @@ bool may_be_flat(const io::Data& data) {
 
 /// Throws if an image whose height and width were taken has more to it than grey.
 void require_grey(const std::string& name, const io::Data& data) {
-  const io::Shape& shape = data.array.shape();
+  const base::Shape& shape = data.array.shape();
   if (data.kind == io::Data::Kind::Image && shape.size() == 3) {
     io::fit(data, data.array.type(), {shape[0], shape[1]}, fmt::format("'{}'", name));
   }
@@ -42,7 +43,7 @@ struct Attempt : assembler::Result {
   std::set<std::string> planes;  ///< the inputs that were asked for a height and a width
 };
 
-Attempt assemble(const isa::SourceFile& source, const Request& request, const Inputs& inputs,
+Attempt assemble(const base::SourceFile& source, const Request& request, const Inputs& inputs,
                  bool lists_are_flat) {
   assembler::Options options{request.arguments, request.include_folders};
   options.read_source = [](const std::string& path) -> std::optional<std::string> {
@@ -53,7 +54,7 @@ Attempt assemble(const isa::SourceFile& source, const Request& request, const In
     return with_place([&] { return to_contents(io::read_data(path), buffer); });
   };
   std::set<std::string> planes;
-  options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<isa::Shape> {
+  options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<base::Shape> {
     const auto input = inputs.find(name);
     if (input == inputs.end() || (lists_are_flat && rank > 1 && may_be_flat(input->second))) {
       return std::nullopt;
@@ -69,7 +70,7 @@ bool shape_fits(const isa::Program& program, const Inputs::value_type& input) {
   const std::optional<isa::BufferId> id = program.find_buffer(input.first);
   if (!id) return true;
   const isa::Buffer& buffer = program[*id];
-  const io::ElementType type = element_type(buffer.type);
+  const base::ElementType type = buffer.type;
   return io::shape_fits(input.second, type, buffer.shape) ||
          io::shape_fits(input.second, type, buffer.saved_shape());
 }
@@ -78,7 +79,7 @@ bool fits_all(const assembler::Result& result, const Inputs& inputs) {
   return result.program && shapes_fit(*result.program, inputs);
 }
 
-Attempt assemble_to_fit(const isa::SourceFile& source, const Request& request, const Inputs& inputs) {
+Attempt assemble_to_fit(const base::SourceFile& source, const Request& request, const Inputs& inputs) {
   Attempt result = assemble(source, request, inputs, false);
   if (!fits_all(result, inputs) && std::ranges::any_of(inputs, may_be_flat, &Inputs::value_type::second)) {
     Attempt flat = assemble(source, request, inputs, true);
@@ -88,7 +89,7 @@ Attempt assemble_to_fit(const isa::SourceFile& source, const Request& request, c
 }
 
 /// Those of the caller's arguments that keep the inputs from fitting, as options. Empty if they are not why.
-std::string conflicting_arguments(const isa::SourceFile& source, const Request& request,
+std::string conflicting_arguments(const base::SourceFile& source, const Request& request,
                                   const Inputs& inputs) {
   Request trial = request;
   trial.arguments.clear();
@@ -105,8 +106,8 @@ std::string conflicting_arguments(const isa::SourceFile& source, const Request& 
 }
 
 /// The error of an input that does not fit only because of an argument. Other misfits are left to the run.
-std::optional<isa::Diagnostic> find_conflict(const isa::SourceFile& source, const Request& request,
-                                             const Inputs& inputs, const isa::Program& program) {
+std::optional<base::Diagnostic> find_conflict(const base::SourceFile& source, const Request& request,
+                                              const Inputs& inputs, const isa::Program& program) {
   const auto misfit =
       std::ranges::find_if_not(inputs, [&](const auto& input) { return shape_fits(program, input); });
   if (misfit == inputs.end() || misfit->second.kind == io::Data::Kind::Raw) return std::nullopt;
@@ -114,8 +115,8 @@ std::optional<isa::Diagnostic> find_conflict(const isa::SourceFile& source, cons
   if (options.empty()) return std::nullopt;
   try {
     to_contents(misfit->second, program[find_buffer(program, misfit->first)]);
-  } catch (const io::Error& error) {
-    isa::Diagnostic diagnostic = to_diagnostic(error);
+  } catch (const base::Error& error) {
+    base::Diagnostic diagnostic = error.diagnostic();
     diagnostic.notes = {{fmt::format(
         "it fits without{}: an input's shape sets only the arguments that are not given", options)}};
     return diagnostic;
@@ -129,7 +130,7 @@ bool shapes_fit(const isa::Program& program, const Inputs& inputs) {
   return std::ranges::all_of(inputs, [&](const auto& input) { return shape_fits(program, input); });
 }
 
-assembler::Result assemble_source(const isa::SourceFile& source, const Request& request,
+assembler::Result assemble_source(const base::SourceFile& source, const Request& request,
                                   const Inputs& inputs) {
   Attempt result = assemble_to_fit(source, request, inputs);
   if (result.program) {
@@ -143,4 +144,4 @@ assembler::Result assemble_source(const isa::SourceFile& source, const Request& 
   return {std::move(result.program), std::move(result.diagnostics)};
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

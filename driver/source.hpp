@@ -1,13 +1,13 @@
 #pragma once
 
-#include "driver/load.hpp"
 #include "asm/assemble.hpp"
+#include "driver/load.hpp"
 
-namespace vcop::api {
+namespace vcop::driver {
 
 /// Assembles with the files on disk, and with the arguments that the shapes of `inputs` call for. It throws
-/// io::Error for an input that no arguments could make fit.
-assembler::Result assemble_source(const isa::SourceFile& source, const Request& request,
+/// base::Error for an input that no arguments could make fit.
+assembler::Result assemble_source(const base::SourceFile& source, const Request& request,
                                   const Inputs& inputs);
 
-}  // namespace vcop::api
+}  // namespace vcop::driver

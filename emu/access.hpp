@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 
+#include "base/element_type.hpp"
 #include "isa/memory_map.hpp"
 #include "isa/registers.hpp"
-#include "base/element_type.hpp"
 
 namespace vcop::emu {
 
@@ -15,7 +15,7 @@ struct Access {
   static constexpr int max_elements = 2 * isa::lane_count;
 
   bool is_store = false;
-  isa::Type type = isa::Type::U8;
+  base::ElementType type = base::ElementType::U8;
   std::uint16_t enabled = 0;
   /// The first byte of an access to consecutive memory, enabled or not. For OFFST_NP1, a scatter or a table,
   /// the base plus the generator.

@@ -6,8 +6,8 @@ namespace vcop::emu {
 namespace {
 
 /// "at I1 = 0, I2 = 0, I3 = 5, I4 = 2, lane 3, address dst + 41"
-std::vector<isa::Note> run_notes(const Context& context, std::optional<isa::BufferId> buffer,
-                                 const Detail& detail) {
+std::vector<base::Note> run_notes(const Context& context, std::optional<isa::BufferId> buffer,
+                                  const Detail& detail) {
   const CommandRun& run = context.run;
   std::string where = run.command->runs > 1 ? fmt::format("at I0 = {},", run.repeat) : "at";
   for (int loop = 0; loop < isa::loop_count; ++loop) {
@@ -16,7 +16,7 @@ std::vector<isa::Note> run_notes(const Context& context, std::optional<isa::Buff
   if (detail.lane) where += fmt::format(", lane {}", *detail.lane);
   if (detail.address) where += ", address " + context.program.describe(*detail.address, buffer);
 
-  std::vector<isa::Note> notes = tile_notes(run.tile);
+  std::vector<base::Note> notes = tile_notes(run.tile);
   notes.insert(notes.begin(), {std::move(where)});
   if (!detail.hint.empty()) notes.push_back({detail.hint});
   return notes;
@@ -24,28 +24,28 @@ std::vector<isa::Note> run_notes(const Context& context, std::optional<isa::Buff
 
 }  // namespace
 
-std::vector<isa::Note> tile_notes(const Tile& tile) {
+std::vector<base::Note> tile_notes(const Tile& tile) {
   if (tile.block == nullptr) return {};
   return {{"in the tile " + tile.block->describe(tile.number)}};
 }
 
-void Context::warn(const isa::Statement& statement, isa::Warning warning, std::string message,
+void Context::warn(const isa::Statement& statement, base::Warning warning, std::string message,
                    const Detail& detail) const {
   if (!log.wants(statement, warning)) return;
   log.warn(statement, warning,
-           program.source.diagnose(name(warning), isa::Severity::Warning, statement.span, std::move(message),
+           program.source.diagnose(name(warning), base::Severity::Warning, statement.span, std::move(message),
                                    run_notes(*this, statement.buffer, detail)));
 }
 
 void Context::fault(const isa::Statement& statement, std::string_view name, std::string message,
                     const Detail& detail) const {
-  log.fault(program.source.diagnose(name, isa::Severity::Fault, statement.span, std::move(message),
+  log.fault(program.source.diagnose(name, base::Severity::Fault, statement.span, std::move(message),
                                     run_notes(*this, statement.buffer, detail)));
 }
 
 void Context::fault_iteration_limit() const {
   log.fault(program.source.diagnose(
-      "iteration-limit", isa::Severity::Fault, run.command->span,
+      "iteration-limit", base::Severity::Fault, run.command->span,
       fmt::format("this command has not exited after {} iterations, and the run has reached its limit",
                   run.iterations),
       run_notes(*this, std::nullopt, {.hint = "--max-iterations sets the limit"})));

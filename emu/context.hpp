@@ -28,7 +28,7 @@ struct Context {
   Timer* timer = nullptr;  ///< null with timing off
   Observers observers{};
 
-  void warn(const isa::Statement& statement, isa::Warning warning, std::string message,
+  void warn(const isa::Statement& statement, base::Warning warning, std::string message,
             const Detail& detail) const;
   void fault(const isa::Statement& statement, std::string_view name, std::string message,
              const Detail& detail = {}) const;
@@ -37,6 +37,6 @@ struct Context {
 };
 
 /// "in the tile y = 2, x = 0", if there is a tile.
-std::vector<isa::Note> tile_notes(const Tile& tile);
+std::vector<base::Note> tile_notes(const Tile& tile);
 
 }  // namespace vcop::emu

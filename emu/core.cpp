@@ -23,7 +23,7 @@ isa::Parameters read_block(const Memory& memory, const isa::Command& command, in
 void rewrite_blocks(Memory& memory, const isa::Command& command, std::size_t tile) {
   std::uint8_t* blocks = &memory.bytes()[*memory.locate(command.block)];
   for (const isa::Column& column : command.columns) {
-    write_element(blocks + 2 * column.slot, isa::Type::U16, column.values[tile]);
+    write_element(blocks + 2 * column.slot, base::ElementType::U16, column.values[tile]);
   }
 }
 

@@ -4,39 +4,40 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "base/warning.hpp"
 
 namespace vcop::emu {
 
 /// The diagnostics of a run. A fault is the last, since it ends the run.
 class Log {
  public:
-  explicit Log(isa::WarningSet silenced = {}) : silenced_(silenced) {}
+  explicit Log(base::WarningSet silenced = {}) : silenced_(silenced) {}
 
   /// Whether a warning would be news: it is not silenced, not allowed, and not yet reported for this
   /// statement or transfer. Ask before building its message.
   template <class Site>
-  bool wants(const Site& site, isa::Warning warning) const {
+  bool wants(const Site& site, base::Warning warning) const {
     return !silenced_.contains(warning) && !site.allowed.contains(warning) &&
            !reported_.contains({&site, warning});
   }
   template <class Site>
-  void warn(const Site& site, isa::Warning warning, isa::Diagnostic diagnostic) {
+  void warn(const Site& site, base::Warning warning, base::Diagnostic diagnostic) {
     if (!wants(site, warning)) return;
     reported_.emplace(&site, warning);
     diagnostics_.push_back(std::move(diagnostic));
   }
-  void fault(isa::Diagnostic diagnostic) {
+  void fault(base::Diagnostic diagnostic) {
     faulted_ = true;
     diagnostics_.push_back(std::move(diagnostic));
   }
 
   bool faulted() const { return faulted_; }
-  const isa::Diagnostics& diagnostics() const { return diagnostics_; }
+  const base::Diagnostics& diagnostics() const { return diagnostics_; }
 
  private:
-  isa::WarningSet silenced_;
-  std::set<std::pair<const void*, isa::Warning>> reported_;
-  isa::Diagnostics diagnostics_;
+  base::WarningSet silenced_;
+  std::set<std::pair<const void*, base::Warning>> reported_;
+  base::Diagnostics diagnostics_;
   bool faulted_ = false;
 };
 

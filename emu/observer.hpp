@@ -17,7 +17,7 @@ struct Move {
   /// For an end in a local buffer, the cell of that buffer's first byte.
   std::optional<Cell> source_cell;
   std::optional<Cell> target_cell;
-  isa::Span span;
+  base::Span span;
   Tile tile;
 };
 

@@ -165,11 +165,11 @@ const isa::Transfer* Sequencer::transfer() const {
                                               : &tiles->drains[position_.part - first_drain(*tiles)];
 }
 
-isa::Span Sequencer::span() const {
+base::Span Sequencer::span() const {
   if (const isa::Statement* next = statement()) return next->span;
   if (const isa::Command* next = command()) return next->span;
   if (const isa::Transfer* next = transfer()) return next->span;
-  return at_end() ? isa::Span{} : span_of(program().steps[position_.step]);
+  return at_end() ? base::Span{} : span_of(program().steps[position_.step]);
 }
 
 double Sequencer::progress() const {

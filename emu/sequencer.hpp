@@ -52,7 +52,7 @@ class Sequencer {
   /// The FETCH or DRAIN that it stands before; or null.
   const isa::Transfer* transfer() const;
   /// Of whatever it stands before; nowhere at the end.
-  isa::Span span() const;
+  base::Span span() const;
   /// A rough share of the work that is done, from 0 to 1. It looks at every step, so do not ask after each.
   double progress() const;
 
@@ -63,7 +63,7 @@ class Sequencer {
   const Core& core() const { return core_; }
   Core& core() { return core_; }
   const DmaController& dma() const { return dma_; }
-  const isa::Diagnostics& diagnostics() const { return system_.log.diagnostics(); }
+  const base::Diagnostics& diagnostics() const { return system_.log.diagnostics(); }
   Totals totals() const { return system_.schedule.totals(); }
 
  private:

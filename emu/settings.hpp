@@ -4,8 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "emu/dma/figures.hpp"
 #include "base/diagnostic.hpp"
+#include "base/warning.hpp"
+#include "emu/dma/figures.hpp"
 
 namespace vcop::emu {
 
@@ -32,7 +33,7 @@ struct Settings {
   /// On iterations and DMA rows together.
   std::uint64_t max_iterations = 1'000'000'000;
   Fill fill{};
-  isa::WarningSet silenced{};
+  base::WarningSet silenced{};
   DmaFigures dma{};
 };
 

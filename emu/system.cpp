@@ -14,12 +14,14 @@ System::System(std::shared_ptr<const isa::Program> to_run, const Settings& chose
   settings.timing = settings.timing || settings.check;
 }
 
-bool System::fault(std::string_view name, isa::Span span, std::string message, std::vector<isa::Note> notes) {
-  log.fault(program->source.diagnose(name, isa::Severity::Fault, span, std::move(message), std::move(notes)));
+bool System::fault(std::string_view name, base::Span span, std::string message,
+                   std::vector<base::Note> notes) {
+  log.fault(
+      program->source.diagnose(name, base::Severity::Fault, span, std::move(message), std::move(notes)));
   return false;
 }
 
-bool System::refuse(isa::Span span, const std::string& what) {
+bool System::refuse(base::Span span, const std::string& what) {
   std::string message = fmt::format("{}, but the run's limit is {}", what, settings.max_iterations);
   if (allowance != settings.max_iterations) message += fmt::format(", of which {} are left", allowance);
   return fault("iteration-limit", span, std::move(message), {{"--max-iterations sets the limit"}});

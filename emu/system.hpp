@@ -25,9 +25,9 @@ struct System {
   System(std::shared_ptr<const isa::Program> to_run, const Settings& chosen);
 
   /// Returns false, so that a check can end with `return fault(...)`.
-  bool fault(std::string_view name, isa::Span span, std::string message, std::vector<isa::Note> notes = {});
+  bool fault(std::string_view name, base::Span span, std::string message, std::vector<base::Note> notes = {});
   /// Faults with `iteration-limit`. `what` is such as "this command needs 5000 iterations".
-  bool refuse(isa::Span span, const std::string& what);
+  bool refuse(base::Span span, const std::string& what);
 };
 
 }  // namespace vcop::emu

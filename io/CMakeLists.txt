@@ -7,6 +7,7 @@ vcop_library(io
   data.cpp
   fit.cpp
   formats.cpp
+  input.cpp
   npy.cpp
   number.cpp
   output.cpp

@@ -25,13 +25,13 @@ std::uint8_t dim_grey(std::int64_t value, ValueRange range) {
 ImageLayout stacked_layout(const Array& array) {
   if (const std::optional layout = ImageLayout::of(array.shape())) return *layout;
   const std::int64_t width = array.shape().back();
-  return {element_count(array.shape()) / width, width};
+  return {base::element_count(array.shape()) / width, width};
 }
 
 }  // namespace
 
 std::string Comparison::summary() const {
-  return fmt::format("{} of {} elements differ, by at most {}", differing, element_count(shape),
+  return fmt::format("{} of {} elements differ, by at most {}", differing, base::element_count(shape),
                      largest_difference);
 }
 
@@ -39,7 +39,7 @@ std::vector<std::string> Comparison::details() const {
   std::vector<std::string> lines;
   lines.reserve(first.size());
   for (const Mismatch& mismatch : first) {
-    lines.push_back(fmt::format("at {}: got {}, expected {}", format_position(shape, mismatch.index),
+    lines.push_back(fmt::format("at {}: got {}, expected {}", base::format_position(shape, mismatch.index),
                                 mismatch.actual, mismatch.expected));
   }
   return lines;
@@ -64,7 +64,7 @@ Array draw_difference(const Array& actual, const Array& expected, std::uint64_t 
   constexpr Colour too_high{255, 40, 40};
   constexpr Colour too_low{60, 120, 255};
   const Array& longer = actual.size() >= expected.size() ? actual : expected;
-  if (longer.size() == 0) return {ElementType::U8, {1, 1, 3}};
+  if (longer.size() == 0) return {base::ElementType::U8, {1, 1, 3}};
 
   const auto mark = [&](std::size_t index) -> const Colour* {
     if (index >= expected.size()) return &too_high;
@@ -75,7 +75,7 @@ Array draw_difference(const Array& actual, const Array& expected, std::uint64_t 
   const ValueRange range = ValueRange::of(expected);
   const ImageLayout layout = stacked_layout(longer);
   const std::size_t channels = layout.channels;
-  Array picture(ElementType::U8, {layout.height, layout.width, 3});
+  Array picture(base::ElementType::U8, {layout.height, layout.width, 3});
   for (std::size_t pixel = 0; pixel < longer.size() / channels; ++pixel) {
     const std::size_t first = pixel * channels;
     Colour colour{};

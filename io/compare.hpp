@@ -16,7 +16,7 @@ struct Mismatch {
 };
 
 struct Comparison {
-  Shape shape;
+  base::Shape shape;
   std::size_t differing = 0;  ///< elements that differ by more than the tolerance
   std::uint64_t largest_difference = 0;
   std::vector<Mismatch> first;  ///< the first few of them

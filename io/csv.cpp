@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/number.hpp"
 #include "io/rows.hpp"
-#include "base/text.hpp"
 
 namespace vcop::io {
 namespace {
@@ -21,12 +21,12 @@ bool starts_as_number(std::string_view text) {
   static constexpr std::array<std::string_view, 8> marks{"\u00A0", "\u200B", "\u2013", "\u2212",
                                                          "\u3000", "\uFEFF", "\uFF0D", "\xA0"};
   while (!text.empty()) {
-    if (std::isdigit(as_bytes(text)[0]) != 0 ||
+    if (std::isdigit(base::as_bytes(text)[0]) != 0 ||
         (text.substr(0, 3) >= "\uFF10" && text.substr(0, 3) <= "\uFF19"))
       return true;
     const auto* mark =
         std::ranges::find_if(marks, [text](std::string_view one) { return text.starts_with(one); });
-    if (mark == marks.end() && (as_bytes(text)[0] >= 0x80 || std::isalpha(text[0]) != 0)) return false;
+    if (mark == marks.end() && (base::as_bytes(text)[0] >= 0x80 || std::isalpha(text[0]) != 0)) return false;
     text.remove_prefix(mark != marks.end() ? mark->size() : 1);
   }
   return false;
@@ -63,7 +63,7 @@ class TableReader {
 
   /// Returns [rows, columns].
   template <typename Visit>
-  Shape read(const Visit& visit) {
+  base::Shape read(const Visit& visit) {
     if (!skip_headings()) return {0, 0};
     const int first_line = rows_.line();
     const std::size_t columns = rows_.cells().size();
@@ -104,7 +104,7 @@ class TableReader {
     if (heading.size() > rows_.cells().size() && heading.size() == rows_.width()) {
       reject_data({path_, rows_.line(), 1},
                   fmt::format("a value is missing under the heading '{}'",
-                              printable(heading.back().text.substr(0, 40))),
+                              base::printable(heading.back().text.substr(0, 40))),
                   {"fill the column, or remove its heading"});
     }
     if (heading.size() != rows_.cells().size() || heading.size() < 2) return;
@@ -136,13 +136,13 @@ class TableReader {
   }
 
   [[noreturn]] void reject_cell(const Cell& cell, Number::Status status) const {
-    const Place place{path_, rows_.line(), cell.column};
-    const std::string shown = printable(cell.text.substr(0, 40));
+    const base::Place place{path_, rows_.line(), cell.column};
+    const std::string shown = base::printable(cell.text.substr(0, 40));
     if (cell.text.empty()) {
       reject_data(place, "a value is missing here", {"write 0 if that is what it means"});
     }
     if (status == Number::Status::TooLarge) {
-      throw Error("value-range", place, fmt::format("the value {} fits no buffer", shown));
+      throw base::Error("value-range", place, fmt::format("the value {} fits no buffer", shown));
     }
     if (status == Number::Status::Fraction) {
       reject_data(place, fmt::format("{} is not a whole number", shown),
@@ -159,10 +159,10 @@ class TableReader {
   const std::string& path_;
 };
 
-ElementType narrowest_type(ValueRange range) {
-  using enum ElementType;
-  for (const ElementType type : {U8, S8, U16, S16, U32, S32}) {
-    if (range.least >= min_value(type) && range.most <= max_value(type)) return type;
+base::ElementType narrowest_type(ValueRange range) {
+  using enum base::ElementType;
+  for (const base::ElementType type : {U8, S8, U16, S16, U32, S32}) {
+    if (range.least >= min_of(type) && range.most <= max_of(type)) return type;
   }
   return S64;
 }
@@ -170,7 +170,7 @@ ElementType narrowest_type(ValueRange range) {
 }  // namespace
 
 Array read_csv(FileBytes bytes, const std::string& path) {
-  const std::string text = decode_text(std::exchange(bytes, {}), path);
+  const std::string text = base::decode_text(std::exchange(bytes, {}), path);
   if (text.find('\0') != std::string::npos) {
     reject_data({path}, "this is not a text file: it holds a zero byte",
                 {"export a spreadsheet as CSV; save UTF-16 with its byte-order mark; give raw bytes the "
@@ -178,8 +178,9 @@ Array read_csv(FileBytes bytes, const std::string& path) {
   }
   // The first pass finds the shape and the type, so that the array is no larger than it has to be.
   ValueRange range;
-  const Shape shape = TableReader(text, path).read([&range](std::int64_t value) { range.include(value); });
-  const ElementType type = narrowest_type(range);
+  const base::Shape shape =
+      TableReader(text, path).read([&range](std::int64_t value) { range.include(value); });
+  const base::ElementType type = narrowest_type(range);
   Array array(type, shape, FileBytes(decoded_size(type, shape, path)));
   std::size_t index = 0;
   TableReader(text, path).read([&](std::int64_t value) { array.set(index++, value); });

@@ -8,20 +8,21 @@
 
 #include <fmt/core.h>
 
-#include "io/formats.hpp"
-#include "io/output.hpp"
 #include "base/text.hpp"
+#include "io/formats.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
 
 namespace vcop::io {
 namespace {
 
 Array read_raw(FileBytes bytes, const std::string& /*path*/) {
-  const Shape shape{std::ssize(bytes)};
-  return {ElementType::U8, shape, std::move(bytes)};
+  const base::Shape shape{std::ssize(bytes)};
+  return {base::ElementType::U8, shape, std::move(bytes)};
 }
 
 void write_raw(const Array& array, const std::string& /*path*/, const Sink& sink) {
-  sink(as_text(array.bytes()));
+  sink(base::as_text(array.bytes()));
 }
 
 void write_columns(const Array& array, const std::string& /*path*/, const Sink& sink) {
@@ -56,8 +57,8 @@ const Format& format_of(const std::string& path) {
     if (lower.ends_with(format.extension)) return format;
     known += fmt::format(" {}", format.extension);
   }
-  throw Error("unknown-format", {path}, "the file's extension is not that of a data format",
-              {"the formats are" + known});
+  throw base::Error("unknown-format", {path}, "the file's extension is not that of a data format",
+                    {"the formats are" + known});
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ Data decode_data(std::span<const std::uint8_t> bytes, const std::string& path) {
   return {format.read({bytes.begin(), bytes.end()}, path), {path}, format.kind};
 }
 
-void check_format(const std::string& path, const Shape& shape) {
+void check_format(const std::string& path, const base::Shape& shape) {
   const Format& format = format_of(path);
   if (format.kind != Data::Kind::Image) return;
   const std::optional layout = ImageLayout::of(shape);
@@ -80,9 +81,10 @@ void check_format(const std::string& path, const Shape& shape) {
   const char* held = format.channels == 1   ? "[height, width]"
                      : format.channels == 3 ? "[height, width, 3]"
                                             : "[height, width], with up to 4 channels";
-  throw Error("shape-mismatch", {path},
-              fmt::format("a {} file holds {}, not {}", format.extension, held, format_shape(shape)),
-              {"save it as .npy, which holds any shape"});
+  throw base::Error(
+      "shape-mismatch", {path},
+      fmt::format("a {} file holds {}, not {}", format.extension, held, base::format_shape(shape)),
+      {"save it as .npy, which holds any shape"});
 }
 
 void write_data(OutputFile& file, const Array& array) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Data files: reading them, fitting what they hold to a buffer, and writing them. Failures throw io::Error.
+// Data files: reading them, fitting what they hold to a buffer, and writing them. Failures throw base::Error.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/array.hpp"
 #include "base/error.hpp"
+#include "io/array.hpp"
 
 namespace vcop::io {
 
@@ -30,7 +30,7 @@ struct Data {
 
   Array array;
   /// Where it came from, for errors.
-  Place origin;
+  base::Place origin;
   Kind kind = Kind::Shaped;
 };
 
@@ -41,17 +41,18 @@ Data decode_data(std::span<const std::uint8_t> bytes, const std::string& path);
 
 /// The shape that `data` gives a buffer of `rank` dimensions. Raw bytes, an empty array and another rank give
 /// none. Any image has one for rank 2, so that fit() is the one to explain why a colour image is not grey.
-std::optional<Shape> shape_for_rank(const Data& data, std::size_t rank);
+std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank);
 
 /// Whether fit() would accept the shape of `data`, whatever its values.
-bool shape_fits(const Data& data, ElementType type, const Shape& shape);
+bool shape_fits(const Data& data, base::ElementType type, const base::Shape& shape);
 
 /// An array of exactly this type and shape. Nothing is clipped, padded or cut. Move `data` in, and nothing is
 /// copied unless it must be converted. Errors call the buffer `target`.
-Array fit(Data data, ElementType type, const Shape& shape, std::string_view target = "the buffer");
+Array fit(Data data, base::ElementType type, const base::Shape& shape,
+          std::string_view target = "the buffer");
 
 /// Throws unless the format of `path` can hold an array of this shape. (An image may still refuse a value.)
-void check_format(const std::string& path, const Shape& shape);
+void check_format(const std::string& path, const base::Shape& shape);
 
 /// Writes in the format of the file's extension, and leaves the commit to the caller.
 void write_data(OutputFile& file, const Array& array);

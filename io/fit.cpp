@@ -13,7 +13,7 @@ namespace {
 using Kind = Data::Kind;
 
 /// Dimensions of 1 do not change the order of the elements.
-Shape without_ones(Shape shape) {
+base::Shape without_ones(base::Shape shape) {
   std::erase(shape, 1);
   return shape;
 }
@@ -21,109 +21,112 @@ Shape without_ones(Shape shape) {
 bool has_channels(const Data& data) { return data.kind == Kind::Image && data.array.shape().size() == 3; }
 
 /// How many of an image's channels a buffer of this shape takes: all, all but alpha, or one.
-std::optional<std::int64_t> channels_taken(const Shape& image, const Shape& shape) {
+std::optional<std::int64_t> channels_taken(const base::Shape& image, const base::Shape& shape) {
   for (const std::int64_t channels : {image[2], std::min<std::int64_t>(image[2], 3), std::int64_t{1}}) {
     if (without_ones({image[0], image[1], channels}) == without_ones(shape)) return channels;
   }
   return std::nullopt;
 }
 
-[[noreturn]] void reject_shape(const Data& data, ElementType type, const Shape& shape,
+[[noreturn]] void reject_shape(const Data& data, base::ElementType type, const base::Shape& shape,
                                std::string_view target) {
-  const Shape& found = data.array.shape();
-  const std::string wanted = fmt::format("{} is {} {}", target, type_name(type), format_shape(shape));
+  const base::Shape& found = data.array.shape();
+  const std::string wanted = fmt::format("{} is {} {}", target, base::name(type), base::format_shape(shape));
   if (data.kind == Kind::Raw) {
-    throw Error("shape-mismatch", data.origin,
-                fmt::format("the file has {} bytes, but {}, which takes {}", data.array.size(), wanted,
-                            element_count(shape) * element_size(type)),
-                {"raw bytes have no shape of their own; -D sets the program's dimensions"});
+    throw base::Error("shape-mismatch", data.origin,
+                      fmt::format("the file has {} bytes, but {}, which takes {}", data.array.size(), wanted,
+                                  base::element_count(shape) * size_of(type)),
+                      {"raw bytes have no shape of their own; -D sets the program's dimensions"});
   }
   if (data.array.size() == 0) {
-    throw Error("shape-mismatch", data.origin, "there are no values, but " + wanted);
+    throw base::Error("shape-mismatch", data.origin, "there are no values, but " + wanted);
   }
-  std::vector<std::string> notes;
-  if (found.size() == 2 && shape == Shape{found[1], found[0]}) {
+  std::vector<base::Remark> notes;
+  if (found.size() == 2 && shape == base::Shape{found[1], found[0]}) {
     notes.emplace_back("shapes are [height, width], and these are each other's transpose");
-  } else if (data.kind == Kind::Text && shape.size() == 2 && found == Shape{shape[0] + 1, shape[1]}) {
+  } else if (data.kind == Kind::Text && shape.size() == 2 && found == base::Shape{shape[0] + 1, shape[1]}) {
     notes.emplace_back("if the first row numbers the columns, remove it or start it with #");
   }
-  throw Error("shape-mismatch", data.origin,
-              fmt::format("the {} has the shape {}, but {}", data.kind == Kind::Image ? "image" : "data",
-                          format_shape(found), wanted),
-              notes);
+  throw base::Error(
+      "shape-mismatch", data.origin,
+      fmt::format("the {} has the shape {}, but {}", data.kind == Kind::Image ? "image" : "data",
+                  base::format_shape(found), wanted),
+      notes);
 }
 
 /// Keeps the first `kept` channels, if the others say nothing.
 void drop_channels(Data& data, std::size_t kept, std::string_view target) {
   Array& image = data.array;
-  const Shape plane{image.shape()[0], image.shape()[1]};
+  const base::Shape plane{image.shape()[0], image.shape()[1]};
   const std::size_t channels = image.shape()[2];
   if (kept == channels) return;
   const std::size_t pixels = image.size() / channels;
   for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
     const auto sample = [&](std::size_t channel) { return image.get(pixel * channels + channel); };
     if (kept == 1 && channels >= 3 && (sample(0) != sample(1) || sample(0) != sample(2))) {
-      throw Error("colour-image", data.origin,
-                  fmt::format("the image is in colour, but {} is grey: the pixel at {} is ({}, {}, {})",
-                              target, format_position(plane, pixel), sample(0), sample(1), sample(2)),
-                  {"convert it to grey first: `vcop run rgb_to_gray --in src=IMAGE --out dst=gray.png`, or "
-                   "ImageMagick's `convert IMAGE -colorspace Gray gray.png`"});
+      throw base::Error(
+          "colour-image", data.origin,
+          fmt::format("the image is in colour, but {} is grey: the pixel at {} is ({}, {}, {})", target,
+                      base::format_position(plane, pixel), sample(0), sample(1), sample(2)),
+          {"convert it to grey first: `vcop run rgb_to_gray --in src=IMAGE --out dst=gray.png`, or "
+           "ImageMagick's `convert IMAGE -colorspace Gray gray.png`"});
     }
-    if (channels % 2 == 0 && sample(channels - 1) != max_value(image.type())) {
-      throw Error(
+    if (channels % 2 == 0 && sample(channels - 1) != max_of(image.type())) {
+      throw base::Error(
           "transparent-image", data.origin,
           fmt::format("the pixel at {} is not opaque, and {} has no alpha channel",
-                      format_position(plane, pixel), target),
+                      base::format_position(plane, pixel), target),
           {"remove the transparency first, as ImageMagick's `convert IMAGE -alpha remove opaque.png` does"});
     }
     for (std::size_t channel = 0; channel < kept; ++channel) {
       image.set(pixel * kept + channel, sample(channel));
     }
   }
-  const ElementType type = image.type();
+  const base::ElementType type = image.type();
   FileBytes bytes = std::move(image).take_bytes();
-  bytes.resize(pixels * kept * element_size(type));
+  bytes.resize(pixels * kept * size_of(type));
   bytes.shrink_to_fit();
   data.array = {type, ImageLayout{plane[0], plane[1], static_cast<std::int64_t>(kept)}.shape(),
                 std::move(bytes)};
 }
 
-void require_range(const Data& data, ElementType type, std::string_view target) {
+void require_range(const Data& data, base::ElementType type, std::string_view target) {
   const Array& array = data.array;
-  const std::int64_t least = min_value(type);
-  const std::int64_t most = max_value(type);
+  const std::int64_t least = min_of(type);
+  const std::int64_t most = max_of(type);
   for (std::size_t index = 0, size = array.size(); index < size; ++index) {
     const std::int64_t value = array.get(index);
     if (value >= least && value <= most) continue;
-    std::vector<std::string> notes;
-    if (data.kind == Kind::Image && array.type() == ElementType::U16 && element_size(type) == 1) {
+    std::vector<base::Remark> notes;
+    if (data.kind == Kind::Image && array.type() == base::ElementType::U16 && size_of(type) == 1) {
       notes.emplace_back("the image has 16 bits a sample; save it with 8");
     }
-    throw Error("value-range", data.origin,
-                fmt::format("the value {} at {} does not fit {}, whose type {} holds {} to {}", value,
-                            format_position(array.shape(), index), target, type_name(type), least, most),
-                notes);
+    throw base::Error(
+        "value-range", data.origin,
+        fmt::format("the value {} at {} does not fit {}, whose type {} holds {} to {}", value,
+                    base::format_position(array.shape(), index), target, base::name(type), least, most),
+        notes);
   }
 }
 
 }  // namespace
 
-std::optional<Shape> shape_for_rank(const Data& data, std::size_t rank) {
-  const Shape& shape = data.array.shape();
+std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank) {
+  const base::Shape& shape = data.array.shape();
   if (data.kind == Kind::Raw || data.array.size() == 0) return std::nullopt;
   if (shape.size() == rank) return shape;
-  if (has_channels(data) && rank == 2) return Shape{shape[0], shape[1]};
+  if (has_channels(data) && rank == 2) return base::Shape{shape[0], shape[1]};
   if (data.kind != Kind::Shaped && rank == 1 && without_ones(shape).size() <= 1) {
-    return Shape{element_count(shape)};
+    return base::Shape{base::element_count(shape)};
   }
   return std::nullopt;
 }
 
-bool shape_fits(const Data& data, ElementType type, const Shape& shape) {
-  const Shape& found = data.array.shape();
-  const auto count = static_cast<std::size_t>(element_count(shape));
+bool shape_fits(const Data& data, base::ElementType type, const base::Shape& shape) {
+  const base::Shape& found = data.array.shape();
+  const auto count = static_cast<std::size_t>(base::element_count(shape));
   if (data.kind == Kind::Raw) {
-    return data.array.size() % element_size(type) == 0 && data.array.size() / element_size(type) == count;
+    return data.array.size() % size_of(type) == 0 && data.array.size() / size_of(type) == count;
   }
   if (has_channels(data)) return channels_taken(found, shape).has_value();
   if (data.array.size() != count) return false;
@@ -132,13 +135,13 @@ bool shape_fits(const Data& data, ElementType type, const Shape& shape) {
   return data.kind == Kind::Text && (without_ones(found).size() <= 1 || found.back() == shape.back());
 }
 
-Array fit(Data data, ElementType type, const Shape& shape, std::string_view target) {
+Array fit(Data data, base::ElementType type, const base::Shape& shape, std::string_view target) {
   if (!shape_fits(data, type, shape)) reject_shape(data, type, shape, target);
   if (has_channels(data)) drop_channels(data, *channels_taken(data.array.shape(), shape), target);
   if (data.kind == Kind::Raw) return {type, shape, std::move(data.array).take_bytes()};
   data.array.reshape(shape);
   if (data.array.type() != type) require_range(data, type, target);
-  if (element_size(data.array.type()) == element_size(type)) {
+  if (size_of(data.array.type()) == size_of(type)) {
     return {type, shape, std::move(data.array).take_bytes()};
   }
   Array result(type, shape);

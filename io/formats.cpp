@@ -4,27 +4,27 @@
 
 #include <fmt/core.h>
 
-#include "io/data.hpp"
 #include "base/text.hpp"
+#include "io/data.hpp"
 
 namespace vcop::io {
 
-void reject_data(Place place, const std::string& message, std::vector<std::string> notes) {
-  throw Error("bad-data", std::move(place), message, std::move(notes));
+void reject_data(base::Place place, const std::string& message, std::vector<base::Remark> notes) {
+  throw base::Error("bad-data", std::move(place), message, std::move(notes));
 }
 
-std::size_t decoded_size(ElementType type, const Shape& shape, const std::string& path) {
-  const auto count = static_cast<std::size_t>(element_count(shape));
-  if (count > max_data_bytes / element_size(type)) {
-    throw Error("too-large", {path},
-                fmt::format("the file describes {} {}, which passes the limit of 1 GB", type_name(type),
-                            format_shape(shape)));
+std::size_t decoded_size(base::ElementType type, const base::Shape& shape, const std::string& path) {
+  const auto count = static_cast<std::size_t>(base::element_count(shape));
+  if (count > max_data_bytes / size_of(type)) {
+    throw base::Error("too-large", {path},
+                      fmt::format("the file describes {} {}, which passes the limit of 1 GB",
+                                  base::name(type), base::format_shape(shape)));
   }
-  return count * element_size(type);
+  return count * size_of(type);
 }
 
 void swap_bytes(Array& array) {
-  const std::size_t size = element_size(array.type());
+  const std::size_t size = size_of(array.type());
   if (size == 1) return;
   const std::span bytes = array.bytes();
   for (std::size_t at = 0; at < bytes.size(); at += size) std::ranges::reverse(bytes.subspan(at, size));
@@ -36,9 +36,9 @@ ValueRange ValueRange::of(const Array& array) {
   return range;
 }
 
-std::optional<ImageLayout> ImageLayout::of(Shape shape) {
+std::optional<ImageLayout> ImageLayout::of(base::Shape shape) {
   constexpr std::int64_t max_channels = 4;
-  if (element_count(shape) == 0) return std::nullopt;
+  if (base::element_count(shape) == 0) return std::nullopt;
   const std::size_t rank = !shape.empty() && shape.back() <= max_channels ? 3 : 2;
   while (shape.size() > rank && shape.front() == 1) shape.erase(shape.begin());
   if (shape.size() > rank) return std::nullopt;
@@ -53,18 +53,18 @@ void for_each_image_row(const Array& array, const std::string& path, const Sink&
   const std::int64_t most = wide ? 0xFFFF : 0xFF;
   std::string row;
   for (std::size_t first = 0; first < array.size(); first += length) {
-    if (array.type() == ElementType::U8) {
-      sink(as_text(array.bytes().subspan(first, length)));
+    if (array.type() == base::ElementType::U8) {
+      sink(base::as_text(array.bytes().subspan(first, length)));
       continue;
     }
     row.clear();
     for (std::size_t index = first; index < first + length; ++index) {
       const std::int64_t value = array.get(index);
       if (value < 0 || value > most) {
-        throw Error("value-range", {path},
-                    fmt::format("the value {} at {} does not fit an image, which holds 0 to {}", value,
-                                format_position(array.shape(), index), most),
-                    {"save it as .npy or .csv, which hold any value"});
+        throw base::Error("value-range", {path},
+                          fmt::format("the value {} at {} does not fit an image, which holds 0 to {}", value,
+                                      base::format_position(array.shape(), index), most),
+                          {"save it as .npy or .csv, which hold any value"});
       }
       if (wide) row += static_cast<char>(value >> 8);
       row += static_cast<char>(value);

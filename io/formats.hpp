@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "io/array.hpp"
 #include "base/error.hpp"
+#include "io/array.hpp"
 #include "io/print.hpp"
 
 namespace vcop::io {
@@ -28,10 +28,11 @@ void write_npy(const Array& array, const std::string& path, const Sink& sink);
 void write_csv(const Array& array, const std::string& path, const Sink& sink);
 
 /// Throws "bad-data".
-[[noreturn]] void reject_data(Place place, const std::string& message, std::vector<std::string> notes = {});
+[[noreturn]] void reject_data(base::Place place, const std::string& message,
+                              std::vector<base::Remark> notes = {});
 
 /// The bytes of the array that a file describes. Throws "too-large" past max_data_bytes.
-std::size_t decoded_size(ElementType type, const Shape& shape, const std::string& path);
+std::size_t decoded_size(base::ElementType type, const base::Shape& shape, const std::string& path);
 
 /// Reverses the bytes of each element, between little-endian and big-endian.
 void swap_bytes(Array& array);
@@ -54,13 +55,15 @@ struct ImageLayout {
   std::int64_t width = 0;
   std::int64_t channels = 1;
 
-  static std::optional<ImageLayout> of(Shape shape);
+  static std::optional<ImageLayout> of(base::Shape shape);
   /// Grey has two dimensions.
-  Shape shape() const { return channels == 1 ? Shape{height, width} : Shape{height, width, channels}; }
+  base::Shape shape() const {
+    return channels == 1 ? base::Shape{height, width} : base::Shape{height, width, channels};
+  }
 };
 
 /// Bytes in each sample of an image file: 1 for an array of bytes, else 2.
-inline std::size_t sample_size(const Array& array) { return element_size(array.type()) == 1 ? 1 : 2; }
+inline std::size_t sample_size(const Array& array) { return size_of(array.type()) == 1 ? 1 : 2; }
 
 /// Passes each row of an image to `sink`, as big-endian samples. Throws if a value does not fit one.
 void for_each_image_row(const Array& array, const std::string& path, const Sink& sink);

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "io/formats.hpp"
 #include "base/text.hpp"
+#include "io/formats.hpp"
 
 namespace vcop::io {
 namespace {
@@ -16,19 +16,19 @@ constexpr std::string_view npy_magic = "\x93NUMPY";
 
 struct NpyType {
   std::string_view code;
-  ElementType type;
+  base::ElementType type;
 };
 
 /// The first row of each type is the one that is written.
-constexpr std::array<NpyType, 9> npy_types{{{"i1", ElementType::S8},
-                                            {"u1", ElementType::U8},
-                                            {"i2", ElementType::S16},
-                                            {"u2", ElementType::U16},
-                                            {"i4", ElementType::S32},
-                                            {"u4", ElementType::U32},
-                                            {"i8", ElementType::S64},
-                                            {"u8", ElementType::S64},
-                                            {"b1", ElementType::U8}}};
+constexpr std::array<NpyType, 9> npy_types{{{"i1", base::ElementType::S8},
+                                            {"u1", base::ElementType::U8},
+                                            {"i2", base::ElementType::S16},
+                                            {"u2", base::ElementType::U16},
+                                            {"i4", base::ElementType::S32},
+                                            {"u4", base::ElementType::U32},
+                                            {"i8", base::ElementType::S64},
+                                            {"u8", base::ElementType::S64},
+                                            {"b1", base::ElementType::U8}}};
 
 /// The text of {'descr': '<i4', 'fortran_order': False, 'shape': (2, 3), }
 class NpyHeader {
@@ -43,7 +43,8 @@ class NpyHeader {
     if (version < 1 || version > 3) damaged(fmt::format("its version is {}, not 1, 2 or 3", version));
     const std::size_t length_size = version == 1 ? 2 : 4;
     std::size_t length = 0;
-    for (std::size_t byte = length_size; byte-- > 0;) length = length << 8 | as_bytes(file)[length_at + byte];
+    for (std::size_t byte = length_size; byte-- > 0;)
+      length = length << 8 | base::as_bytes(file)[length_at + byte];
     size_ = length_at + length_size + length;
     if (size_ > file.size()) damaged("it ends too early");
     text_ = file.substr(size_ - length, length);
@@ -65,11 +66,11 @@ class NpyHeader {
   }
 
   /// A scalar is a list of one.
-  Shape shape() const {
+  base::Shape shape() const {
     constexpr std::size_t max_rank = 64;
     std::string_view text = value_of("shape");
     if (!text.starts_with('(')) damaged("'shape' is not a tuple");
-    Shape shape;
+    base::Shape shape;
     for (text = after(text.substr(1), " "); !text.starts_with(')'); text = after(text, "L, ")) {
       std::int64_t extent = 0;
       const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), extent);
@@ -77,7 +78,7 @@ class NpyHeader {
       shape.push_back(extent);
       text.remove_prefix(end - text.data());
     }
-    return shape.empty() ? Shape{1} : shape;
+    return shape.empty() ? base::Shape{1} : shape;
   }
 
  private:
@@ -108,17 +109,17 @@ const NpyType& find_npy_type(std::string_view descr, const std::string& path) {
   reject_data({path},
               code.starts_with('f') ? "the array holds floating-point numbers, not integers"
                                     : fmt::format("the array's type is '{}', not an integer type",
-                                                  printable(descr.substr(0, 24))),
+                                                  base::printable(descr.substr(0, 24))),
               {"convert it before saving: numpy.save(path, array.round().astype(numpy.int32))"});
 }
 
 Array from_column_major(const Array& source) {
-  const Shape& shape = source.shape();
+  const base::Shape& shape = source.shape();
   Array result(source.type(), shape);
   if (result.size() == 0) return result;
-  Shape strides(shape.size(), 1);
+  base::Shape strides(shape.size(), 1);
   for (std::size_t axis = 1; axis < shape.size(); ++axis) strides[axis] = strides[axis - 1] * shape[axis - 1];
-  Shape position(shape.size());
+  base::Shape position(shape.size());
   std::int64_t from = 0;
   for (std::size_t to = 0; to < result.size(); ++to) {
     result.set(to, source.get(from));
@@ -135,24 +136,25 @@ Array from_column_major(const Array& source) {
 void require_63_bits(const Array& array, const std::string& path) {
   for (std::size_t index = 0; index < array.size(); ++index) {
     if (array.get(index) >= 0) continue;
-    throw Error("value-range", {path},
-                fmt::format("the value {} at {} fits no buffer", static_cast<std::uint64_t>(array.get(index)),
-                            format_position(array.shape(), index)));
+    throw base::Error(
+        "value-range", {path},
+        fmt::format("the value {} at {} fits no buffer", static_cast<std::uint64_t>(array.get(index)),
+                    base::format_position(array.shape(), index)));
   }
 }
 
 }  // namespace
 
 Array read_npy(FileBytes bytes, const std::string& path) {
-  const NpyHeader header(as_text(bytes), path);
+  const NpyHeader header(base::as_text(bytes), path);
   const std::string descr = header.descr();
   const NpyType& type = find_npy_type(descr, path);
-  const Shape shape = header.shape();
+  const base::Shape shape = header.shape();
   const bool fortran_order = header.fortran_order();
   const std::size_t size = decoded_size(type.type, shape, path);
   if (bytes.size() - header.size() != size) {
     reject_data({path}, fmt::format("the header claims the shape {}, but {} bytes follow it instead of {}",
-                                    format_shape(shape), bytes.size() - header.size(), size));
+                                    base::format_shape(shape), bytes.size() - header.size(), size));
   }
   bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(header.size()));
   Array array(type.type, shape, std::move(bytes));
@@ -165,17 +167,17 @@ Array read_npy(FileBytes bytes, const std::string& path) {
 void write_npy(const Array& array, const std::string& /*path*/, const Sink& sink) {
   constexpr std::size_t alignment = 64;
   constexpr std::size_t prefix_size = npy_magic.size() + 4;
-  const std::string extents = format_shape(array.shape());
+  const std::string extents = base::format_shape(array.shape());
   std::string header =
       fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                  element_size(array.type()) == 1 ? '|' : '<',
+                  size_of(array.type()) == 1 ? '|' : '<',
                   std::ranges::find(npy_types, array.type(), &NpyType::type)->code,
                   extents.substr(1, extents.size() - 2), array.shape().size() == 1 ? "," : "");
   header.append(alignment - 1 - (prefix_size + header.size()) % alignment, ' ') += '\n';
   sink(npy_magic);
   sink(std::string{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)});
   sink(header);
-  sink(as_text(array.bytes()));
+  sink(base::as_text(array.bytes()));
 }
 
 }  // namespace vcop::io

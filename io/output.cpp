@@ -175,17 +175,17 @@ void OutputFile::commit_together(std::span<OutputFile* const> files) {
 }
 
 void OutputFile::fail(int error_number) const {
-  std::vector<std::string> notes;
+  std::vector<base::Remark> notes;
   if (error_number == ENOENT && !path_.empty()) notes.emplace_back("its folder must exist");
-  throw Error("cannot-write", {path_},
-              "cannot write the file: " + std::generic_category().message(error_number), notes);
+  throw base::Error("cannot-write", {path_},
+                    "cannot write the file: " + std::generic_category().message(error_number), notes);
 }
 
 OutputFile& OutputSet::open(const std::string& path) {
   OutputFile file(path);
   for (const OutputFile& other : files_) {
     if (!file.target_.empty() && other.target_ == file.target_) {
-      throw Error("cannot-write", {path}, "two outputs name this file", {"give each its own"});
+      throw base::Error("cannot-write", {path}, "two outputs name this file", {"give each its own"});
     }
   }
   return files_.emplace_back(std::move(file));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Files that are written whole or not at all. Failures throw io::Error, named "cannot-write".
+// Files that are written whole or not at all. Failures throw base::Error, named "cannot-write".
 
 #include <deque>
 #include <span>

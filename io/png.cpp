@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 #include <png.h>
 
-#include "io/formats.hpp"
 #include "base/text.hpp"
+#include "io/formats.hpp"
 
 namespace vcop::io {
 namespace {
@@ -56,7 +56,7 @@ class PngCodec {
   }
 
   [[noreturn]] void fail() const {
-    if (direction_ == Direction::Write) throw Error("cannot-write", {path_}, message_.data());
+    if (direction_ == Direction::Write) throw base::Error("cannot-write", {path_}, message_.data());
     reject_data({path_}, fmt::format("the PNG file is damaged: {}", message_.data()));
   }
 
@@ -74,7 +74,7 @@ void take_png_bytes(png_structp png, png_bytep target, std::size_t count) {
 
 void keep_png_bytes(png_structp png, png_bytep source, std::size_t count) {
   try {
-    static_cast<std::string*>(png_get_io_ptr(png))->append(as_text({source, count}));
+    static_cast<std::string*>(png_get_io_ptr(png))->append(base::as_text({source, count}));
     return;
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a longjmp must not leave a handler
   }
@@ -163,8 +163,8 @@ Array read_png(FileBytes bytes, const std::string& path) {
 
   const bool indexed = png_get_color_type(codec.png, codec.info) == PNG_COLOR_TYPE_PALETTE;
   const Palette palette = indexed ? Palette::of(codec) : Palette{};
-  const ElementType type =
-      png_get_bit_depth(codec.png, codec.info) == 16 ? ElementType::U16 : ElementType::U8;
+  const base::ElementType type =
+      png_get_bit_depth(codec.png, codec.info) == 16 ? base::ElementType::U16 : base::ElementType::U8;
   const ImageLayout layout{
       png_get_image_height(codec.png, codec.info), png_get_image_width(codec.png, codec.info),
       static_cast<std::int64_t>(indexed ? palette.channels() : png_get_channels(codec.png, codec.info))};
@@ -201,7 +201,7 @@ void write_png(const Array& array, const std::string& path, const Sink& sink) {
     png_write_info(codec.png, codec.info);
   });
   for_each_image_row(array, path, [&](std::string_view row) {
-    codec.guard([&] { png_write_row(codec.png, as_bytes(row).data()); });
+    codec.guard([&] { png_write_row(codec.png, base::as_bytes(row).data()); });
     sink(encoded);
     encoded.clear();
   });

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "io/formats.hpp"
 #include "base/text.hpp"
+#include "io/formats.hpp"
 
 namespace vcop::io {
 namespace {
@@ -35,7 +35,7 @@ struct PnmNumbers {
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     if (error != std::errc{} || end != word.data() + word.size() || value < least || value > most) {
       reject_data({path}, fmt::format("{} is '{}', but must be a number from {} to {}", what,
-                                      printable(word.substr(0, 24)), least, most));
+                                      base::printable(word.substr(0, 24)), least, most));
     }
     rest.remove_prefix(word.size());
     return value;
@@ -46,7 +46,7 @@ struct PnmHeader {
   ImageLayout layout;
   std::int64_t maximum = 0;
 
-  ElementType type() const { return maximum > 0xFF ? ElementType::U16 : ElementType::U8; }
+  base::ElementType type() const { return maximum > 0xFF ? base::ElementType::U16 : base::ElementType::U8; }
 };
 
 [[noreturn]] void reject_pnm_size(const PnmHeader& header, std::string_view found, const std::string& path) {
@@ -55,8 +55,8 @@ struct PnmHeader {
 }
 
 Array read_plain_samples(PnmNumbers& numbers, const PnmHeader& header) {
-  const Shape shape = header.layout.shape();
-  if (std::cmp_greater(element_count(shape), numbers.rest.size() / 2)) {
+  const base::Shape shape = header.layout.shape();
+  if (std::cmp_greater(base::element_count(shape), numbers.rest.size() / 2)) {
     reject_pnm_size(header, "the file is too short for them", numbers.path);
   }
   Array image(header.type(), shape);
@@ -76,11 +76,11 @@ std::size_t binary_samples_start(std::string_view file, PnmNumbers& numbers, std
 }
 
 void require_pnm_maximum(const Array& image, std::int64_t maximum, const std::string& path) {
-  if (maximum == max_value(image.type())) return;
+  if (maximum == max_of(image.type())) return;
   for (std::size_t index = 0; index < image.size(); ++index) {
     if (image.get(index) <= maximum) continue;
     reject_data({path}, fmt::format("the sample {} at {} is above the header's maximum of {}",
-                                    image.get(index), format_position(image.shape(), index), maximum));
+                                    image.get(index), base::format_position(image.shape(), index), maximum));
   }
 }
 
@@ -88,10 +88,10 @@ void require_pnm_maximum(const Array& image, std::int64_t maximum, const std::st
 
 Array read_pnm(FileBytes bytes, const std::string& path) {
   // Only a plain image, saved by a text editor, can start with a byte-order mark.
-  const std::string decoded = !bytes.empty() && bytes[0] != 'P' ? decode_text(bytes, path) : "";
-  const std::string_view file = decoded.empty() ? as_text(bytes) : decoded;
+  const std::string decoded = !bytes.empty() && bytes[0] != 'P' ? base::decode_text(bytes, path) : "";
+  const std::string_view file = decoded.empty() ? base::as_text(bytes) : decoded;
   const bool plain = file.starts_with("P2") || file.starts_with("P3");
-  if (!plain && !as_text(bytes).starts_with("P5") && !as_text(bytes).starts_with("P6")) {
+  if (!plain && !base::as_text(bytes).starts_with("P5") && !base::as_text(bytes).starts_with("P6")) {
     reject_data({path}, "this is not a PGM or PPM file, which starts with P2, P3, P5 or P6");
   }
   PnmNumbers numbers{file.substr(2), path};

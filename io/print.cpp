@@ -8,7 +8,7 @@
 namespace vcop::io {
 
 void print_array(const Array& array, const Sink& sink) {
-  const Shape& shape = array.shape();
+  const base::Shape& shape = array.shape();
   const std::size_t row = shape.empty() ? 1 : shape.back();
   const std::size_t plane = shape.size() < 2 ? row : row * shape[shape.size() - 2];
   const auto [least, most] = ValueRange::of(array);

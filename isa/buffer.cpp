@@ -17,7 +17,7 @@ std::int64_t capped_product(std::int64_t a, std::int64_t b) {
 
 }  // namespace
 
-Shape Buffer::saved_shape() const { return tables == 0 ? shape : Shape{tables, shape.back()}; }
+base::Shape Buffer::saved_shape() const { return tables == 0 ? shape : base::Shape{tables, shape.back()}; }
 
 std::int64_t Buffer::element_count() const {
   std::int64_t count = std::max(tables, 1);

@@ -6,10 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "base/element_type.hpp"
+#include "base/shape.hpp"
+#include "base/source.hpp"
 #include "isa/memory_map.hpp"
 #include "isa/parameters.hpp"
-#include "base/source.hpp"
-#include "base/element_type.hpp"
 
 namespace vcop::isa {
 
@@ -17,9 +18,6 @@ namespace vcop::isa {
 enum class BufferId : std::uint32_t {};
 
 inline constexpr int max_rank = 4;
-/// Outermost dimension first.
-using Shape = std::vector<std::int64_t>;
-
 /// A named array: in a local memory, or in DDR.
 struct Buffer {
   enum class Kind : std::uint8_t {
@@ -30,8 +28,8 @@ struct Buffer {
 
   std::string name;
   Kind kind = Kind::Local;
-  Type type = Type::U8;
-  Shape shape;          ///< as declared: for parallel tables, the length of one
+  base::ElementType type = base::ElementType::U8;
+  base::Shape shape;    ///< as declared: for parallel tables, the length of one
   Address address = 0;  ///< of a local buffer, in the flat view
   BufferId frame{};     ///< the earlier frame whose elements a view shows
   bool input = false;
@@ -43,11 +41,11 @@ struct Buffer {
   /// Little-endian elements in the order of saved_shape(), repeated until the buffer is full. So one element
   /// fills it, and one table goes to all. Empty if it has no initial contents.
   std::vector<std::uint8_t> contents;
-  Span span;
+  base::Span span;
 
   bool is_local() const { return kind == Kind::Local; }
   /// For parallel tables [tables, length]; else `shape`.
-  Shape saved_shape() const;
+  base::Shape saved_shape() const;
   /// The elements of saved_shape(). This and bytes() saturate at 2^60, so they are safe on any shape.
   std::int64_t element_count() const;
   /// The memory that it takes. Parallel tables fill whole lines.

@@ -9,11 +9,13 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/buffer.hpp"
 #include "base/diagnostic.hpp"
+#include "base/source.hpp"
+#include "base/warning.hpp"
+#include "isa/assertion.hpp"
+#include "isa/buffer.hpp"
 #include "isa/instruction.hpp"
 #include "isa/parameters.hpp"
-#include "base/source.hpp"
 
 namespace vcop::isa {
 
@@ -31,10 +33,13 @@ constexpr std::string_view name(CommandKind kind) {
   return std::array{"COMP", "TLU", "HIST"}[static_cast<int>(kind)];
 }
 
-/// A name that `.reg` gave.
+/// What the source calls a register: a name that `.reg` gave, or a vector of Kernel-C.
 struct RegisterName {
   VReg target;
   std::string name;
+  /// Whether it names the result. In Kernel-C, a register may hold one vector before a statement and another
+  /// after.
+  bool is_result = false;
   bool operator==(const RegisterName&) const = default;
 };
 
@@ -42,8 +47,8 @@ struct RegisterName {
 struct Statement {
   Instruction instruction;
   std::optional<BufferId> buffer{};  ///< the local buffer that its accesses belong to
-  Span span{};
-  WarningSet allowed{};
+  base::Span span{};
+  base::WarningSet allowed{};
   std::vector<RegisterName> names{};  ///< of the registers that it uses
 
   bool operator==(const Statement&) const = default;
@@ -54,6 +59,24 @@ struct Column {
   std::uint32_t slot = 0;            ///< which number of its command or transfer it replaces
   std::vector<std::int32_t> values;  ///< one for each tile
   bool operator==(const Column&) const = default;
+};
+
+/// The low 16 bits of `value` go into a parameter.
+struct ParameterFormula {
+  PReg parameter;
+  Formula value;
+
+  bool operator==(const ParameterFormula&) const = default;
+};
+
+/// What a command that was compiled from Kernel-C keeps of its kernel.
+struct KernelOrigin {
+  std::string kernel;
+  int position = 0;                                ///< among the kernel's commands, from 0
+  std::array<std::string, loop_count> counters{};  ///< the names of I1 to I4; empty for a missing loop
+  std::string repeat_counter{};                    ///< the name that `foreach` declares
+
+  bool operator==(const KernelOrigin&) const = default;
 };
 
 /// A VLOOP with its body and its parameter blocks.
@@ -71,8 +94,9 @@ struct Command {
   /// are rewritten before each tile, so that a patch to another one lasts.
   std::vector<Column> columns;
   std::vector<bool> skipped;  ///< for each tile, whether a trip count of 0 skips it; empty if none does
-  Span span;
-  WarningSet allowed;
+  base::Span span;
+  base::WarningSet allowed;
+  std::optional<KernelOrigin> origin;
 
   /// The 16-bit parameters in one block.
   int block_size() const { return 2 * block_words; }

@@ -30,7 +30,7 @@ std::vector<Form> list_forms() {
   for (const Condition when : all_conditions) {
     if (when != Condition::Always) add(Operation{.opcode = Opcode::Cmov, .when = when});
   }
-  for (const Type type : all_types) {
+  for (const base::ElementType type : base::machine_types) {
     add(ExpandLoad{type});
     for (const auto distribution : values_of<LoadDistribution>(load_distributions())) {
       add(Load{type, distribution});
@@ -54,7 +54,7 @@ std::vector<Form> list_forms() {
   return list;
 }
 
-std::string elements_of(Type type) { return fmt::format("{} elements", name(type)); }
+std::string elements_of(base::ElementType type) { return fmt::format("{} elements", name(type)); }
 
 }  // namespace
 

@@ -3,163 +3,182 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/reporter.hpp"
-#include "asm/limits.hpp"
+#include "base/error.hpp"
 
-namespace vcop::assembler {
+namespace vcop::isa {
 namespace {
 
 /// Whether `&&` or `||` has no need of its second operand.
-constexpr bool is_decided(Op op, std::int64_t first) { return op == (first == 0 ? Op::And : Op::Or); }
-
-std::int64_t read_leaf(Dependencies source, std::int64_t which, const Environment& environment) {
-  switch (source) {
-    case on_tile: return environment.counters[which];
-    case on_repeat: return environment.repeat;
-    case on_element: return environment.element;
-    case on_scratch: return environment.program->buffers[which].base().encode();
-    default: return (*environment.labels)[which];
-  }
+constexpr bool is_decided(Operator op, std::int64_t first) {
+  return op == (first == 0 ? Operator::And : Operator::Or);
 }
 
-[[noreturn]] void fail_to_compute(Op op, std::int64_t a, std::int64_t b, isa::Span span) {
-  if (op == Op::Align && b <= 0) fail("range", span, "the alignment is {}, but must be at least 1", b);
-  if (op == Op::ShiftLeft || op == Op::ShiftRight) check_range(b, {0, 63}, "the shift", span);
-  if (b == 0 && op != Op::Negate && op != Op::Abs) {
-    fail("division-by-zero", span, "this divides {} by zero", a);
+std::int64_t read_leaf(const Formula::Node& leaf, const Environment& environment) {
+  if (leaf.source == on_tile) return environment.counters[leaf.which];
+  if (leaf.source == on_repeat) return environment.repeat;
+  if (leaf.source == on_element) return environment.element;
+  std::array<std::int64_t, max_rank> subscripts{};
+  for (std::size_t n = 0; n < leaf.operands.size(); ++n)
+    subscripts[n] = leaf.operands[n].evaluate(environment);
+  return environment.read(
+      {leaf.source, leaf.which, std::span(subscripts).first(leaf.operands.size()), leaf.span});
+}
+
+[[noreturn]] void fail_to_compute(Operator op, std::int64_t a, std::int64_t b, base::Span span) {
+  if (op == Operator::Align && b <= 0)
+    base::fail("range", span, "the alignment is {}, but must be at least 1", b);
+  if (op == Operator::ShiftLeft || op == Operator::ShiftRight) check_range(b, {0, 63}, "the shift", span);
+  if (b == 0 && op != Operator::Negate && op != Operator::Abs) {
+    base::fail("division-by-zero", span, "this divides {} by zero", a);
   }
-  fail("expression-overflow", span, "the result does not fit 64 bits");
+  base::fail("expression-overflow", span, "the result does not fit 64 bits");
 }
 
 }  // namespace
 
-void check_range(std::int64_t number, Range range, std::string_view what, isa::Span span) {
+void check_range(std::int64_t number, Range range, std::string_view what, base::Span span) {
   if (range.contains(number)) return;
   if (range.hi == std::numeric_limits<std::int64_t>::max()) {
-    fail("range", span, "{} is {}, but must be at least {}", what, number, range.lo);
+    base::fail("range", span, "{} is {}, but must be at least {}", what, number, range.lo);
   }
-  fail("range", span, "{} is {}, but must be {} to {}", what, number, range.lo, range.hi);
+  base::fail("range", span, "{} is {}, but must be {} to {}", what, number, range.lo, range.hi);
 }
 
-struct Value::Formula {
-  enum class Kind : std::uint8_t {
-    Leaf,        ///< its operand says which counter, buffer or use of a label
-    Arithmetic,  ///< `op`, on two operands
-    Choose,
-    Pick,    ///< the index, and then the items
-    Within,  ///< a value, and its two bounds
-  };
-
-  Kind kind;
-  std::vector<Value> operands;
-  isa::Span span{};
-  Op op{};
-  std::string what{};
-  Dependencies dependencies = on_nothing;
-  int depth = 1;
-  std::int64_t cost = 1;
-};
-
-Value Value::make(Formula formula) {
-  Value result;
+Formula Formula::make(Node node) {
+  Formula result;
   std::int64_t total = 0;
   std::int64_t dearest = 0;
-  for (const Value& operand : formula.operands) {
-    result.inherit_buffer(operand);
-    if (!operand.formula_) continue;
-    formula.dependencies |= operand.formula_->dependencies;
-    formula.depth = std::max(formula.depth, operand.formula_->depth + 1);
+  node.dependencies = node.source;
+  for (const Formula& operand : node.operands) {
+    if (node.kind != Node::Kind::Leaf) result.inherit_buffer(operand);
+    if (!operand.node_) continue;
+    node.dependencies |= operand.node_->dependencies;
+    node.depth = std::max(node.depth, operand.node_->depth + 1);
     total += operand.cost();
     dearest = std::max(dearest, operand.cost());
   }
-  formula.cost += formula.kind == Formula::Kind::Pick ? formula.operands[0].cost() + dearest : total;
-  // The assembler's own formulas have no span, and add only a few levels.
-  if (formula.span.line != 0 && (formula.depth > max_formula_depth || formula.cost > max_formula_cost)) {
-    fail(limit_error, formula.span,
-         "with the constants that it uses, the expression is too long to work out");
+  node.cost += node.kind == Node::Kind::Pick ? node.operands[0].cost() + dearest : total;
+  // A front end's own operators have no span, and add only a few levels.
+  if (node.span.line != 0 && (node.depth > max_formula_depth || node.cost > max_formula_cost)) {
+    base::fail(base::limit_error, node.span,
+               "with the constants that it uses, the expression is too long to work out");
   }
-  result.formula_ = std::make_shared<const Formula>(std::move(formula));
+  result.node_ = std::make_shared<const Node>(std::move(node));
   return result;
 }
 
-Value Value::leaf(Dependencies source, std::size_t which) {
-  return make(
-      {.kind = Formula::Kind::Leaf, .operands = {static_cast<std::int64_t>(which)}, .dependencies = source});
+Formula Formula::leaf(Dependencies source, std::int64_t which, std::vector<Formula> subscripts,
+                      base::Span span) {
+  return make({.operands = std::move(subscripts), .span = span, .source = source, .which = which});
 }
 
-Value Value::apply(Op op, const Value& a, const Value& b, isa::Span span) {
-  if (a.is_number() && is_decided(op, a.number_)) return op == Op::Or;
-  Value result;
-  if (a.formula_ || b.formula_ || !compute(op, a.number_, b.number_, result.number_)) {
-    return make({Formula::Kind::Arithmetic, {a, b}, span, op});
+Formula Formula::apply(Operator op, const Formula& a, const Formula& b, base::Span span) {
+  if (a.is_number() && is_decided(op, a.number_)) return op == Operator::Or;
+  Formula result;
+  if (a.node_ || b.node_ || !compute(op, a.number_, b.number_, result.number_)) {
+    return make({Node::Kind::Arithmetic, {a, b}, span, op});
   }
   result.inherit_buffer(a);
   result.inherit_buffer(b);
   return result;
 }
 
-Value Value::choose(const Value& condition, const Value& then, const Value& otherwise, isa::Span span) {
+Formula Formula::choose(const Formula& condition, const Formula& then, const Formula& otherwise,
+                        base::Span span) {
   if (condition.is_number()) return condition.number_ != 0 ? then : otherwise;
-  return make({Formula::Kind::Choose, {condition, then, otherwise}, span});
+  return make({Node::Kind::Choose, {condition, then, otherwise}, span});
 }
 
-Value Value::pick(const Value& index, std::vector<Value> items, isa::Span span) {
-  Value checked = index.within({0, std::ssize(items) - 1}, "the index", span);
-  if (checked.is_number()) return items[checked.number_];
-  items.insert(items.begin(), std::move(checked));
-  return make({Formula::Kind::Pick, std::move(items), span});
+Formula Formula::pick(const Formula& index, std::vector<Formula> items, base::Span span) {
+  if (index.is_number() && index.number_ >= 0 && index.number_ < std::ssize(items))
+    return items[index.number_];
+  items.insert(items.begin(), index);
+  return make({Node::Kind::Pick, std::move(items), span});
 }
 
-Value Value::within(Range range, std::string_view what, isa::Span span) const {
+Formula Formula::within(Range range, std::string_view what, base::Span span) const {
   if (is_number() && range.contains(number_)) return *this;
-  return make({Formula::Kind::Within, {*this, range.lo, range.hi}, span, {}, std::string(what)});
+  return make({Node::Kind::Within, {*this, range.lo, range.hi}, span, {}, std::string(what)});
 }
 
-std::int64_t Value::run(const Environment& environment) const {
-  const Formula& formula = *formula_;
-  const auto operand = [&](std::size_t n) { return formula.operands[n].evaluate(environment); };
-  const std::int64_t a = operand(0);
-  switch (formula.kind) {
-    case Formula::Kind::Leaf: return read_leaf(formula.dependencies, a, environment);
-    case Formula::Kind::Choose: return operand(a != 0 ? 1 : 2);
-    case Formula::Kind::Pick: return operand(1 + a);
-    case Formula::Kind::Within:
-      check_range(a, {operand(1), operand(2)}, formula.what, formula.span);
-      return a;
-    case Formula::Kind::Arithmetic: break;
+Formula Formula::as(base::ElementType type) const {
+  return is_signed(type) ? apply(Operator::SignExtend, *this, 8 * size_of(type)) : *this & max_of(type);
+}
+
+std::int64_t Formula::run(const Environment& environment) const {
+  const Node& node = *node_;
+  const auto operand = [&](std::size_t n) { return node.operands[n].evaluate(environment); };
+  switch (node.kind) {
+    case Node::Kind::Leaf: return read_leaf(node, environment);
+    case Node::Kind::Choose: return operand(operand(0) != 0 ? 1 : 2);
+    case Node::Kind::Pick: {
+      const std::int64_t index = operand(0);
+      check_range(index, {0, std::ssize(node.operands) - 2}, "the index", node.span);
+      return operand(1 + index);
+    }
+    case Node::Kind::Within: {
+      const std::int64_t value = operand(0);
+      check_range(value, {operand(1), operand(2)}, node.what, node.span);
+      return value;
+    }
+    case Node::Kind::Arithmetic: break;
   }
-  const std::int64_t b = is_decided(formula.op, a) ? 0 : operand(1);
+  const std::int64_t a = operand(0);
+  const std::int64_t b = is_decided(node.op, a) ? 0 : operand(1);
   std::int64_t result = 0;
-  if (!compute(formula.op, a, b, result)) fail_to_compute(formula.op, a, b, formula.span);
+  if (!compute(node.op, a, b, result)) fail_to_compute(node.op, a, b, node.span);
   return result;
 }
 
-Dependencies Value::dependencies() const { return formula_ ? formula_->dependencies : on_nothing; }
+Formula Formula::substitute(Dependencies sources, const Substitution& replace) const {
+  if (!depends_on(sources)) return *this;
+  const Node& node = *node_;
+  std::vector<Formula> parts;
+  parts.reserve(node.operands.size());
+  for (const Formula& operand : node.operands) parts.push_back(operand.substitute(sources, replace));
+  switch (node.kind) {
+    case Node::Kind::Arithmetic: return apply(node.op, parts[0], parts[1], node.span);
+    case Node::Kind::Choose: return choose(parts[0], parts[1], parts[2], node.span);
+    case Node::Kind::Pick: return pick(parts[0], {parts.begin() + 1, parts.end()}, node.span);
+    case Node::Kind::Within:
+      return parts[0].within({parts[1].number_, parts[2].number_}, node.what, node.span);
+    case Node::Kind::Leaf: break;
+  }
+  const Formula kept = leaf(node.source, node.which, std::move(parts), node.span);
+  return (node.source & sources) != 0 ? replace(*kept.node_).value_or(kept) : kept;
+}
 
-std::int64_t Value::cost() const { return formula_ ? formula_->cost : 0; }
+Dependencies Formula::dependencies() const { return node_ ? node_->dependencies : on_nothing; }
 
-std::optional<isa::BufferId> Value::buffer() const {
+std::int64_t Formula::cost() const { return node_ ? node_->cost : 0; }
+
+std::optional<BufferId> Formula::buffer() const {
   if (naming_ == Naming::None) return std::nullopt;
   return buffer_;
 }
 
-Value Value::naming(isa::BufferId buffer) const {
-  Value result = *this;
+Formula Formula::naming(BufferId buffer) const {
+  Formula result = *this;
   result.buffer_ = buffer;
   result.naming_ = Naming::Outright;
   return result;
 }
 
-Value Value::behind_constant() const {
-  Value result = *this;
-  result.naming_ = std::min(naming_, Naming::BehindConstant);
+Formula Formula::behind_constant() const {
+  Formula result = *this;
+  if (naming_ == Naming::Outright) result.naming_ = Naming::BehindConstant;
   return result;
 }
 
-void Value::inherit_buffer(const Value& operand) {
-  if (operand.naming_ <= naming_) return;
+void Formula::inherit_buffer(const Formula& operand) {
+  if (naming_ == Naming::Outright || operand.naming_ == Naming::None || operand.naming_ == naming_) return;
   buffer_ = operand.buffer_;
   naming_ = operand.naming_;
 }
 
-}  // namespace vcop::assembler
+bool Formula::operator==(const Formula& other) const {
+  if (!node_ || !other.node_) return node_ == other.node_ && number_ == other.number_;
+  return node_ == other.node_ || *node_ == *other.node_;
+}
+
+}  // namespace vcop::isa

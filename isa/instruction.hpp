@@ -8,8 +8,8 @@
 #include <optional>
 #include <variant>
 
-#include "isa/registers.hpp"
 #include "base/element_type.hpp"
+#include "isa/registers.hpp"
 
 namespace vcop::isa {
 
@@ -48,7 +48,7 @@ enum class ExitScope : std::uint8_t { Loop, Repeat };
 
 /// VINIT
 struct Init {
-  Type type = Type::S16;
+  base::ElementType type = base::ElementType::S16;
   Condition when = Condition::Always;
   PReg source;  ///< a parameter, an even pair, or a loop counter
   VReg target;
@@ -70,7 +70,7 @@ struct Agen {
 
 /// VLD
 struct Load {
-  Type type = Type::S8;
+  base::ElementType type = base::ElementType::S8;
   LoadDistribution distribution = LoadDistribution::Npt;
   PReg base;
   AReg agen;
@@ -81,7 +81,7 @@ struct Load {
 
 /// VTLD, from the indices in V2 to V0.
 struct TableLoad {
-  Type type = Type::S8;
+  base::ElementType type = base::ElementType::S8;
   std::uint8_t tables = 1;
   std::uint8_t points = 1;
   PReg base;
@@ -92,14 +92,14 @@ struct TableLoad {
 
 /// VLD_EXP, to the lanes of V0 where V2 is not 0.
 struct ExpandLoad {
-  Type type = Type::S8;
+  base::ElementType type = base::ElementType::S8;
   PReg base;
   bool operator==(const ExpandLoad&) const = default;
 };
 
 /// VHLD, from the bins that V2 picks to V0.
 struct HistLoad {
-  Type type = Type::S8;
+  base::ElementType type = base::ElementType::S8;
   std::uint8_t tables = 1;
   PReg base;
   AReg agen;
@@ -119,7 +119,7 @@ struct Operation {
 
 /// VST
 struct Store {
-  Type type = Type::S8;
+  base::ElementType type = base::ElementType::S8;
   StoreDistribution distribution = StoreDistribution::Npt;
   Condition when = Condition::Always;
   VReg source;
@@ -132,7 +132,7 @@ struct Store {
 
 /// VHST, from V0 to the bins that VHLD read.
 struct HistStore {
-  Type type = Type::S8;
+  base::ElementType type = base::ElementType::S8;
   std::uint8_t tables = 1;
   PReg base;
   AReg agen;
@@ -153,7 +153,7 @@ VRegSet registers_written(const Instruction& instruction);
 
 /// What every instruction that touches memory has.
 struct MemoryOperand {
-  Type type;
+  base::ElementType type;
   PReg base;
   std::optional<AReg> agen;  ///< none for COLLAT and EXP
 };

@@ -84,8 +84,8 @@ Overlap find_overlap(const Program& program, const Descriptor& descriptor) {
   return between_ends({program, descriptor.source, descriptor.counts}, target, descriptor.length);
 }
 
-Diagnostic diagnose_overlap(const Program& program, const Descriptor& descriptor, Span span, Overlap overlap,
-                            Severity severity) {
+base::Diagnostic diagnose_overlap(const Program& program, const Descriptor& descriptor, base::Span span,
+                                  Overlap overlap, base::Severity severity) {
   const std::string& target = program[descriptor.target.buffer].name;
   if (overlap == Overlap::Source) {
     return program.source.diagnose(

@@ -17,7 +17,7 @@ enum class Overlap : std::uint8_t {
 Overlap find_overlap(const Program& program, const Descriptor& descriptor);
 
 /// The `dma-overlap` for Overlap::Rows or Overlap::Source.
-Diagnostic diagnose_overlap(const Program& program, const Descriptor& descriptor, Span span, Overlap overlap,
-                            Severity severity);
+base::Diagnostic diagnose_overlap(const Program& program, const Descriptor& descriptor, base::Span span,
+                                  Overlap overlap, base::Severity severity);
 
 }  // namespace vcop::isa

@@ -50,9 +50,9 @@ std::string RoundSat::problem() const {
   return {};
 }
 
-Bounds RoundSat::bounds(const Parameters& parameters, Type type) const {
-  const Type half = is_signed(type) ? Type::S16 : Type::U16;
-  const Type word = is_signed(type) ? Type::S32 : Type::U32;
+Bounds RoundSat::bounds(const Parameters& parameters, base::ElementType type) const {
+  const base::ElementType half = is_signed(type) ? base::ElementType::S16 : base::ElementType::U16;
+  const base::ElementType word = is_signed(type) ? base::ElementType::S32 : base::ElementType::U32;
   const auto bound = [&](int n) { return parameters.read(PReg(first_bound.number + n), half); };
   if (saturation == Saturation::FourParameter) {
     return {.lo = bound(2), .lo_set = bound(3), .hi = bound(0), .hi_set = bound(1)};
@@ -69,7 +69,7 @@ std::string to_text(Scale scale) {
                      scale.shift);
 }
 
-std::string to_text(RoundSat word, const Parameters& parameters, Type type) {
+std::string to_text(RoundSat word, const Parameters& parameters, base::ElementType type) {
   std::string text = to_text(word.scale);
   if (word.saturation == Saturation::None) return text;
   if (!text.empty()) text += ' ';

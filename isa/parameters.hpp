@@ -7,9 +7,9 @@
 #include <span>
 #include <string>
 
+#include "base/element_type.hpp"
 #include "isa/memory_map.hpp"
 #include "isa/registers.hpp"
-#include "base/element_type.hpp"
 
 namespace vcop::isa {
 
@@ -24,7 +24,7 @@ struct Parameters {
   /// `p` is even, and holds the low half.
   std::uint32_t pair(PReg p) const { return (*this)[p] | std::uint32_t{(*this)[p.next()]} << 16; }
   /// One register or, for a 32-bit type, a pair.
-  std::int64_t read(PReg p, Type type) const {
+  std::int64_t read(PReg p, base::ElementType type) const {
     return extend(size_of(type) == 4 ? pair(p) : (*this)[p], type);
   }
   std::int64_t trips(int loop) const { return values[first_block_parameter + loop] + 1; }
@@ -113,12 +113,12 @@ struct RoundSat {
   /// Why this is a `bad-parameter`; empty if it is sound.
   std::string problem() const;
   /// For a sound word that saturates. `type` is the instruction's.
-  Bounds bounds(const Parameters& parameters, Type type) const;
+  Bounds bounds(const Parameters& parameters, base::ElementType type) const;
 };
 
 /// "round(8)", or empty for no scaling.
 std::string to_text(Scale scale);
 /// "round(4) sat(0, 255)", or empty if it does nothing. The word must be sound.
-std::string to_text(RoundSat word, const Parameters& parameters, Type type);
+std::string to_text(RoundSat word, const Parameters& parameters, base::ElementType type);
 
 }  // namespace vcop::isa

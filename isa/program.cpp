@@ -34,7 +34,7 @@ std::string TileBlock::describe(std::size_t tile) const {
   return text;
 }
 
-Span span_of(const Step& step) {
+base::Span span_of(const Step& step) {
   return std::visit([](const auto& any) { return any.span; }, step);
 }
 

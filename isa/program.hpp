@@ -8,14 +8,13 @@
 #include <variant>
 #include <vector>
 
+#include "base/source.hpp"
 #include "isa/buffer.hpp"
 #include "isa/command.hpp"
-#include "base/source.hpp"
 #include "isa/transfer.hpp"
 
 namespace vcop::isa {
 
-inline constexpr int max_tile_counters = 3;
 /// Each of these is for a whole program.
 inline constexpr std::int64_t max_tiles = 1'000'000;
 inline constexpr std::int64_t max_table_cells = 32'000'000;
@@ -33,7 +32,7 @@ struct TileBlock {
   std::vector<Transfer> fetches;
   std::vector<Command> commands;
   std::vector<Transfer> drains;
-  Span span;
+  base::Span span;
 
   /// It saturates just past max_tiles.
   std::size_t tile_count() const;
@@ -46,7 +45,7 @@ struct TileBlock {
 
 using Step = std::variant<Command, Transfer, Dma, Wait, Switch, SetView, TileBlock>;
 
-Span span_of(const Step& step);
+base::Span span_of(const Step& step);
 
 /// An `.arg` or a `.const`, for the debugger and the listing.
 struct Constant {
@@ -61,7 +60,7 @@ struct Program {
   std::vector<Buffer> buffers;
   std::vector<Step> steps;
   std::vector<Constant> constants;
-  Source source;
+  base::Source source;
 
   const Buffer& operator[](BufferId id) const { return buffers[static_cast<std::size_t>(id)]; }
   std::optional<BufferId> find_buffer(std::string_view name) const;

@@ -4,7 +4,7 @@
 
 namespace vcop::isa {
 
-Extent padded(const Shape& shape) {
+Extent padded(const base::Shape& shape) {
   Extent extent{1, 1, 1, 1};
   std::copy_backward(shape.begin(), shape.end(), extent.end());
   return extent;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "isa/buffer.hpp"
 #include "isa/command.hpp"
 
@@ -52,15 +53,15 @@ struct Descriptor {
 /// DMA: a descriptor written by hand. Its role is Copy.
 struct Dma {
   Descriptor descriptor;
-  Span span{};
-  WarningSet allowed{};
+  base::Span span{};
+  base::WarningSet allowed{};
   bool operator==(const Dma&) const = default;
 };
 
 /// Four dimensions of elements, outermost first. A lower rank has leading 1s in a shape, and 0s in a
 /// position.
 using Extent = std::array<std::int64_t, max_rank>;
-Extent padded(const Shape& shape);
+Extent padded(const base::Shape& shape);
 
 /// What a FETCH or DRAIN moves. Each number fits 32 bits, and a 0 in the shape moves nothing.
 struct Window {
@@ -86,8 +87,8 @@ struct Transfer {
   bool replicate = false;
   std::int64_t border = 0;      ///< what a FETCH gives outside the frame, unless it replicates
   std::vector<Column> columns;  ///< in a tile block; a slot is one of Window's
-  Span span;
-  WarningSet allowed;
+  base::Span span;
+  base::WarningSet allowed;
 
   Window window_at(std::size_t tile) const;
   bool operator==(const Transfer&) const = default;
@@ -98,21 +99,21 @@ struct Wait {
   enum class Unit : std::uint8_t { Dma, Vcop };
 
   Unit unit = Unit::Dma;
-  Span span{};
+  base::Span span{};
   bool operator==(const Wait&) const = default;
 };
 
 /// SWITCH
 struct Switch {
   std::array<std::optional<Owner>, region_count> owners;  ///< by Region; none leaves it as it is
-  Span span{};
+  base::Span span{};
   bool operator==(const Switch&) const = default;
 };
 
 /// VIEW
 struct SetView {
   View view = View::Flat;
-  Span span{};
+  base::Span span{};
   bool operator==(const SetView&) const = default;
 };
 

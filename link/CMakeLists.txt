@@ -4,6 +4,7 @@ vcop_library(link
   linker.cpp
   memory_layout.cpp
   parameter_allocator.cpp
+  saturation.cpp
   unlinked_command.cpp
   warnings.cpp
 )

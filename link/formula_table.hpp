@@ -7,15 +7,20 @@
 #include <functional>
 #include <vector>
 
+#include "base/error.hpp"
 #include "isa/formula.hpp"
+#include "isa/program.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
+
+/// Operators evaluated for all the tables of tiles and repeats, and for every `each`.
+inline constexpr std::int64_t max_evaluation_steps = 500'000'000;
 
 /// Counts work before it is done, and throws an Error when there is too much.
 class Budget {
  public:
-  void spend_steps(std::int64_t cost, std::int64_t times, isa::Span span);
-  void spend_cells(std::int64_t cells, isa::Span span);
+  void spend_steps(std::int64_t cost, std::int64_t times, base::Span span);
+  void spend_cells(std::int64_t cells, base::Span span);
 
  private:
   std::int64_t steps_ = 0;
@@ -24,31 +29,33 @@ class Budget {
 
 /// The rows of one command or transfer. Outside `.tiles` there is one tile. A value is evaluated only for the
 /// rows that can change it, and never for a skipped tile. An Error gets a note that names its row.
-class Table {
+class FormulaTable {
  public:
   /// `span` is the statement's, for the errors of the budget.
-  Table(const Environment& environment, Budget& budget, isa::Span span, const isa::TileBlock* block,
-        int runs = 1);
+  FormulaTable(isa::Environment environment, Budget& budget, base::Span span, const isa::TileBlock* block,
+               int runs = 1);
 
   /// Skips the tiles where `condition` holds in every repeat. Returns Command::skipped.
-  const std::vector<bool>& skip_where(const Value& condition);
+  const std::vector<bool>& skip_where(const isa::Formula& condition);
   /// Whether no tile is left.
   bool empty() const { return live_tiles_ == 0; }
 
-  void visit(const Value& value, const std::function<void(std::int64_t)>& action) const;
-  bool any(const Value& condition) const;
+  void visit(const isa::Formula& value, const std::function<void(std::int64_t)>& action) const;
+  bool any(const isa::Formula& condition) const;
   /// One number if it is the same in every tile that is not skipped. Else one for each tile, and 0 for those
   /// that are skipped. The value must fit 32 bits.
-  std::vector<std::int32_t> column(const Value& value, int run = 0) const;
+  std::vector<std::int32_t> column(const isa::Formula& value, int run = 0) const;
 
  private:
   template <class Action>
-  void for_tiles(const Value& value, int run, const Action& action) const;
-  int runs_of(const Value& value) const { return (value.dependencies() & on_repeat) != 0 ? runs_ : 1; }
+  void for_tiles(const isa::Formula& value, int run, const Action& action) const;
+  int runs_of(const isa::Formula& value) const {
+    return (value.dependencies() & isa::on_repeat) != 0 ? runs_ : 1;
+  }
 
-  Environment environment_;
+  isa::Environment environment_;
   Budget& budget_;
-  isa::Span span_;
+  base::Span span_;
   const isa::TileBlock* block_;
   int runs_;
   std::size_t tiles_;
@@ -56,4 +63,4 @@ class Table {
   std::vector<bool> skipped_;
 };
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

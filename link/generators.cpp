@@ -1,14 +1,14 @@
 #include "link/generators.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 namespace {
 
-void check_patch(const Use& use, const Draft& draft, const Table& table) {
-  const std::optional<isa::Span>& patch = draft.patches[use.loop];
+void check_patch(const ParameterUse& use, const UnlinkedCommand& draft, const FormulaTable& table) {
+  const std::optional<base::Span>& patch = draft.patches[use.loop];
   if (!patch || !table.any(*use.stride)) return;
   for (int outer = use.loop - 1; outer >= 0; --outer) {
     if (!draft.patches[outer] && !table.any(greater(draft.trips(outer), 1))) continue;
-    throw Error{
+    throw base::Error{
         "bad-patch",
         *patch,
         fmt::format("the count of {0} cannot be patched, because the increment for {1} is worked out from it",
@@ -19,12 +19,12 @@ void check_patch(const Use& use, const Draft& draft, const Table& table) {
   }
 }
 
-void check_idle(const IdleGenerator& idle, const isa::Command& command, const Draft& draft,
-                const Table& table) {
+void check_idle(const IdleGenerator& idle, const isa::Command& command, const UnlinkedCommand& draft,
+                const FormulaTable& table) {
   for (int loop = 0; loop < isa::loop_count; ++loop) {
-    const Use* use = draft.increment(command, idle.agen, loop);
+    const ParameterUse* use = draft.increment(command, idle.agen, loop);
     if (use == nullptr || !table.any(draft.value_of(*use))) continue;
-    throw Error{
+    throw base::Error{
         "operand",
         idle.span,
         fmt::format("COLLAT keeps its own pointer and would ignore A{}, which moves; write a bare base",
@@ -35,26 +35,26 @@ void check_idle(const IdleGenerator& idle, const isa::Command& command, const Dr
 
 }  // namespace
 
-void work_out_increments(Draft& draft) {
-  Value travelled;  // by the loops inside, at their ends
-  for (Use& use : draft.uses) {
+void work_out_increments(UnlinkedCommand& draft) {
+  isa::Formula travelled;  // by the loops inside, at their ends
+  for (ParameterUse& use : draft.uses) {
     if (!use.stride) continue;
     if (use.loop == isa::loop_count - 1) travelled = 0;
-    const Value trips = draft.trips(use.loop);
-    const Value increment = *use.stride - travelled;
+    const isa::Formula trips = draft.trips(use.loop);
+    const isa::Formula increment = *use.stride - travelled;
     if (!use.stride->is(0)) travelled = travelled + (trips - 1) * *use.stride;
     if (increment.is(0)) continue;
-    use.value = Value::choose(draft.patches[use.loop] ? 1 : greater(trips, 1), increment, 0)
-                    .within(range_of(isa::Type::S16),
+    use.value = isa::Formula::choose(draft.patches[use.loop] ? 1 : greater(trips, 1), increment, 0)
+                    .within(isa::range_of(base::ElementType::S16),
                             fmt::format("the increment for {} (its stride, less what the inner loops travel)",
                                         loop_names[use.loop]),
                             use.span);
   }
 }
 
-void check_generators(const isa::Command& command, const Draft& draft, const Table& table,
-                      Reporter& reporter) {
-  for (const Use& use : draft.uses) {
+void check_generators(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+                      base::Reporter& reporter) {
+  for (const ParameterUse& use : draft.uses) {
     if (use.stride) reporter.attempt([&] { check_patch(use, draft, table); });
   }
   for (const IdleGenerator& idle : draft.idle_generators) {
@@ -62,4 +62,4 @@ void check_generators(const isa::Command& command, const Draft& draft, const Tab
   }
 }
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

@@ -2,41 +2,41 @@
 
 #include <deque>
 
-#include "asm/limits.hpp"
-#include "link/parameter_allocator.hpp"
-#include "link/generators.hpp"
-#include "link/warnings.hpp"
 #include "base/words.hpp"
 #include "isa/legality.hpp"
+#include "link/generators.hpp"
+#include "link/parameter_allocator.hpp"
+#include "link/warnings.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 namespace {
 
 /// A command on its way to being finished. It refers to its own parts, so it never moves.
 struct Unit {
-  Unit(isa::Command& written, Draft& its_draft, const isa::TileBlock* tiles, Context& context)
+  Unit(isa::Command& written, UnlinkedCommand& its_draft, const isa::TileBlock* tiles,
+       UnlinkedProgram& unlinked)
       : command(written),
         draft(its_draft),
-        table(context.environment(), context.budget, written.span, tiles, written.runs),
-        block(command, draft, table, context) {}
+        table(unlinked.environment(), unlinked.budget, written.span, tiles, written.runs),
+        block(command, draft, table, unlinked) {}
 
   isa::Command& command;
-  Draft& draft;
-  Table table;
-  Block block;
+  UnlinkedCommand& draft;
+  FormulaTable table;
+  ParameterAllocator block;
   ParameterSet patched;  ///< those whose address is taken, other than by a load
 };
 
 class Linker {
  public:
-  Linker(std::vector<Draft>& drafts, Layout& layout, Context& context)
-      : layout_(layout), context_(context), reporter_(context.reporter) {
+  Linker(UnlinkedProgram& unlinked, MemoryLayout& layout)
+      : layout_(layout), unlinked_(unlinked), reporter_(unlinked.reporter) {
     const auto add = [&](isa::Command& command, const isa::TileBlock* tiles) {
-      units_.emplace_back(command, drafts[units_.size()], tiles, context);
+      units_.emplace_back(command, unlinked.commands[units_.size()], tiles, unlinked);
       commands_.push_back(&command);
       has_tiled_command_ = has_tiled_command_ || tiles != nullptr;
     };
-    for (isa::Step& step : context.program.steps) {
+    for (isa::Step& step : unlinked.program.steps) {
       if (auto* command = std::get_if<isa::Command>(&step)) add(*command, nullptr);
       if (auto* tiles = std::get_if<isa::TileBlock>(&step)) {
         for (isa::Command& command : tiles->commands) add(command, tiles);
@@ -47,15 +47,15 @@ class Linker {
   void run() {
     layout_.place_scratch();
     std::vector<const Unit*> targets;
-    for (const LabelUse& use : context_.label_uses) {
+    for (const LabelUse& use : unlinked_.label_uses) {
       reporter_.attempt([&] { targets.push_back(&find_target(use)); });
     }
     for (Unit& unit : units_) allocate(unit);
     const bool placed = reporter_.attempt([&] { layout_.place_blocks(commands_, has_tiled_command_); });
-    if (!placed || targets.size() != context_.label_uses.size()) return;
+    if (!placed || targets.size() != unlinked_.label_uses.size()) return;
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      const int offset = 2 * (context_.label_uses[i].parameter - isa::first_block_parameter);
-      context_.label_addresses.push_back(targets[i]->command.block + offset);
+      const int offset = 2 * (unlinked_.label_uses[i].parameter - isa::first_block_parameter);
+      unlinked_.label_addresses.push_back(targets[i]->command.block + offset);
     }
     for (Unit& unit : units_) fill(unit);
     check_program();
@@ -68,19 +68,15 @@ class Linker {
 
  private:
   const Unit& find_target(const LabelUse& use) {
-    const Symbol& symbol = context_.symbols.get(use.label, use.span, {Symbol::Kind::Label});
-    if (symbol.kind != Symbol::Kind::Label) {
-      fail("label", use.span, "{} is {}, and not the label of a command", quote(use.label),
-           describe(symbol.kind));
-    }
-    Unit& unit = units_[symbol.index];
+    if (!use.command) throw base::FollowOn{};
+    Unit& unit = units_[*use.command];
     if (!unit.draft.is_set(use.parameter)) {
-      if (unit.draft.broken) throw FollowOn{};
-      throw Error{
-          "label",
-          use.span,
-          fmt::format("no .param of {} sets P{}, so it has no fixed place", quote(use.label), use.parameter),
-          {{fmt::format("add .param P{} = 0 to this command", use.parameter), symbol.span}}};
+      if (unit.draft.broken) throw base::FollowOn{};
+      throw base::Error{"label",
+                        use.span,
+                        fmt::format("no .param of {} sets P{}, so it has no fixed place",
+                                    base::quote(use.label), use.parameter),
+                        {{fmt::format("add .param P{} = 0 to this command", use.parameter), use.definition}}};
     }
     if (use.may_patch) unit.patched.set(use.parameter);
     const int loop = use.parameter - isa::first_block_parameter;
@@ -102,21 +98,21 @@ class Linker {
     unit.block.fill();
     if (unit.draft.broken) return;
     check_generators(unit.command, unit.draft, unit.table, reporter_);
-    for (const Use& use : unit.draft.uses) {
-      if (use.field == Use::Field::Base) reporter_.attempt([&] { settle_buffer(unit, use); });
+    for (const ParameterUse& use : unit.draft.uses) {
+      if (use.field == ParameterUse::Field::Base) reporter_.attempt([&] { settle_buffer(unit, use); });
     }
   }
 
   /// A base that names no buffer belongs to the one that holds its address, if that is the same in every row.
   /// One that may be patched can point anywhere, and belongs to none.
-  void settle_buffer(Unit& unit, const Use& use) const {
-    const isa::Program& program = context_.program;
+  void settle_buffer(Unit& unit, const ParameterUse& use) const {
+    const isa::Program& program = unlinked_.program;
     std::optional<isa::BufferId>& owner = unit.command.body[use.statement].buffer;
     if (use.named && (unit.patched & span_of_parameters(use.named->number, 2)).any()) {
       owner.reset();
       return;
     }
-    const Value base = unit.draft.value_of(use);
+    const isa::Formula base = unit.draft.value_of(use);
     if (owner) {
       if (program[*owner].circular) {
         unit.table.visit(base, [&](std::int64_t word) { check_ring(use, word, program[*owner]); });
@@ -135,30 +131,30 @@ class Linker {
     });
   }
 
-  static void check_ring(const Use& use, std::int64_t word, const isa::Buffer& ring) {
+  static void check_ring(const ParameterUse& use, std::int64_t word, const isa::Buffer& ring) {
     const std::int64_t offset = isa::Base::decode(static_cast<std::uint32_t>(word)).address - ring.address;
     if (offset >= 0 && offset < ring.bytes()) return;
-    check_range(offset, {0, ring.bytes() - 1},
-                fmt::format("the offset in the circular buffer {}", quote(ring.name)), use.span);
+    isa::check_range(offset, {0, ring.bytes() - 1},
+                     fmt::format("the offset in the circular buffer {}", base::quote(ring.name)), use.span);
   }
 
   /// After an error the program has holes, but its transfers can still be checked.
   void check_program() {
-    const isa::Program& program = context_.program;
-    isa::Diagnostics found;
+    const isa::Program& program = unlinked_.program;
+    base::Diagnostics found;
     if (!reporter_.failed()) {
       found = isa::check(program);
     } else if (!layout_.overflowed()) {
       isa::check_buffers(program, found);
       if (found.empty()) check_transfers(found);
     }
-    for (isa::Diagnostic& diagnostic : found) reporter_.add(std::move(diagnostic));
+    for (base::Diagnostic& diagnostic : found) reporter_.add(std::move(diagnostic));
   }
 
-  void check_transfers(isa::Diagnostics& found) const {
-    const isa::Program& program = context_.program;
+  void check_transfers(base::Diagnostics& found) const {
+    const isa::Program& program = unlinked_.program;
     for (const isa::Step& step : program.steps) {
-      if (found.size() >= max_errors) return;
+      if (found.size() >= base::max_errors) return;
       if (const auto* dma = std::get_if<isa::Dma>(&step)) isa::check_dma(program, *dma, found);
       if (const auto* transfer = std::get_if<isa::Transfer>(&step)) {
         isa::check_transfer(program, *transfer, nullptr, found);
@@ -170,9 +166,9 @@ class Linker {
     }
   }
 
-  Layout& layout_;
-  Context& context_;
-  Reporter& reporter_;
+  MemoryLayout& layout_;
+  UnlinkedProgram& unlinked_;
+  base::Reporter& reporter_;
   std::deque<Unit> units_;
   std::vector<isa::Command*> commands_;
   bool has_tiled_command_ = false;
@@ -180,8 +176,6 @@ class Linker {
 
 }  // namespace
 
-void link(std::vector<Draft>& drafts, Layout& layout, Context& context) {
-  Linker(drafts, layout, context).run();
-}
+void link(UnlinkedProgram& unlinked, MemoryLayout& layout) { Linker(unlinked, layout).run(); }
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

@@ -1,15 +1,21 @@
 #pragma once
 
-// What waits for the end of the source: addresses, parameter blocks, and the checks of the whole program.
+// The linker: what waits for the end of the source.
+//
+// Each step needs the one before it. Scratch buffers are placed once their lifetimes are known. Every buffer
+// then has an address, so equal operands can share a parameter, and each command is given its parameter
+// registers. That fixes the size of each block, so the blocks can be placed, which gives labels their
+// addresses. Only then can every formula be evaluated, into the blocks and the tile tables. isa::check() has
+// the last word.
 
 #include <vector>
 
-#include "link/unlinked_command.hpp"
 #include "link/memory_layout.hpp"
+#include "link/unlinked_command.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 
-/// `drafts` has one for each command, in the order of Program::commands().
-void link(std::vector<Draft>& drafts, Layout& layout, Context& context);
+/// Finishes `unlinked.program`, or reports why not. Throws base::GiveUp at a limit.
+void link(UnlinkedProgram& unlinked, MemoryLayout& layout);
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

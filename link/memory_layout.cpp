@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "asm/limits.hpp"
 #include "base/words.hpp"
 #include "isa/lifetimes.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 namespace {
 
+constexpr std::size_t max_scratch_buffers = 4096;
 constexpr std::size_t most_buffers_listed = 12;
 
 constexpr std::int64_t round_up(std::int64_t n, std::int64_t step) { return (n + step - 1) / step * step; }
@@ -38,18 +38,9 @@ std::int64_t first_gap(const isa::Buffer& buffer, const std::optional<isa::Lifet
   return offset;
 }
 
-/// The source shows only the defaults of these arguments, which would not explain a size.
-void note_inferred_arguments(const Context& context, std::vector<Remark>& notes) {
-  std::vector<std::string> items;
-  for (const auto& [name, number] : context.arguments) {
-    if (!context.options.arguments.contains(name)) items.push_back(fmt::format("{} to {}", name, number));
-  }
-  if (!items.empty()) notes.push_back({"the shapes of the inputs set " + join(items, "and")});
-}
-
 }  // namespace
 
-void Layout::place(isa::BufferId id, isa::Region region, std::optional<std::int64_t> offset) {
+void MemoryLayout::place(isa::BufferId id, isa::Region region, std::optional<std::int64_t> offset) {
   const isa::RegionInfo& room = isa::info(region);
   Memory& here = memory(region);
   isa::Buffer& placed = buffer(id);
@@ -62,47 +53,49 @@ void Layout::place(isa::BufferId id, isa::Region region, std::optional<std::int6
     return;
   }
   placed.address = room.start;
-  if (std::exchange(here.overflowed, true) || context_.surveying()) return;
-  std::vector<Remark> notes = contents_of(region);
-  note_inferred_arguments(context_, notes);
-  context_.reporter.add(Error{
-      "memory-full", placed.span,
-      fmt::format("{} takes {} from offset {}, and so overflows the {} bytes of {} by {}", quote(placed.name),
-                  plural(placed.bytes(), "byte"), begin, room.size, room.name, end - room.size),
-      std::move(notes)});
+  if (std::exchange(here.overflowed, true)) return;
+  std::vector<base::Remark> notes = contents_of(region);
+  if (explanation_) notes.emplace_back(*explanation_);
+  unlinked_.reporter.add(
+      base::Error{"memory-full", placed.span,
+                  fmt::format("{} takes {} from offset {}, and so overflows the {} bytes of {} by {}",
+                              base::quote(placed.name), base::counted(placed.bytes(), "byte"), begin,
+                              room.size, room.name, end - room.size),
+                  std::move(notes)});
 }
 
-std::vector<Remark> Layout::contents_of(isa::Region region) {
+std::vector<base::Remark> MemoryLayout::contents_of(isa::Region region) {
   std::vector<isa::BufferId> ids = memory(region).buffers;
   const std::size_t listed = std::min(ids.size(), most_buffers_listed);
   std::ranges::stable_sort(ids, std::greater(), [&](isa::BufferId id) { return buffer(id).bytes(); });
   std::vector<std::string> items;
   for (const isa::BufferId id : std::span(ids).first(listed)) {
-    items.push_back(fmt::format("{} ({})", buffer(id).name, plural(buffer(id).bytes(), "byte")));
+    items.push_back(fmt::format("{} ({})", buffer(id).name, base::counted(buffer(id).bytes(), "byte")));
   }
   if (ids.size() > listed) items.push_back(fmt::format("{} more", ids.size() - listed));
   if (items.empty()) return {};
-  return {{fmt::format("{} holds {}", isa::info(region).name, join(items, "and"))}};
+  return {{fmt::format("{} holds {}", isa::info(region).name, base::listed(items))}};
 }
 
-void Layout::postpone(isa::BufferId id, isa::Region region) {
+void MemoryLayout::postpone(isa::BufferId id, isa::Region region) {
   if (++postponed_count_ > max_scratch_buffers) {
-    fail(limit_error, buffer(id).span, "the program has more than {} scratch buffers", max_scratch_buffers);
+    base::fail(base::limit_error, buffer(id).span, "the program has more than {} scratch buffers",
+               max_scratch_buffers);
   }
   buffer(id).address = isa::info(region).start;
   memory(region).postponed.push_back(id);
 }
 
-bool Layout::is_postponed(isa::BufferId id) const {
+bool MemoryLayout::is_postponed(isa::BufferId id) const {
   return std::ranges::any_of(memories_,
                              [&](const Memory& m) { return std::ranges::binary_search(m.postponed, id); });
 }
 
-bool Layout::overflowed() const { return std::ranges::any_of(memories_, &Memory::overflowed); }
+bool MemoryLayout::overflowed() const { return std::ranges::any_of(memories_, &Memory::overflowed); }
 
-void Layout::place_scratch() {
+void MemoryLayout::place_scratch() {
   if (postponed_count_ == 0) return;
-  const auto lives = isa::lifetimes(context_.program);
+  const auto lives = isa::lifetimes(unlinked_.program);
   for (const isa::RegionInfo& room : isa::regions) {
     std::vector<isa::BufferId> ids = memory(room.region).postponed;
     // The largest go first, so that small ones fill the gaps between them.
@@ -120,13 +113,13 @@ void Layout::place_scratch() {
   }
 }
 
-void Layout::place_blocks(const std::vector<isa::Command*>& commands, bool must_be_in_wbuf) {
+void MemoryLayout::place_blocks(const std::vector<isa::Command*>& commands, bool must_be_in_wbuf) {
   if (commands.empty()) return;
   const auto bytes_of = [](const isa::Command* c) { return c->block_address(c->runs) - c->block; };
   std::int64_t bytes = 0;
   for (const isa::Command* command : commands) bytes += bytes_of(command);
 
-  std::vector<Remark> notes;
+  std::vector<base::Remark> notes;
   for (const isa::RegionInfo& room : std::span(isa::regions).first(must_be_in_wbuf ? 1 : isa::region_count)) {
     const std::int64_t begin = round_up(memory(room.region).top, isa::line_bytes);
     if (begin + bytes <= room.size) {
@@ -137,15 +130,15 @@ void Layout::place_blocks(const std::vector<isa::Command*>& commands, bool must_
       }
       return;
     }
-    for (Remark& note : contents_of(room.region)) {
+    for (base::Remark& note : contents_of(room.region)) {
       notes.push_back({fmt::format("{}, which leaves {}", note.message, room.size - begin)});
     }
   }
-  throw Error{"memory-full", (*std::ranges::max_element(commands, {}, bytes_of))->span,
-              fmt::format("the parameter blocks take {} bytes, and {}", bytes,
-                          must_be_in_wbuf ? "WBUF, where a program with tiles keeps them, has no room"
-                                          : "no memory has room for them"),
-              std::move(notes)};
+  throw base::Error{"memory-full", (*std::ranges::max_element(commands, {}, bytes_of))->span,
+                    fmt::format("the parameter blocks take {} bytes, and {}", bytes,
+                                must_be_in_wbuf ? "WBUF, where a program with tiles keeps them, has no room"
+                                                : "no memory has room for them"),
+                    std::move(notes)};
 }
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

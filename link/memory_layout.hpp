@@ -7,13 +7,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "asm/context.hpp"
+#include "link/unlinked_program.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 
-class Layout {
+class MemoryLayout {
  public:
-  explicit Layout(Context& context) : context_(context) {}
+  /// `explanation` is a note for a buffer that does not fit, on where its size came from.
+  explicit MemoryLayout(UnlinkedProgram& unlinked, std::optional<std::string> explanation = std::nullopt)
+      : unlinked_(unlinked), explanation_(std::move(explanation)) {}
 
   /// Gives the buffer an address: `offset` if there is one, or else the next. It reports a buffer that does
   /// not fit, and leaves it at the start of its memory.
@@ -36,12 +38,13 @@ class Layout {
   };
 
   Memory& memory(isa::Region region) { return memories_[static_cast<int>(region)]; }
-  isa::Buffer& buffer(isa::BufferId id) { return context_.program.buffers[static_cast<std::size_t>(id)]; }
-  std::vector<Remark> contents_of(isa::Region region);
+  isa::Buffer& buffer(isa::BufferId id) { return unlinked_.program.buffers[static_cast<std::size_t>(id)]; }
+  std::vector<base::Remark> contents_of(isa::Region region);
 
-  Context& context_;
+  UnlinkedProgram& unlinked_;
+  std::optional<std::string> explanation_;
   std::array<Memory, isa::region_count> memories_;
   std::size_t postponed_count_ = 0;
 };
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

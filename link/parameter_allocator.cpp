@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "asm/statements/rounding.hpp"
 #include "base/words.hpp"
+#include "link/saturation.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 namespace {
 
-constexpr Dependencies unshareable = on_tile | on_repeat | on_label;
+constexpr isa::Dependencies unshareable = isa::on_tile | isa::on_repeat | isa::on_label;
 
-void add_halves(std::vector<Value>& bits, const Value& value, int width) {
+void add_halves(std::vector<isa::Formula>& bits, const isa::Formula& value, int width) {
   for (int half = 0; half < width; ++half) bits.push_back(value >> 16 * half & 0xFFFF);
 }
 
@@ -19,14 +19,14 @@ constexpr int words_up_to(int parameter) { return (parameter - isa::first_block_
 
 }  // namespace
 
-void Block::allocate() {
+void ParameterAllocator::allocate() {
   for (const auto& [number, setting] : draft_.settings) {
     taken_.set(number);
     values_[number] = setting.bits;
   }
   std::vector<Request> requests;
-  for (Use& use : draft_.uses) {
-    context_.reporter.attempt([&] {
+  for (ParameterUse& use : draft_.uses) {
+    unlinked_.reporter.attempt([&] {
       reserve(use);
       if (!use.named) request(use, requests);
     });
@@ -35,10 +35,10 @@ void Block::allocate() {
 
   // A use's bounds are never narrower than its word, so they have their place by the time that the word needs
   // it.
-  std::map<const Use*, isa::RoundSat> saturations;
+  std::map<const ParameterUse*, isa::RoundSat> saturations;
   for (Request& request : requests) {
-    const Use& use = *request.use;
-    context_.reporter.attempt([&] {
+    const ParameterUse& use = *request.use;
+    unlinked_.reporter.attempt([&] {
       if (const auto mode = request.bounds_of) {
         saturations[&use] = {{}, *mode, isa::PReg(grant(std::move(request)))};
         return;
@@ -47,14 +47,15 @@ void Block::allocate() {
       field_of(command_.body[use.statement].instruction, use) = isa::PReg(grant(std::move(request)));
     });
   }
-  context_.reporter.attempt([&] { set_size(); });
+  unlinked_.reporter.attempt([&] { set_size(); });
 }
 
 /// Keeps expressions out of the parameters that a use names, or that its raw RND_SAT value reads.
-void Block::reserve(Use& use) {
+void ParameterAllocator::reserve(ParameterUse& use) {
   if (use.named) use.reads |= span_of_parameters(use.named->number, use.width);
-  const Value word = draft_.value_of(use);
-  if (use.field == Use::Field::RoundSat && !use.in_words && (word.dependencies() & on_label) == 0) {
+  const isa::Formula word = draft_.value_of(use);
+  if (use.field == ParameterUse::Field::RoundSat && !use.in_words &&
+      (word.dependencies() & isa::on_label) == 0) {
     table_.visit(word, [&](std::int64_t bits) {
       const auto decoded = isa::RoundSat::decode(static_cast<std::uint16_t>(bits));
       use.reads |= span_of_parameters(decoded.first_bound.number, decoded.bound_count());
@@ -63,32 +64,33 @@ void Block::reserve(Use& use) {
   taken_ |= use.reads;
 }
 
-void Block::request(const Use& use, std::vector<Request>& requests) const {
-  if (use.field == Use::Field::Scale && use.in_words) {
+void ParameterAllocator::request(const ParameterUse& use, std::vector<Request>& requests) const {
+  if (use.field == ParameterUse::Field::Scale && use.in_words) {
     table_.visit(use.value, [&](std::int64_t bits) {
       const std::string problem = isa::Scale::decode(static_cast<std::uint16_t>(bits)).multiply_problem();
-      if (!problem.empty()) fail("range", use.span, "{}", problem);
+      if (!problem.empty()) base::fail("range", use.span, "{}", problem);
     });
   }
   if (use.clamp) {
     const SaturationPlan plan = plan_saturation(*use.clamp, table_);
     requests.push_back({{}, &use, plan.mode});
-    for (const Value& bound : plan.bounds) add_halves(requests.back().bits, bound, plan.width);
+    for (const isa::Formula& bound : plan.bounds) add_halves(requests.back().bits, bound, plan.width);
   }
   requests.push_back({{}, &use});
   add_halves(requests.back().bits, use.value, use.width);
 }
 
-int Block::grant(Request request) {
-  std::vector<Value>& bits = request.bits;
-  const Use& use = *request.use;
+int ParameterAllocator::grant(Request request) {
+  std::vector<isa::Formula>& bits = request.bits;
+  const ParameterUse& use = *request.use;
   const bool shares =
-      std::ranges::none_of(bits, [](const Value& v) { return (v.dependencies() & unshareable) != 0; });
+      std::ranges::none_of(bits, [](const isa::Formula& v) { return (v.dependencies() & unshareable) != 0; });
   // The disassembly gives a base its buffer through its parameter, so bases of two buffers stay apart.
-  const auto buffer = use.field == Use::Field::Base ? command_.body[use.statement].buffer : std::nullopt;
+  const auto buffer =
+      use.field == ParameterUse::Field::Base ? command_.body[use.statement].buffer : std::nullopt;
   std::vector<std::int32_t> numbers;
   if (shares) {
-    for (Value& value : bits) value = numbers.emplace_back(table_.column(value)[0]);
+    for (isa::Formula& value : bits) value = numbers.emplace_back(table_.column(value)[0]);
     if (numbers.size() == 1 && numbers[0] < isa::first_block_parameter) return numbers[0];
     for (Shared& other : shared_) {
       if (other.bits != numbers || (buffer && other.buffer && buffer != other.buffer)) continue;
@@ -102,7 +104,7 @@ int Block::grant(Request request) {
   return first;
 }
 
-int Block::take_free(int width, isa::Span span) {
+int ParameterAllocator::take_free(int width, base::Span span) {
   for (int first = isa::first_free_parameter; first + width <= isa::parameter_count;
        first += width == 2 ? 2 : 1) {
     const ParameterSet wanted = span_of_parameters(first, width);
@@ -110,14 +112,15 @@ int Block::take_free(int width, isa::Span span) {
     taken_ |= wanted;
     return first;
   }
-  if (std::exchange(exhausted_, true)) throw FollowOn{};
-  throw Error{"too-many",
-              span,
-              fmt::format("this needs {}, and P6 to P63 have no room left", plural(width, "parameter")),
-              {{"equal values share a parameter; otherwise split the work into two commands"}}};
+  if (std::exchange(exhausted_, true)) throw base::FollowOn{};
+  throw base::Error{
+      "too-many",
+      span,
+      fmt::format("this needs {}, and P6 to P63 have no room left", base::counted(width, "parameter")),
+      {{"equal values share a parameter; otherwise split the work into two commands"}}};
 }
 
-void Block::set_size() {
+void ParameterAllocator::set_size() {
   int highest = isa::parameter_count - 1;
   while (highest >= isa::first_free_parameter && !taken_[highest]) --highest;
   command_.block_words = words_up_to(highest);
@@ -126,21 +129,21 @@ void Block::set_size() {
   const int last_set = std::max(isa::first_free_parameter - 1, values_.empty() ? 0 : values_.rbegin()->first);
   const auto [words, span] = *draft_.words;
   if (words < words_up_to(last_set)) {
-    throw Error{"command-length",
-                span,
-                fmt::format("PL# is {}, but the block needs {} words, for P2 to P{}", words,
-                            words_up_to(last_set), last_set),
-                {{"write param_len, or leave PL# out"}}};
+    throw base::Error{"command-length",
+                      span,
+                      fmt::format("PL# is {}, but the block needs {} words, for P2 to P{}", words,
+                                  words_up_to(last_set), last_set),
+                      {{"write param_len, or leave PL# out"}}};
   }
-  check_range(words, {words_up_to(last_set), isa::max_block_words}, "PL#", span);
+  isa::check_range(words, {words_up_to(last_set), isa::max_block_words}, "PL#", span);
   command_.block_words = static_cast<int>(words);
 }
 
-void Block::fill() {
+void ParameterAllocator::fill() {
   const int size = command_.block_size();
   command_.parameters.resize(static_cast<std::size_t>(size) * command_.runs);
   for (const auto& entry : values_) {
-    context_.reporter.attempt([&] {
+    unlinked_.reporter.attempt([&] {
       for (int run = 0; run < command_.runs; ++run) {
         const auto slot = static_cast<std::uint32_t>(run * size + entry.first - isa::first_block_parameter);
         std::vector<std::int32_t> values = table_.column(entry.second, run);
@@ -152,4 +155,4 @@ void Block::fill() {
   std::ranges::sort(command_.columns, {}, &isa::Column::slot);
 }
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

@@ -6,15 +6,16 @@
 #include <optional>
 #include <vector>
 
-#include "asm/context.hpp"
 #include "link/unlinked_command.hpp"
+#include "link/unlinked_program.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 
-class Block {
+class ParameterAllocator {
  public:
-  Block(isa::Command& command, Draft& draft, const Table& table, Context& context)
-      : command_(command), draft_(draft), table_(table), context_(context) {}
+  ParameterAllocator(isa::Command& command, UnlinkedCommand& draft, const FormulaTable& table,
+                     UnlinkedProgram& unlinked)
+      : command_(command), draft_(draft), table_(table), unlinked_(unlinked) {}
 
   /// Sets the instructions' parameter registers, and PL#. It needs the address of every buffer.
   void allocate();
@@ -24,8 +25,8 @@ class Block {
  private:
   /// Values for consecutive parameters.
   struct Request {
-    std::vector<Value> bits;
-    const Use* use;
+    std::vector<isa::Formula> bits;
+    const ParameterUse* use;
     std::optional<isa::Saturation> bounds_of{};  ///< if these are the bounds of the use, and not its value
   };
 
@@ -36,20 +37,20 @@ class Block {
     std::optional<isa::BufferId> buffer;  ///< of the bases that use it
   };
 
-  void reserve(Use& use);
-  void request(const Use& use, std::vector<Request>& requests) const;
+  void reserve(ParameterUse& use);
+  void request(const ParameterUse& use, std::vector<Request>& requests) const;
   int grant(Request request);
-  int take_free(int width, isa::Span span);
+  int take_free(int width, base::Span span);
   void set_size();
 
   isa::Command& command_;
-  Draft& draft_;
-  const Table& table_;
-  Context& context_;
+  UnlinkedCommand& draft_;
+  const FormulaTable& table_;
+  UnlinkedProgram& unlinked_;
   ParameterSet taken_;
   bool exhausted_ = false;
-  std::map<int, Value> values_;  ///< by parameter; each is 0 to 65535
+  std::map<int, isa::Formula> values_;  ///< by parameter; each is 0 to 65535
   std::vector<Shared> shared_;
 };
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

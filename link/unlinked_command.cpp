@@ -4,50 +4,50 @@
 
 #include "base/reporter.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 
-void Draft::set(int parameter, Value bits, isa::Span span) {
+void UnlinkedCommand::set(int parameter, isa::Formula bits, base::Span span) {
   const auto [place, is_new] = settings.try_emplace(parameter, Setting{std::move(bits), span});
   if (is_new) return;
   const int loop = parameter - isa::first_block_parameter;
-  throw Error{"duplicate-param",
-              span,
-              fmt::format("P{}{} is set twice", parameter,
-                          loop < isa::loop_count ? fmt::format(", the count of I{},", loop + 1) : ""),
-              {{"it is first set here", place->second.span}}};
+  throw base::Error{"duplicate-param",
+                    span,
+                    fmt::format("P{}{} is set twice", parameter,
+                                loop < isa::loop_count ? fmt::format(", the count of I{},", loop + 1) : ""),
+                    {{"it is first set here", place->second.span}}};
 }
 
-Value Draft::parameter(int number) const {
+isa::Formula UnlinkedCommand::parameter(int number) const {
   if (number < isa::first_block_parameter) return number;
   const auto found = settings.find(number);
-  return found == settings.end() ? Value() : found->second.bits;
+  return found == settings.end() ? isa::Formula() : found->second.bits;
 }
 
-Value Draft::value_of(const Use& use) const {
+isa::Formula UnlinkedCommand::value_of(const ParameterUse& use) const {
   if (!use.named) return use.value;
-  const Value low = parameter(use.named->number);
+  const isa::Formula low = parameter(use.named->number);
   return use.width == 1 ? low : low | parameter(use.named->number + 1) << 16;
 }
 
-const Use* Draft::increment(const isa::Command& command, isa::AReg agen, int loop) const {
-  const auto found = std::ranges::find_if(uses, [&](const Use& use) {
-    return use.field == Use::Field::Increment && use.loop == loop &&
+const ParameterUse* UnlinkedCommand::increment(const isa::Command& command, isa::AReg agen, int loop) const {
+  const auto found = std::ranges::find_if(uses, [&](const ParameterUse& use) {
+    return use.field == ParameterUse::Field::Increment && use.loop == loop &&
            std::get<isa::Agen>(command.body[use.statement].instruction).target == agen;
   });
   return found == uses.end() ? nullptr : &*found;
 }
 
-isa::PReg& field_of(isa::Instruction& instruction, const Use& use) {
+isa::PReg& field_of(isa::Instruction& instruction, const ParameterUse& use) {
   return std::visit(isa::Overloaded{
                         [&](isa::Init& init) -> isa::PReg& { return init.source; },
                         [&](isa::Agen& agen) -> isa::PReg& { return agen.increments[use.loop]; },
                         [&](isa::Operation& operation) -> isa::PReg& { return operation.scale; },
                         [&](auto& access) -> isa::PReg& {
                           if constexpr (requires { access.pattern; }) {
-                            if (use.field == Use::Field::Pattern) return access.pattern;
+                            if (use.field == ParameterUse::Field::Pattern) return access.pattern;
                           }
                           if constexpr (requires { access.round_sat; }) {
-                            if (use.field == Use::Field::RoundSat) return access.round_sat;
+                            if (use.field == ParameterUse::Field::RoundSat) return access.round_sat;
                           }
                           return access.base;
                         },
@@ -55,4 +55,4 @@ isa::PReg& field_of(isa::Instruction& instruction, const Use& use) {
                     instruction);
 }
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

@@ -12,9 +12,10 @@
 #include <optional>
 #include <vector>
 
+#include "isa/command.hpp"
 #include "isa/formula.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 
 inline constexpr std::array<std::string_view, isa::loop_count> loop_names{"I1", "I2", "I3", "I4"};
 
@@ -27,72 +28,72 @@ inline ParameterSet span_of_parameters(int first, int count) {
 
 /// The bounds of `sat`. A value of `hi` or more becomes `hi_set`, and one below `lo` becomes `lo_set`.
 struct Clamp {
-  Value lo, lo_set, hi, hi_set;
-  isa::Type type;
-  isa::Span span;
+  isa::Formula lo, lo_set, hi, hi_set;
+  base::ElementType type;
+  base::Span span;
 };
 
 /// A place where an instruction wants a parameter register.
-struct Use {
+struct ParameterUse {
   enum class Field : std::uint8_t { Source, Increment, Base, Pattern, RoundSat, Scale };
 
   Field field;
   int width = 1;  ///< in parameters
-  isa::Span span{};
+  base::Span span{};
   std::optional<isa::PReg> named{};  ///< in TI's form; else the value needs a register of its own
-  Value value{};
+  isa::Formula value{};
   bool in_words = false;  ///< a RND or RND_SAT that is not raw; its value holds only the rounding
   std::shared_ptr<const Clamp> clamp{};
-  std::optional<Value> stride{};  ///< of an increment that is written as a stride
-  int loop = 0;                   ///< of an increment
+  std::optional<isa::Formula> stride{};  ///< of an increment that is written as a stride
+  int loop = 0;                          ///< of an increment
   std::size_t statement = 0;
   ParameterSet reads{};  ///< those that it names, and the bounds of a raw RND_SAT; set when allocating
 };
 
 /// What a `.param` or a trip count puts in one parameter.
 struct Setting {
-  Value bits;  ///< 0 to 65535
-  isa::Span span;
+  isa::Formula bits;  ///< 0 to 65535
+  base::Span span;
 };
 
 /// A value of `CL#` or `PL#`.
 struct Claim {
   std::int64_t value;
-  isa::Span span;
+  base::Span span;
 };
 
 /// A generator that a COLLAT store is written with, although it uses none.
 struct IdleGenerator {
   isa::AReg agen;
-  isa::Span span;
+  base::Span span;
 };
 
-struct Draft {
-  std::vector<Use> uses;  ///< in the order of the source; a generator's four are together, I4 first
+struct UnlinkedCommand {
+  std::vector<ParameterUse> uses;  ///< in the order of the source; a generator's four are together, I4 first
   std::map<int, Setting> settings;
-  Value skip;  ///< in a tile block, whether a trip count is 0
+  isa::Formula skip;  ///< in a tile block, whether a trip count is 0
   std::optional<Claim> length;
   std::optional<Claim> words;
   std::vector<IdleGenerator> idle_generators;
-  std::array<std::optional<isa::Span>, isa::loop_count> patches;  ///< where each trip count is patched
-  bool pairs = true;                                              ///< automatically
+  std::array<std::optional<base::Span>, isa::loop_count> patches;  ///< where each trip count is patched
+  bool pairs = true;                                               ///< automatically
   bool broken = false;  ///< a line of it failed, so the whole proves nothing
 
   /// Throws an Error if it is set already.
-  void set(int parameter, Value bits, isa::Span span);
+  void set(int parameter, isa::Formula bits, base::Span span);
   bool is_set(int parameter) const {
     return parameter < isa::first_free_parameter || settings.contains(parameter);
   }
   /// As assembled; 0 if nothing sets it.
-  Value parameter(int number) const;
-  Value trips(int loop) const { return parameter(isa::first_block_parameter + loop) + 1; }
+  isa::Formula parameter(int number) const;
+  isa::Formula trips(int loop) const { return parameter(isa::first_block_parameter + loop) + 1; }
   /// What the instruction gets, in either form.
-  Value value_of(const Use& use) const;
+  isa::Formula value_of(const ParameterUse& use) const;
   /// The use that gives a generator its increment for a loop; null if it has no VAGEN.
-  const Use* increment(const isa::Command& command, isa::AReg agen, int loop) const;
+  const ParameterUse* increment(const isa::Command& command, isa::AReg agen, int loop) const;
 };
 
 /// The register that a use stands for.
-isa::PReg& field_of(isa::Instruction& instruction, const Use& use);
+isa::PReg& field_of(isa::Instruction& instruction, const ParameterUse& use);
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

@@ -5,21 +5,22 @@
 
 #include "isa/names.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 namespace {
 
 isa::VReg first_of(isa::VRegSet set) { return isa::VReg(std::countr_zero(set)); }
 
 class Warner {
  public:
-  Warner(const isa::Command& command, const Draft& draft, const Table& table, Reporter& reporter)
+  Warner(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+         base::Reporter& reporter)
       : command_(command), draft_(draft), table_(table), reporter_(reporter) {}
 
-  void check_parameters(const Use& use) const {
+  void check_parameters(const ParameterUse& use) const {
     const isa::Statement& statement = command_.body[use.statement];
     if (const int loop = use.named ? use.named->number - isa::first_block_parameter : -1;
         loop >= 0 && loop < isa::loop_count) {
-      warn(statement, isa::Warning::LoopEndOperand, use.span,
+      warn(statement, base::Warning::LoopEndOperand, use.span,
            fmt::format("P{} is the trip count of {}, less one, and is used here as an operand",
                        use.named->number, loop_names[loop]),
            {{"P0 is always 0, and P6 to P63 are free"}});
@@ -27,7 +28,7 @@ class Warner {
     for (int p = isa::first_free_parameter; p < isa::parameter_count && use.reads.any(); ++p) {
       if (!use.reads[p] || draft_.is_set(p)) continue;
       const bool is_bound = !use.named || !span_of_parameters(use.named->number, use.width)[p];
-      warn(statement, isa::Warning::UnsetParam, use.span,
+      warn(statement, base::Warning::UnsetParam, use.span,
            fmt::format("P{}{} is never set, so it reads 0", p,
                        is_bound ? ", a bound of this saturation," : ""),
            {{use.width == 2 ? fmt::format("set the pair with .param32 P{} = ...", use.named->number)
@@ -42,7 +43,7 @@ class Warner {
                           std::holds_alternative<isa::Store>(statement.instruction);
     if (!is_plain || !operand->agen || draft_.increment(command_, *operand->agen, 0) != nullptr) return;
     const std::string name = fmt::format("A{}", operand->agen->number);
-    warn(statement, isa::Warning::UnsetAgen, reporter_.source().narrow(statement.span, name),
+    warn(statement, base::Warning::UnsetAgen, reporter_.source().narrow(statement.span, name),
          fmt::format("{} has no VAGEN, so it stands still", name),
          {{fmt::format("if that is meant, write VAGEN {}", name)}});
   }
@@ -51,7 +52,7 @@ class Warner {
     const isa::VRegSet unset = isa::registers_read(statement.instruction) & ~written;
     if (unset == 0) return;
     const isa::VReg v = first_of(unset);
-    warn(statement, isa::Warning::UnsetRegister, at(statement, v),
+    warn(statement, base::Warning::UnsetRegister, at(statement, v),
          fmt::format("{} is read, but no instruction of this or an earlier command writes it",
                      shown_as(statement, v)),
          {});
@@ -62,14 +63,14 @@ class Warner {
     for (const isa::Statement& other : command_.body) {
       const isa::VRegSet changed = isa::registers_written(other.instruction) & loaded;
       if (!std::holds_alternative<isa::Operation>(other.instruction) || changed == 0 ||
-          other.allowed.contains(isa::Warning::LoadClobbered)) {
+          other.allowed.contains(base::Warning::LoadClobbered)) {
         continue;
       }
       const isa::VRegSet replaced = changed & ~isa::registers_read(other.instruction);
       const isa::VReg v = first_of(replaced != 0 ? replaced : changed);
       const std::string cause = missed_reload(load.agen, replaced == 0);
       if (cause.empty()) continue;
-      warn(statement, isa::Warning::LoadClobbered, at(statement, v),
+      warn(statement, base::Warning::LoadClobbered, at(statement, v),
            fmt::format("{} is not loaded again {}, so it keeps an operation's result", shown_as(statement, v),
                        cause),
            {{replaced != 0 ? "this overwrites it" : "this adds to it", at(other, v)},
@@ -82,12 +83,12 @@ class Warner {
   /// When and why a load is not repeated; empty if it always is. An accumulator is meant to miss loads, so
   /// for one, only a miss that the strides do not ask for counts.
   std::string missed_reload(isa::AReg agen, bool accumulates) const {
-    Value strided;  // whether this loop, or one inside it, has a stride
+    isa::Formula strided;  // whether this loop, or one inside it, has a stride
     for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
-      const Use* use = draft_.increment(command_, agen, loop);
+      const ParameterUse* use = draft_.increment(command_, agen, loop);
       if (use != nullptr && use->stride) strided = either(strided, *use->stride);
-      const Value steps = draft_.patches[loop] ? 1 : greater(draft_.trips(loop), 1);
-      const Value misses = both(steps, equal(use != nullptr ? draft_.value_of(*use) : 0, 0));
+      const isa::Formula steps = draft_.patches[loop] ? 1 : greater(draft_.trips(loop), 1);
+      const isa::Formula misses = both(steps, equal(use != nullptr ? draft_.value_of(*use) : 0, 0));
       if (!table_.any(both(accumulates ? strided : 1, misses))) continue;
       return fmt::format("when {} steps, because the increment of A{} {} 0", loop_names[loop], agen.number,
                          table_.any(strided) ? "happens to be" : "is");
@@ -95,30 +96,30 @@ class Warner {
     return {};
   }
 
-  isa::Span at(const isa::Statement& statement, isa::VReg v) const {
+  base::Span at(const isa::Statement& statement, isa::VReg v) const {
     return reporter_.source().narrow(statement.span, written_as(statement, v));
   }
 
-  void warn(const isa::Statement& statement, isa::Warning warning, isa::Span span, std::string message,
-            const std::vector<Remark>& notes) const {
+  void warn(const isa::Statement& statement, base::Warning warning, base::Span span, std::string message,
+            const std::vector<base::Remark>& notes) const {
     if (!statement.allowed.contains(warning)) reporter_.warn(warning, span, std::move(message), notes);
   }
 
   const isa::Command& command_;
-  const Draft& draft_;
-  const Table& table_;
-  Reporter& reporter_;
+  const UnlinkedCommand& draft_;
+  const FormulaTable& table_;
+  base::Reporter& reporter_;
 };
 
 }  // namespace
 
-void warn_about(const isa::Command& command, const Draft& draft, const Table& table, isa::VRegSet& written,
-                Reporter& reporter) {
+void warn_about(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+                isa::VRegSet& written, base::Reporter& reporter) {
   const Warner warner(command, draft, table, reporter);
   for (const isa::Statement& statement : command.body) {
     written |= isa::registers_written(statement.instruction);
   }
-  for (const Use& use : draft.uses) warner.check_parameters(use);
+  for (const ParameterUse& use : draft.uses) warner.check_parameters(use);
   for (const isa::Statement& statement : command.body) {
     warner.check_generator(statement);
     warner.check_registers(statement, written);
@@ -128,4 +129,4 @@ void warn_about(const isa::Command& command, const Draft& draft, const Table& ta
   }
 }
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

@@ -3,13 +3,13 @@
 // What is legal, but probably not meant.
 
 #include "base/reporter.hpp"
-#include "link/unlinked_command.hpp"
 #include "link/formula_table.hpp"
+#include "link/unlinked_command.hpp"
 
-namespace vcop::assembler {
+namespace vcop::link {
 
 /// `written` holds the registers that earlier commands write, and gains this one's.
-void warn_about(const isa::Command& command, const Draft& draft, const Table& table, isa::VRegSet& written,
-                Reporter& reporter);
+void warn_about(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+                isa::VRegSet& written, base::Reporter& reporter);
 
-}  // namespace vcop::assembler
+}  // namespace vcop::link

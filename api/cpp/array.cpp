@@ -18,13 +18,13 @@ namespace {
 io::Data from_memory(const void* values, std::size_t count, std::size_t element_size, bool is_signed,
                      Shape shape) {
   if (shape.empty()) shape = {static_cast<std::int64_t>(count)};
-  if (std::ranges::min(shape) < 0 || std::cmp_not_equal(io::element_count(shape), count)) {
+  if (std::ranges::min(shape) < 0 || std::cmp_not_equal(base::element_count(shape), count)) {
     reject("shape-mismatch",
-           fmt::format("{} values do not make an array of shape {}", count, io::format_shape(shape)));
+           fmt::format("{} values do not make an array of shape {}", count, base::format_shape(shape)));
   }
-  using enum io::ElementType;
-  const io::ElementType type = (is_signed ? std::array{S8, S16, S32, S64}
-                                          : std::array{U8, U16, U32, S64})[std::countr_zero(element_size)];
+  using enum base::ElementType;
+  const base::ElementType type = (is_signed ? std::array{S8, S16, S32, S64}
+                                            : std::array{U8, U16, U32, S64})[std::countr_zero(element_size)];
   const auto* bytes = static_cast<const std::uint8_t*>(values);
   return {{type, std::move(shape), {bytes, bytes + count * element_size}}};
 }
@@ -59,7 +59,7 @@ std::vector<std::int64_t> Array::values_within(std::int64_t lowest, std::int64_t
       std::ranges::find_if(all, [&](std::int64_t value) { return value < lowest || value > highest; });
   if (stray != all.end()) {
     reject("value-range", fmt::format("the value {} at {} is outside {} to {}", *stray,
-                                      io::format_position(shape(), stray - all.begin()), lowest, highest));
+                                      base::format_position(shape(), stray - all.begin()), lowest, highest));
   }
   return all;
 }
@@ -70,7 +70,7 @@ bool Array::operator==(const Array& other) const {
 
 std::ostream& operator<<(std::ostream& out, const Array& array) {
   constexpr std::size_t most_shown = 32;
-  out << io::format_shape(array.shape()) << " {";
+  out << base::format_shape(array.shape()) << " {";
   for (std::size_t n = 0; n < std::min(array.size(), most_shown); ++n) {
     out << (n == 0 ? "" : ", ") << array.at(n);
   }

@@ -28,23 +28,23 @@ std::string joined(const std::vector<Diagnostic>& diagnostics) {
 
 std::ostream& operator<<(std::ostream& out, const Diagnostic& diagnostic) {
   const bool is_warning = diagnostic.severity == Diagnostic::Severity::Warning;
-  out << io::printable(fmt::format("{}{}: {} [{}]",
-                                   prefix(diagnostic.file, diagnostic.line, diagnostic.column),
-                                   is_warning ? "warning" : "error", diagnostic.message, diagnostic.name));
-  for (const std::string& note : diagnostic.notes) out << "\n  note: " << io::printable(note);
+  out << base::printable(fmt::format("{}{}: {} [{}]",
+                                     prefix(diagnostic.file, diagnostic.line, diagnostic.column),
+                                     is_warning ? "warning" : "error", diagnostic.message, diagnostic.name));
+  for (const std::string& note : diagnostic.notes) out << "\n  note: " << base::printable(note);
   return out;
 }
 
 Error::Error(std::vector<Diagnostic> diagnostics)
     : std::runtime_error(joined(diagnostics)), diagnostics_(std::move(diagnostics)) {}
 
-std::vector<Diagnostic> api::to_public(const isa::Diagnostics& diagnostics) {
+std::vector<Diagnostic> api::to_public(const base::Diagnostics& diagnostics) {
   using enum Diagnostic::Severity;
   std::vector<Diagnostic> list;
-  for (const isa::Diagnostic& d : diagnostics) {
+  for (const base::Diagnostic& d : diagnostics) {
     const auto severity = std::array{Warning, Error, Fault}[static_cast<int>(d.severity)];
     list.push_back({d.name, severity, d.place.file, d.place.line, d.place.column, d.message, {}});
-    for (const isa::Note& note : d.notes) {
+    for (const base::Note& note : d.notes) {
       list.back().notes.push_back(prefix(note.place.file, note.place.line, note.place.column) + note.message);
     }
   }

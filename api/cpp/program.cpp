@@ -6,8 +6,8 @@
 namespace vcop {
 namespace {
 
-api::Loaded load_or_throw(const api::Request& request, const api::Inputs& inputs) {
-  api::Loaded loaded = api::load(request, inputs);
+driver::Loaded load_or_throw(const driver::Request& request, const driver::Inputs& inputs) {
+  driver::Loaded loaded = driver::load(request, inputs);
   if (!loaded.program) throw Error(api::to_public(loaded.diagnostics));
   return loaded;
 }
@@ -25,11 +25,11 @@ emu::Settings to_settings(const RunOptions& options) {
 }  // namespace
 
 struct Program::State {
-  api::Request request;
-  api::Loaded loaded;
+  driver::Request request;
+  driver::Loaded loaded;
   std::vector<Diagnostic> warnings;
 
-  explicit State(api::Request wanted)
+  explicit State(driver::Request wanted)
       : request(std::move(wanted)),
         loaded(load_or_throw(request, {})),
         warnings(api::to_public(loaded.diagnostics)) {}
@@ -37,25 +37,25 @@ struct Program::State {
 
 Program Program::load(const std::string& path, const AssemblyOptions& options) {
   return Program(std::make_shared<const State>(
-      api::Request{path, std::nullopt, options.arguments, options.include_folders}));
+      driver::Request{path, std::nullopt, options.arguments, options.include_folders}));
 }
 
 Program Program::assemble(const std::string& source, const AssemblyOptions& options,
                           const std::string& name) {
-  return Program(
-      std::make_shared<const State>(api::Request{name, source, options.arguments, options.include_folders}));
+  return Program(std::make_shared<const State>(
+      driver::Request{name, source, options.arguments, options.include_folders}));
 }
 
 const std::vector<Diagnostic>& Program::warnings() const { return state_->warnings; }
 
 Result Program::run(const std::map<std::string, Array>& inputs, const RunOptions& options) const {
-  api::Inputs data;
+  driver::Inputs data;
   for (const auto& [name, array] : inputs) data.emplace(name, *array.data_);
-  const bool fits = api::shapes_fit(*state_->loaded.program, data);
-  api::Loaded loaded = fits ? state_->loaded : load_or_throw(state_->request, data);
+  const bool fits = driver::shapes_fit(*state_->loaded.program, data);
+  driver::Loaded loaded = fits ? state_->loaded : load_or_throw(state_->request, data);
 
   const auto run = api::with_public_errors(
-      [&] { return std::make_shared<api::Run>(loaded.program, std::move(data), to_settings(options)); });
+      [&] { return std::make_shared<driver::Run>(loaded.program, std::move(data), to_settings(options)); });
   run->execute();
   loaded.diagnostics.insert(loaded.diagnostics.end(), run->diagnostics().begin(), run->diagnostics().end());
   Result result;
@@ -72,7 +72,7 @@ Array Result::operator[](const std::string& name) const {
 
 std::string Result::differences(const std::string& name, const Array& expected,
                                 std::uint64_t tolerance) const {
-  const api::Verdict verdict =
+  const driver::Verdict verdict =
       api::with_public_errors([&] { return run_->compare(name, *expected.data_, tolerance); });
   if (verdict.matches()) return {};
   std::string text = name + ": " + verdict.summary();

@@ -6,18 +6,18 @@
 
 #include <vcop/diagnostic.hpp>
 
-#include "api/error.hpp"
+#include "base/error.hpp"
 
 namespace vcop::api {
 
-std::vector<Diagnostic> to_public(const isa::Diagnostics& diagnostics);
+std::vector<Diagnostic> to_public(const base::Diagnostics& diagnostics);
 
-/// Calls `work`, and turns an io::Error into the public Error.
+/// Calls `work`, and turns an base::Error into the public Error.
 auto with_public_errors(auto work) {
   try {
     return work();
-  } catch (const io::Error& error) {
-    throw Error(to_public({to_diagnostic(error)}));
+  } catch (const base::Error& error) {
+    throw Error(to_public({error.diagnostic()}));
   }
 }
 

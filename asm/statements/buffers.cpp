@@ -16,9 +16,10 @@ namespace {
 /// gives a sound offset.
 constexpr std::int64_t frame_base(isa::BufferId id) { return (static_cast<std::int64_t>(id) + 1) << 40; }
 
-isa::Type read_type(Operands& operands) {
-  const auto names = names_in(isa::all_types, [](isa::Type type) { return isa::name(type); });
-  return isa::all_types[operands.keyword(operands.next("a type"), "a type", names)];
+base::ElementType read_type(Operands& operands) {
+  const auto names =
+      base::names_in(base::machine_types, [](base::ElementType type) { return base::name(type); });
+  return base::machine_types[operands.keyword(operands.next("a type"), "a type", names)];
 }
 
 int read_table_count(Operands& operands) {
@@ -26,16 +27,16 @@ int read_table_count(Operands& operands) {
   if (node == nullptr) return 0;
   const std::int64_t count = operands.number(*node);
   if (count != 1 && count != 2 && count != 4 && count != 8) {
-    fail("range", operands.span(*node), "the number of tables is {}, but must be 1, 2, 4 or 8", count);
+    base::fail("range", operands.span(*node), "the number of tables is {}, but must be 1, 2, 4 or 8", count);
   }
   return static_cast<int>(count);
 }
 
-void check_ring(const isa::Buffer& buffer, isa::Span dimensions) {
+void check_ring(const isa::Buffer& buffer, base::Span dimensions) {
   const std::int64_t bytes = buffer.bytes();
   if (std::has_single_bit(static_cast<std::uint64_t>(bytes)) && bytes >= 1024 && bytes <= 32768) return;
-  fail("bad-buffer", dimensions, "a circular buffer takes 1, 2, 4, 8, 16 or 32 KB, but {} takes {}",
-       quote(buffer.name), plural(bytes, "byte"));
+  base::fail("bad-buffer", dimensions, "a circular buffer takes 1, 2, 4, 8, 16 or 32 KB, but {} takes {}",
+             base::quote(buffer.name), base::counted(bytes, "byte"));
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ void check_ring(const isa::Buffer& buffer, isa::Span dimensions) {
 isa::Region read_region(const Operands& operands, const Node& node) {
   if (is_word(node, "IBUFL")) return isa::Region::IbufLA;
   if (is_word(node, "IBUFH")) return isa::Region::IbufHA;
-  std::vector<std::string> names = names_in(isa::regions, &isa::RegionInfo::name);
+  std::vector<std::string> names = base::names_in(isa::regions, &isa::RegionInfo::name);
   names.insert(names.begin(), {"IBUFL", "IBUFH"});
   return isa::regions[operands.keyword(node, "a memory", names) - 2].region;
 }
@@ -64,7 +65,8 @@ void BufferDeclarations::declare_buffer(Operands& operands) {
   const Node* contents = operands.assigned();
   operands.finish();
   if (buffer.tables != 0 && buffer.shape.size() != 1) {
-    fail("bad-buffer", operands.span(dimensions), "parallel tables have one dimension: the length of each");
+    base::fail("bad-buffer", operands.span(dimensions),
+               "parallel tables have one dimension: the length of each");
   }
   if (buffer.circular) check_ring(buffer, operands.span(dimensions));
 
@@ -72,7 +74,7 @@ void BufferDeclarations::declare_buffer(Operands& operands) {
   const isa::BufferId id = add(std::move(buffer), symbol);
   if (postponed) {
     layout_.postpone(id, region);
-    symbol.value = Value::leaf(on_scratch, symbol.index);
+    symbol.value = isa::Formula::leaf(isa::on_scratch, symbol.index);
   } else {
     layout_.place(id, region, offset);
     symbol.value = context_.program[id].base().encode();
@@ -91,8 +93,8 @@ void BufferDeclarations::declare_frame(Operands& operands) {
   operands.finish();
   frame_bytes_ += frame.bytes();
   if (frame_bytes_ > isa::max_frame_bytes) {
-    fail(limit_error, operands.span(dimensions), "with {}, the frames take more than 1 GB",
-         quote(frame.name));
+    base::fail(base::limit_error, operands.span(dimensions), "with {}, the frames take more than 1 GB",
+               base::quote(frame.name));
   }
   fill(operands, contents, add(std::move(frame), symbol));
 }
@@ -104,8 +106,9 @@ void BufferDeclarations::declare_view(Operands& operands) {
   view.frame = context_.program.storage_of(operands.buffer(viewed));
   const isa::Buffer& frame = context_.program[view.frame];
   if (frame.is_local()) {
-    fail("bad-buffer", operands.span(viewed),
-         "{} is a buffer, and only a frame has views; overlap buffers with at:", quote(frame.name));
+    base::fail(
+        "bad-buffer", operands.span(viewed),
+        "{} is a buffer, and only a frame has views; overlap buffers with at:", base::quote(frame.name));
   }
   view.type = frame.type;
   const Node& dimensions = operands.next("its dimensions");
@@ -113,8 +116,9 @@ void BufferDeclarations::declare_view(Operands& operands) {
   read_attributes(operands, view);
   operands.finish();
   if (view.element_count() != frame.element_count()) {
-    fail("bad-buffer", operands.span(dimensions), "the view has {}, but {} has {}",
-         plural(view.element_count(), "element"), quote(frame.name), frame.element_count());
+    base::fail("bad-buffer", operands.span(dimensions), "the view has {}, but {} has {}",
+               base::counted(view.element_count(), "element"), base::quote(frame.name),
+               frame.element_count());
   }
   add(std::move(view), symbol);
 }
@@ -127,7 +131,7 @@ void BufferDeclarations::read_attributes(Operands& operands, isa::Buffer& buffer
     const std::size_t which =
         operands.keyword(node, "an attribute", std::span(words).first(buffer.is_local() ? 4 : 2));
     if (std::exchange(*flags[which], true)) {
-      fail("operand", operands.span(node), "{} is given twice", words[which]);
+      base::fail("operand", operands.span(node), "{} is given twice", words[which]);
     }
   }
   if (const Node* length = operands.option("length")) buffer.length = operands.buffer(*length);
@@ -140,8 +144,8 @@ void BufferDeclarations::read_shape(const Operands& operands, const Node& node, 
     const std::int64_t size =
         operands.number(dimension, {1, std::numeric_limits<std::int64_t>::max()}, "the dimension");
     if (size > isa::max_frame_bytes) {
-      fail(limit_error, operands.span(dimension), "the dimension is {}, and no array may take more than 1 GB",
-           size);
+      base::fail(base::limit_error, operands.span(dimension),
+                 "the dimension is {}, and no array may take more than 1 GB", size);
     }
     buffer.shape.push_back(size);
   }
@@ -156,7 +160,7 @@ void BufferDeclarations::infer_arguments(const std::vector<Node>& dimensions, co
   const auto& supplied_shape = context_.options.supplied_shape;
   if (!supplied_shape || std::ranges::none_of(dimensions, unset_argument)) return;
 
-  std::optional<isa::Shape> shape = supplied_shape(buffer.name, dimensions.size());
+  std::optional<base::Shape> shape = supplied_shape(buffer.name, dimensions.size());
   if (!shape && buffer.tables != 0) {
     if (const auto each = supplied_shape(buffer.name, 2); each && each->size() == 2) shape = {each->back()};
   }
@@ -174,7 +178,8 @@ void BufferDeclarations::infer_arguments(const std::vector<Node>& dimensions, co
 isa::BufferId BufferDeclarations::add(isa::Buffer buffer, Symbol& symbol) {
   std::vector<isa::Buffer>& buffers = context_.program.buffers;
   if (buffers.size() == max_buffers) {
-    fail(limit_error, symbol.span, "the program has more than {} buffers and frames", max_buffers);
+    base::fail(base::limit_error, symbol.span, "the program has more than {} buffers and frames",
+               max_buffers);
   }
   const isa::BufferId id{static_cast<std::uint32_t>(buffers.size())};
   symbol.kind = Symbol::Kind::Buffer;

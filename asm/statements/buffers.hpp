@@ -2,8 +2,8 @@
 
 // `.buffer`, `.frame` and `.view`.
 
-#include "link/memory_layout.hpp"
 #include "asm/statements/operands.hpp"
+#include "link/memory_layout.hpp"
 
 namespace vcop::assembler {
 
@@ -15,7 +15,7 @@ isa::Region read_region(const Operands& operands, const Node& node);
 
 class BufferDeclarations {
  public:
-  BufferDeclarations(Layout& layout, Context& context) : layout_(layout), context_(context) {}
+  BufferDeclarations(link::MemoryLayout& layout, Context& context) : layout_(layout), context_(context) {}
 
   void declare_buffer(Operands& operands);
   void declare_frame(Operands& operands);
@@ -28,7 +28,7 @@ class BufferDeclarations {
   isa::BufferId add(isa::Buffer buffer, Symbol& symbol);
   void fill(Operands& operands, const Node* contents, isa::BufferId id);
 
-  Layout& layout_;
+  link::MemoryLayout& layout_;
   Context& context_;
   std::int64_t frame_bytes_ = 0;
 };

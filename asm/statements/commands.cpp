@@ -13,9 +13,9 @@ namespace {
 constexpr std::int64_t max_trips = 65536;
 
 /// None if the key is left out, or has the word that stands for the right value.
-std::optional<Claim> read_claim(const Operands& operands, const Node* node, std::string_view right) {
+std::optional<link::Claim> read_claim(const Operands& operands, const Node* node, std::string_view right) {
   if (node == nullptr || is_word(*node, right)) return std::nullopt;
-  return Claim{operands.number(*node), operands.span(*node)};
+  return link::Claim{operands.number(*node), operands.span(*node)};
 }
 
 bool is_paired(const isa::Statement& statement) {
@@ -50,25 +50,26 @@ void CommandReader::check_no_repeat() {
   if (!repeat_) return;
   runs_ = 1;
   context_.repeating = false;
-  context_.symbols.expire(on_repeat);
+  context_.symbols.expire(isa::on_repeat);
   context_.reporter.add(
-      Error{"misplaced", *std::exchange(repeat_, std::nullopt), "this VCTRL has no command to repeat"});
+      base::Error{"misplaced", *std::exchange(repeat_, std::nullopt), "this VCTRL has no command to repeat"});
 }
 
-void CommandReader::open(isa::Span span, std::string label) {
+void CommandReader::open(base::Span span, std::string label) {
   open_ = {{.label = std::move(label), .runs = std::exchange(runs_, 1), .span = span}, {.broken = true}};
   repeat_.reset();
   fragment_ = 0;
   least_block_bytes_ += open_->command.block_address(open_->command.runs);
   if (const std::int64_t room = isa::info(isa::Region::Wbuf).size; least_block_bytes_ > room) {
-    fail(limit_error, span,
-         "the commands and repeats so far need at least {} bytes of parameter blocks, and the largest memory "
-         "has {}",
-         least_block_bytes_, room);
+    base::fail(
+        base::limit_error, span,
+        "the commands and repeats so far need at least {} bytes of parameter blocks, and the largest memory "
+        "has {}",
+        least_block_bytes_, room);
   }
 }
 
-void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, isa::WarningSet allowed) {
+void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, base::WarningSet allowed) {
   static const std::vector<std::string> kinds{"COMP", "TLU", "HIST"};
   auto& [command, draft] = *open_;
   command.span = operands.span();
@@ -76,7 +77,7 @@ void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, i
   command.kind =
       static_cast<isa::CommandKind>(operands.keyword(operands.next("a kind"), "a kind of command", kinds));
   for (int loop = 0; loop < isa::loop_count; ++loop) {
-    if (const Node* node = operands.option(loop_names[loop])) {
+    if (const Node* node = operands.option(link::loop_names[loop])) {
       read_trips(operands, *node, loop, block != nullptr);
     }
   }
@@ -87,9 +88,9 @@ void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, i
 }
 
 void CommandReader::read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles) {
-  Draft& draft = open_->draft;
-  const isa::Span span = operands.span(node);
-  const Value trips = operands.value(node, {on_anything & ~on_label});
+  link::UnlinkedCommand& draft = open_->draft;
+  const base::Span span = operands.span(node);
+  const isa::Formula trips = operands.value(node, {isa::on_anything & ~isa::on_label});
   if (in_tiles) draft.skip = either(draft.skip, equal(trips, 0));
   draft.set(isa::first_block_parameter + loop, trips.within({1, max_trips}, "the trip count", span) - 1,
             span);
@@ -100,13 +101,13 @@ WrittenCommand& CommandReader::current(const Operands& operands) {
   // The lines that follow go into this broken command, and are not reported too.
   open(operands.span(), {});
   const std::string_view word = operands.head().word;
-  throw Error{"misplaced",
-              operands.span(word),
-              fmt::format("{} must be inside a command", word),
-              {{"a command runs from its VLOOP to the next VLOOP, VCTRL, transfer or other step"}}};
+  throw base::Error{"misplaced",
+                    operands.span(word),
+                    fmt::format("{} must be inside a command", word),
+                    {{"a command runs from its VLOOP to the next VLOOP, VCTRL, transfer or other step"}}};
 }
 
-void CommandReader::read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::WarningSet allowed) {
+void CommandReader::read_instruction(const Mnemonic& mnemonic, Operands& operands, base::WarningSet allowed) {
   auto& [command, draft] = current(operands);
   // One more than any command can hold is enough for check_body() to refuse.
   if (command.body.size() > isa::max_body) return;
@@ -115,23 +116,24 @@ void CommandReader::read_instruction(const Mnemonic& mnemonic, Operands& operand
 }
 
 void CommandReader::read_parameter(Operands& operands, int width) {
-  Draft& draft = current(operands).draft;
+  link::UnlinkedCommand& draft = current(operands).draft;
   const Node& target = operands.next("a parameter");
   const std::optional<isa::PReg> p = operands.parameter(target);
   if (!p) operands.reject(target, "a parameter, P2 to P63");
-  const isa::Span span = operands.span(target);
+  const base::Span span = operands.span(target);
   if (p->number < isa::first_block_parameter) {
-    fail("bad-register", span, "P{0} is always {0}; a block holds P2 to P63", p->number);
+    base::fail("bad-register", span, "P{0} is always {0}; a block holds P2 to P63", p->number);
   }
   if (width == 2 && !p->is_even()) {
-    fail("odd-parameter", span, "a 32-bit value needs an even parameter, not P{}", p->number);
+    base::fail("odd-parameter", span, "a 32-bit value needs an even parameter, not P{}", p->number);
   }
   const Node& node = operands.assigned("a value");
   operands.finish();
   const std::int64_t count = std::int64_t{1} << 16 * width;
-  const Value value = operands.value(node, {on_anything})
-                          .within({-count / 2, count - 1},
-                                  width == 1 ? "the 16-bit value" : "the 32-bit value", operands.span(node));
+  const isa::Formula value =
+      operands.value(node, {isa::on_anything})
+          .within({-count / 2, count - 1}, width == 1 ? "the 16-bit value" : "the 32-bit value",
+                  operands.span(node));
   for (int half = 0; half < width; ++half) draft.set(p->number + half, value >> 16 * half & 0xFFFF, span);
 }
 
@@ -147,20 +149,20 @@ void CommandReader::spoil() {
 void CommandReader::end_fragment() {
   if (!open_) return;
   const std::span<const isa::Statement> body = open_->command.body;
-  isa::Diagnostics found;
+  base::Diagnostics found;
   isa::check_fragment(body.subspan(std::exchange(fragment_, body.size())), context_.program.source, found);
-  for (isa::Diagnostic& error : found) context_.reporter.add(std::move(error));
+  for (base::Diagnostic& error : found) context_.reporter.add(std::move(error));
 }
 
-void CommandReader::check(const WrittenCommand& written, isa::Diagnostics& found) const {
+void CommandReader::check(const WrittenCommand& written, base::Diagnostics& found) const {
   const auto& [command, draft] = written;
-  const isa::Source& source = context_.program.source;
+  const base::Source& source = context_.program.source;
   isa::check_body(command.kind == isa::CommandKind::Hist ? without_bases(command) : command, source, found);
   const std::int64_t length = 1 + std::ssize(command.body);
   if (found.empty() && draft.length && draft.length->value != length) {
-    found.push_back(source.diagnose("command-length", isa::Severity::Error, draft.length->span,
+    found.push_back(source.diagnose("command-length", base::Severity::Error, draft.length->span,
                                     fmt::format("CL# is {}, but the command has {}, VLOOP included",
-                                                draft.length->value, plural(length, "instruction")),
+                                                draft.length->value, base::counted(length, "instruction")),
                                     {{"write cmd_len, or leave CL# out"}}));
   }
 }
@@ -170,17 +172,18 @@ std::optional<WrittenCommand> CommandReader::close() {
   std::optional<WrittenCommand> written = std::exchange(open_, std::nullopt);
   if (!written) return written;
   context_.repeating = false;
-  context_.symbols.expire(on_repeat);
+  context_.symbols.expire(isa::on_repeat);
   auto& [command, draft] = *written;
-  for (const Use& use : draft.uses) {
-    if (use.field == Use::Field::Base) command.body[use.statement].buffer = draft.value_of(use).buffer();
+  for (const link::ParameterUse& use : draft.uses) {
+    if (use.field == link::ParameterUse::Field::Base)
+      command.body[use.statement].buffer = draft.value_of(use).buffer();
   }
   if (draft.broken) return written;
 
-  isa::Diagnostics found;
+  base::Diagnostics found;
   check(*written, found);
   draft.broken = !found.empty();
-  for (isa::Diagnostic& error : found) context_.reporter.add(std::move(error));
+  for (base::Diagnostic& error : found) context_.reporter.add(std::move(error));
   if (!draft.broken && draft.pairs && std::ranges::none_of(command.body, is_paired)) {
     isa::pair_automatically(command);
   }

@@ -5,15 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "link/unlinked_command.hpp"
 #include "asm/statements/mnemonics.hpp"
 #include "asm/statements/operands.hpp"
+#include "link/unlinked_command.hpp"
 
 namespace vcop::assembler {
 
 struct WrittenCommand {
   isa::Command command;
-  Draft draft;
+  link::UnlinkedCommand draft;
 };
 
 class CommandReader {
@@ -25,10 +25,10 @@ class CommandReader {
   void check_no_repeat();
 
   /// Starts a command, broken until read_loop() succeeds.
-  void open(isa::Span span, std::string label);
+  void open(base::Span span, std::string label);
   /// `block` is the one that it stands in, or null.
-  void read_loop(Operands& operands, const isa::TileBlock* block, isa::WarningSet allowed);
-  void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::WarningSet allowed);
+  void read_loop(Operands& operands, const isa::TileBlock* block, base::WarningSet allowed);
+  void read_instruction(const Mnemonic& mnemonic, Operands& operands, base::WarningSet allowed);
   /// `width` is 1 for `.param`, and 2 for `.param32`.
   void read_parameter(Operands& operands, int width);
   void read_nopair(Operands& operands);
@@ -45,12 +45,12 @@ class CommandReader {
  private:
   WrittenCommand& current(const Operands& operands);
   void read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles);
-  void check(const WrittenCommand& written, isa::Diagnostics& found) const;
+  void check(const WrittenCommand& written, base::Diagnostics& found) const;
 
   Context& context_;
   std::optional<WrittenCommand> open_;
-  std::optional<isa::Span> repeat_;  ///< a VCTRL that waits for its command
-  std::size_t fragment_ = 0;         ///< in a broken command, the first instruction not yet checked
+  std::optional<base::Span> repeat_;  ///< a VCTRL that waits for its command
+  std::size_t fragment_ = 0;          ///< in a broken command, the first instruction not yet checked
   int runs_ = 1;
   std::int64_t least_block_bytes_ = 0;  ///< of all the commands so far
 };

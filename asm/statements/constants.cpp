@@ -15,7 +15,7 @@ void record_constant(isa::Constant constant, Context& context) {
 Symbol* defined_here_before(const Operands& operands, const Node& name, Context& context) {
   Symbol* symbol = context.symbols.find(name.text);
   if (symbol == nullptr || symbol->kind != Symbol::Kind::Constant) return nullptr;
-  const isa::Span span = operands.span(name);
+  const base::Span span = operands.span(name);
   return symbol->span.file == span.file && symbol->span.line == span.line ? symbol : nullptr;
 }
 
@@ -23,7 +23,7 @@ void list_values(const Node& node, Context& context, std::vector<std::string>& v
   constexpr std::size_t most = 8;
   for (const Node& child : node.children) list_values(child, context, values);
   const Symbol* symbol = node.kind == Node::Kind::Name ? context.symbols.find(node.text) : nullptr;
-  if (symbol == nullptr || symbol->kind > Symbol::Kind::Counter || !symbol->value.is_number()) return;
+  if (symbol == nullptr || !symbol->is_number() || !symbol->value.is_number()) return;
   const std::string name(node.text);
   const bool inferred = context.arguments.contains(name) && !context.options.arguments.contains(name);
   std::string text =
@@ -32,11 +32,11 @@ void list_values(const Node& node, Context& context, std::vector<std::string>& v
 }
 
 /// "width is 20 and height is 3", if the expression names any number.
-std::vector<Remark> values_in(const Node& node, Context& context) {
+std::vector<base::Remark> values_in(const Node& node, Context& context) {
   std::vector<std::string> values;
   list_values(node, context, values);
   if (values.empty()) return {};
-  return {{join(values, "and")}};
+  return {{base::listed(values)}};
 }
 
 }  // namespace
@@ -55,8 +55,9 @@ void define_constant(Operands& operands, Context& context) {
                        : context.symbols.declare(operands.name(name, "a name"), operands.span(name));
   const Node& node = operands.assigned("a value");
   operands.finish();
-  const Value value = operands.value(node, {on_tile | on_repeat | on_scratch}).behind_constant();
-  if (value.dependencies() == on_nothing) {
+  const isa::Formula value =
+      operands.value(node, {isa::on_tile | isa::on_repeat | isa::on_scratch}).behind_constant();
+  if (value.dependencies() == isa::on_nothing) {
     const std::int64_t number = value.evaluate({});
     if (earlier == nullptr) record_constant({std::string(name.text), number}, context);
   }
@@ -70,7 +71,7 @@ void define_argument(Operands& operands, Context& context) {
   Symbol& symbol = declare_next(operands, context, name);
   const Node& node = operands.assigned("a default value");
   operands.finish();
-  const Value fallback = operands.value(node, {});
+  const isa::Formula fallback = operands.value(node, {});
   const auto given = context.arguments.find(name);
   const std::int64_t number = given == context.arguments.end() ? fallback.evaluate({}) : given->second;
   symbol.value = number;
@@ -89,14 +90,14 @@ void define_register_name(Operands& operands, Context& context) {
 void check_assertion(Operands& operands, const isa::TileBlock* block, Context& context) {
   const Node& condition = operands.next("a condition");
   const std::string message = operands.has_next() ? operands.string(operands.next("a message"), "a message")
-                                                  : fmt::format("{} is false", quote(condition.text));
+                                                  : fmt::format("{} is false", base::quote(condition.text));
   operands.finish();
-  const Value holds = operands.value(condition, {on_tile});
-  const bool by_tile = holds.dependencies() != on_nothing;
-  const isa::Span span = operands.span(condition);
-  Table(context.environment(), context.budget, span, by_tile ? block : nullptr)
+  const isa::Formula holds = operands.value(condition, {isa::on_tile});
+  const bool by_tile = holds.dependencies() != isa::on_nothing;
+  const base::Span span = operands.span(condition);
+  link::FormulaTable(context.unlinked.environment(), context.unlinked.budget, span, by_tile ? block : nullptr)
       .visit(holds, [&](std::int64_t n) {
-        if (n == 0) throw Error{"assertion", span, message, values_in(condition, context)};
+        if (n == 0) throw base::Error{"assertion", span, message, values_in(condition, context)};
       });
 }
 
@@ -112,11 +113,12 @@ void check_arguments(Context& context) {
         (symbol->kind == Symbol::Kind::Argument || symbol->kind == Symbol::Kind::Broken)) {
       continue;
     }
-    isa::Diagnostic error{
+    base::Diagnostic error{
         .name = "unknown-argument",
         .place = {.file = context.program.source.files[0].name()},
-        .message = fmt::format("the program has no argument {}{}", quote(name), suggestion(name, known)),
-        .notes = {{known.empty() ? "it declares no .arg" : "it declares " + join(known, "and")}}};
+        .message =
+            fmt::format("the program has no argument {}{}", base::quote(name), base::suggestion(name, known)),
+        .notes = {{known.empty() ? "it declares no .arg" : "it declares " + base::listed(known)}}};
     if (symbol != nullptr && symbol->kind == Symbol::Kind::Constant) {
       error.notes.push_back(
           {"this is a .const; only an .arg can be set", context.program.source.place(symbol->span)});

@@ -10,14 +10,14 @@ namespace {
 using Bytes = std::vector<std::uint8_t>;
 
 /// `index` is none where one value fills the buffer.
-void add_element(Bytes& bytes, std::int64_t number, isa::Type type, std::optional<std::int64_t> index,
+void add_element(Bytes& bytes, std::int64_t number, base::ElementType type, std::optional<std::int64_t> index,
                  const Operands& operands, const Node& node) {
-  if (!isa::fits(number, type)) {
-    fail("range", operands.span(node), "{} is {}, but {} holds {} to {}",
-         index ? fmt::format("element {}", *index) : "the value", number, isa::name(type), isa::min_of(type),
-         isa::max_of(type));
+  if (!base::fits(number, type)) {
+    base::fail("range", operands.span(node), "{} is {}, but {} holds {} to {}",
+               index ? fmt::format("element {}", *index) : "the value", number, base::name(type),
+               base::min_of(type), base::max_of(type));
   }
-  for (int i = 0; i < isa::size_of(type); ++i) bytes.push_back(static_cast<std::uint8_t>(number >> 8 * i));
+  for (int i = 0; i < base::size_of(type); ++i) bytes.push_back(static_cast<std::uint8_t>(number >> 8 * i));
 }
 
 /// For parallel tables, those of one table.
@@ -32,9 +32,10 @@ Bytes listed_contents(const Operands& operands, const Node& list, const isa::Buf
     add_element(bytes, operands.number(list.children[i]), buffer.type, i, operands, list.children[i]);
   }
   if (count != declared_elements(buffer) && count != buffer.element_count()) {
-    fail("contents", operands.span(list), "the list has {}, but {} has {}{}", plural(count, "value"),
-         quote(buffer.name), plural(declared_elements(buffer), "element"),
-         buffer.tables > 1 ? fmt::format(" in each table, and {} in all", buffer.element_count()) : "");
+    base::fail("contents", operands.span(list), "the list has {}, but {} has {}{}",
+               base::counted(count, "value"), base::quote(buffer.name),
+               base::counted(declared_elements(buffer), "element"),
+               buffer.tables > 1 ? fmt::format(" in each table, and {} in all", buffer.element_count()) : "");
   }
   return bytes;
 }
@@ -42,22 +43,22 @@ Bytes listed_contents(const Operands& operands, const Node& list, const isa::Buf
 Bytes computed_contents(const Operands& operands, const Node& call, const isa::Buffer& buffer,
                         Context& context) {
   if (call.children.size() != 2 || call.children[1].kind != Node::Kind::Keyed) {
-    fail("operand", operands.span(call), "each is written each(k: expression)");
+    base::fail("operand", operands.span(call), "each is written each(k: expression)");
   }
   const Node& index = call.children[1].children[0];
   const Node& formula = call.children[1].children[1];
   check_not_register(index.text, operands.span(index));
-  const Value value = operands.value(formula, {.allowed = on_element, .element = index.text});
+  const isa::Formula value = operands.value(formula, {.allowed = isa::on_element, .element = index.text});
   const std::int64_t count = declared_elements(buffer);
-  context.budget.spend_steps(value.cost() + isa::size_of(buffer.type), count, operands.span(call));
+  context.unlinked.budget.spend_steps(value.cost() + base::size_of(buffer.type), count, operands.span(call));
 
   Bytes bytes;
-  bytes.reserve(count * isa::size_of(buffer.type));
-  for (Environment at; at.element < count; ++at.element) {
+  bytes.reserve(count * base::size_of(buffer.type));
+  for (isa::Environment at; at.element < count; ++at.element) {
     std::int64_t number = 0;
     try {
       number = value.evaluate(at);
-    } catch (Error& error) {
+    } catch (base::Error& error) {
       error.notes.push_back({fmt::format("where {} = {}", index.text, at.element)});
       throw;
     }
@@ -67,17 +68,17 @@ Bytes computed_contents(const Operands& operands, const Node& call, const isa::B
 }
 
 Bytes file_contents(const Operands& operands, const Node& call, const isa::Buffer& buffer, Context& context) {
-  if (call.children.size() != 2) fail("operand", operands.span(call), "file is written file(\"name\")");
-  const isa::Span span = operands.span(call.children[1]);
+  if (call.children.size() != 2) base::fail("operand", operands.span(call), "file is written file(\"name\")");
+  const base::Span span = operands.span(call.children[1]);
   const std::string path = context.files.beside(span, operands.string(call.children[1], "a file name"));
   if (!context.options.read_contents) {
-    fail("contents", span, "cannot read {}: data files are not available", path);
+    base::fail("contents", span, "cannot read {}: data files are not available", path);
   }
-  if (buffer.is_local()) context.budget.spend_steps(buffer.bytes(), 1, span);
+  if (buffer.is_local()) context.unlinked.budget.spend_steps(buffer.bytes(), 1, span);
   try {
     return context.options.read_contents(path, buffer);
-  } catch (const std::runtime_error& error) {
-    fail("contents", span, "{}", error.what());
+  } catch (const base::Error& error) {
+    base::fail("contents", span, "{}", error.what());
   }
 }
 

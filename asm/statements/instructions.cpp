@@ -9,7 +9,7 @@
 namespace vcop::assembler {
 namespace {
 
-using Field = Use::Field;
+using Field = link::ParameterUse::Field;
 
 /// What follows the base of an access, in brackets.
 struct Subscripts {
@@ -22,18 +22,19 @@ class InstructionReader {
   InstructionReader(const Mnemonic& mnemonic, Operands& operands, Context& context)
       : mnemonic_(mnemonic), operands_(operands), context_(context) {}
 
-  void add_to(isa::Command& command, Draft& draft) {
+  void add_to(isa::Command& command, link::UnlinkedCommand& draft) {
     isa::Statement statement{mnemonic_.instruction};
     check_prefixes();
-    const std::size_t first_label = context_.label_uses.size();
+    const std::size_t first_label = context_.unlinked.label_uses.size();
     std::visit([&](auto& instruction) { read(instruction); }, statement.instruction);
     operands_.finish();
     statement.span = operands_.span();
     statement.names = register_names(statement.instruction);
     if (isa::stage_of(statement.instruction) == isa::Stage::Load) {
-      for (LabelUse& use : std::span(context_.label_uses).subspan(first_label)) use.may_patch = false;
+      for (link::LabelUse& use : std::span(context_.unlinked.label_uses).subspan(first_label))
+        use.may_patch = false;
     }
-    for (Use& use : uses_) {
+    for (link::ParameterUse& use : uses_) {
       use.statement = command.body.size();
       if (use.named) field_of(statement.instruction, use) = *use.named;
       draft.uses.push_back(std::move(use));
@@ -46,11 +47,11 @@ class InstructionReader {
   void check_prefixes() const {
     const Head& head = operands_.head();
     if (!head.bars.empty() && !std::holds_alternative<isa::Operation>(mnemonic_.instruction)) {
-      fail("bad-pair", operands_.span(head.bars), "only operations issue in pairs, and {} is not one",
-           head.word);
+      base::fail("bad-pair", operands_.span(head.bars), "only operations issue in pairs, and {} is not one",
+                 head.word);
     }
     if (!head.predicate.empty() && !std::holds_alternative<isa::Store>(mnemonic_.instruction)) {
-      fail("operand", operands_.span(head.predicate), "only a VST store takes a predicate");
+      base::fail("operand", operands_.span(head.predicate), "only a VST store takes a predicate");
     }
   }
 
@@ -76,25 +77,25 @@ class InstructionReader {
 
   void wired(const Node& node, isa::VReg v, std::string_view role) {
     if (vector(node) == v) return;
-    fail("bad-register", operands_.span(node), "{} is wired to V{}, so it cannot be {}", role, v.number,
-         node.text);
+    base::fail("bad-register", operands_.span(node), "{} is wired to V{}, so it cannot be {}", role, v.number,
+               node.text);
   }
 
   /// A parameter by name, or an expression in the range.
-  Use& use(const Node& node, Field field, int width, Range range, std::string_view what) {
-    Use made{field, width, operands_.span(node), operands_.parameter(node)};
-    if (!made.named) made.value = operands_.value(node, {on_anything}).within(range, what, made.span);
+  link::ParameterUse& use(const Node& node, Field field, int width, isa::Range range, std::string_view what) {
+    link::ParameterUse made{field, width, operands_.span(node), operands_.parameter(node)};
+    if (!made.named) made.value = operands_.value(node, {isa::on_anything}).within(range, what, made.span);
     return uses_.emplace_back(std::move(made));
   }
 
   /// Reads `base[...][...]`, with at most `most` pairs of brackets.
   Subscripts base(const Node& node, std::size_t most) {
     const std::span<const Node> parts = node.kind == Node::Kind::Index ? node.children : std::span(&node, 1);
-    use(parts[0], Field::Base, 2, range_of(isa::Type::U32), "the base");
+    use(parts[0], Field::Base, 2, isa::range_of(base::ElementType::U32), "the base");
     if (parts.size() > 1 + most) {
       operands_.reject_with(
           operands_.span(parts[1 + most]),
-          fmt::format("{} takes no {} here", operands_.head().word, quote(parts[1 + most].text)));
+          fmt::format("{} takes no {} here", operands_.head().word, base::quote(parts[1 + most].text)));
     }
     const auto inside = [&](std::size_t n) -> const Node* {
       if (n >= parts.size()) return nullptr;
@@ -122,7 +123,7 @@ class InstructionReader {
     return agen;
   }
 
-  void round_sat(isa::Type type, bool is_index) {
+  void round_sat(base::ElementType type, bool is_index) {
     if (const Node* node = operands_.option("RND_SAT"))
       uses_.push_back(read_round_sat(operands_, *node, type, is_index));
   }
@@ -135,8 +136,8 @@ class InstructionReader {
     } else if (word && word->exists() && word->number >= isa::first_counter_parameter) {
       init.source = isa::PReg(word->number);
     } else {
-      use(source, Field::Source, isa::size_of(init.type) / 2, range_of(init.type),
-          fmt::format("the {} value", isa::name(init.type)));
+      use(source, Field::Source, base::size_of(init.type) / 2, isa::range_of(init.type),
+          fmt::format("the {} value", base::name(init.type)));
     }
     init.target = next_vector("a target register");
   }
@@ -148,16 +149,17 @@ class InstructionReader {
       return;
     }
     for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
-      const Node* node = operands_.option(loop_names[loop]);
-      Use made{.field = Field::Increment, .span = operands_.span(), .stride = Value(), .loop = loop};
+      const Node* node = operands_.option(link::loop_names[loop]);
+      link::ParameterUse made{
+          .field = Field::Increment, .span = operands_.span(), .stride = isa::Formula(), .loop = loop};
       if (node != nullptr) {
         made.span = operands_.span(*node);
         if (operands_.parameter(*node)) {
           operands_.reject_with(made.span,
                                 "a stride is a number of bytes; parameters hold increments, and take no key");
         }
-        made.stride =
-            operands_.value(*node, {on_anything}).within(range_of(isa::Type::S32), "the stride", made.span);
+        made.stride = operands_.value(*node, {isa::on_anything})
+                          .within(isa::range_of(base::ElementType::S32), "the stride", made.span);
       }
       uses_.push_back(std::move(made));
     }
@@ -175,11 +177,11 @@ class InstructionReader {
       operands_.reject_with(
           operands_.span(*items[std::min<std::size_t>(items.size() - 1, isa::loop_count)]),
           fmt::format("VAGEN takes four increments, for I4 to I1, or strides with keys, but has {}",
-                      plural(std::ssize(items), "increment")));
+                      base::counted(std::ssize(items), "increment")));
     }
     int loop = isa::loop_count;
     for (const Node* item : items) {
-      use(*item, Field::Increment, 1, range_of(isa::Type::S16), "the increment").loop = --loop;
+      use(*item, Field::Increment, 1, isa::range_of(base::ElementType::S16), "the increment").loop = --loop;
     }
   }
 
@@ -204,19 +206,19 @@ class InstructionReader {
                             "a custom load needs LANES: {...}, or a parameter as in CUST_P8");
     }
     if (lanes->kind != Node::Kind::List) {
-      use(*lanes, Field::Pattern, 2, range_of(isa::Type::U32), "the pattern");
+      use(*lanes, Field::Pattern, 2, isa::range_of(base::ElementType::U32), "the pattern");
       return;
     }
     if (lanes->children.size() != isa::lane_count) {
-      fail("operand", operands_.span(*lanes), "LANES has {}, but there are 8 lanes",
-           plural(std::ssize(lanes->children), "value"));
+      base::fail("operand", operands_.span(*lanes), "LANES has {}, but there are 8 lanes",
+                 base::counted(std::ssize(lanes->children), "value"));
     }
-    Value pattern;
+    isa::Formula pattern;
     int shift = 0;
     for (const Node& lane : lanes->children) {
-      pattern =
-          pattern | operands_.value(lane, {on_anything}).within({0, 15}, "the element", operands_.span(lane))
-                        << shift;
+      pattern = pattern |
+                operands_.value(lane, {isa::on_anything}).within({0, 15}, "the element", operands_.span(lane))
+                    << shift;
       shift += 4;
     }
     uses_.push_back({.field = Field::Pattern, .width = 2, .span = operands_.span(*lanes), .value = pattern});
@@ -252,9 +254,9 @@ class InstructionReader {
     if (info.accumulates() && operands_.has_next()) {
       const Node& again = operands_.next("the accumulator");
       if (vector(again) != registers[2]) {
-        fail("bad-register", operands_.span(again),
-             "{} adds to its own target, so the last two registers must both be V{}", info.mnemonic,
-             registers[2].number);
+        base::fail("bad-register", operands_.span(again),
+                   "{} adds to its own target, so the last two registers must both be V{}", info.mnemonic,
+                   registers[2].number);
       }
     }
     if (const Node* scale = info.multiplies() ? operands_.option("RND") : nullptr)
@@ -285,15 +287,15 @@ class InstructionReader {
   const Mnemonic& mnemonic_;
   Operands& operands_;
   Context& context_;
-  std::vector<Use> uses_;
-  std::optional<IdleGenerator> idle_generator_;
+  std::vector<link::ParameterUse> uses_;
+  std::optional<link::IdleGenerator> idle_generator_;
   std::array<std::string_view, isa::vector_count> spelled_{};
 };
 
 }  // namespace
 
-void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command, Draft& draft,
-                      Context& context) {
+void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command,
+                      link::UnlinkedCommand& draft, Context& context) {
   InstructionReader(mnemonic, operands, context).add_to(command, draft);
 }
 

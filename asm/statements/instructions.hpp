@@ -1,13 +1,13 @@
 #pragma once
 
-#include "link/unlinked_command.hpp"
 #include "asm/statements/mnemonics.hpp"
 #include "asm/statements/operands.hpp"
+#include "link/unlinked_command.hpp"
 
 namespace vcop::assembler {
 
 /// Adds one instruction to a command and its draft, or throws an Error and adds nothing.
-void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command, Draft& draft,
-                      Context& context);
+void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command,
+                      link::UnlinkedCommand& draft, Context& context);
 
 }  // namespace vcop::assembler

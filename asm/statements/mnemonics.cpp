@@ -25,7 +25,7 @@ constexpr std::array<AliasRow, 3> alias_rows{{
 }};
 
 std::string any_of(std::span<const isa::SuffixInfo> suffixes) {
-  return join(names_in(suffixes, &isa::SuffixInfo::name), "or");
+  return base::listed(base::names_in(suffixes, &isa::SuffixInfo::name), "or");
 }
 
 std::string conditions_that(bool (*suit)(isa::Condition)) {
@@ -76,7 +76,7 @@ std::optional<Mnemonic> find_mnemonic(std::string_view word) {
   if (const auto found = isa::find_form(stem)) {
     const std::string syntax = isa::syntax(pattern ? isa::Load{} : *found);
     return Mnemonic{*found, Mnemonic::Alias::None, pattern,
-                    std::string(trimmed(fmt::format("{} {}", word, syntax)))};
+                    std::string(base::trimmed(fmt::format("{} {}", word, syntax)))};
   }
   for (const AliasRow& row : alias_rows) {
     if (row.name == word) {
@@ -87,7 +87,7 @@ std::optional<Mnemonic> find_mnemonic(std::string_view word) {
 }
 
 Advice advise_on_mnemonic(std::string_view word, std::vector<std::string> others) {
-  const std::string spelled = upper(word);
+  const std::string spelled = base::upper(word);
   Advice advice{.family = explain_family(spelled)};
   for (const isa::Form& form : isa::forms()) {
     // A store must not be corrected to a load, however close the two are.
@@ -97,7 +97,7 @@ Advice advise_on_mnemonic(std::string_view word, std::vector<std::string> others
   }
   for (const AliasRow& row : alias_rows) others.emplace_back(row.name);
   const std::string with_condition = spelled + "_ALWS";
-  advice.suggestion = suggestion(isa::find_form(with_condition) ? with_condition : word, others);
+  advice.closest = base::closest_word(isa::find_form(with_condition) ? with_condition : word, others);
   return advice;
 }
 

@@ -29,8 +29,8 @@ struct Mnemonic {
 std::optional<Mnemonic> find_mnemonic(std::string_view word);
 
 struct Advice {
-  std::string suggestion;  ///< as suggestion() gives it
-  std::string family;      ///< how the mnemonics that start like this one are made up, if any do
+  std::optional<std::string> closest;  ///< the word that it most likely misspells
+  std::string family;                  ///< how the mnemonics that start like this one are made up, if any do
 };
 
 /// For a word that is not known. `others` are the words that may stand where a mnemonic does.

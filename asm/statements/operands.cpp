@@ -7,7 +7,7 @@
 namespace vcop::assembler {
 
 bool is_word(const Node& node, std::string_view word) {
-  return node.kind == Node::Kind::Name && same_word(node.text, word);
+  return node.kind == Node::Kind::Name && base::same_word(node.text, word);
 }
 
 bool is_call(const Node& node, std::string_view function) {
@@ -22,10 +22,10 @@ Operands::Operands(const Line& line, const Head& head, std::string_view form, Co
       tail_(parse_tail(line, head.rest)),
       used_(tail_.operands.size()) {}
 
-isa::Span Operands::span() const {
+base::Span Operands::span() const {
   const char* begin = head_.word.data();
   if (!head_.predicate.empty()) begin = line_.text().data() + line_.text().find('[');
-  return line_.span(trimmed({begin, head_.rest.data() + head_.rest.size()}));
+  return line_.span(base::trimmed({begin, head_.rest.data() + head_.rest.size()}));
 }
 
 bool Operands::has_next() {
@@ -44,8 +44,8 @@ const Node* Operands::option(std::string_view key) {
   const Node* found = nullptr;
   for (std::size_t i = 0; i < used_.size(); ++i) {
     const Node& operand = tail_.operands[i];
-    if (operand.kind != Node::Kind::Keyed || !same_word(operand.children[0].text, key)) continue;
-    if (found != nullptr) fail("operand", span(operand.children[0]), "{} is given twice", key);
+    if (operand.kind != Node::Kind::Keyed || !base::same_word(operand.children[0].text, key)) continue;
+    if (found != nullptr) base::fail("operand", span(operand.children[0]), "{} is given twice", key);
     used_[i] = true;
     found = &operand.children[1];
   }
@@ -73,44 +73,44 @@ void Operands::finish() {
     if (used_[i]) continue;
     const Node& operand = tail_.operands[i];
     if (operand.kind != Node::Kind::Keyed) {
-      reject_with(span(operand), fmt::format("{} is one operand too many", quote(operand.text)));
+      reject_with(span(operand), fmt::format("{} is one operand too many", base::quote(operand.text)));
     }
     const std::string_view key = operand.children[0].text;
-    reject_with(span(key), fmt::format("{} takes no {}{}", head_.word, quote(std::string(key) + ":"),
-                                       suggestion(key, names_in(keys_, std::identity()))));
+    reject_with(span(key), fmt::format("{} takes no {}{}", head_.word, base::quote(std::string(key) + ":"),
+                                       base::suggestion(key, base::names_in(keys_, std::identity()))));
   }
   if (tail_.assigned && !assignment_used_) {
     reject_with(span(*tail_.assigned), fmt::format("{} takes no '='", head_.word));
   }
 }
 
-void Operands::reject_with(isa::Span span, std::string message) const {
-  throw Error{"operand", span, std::move(message), {{fmt::format("the form is {}", form_)}}};
+void Operands::reject_with(base::Span span, std::string message) const {
+  throw base::Error{"operand", span, std::move(message), {{fmt::format("the form is {}", form_)}}};
 }
 
 void Operands::reject(const Node& node, std::string_view what) const {
   if (node.kind == Node::Kind::Sequence) {
     const char separator = form_.find('=') < form_.find(',') ? '=' : ',';
-    fail("syntax", span(node.children[1]), "expected '{}', but found {}", separator,
-         quote(node.children[1].text));
+    base::fail("syntax", span(node.children[1]), "expected '{}', but found {}", separator,
+               base::quote(node.children[1].text));
   }
-  reject_with(span(node), fmt::format("expected {}, but found {}", what, quote(node.text)));
+  reject_with(span(node), fmt::format("expected {}, but found {}", what, base::quote(node.text)));
 }
 
 void Operands::reject_missing(std::string_view what) const {
-  const std::string_view text = trimmed(line_.text());
+  const std::string_view text = base::trimmed(line_.text());
   reject_with(span(text.substr(text.size())), fmt::format("{} is missing {}", head_.word, what));
 }
 
 std::int64_t Operands::number(const Node& node) const {
-  const Value bound = value(node, {});
-  if (!bound.is_number()) context_.budget.spend_steps(bound.cost(), 1, span(node));
+  const isa::Formula bound = value(node, {});
+  if (!bound.is_number()) context_.unlinked.budget.spend_steps(bound.cost(), 1, span(node));
   return bound.evaluate({});
 }
 
-std::int64_t Operands::number(const Node& node, Range range, std::string_view name) const {
+std::int64_t Operands::number(const Node& node, isa::Range range, std::string_view name) const {
   const std::int64_t result = number(node);
-  if (!range.contains(result)) check_range(result, range, name, span(node));
+  if (!range.contains(result)) isa::check_range(result, range, name, span(node));
   return result;
 }
 
@@ -132,8 +132,8 @@ std::string Operands::string(const Node& node, std::string_view what) const {
 const std::vector<Node>& Operands::brackets(const Node& node, std::string_view what) const {
   if (node.kind != Node::Kind::Brackets) reject(node, fmt::format("{} in brackets", what));
   if (node.children.size() > isa::max_rank) {
-    fail("range", span(node), "there are {} dimensions, but there may be 1 to {}", node.children.size(),
-         isa::max_rank);
+    base::fail("range", span(node), "there are {} dimensions, but there may be 1 to {}", node.children.size(),
+               isa::max_rank);
   }
   return node.children;
 }
@@ -144,8 +144,8 @@ std::size_t Operands::keyword(const Node& node, std::string_view what,
       std::ranges::find_if(words, [&](const std::string& word) { return is_word(node, word); });
   if (found != words.end()) return found - words.begin();
   if (node.kind == Node::Kind::Sequence) reject(node, what);
-  fail("operand", span(node), "expected {} ({}), but found {}{}", what, join(words, "or"), quote(node.text),
-       suggestion(node.text, words));
+  base::fail("operand", span(node), "expected {} ({}), but found {}{}", what, base::listed(words, "or"),
+             base::quote(node.text), base::suggestion(node.text, words));
 }
 
 std::optional<int> Operands::register_number(const Node& node, char letter, int count) const {
@@ -153,8 +153,8 @@ std::optional<int> Operands::register_number(const Node& node, char letter, int 
   if (!word || word->letter != letter) return std::nullopt;
   if (word->number < count) return word->number;
   if (context_.symbols.find(node.text) != nullptr) return std::nullopt;
-  fail("bad-register", span(node), "there is no {}; the registers are {}0 to {}{}", node.text, letter, letter,
-       count - 1);
+  base::fail("bad-register", span(node), "there is no {}; the registers are {}0 to {}{}", node.text, letter,
+             letter, count - 1);
 }
 
 isa::VReg Operands::vector_register(const Node& node) const {
@@ -163,7 +163,7 @@ isa::VReg Operands::vector_register(const Node& node) const {
   if (node.kind != Node::Kind::Name || (word && word->exists())) reject(node, "a vector register");
   const Symbol& symbol = context_.symbols.get(node.text, span(node), {Symbol::Kind::Register});
   if (symbol.kind != Symbol::Kind::Register) {
-    reject_with(span(node), fmt::format("expected a vector register, but {} is {}", quote(node.text),
+    reject_with(span(node), fmt::format("expected a vector register, but {} is {}", base::quote(node.text),
                                         describe(symbol.kind)));
   }
   return isa::VReg(static_cast<int>(symbol.index));

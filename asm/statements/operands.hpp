@@ -20,10 +20,10 @@ class Operands {
   Operands(const Line& line, const Head& head, std::string_view form, Context& context);
 
   const Head& head() const { return head_; }
-  isa::Span span(std::string_view text) const { return line_.span(text); }
-  isa::Span span(const Node& node) const { return line_.span(node.text); }
+  base::Span span(std::string_view text) const { return line_.span(text); }
+  base::Span span(const Node& node) const { return line_.span(node.text); }
   /// From the predicate or the mnemonic to the last operand.
-  isa::Span span() const;
+  base::Span span() const;
 
   /// Whether an operand without a key is left.
   bool has_next();
@@ -39,11 +39,13 @@ class Operands {
   void finish();
 
   [[noreturn]] void reject(const Node& node, std::string_view what) const;
-  [[noreturn]] void reject_with(isa::Span span, std::string message) const;
+  [[noreturn]] void reject_with(base::Span span, std::string message) const;
 
-  Value value(const Node& node, const Scope& scope) const { return bind(node, scope, line_, context_); }
+  isa::Formula value(const Node& node, const Scope& scope) const {
+    return bind(node, scope, line_, context_);
+  }
   std::int64_t number(const Node& node) const;
-  std::int64_t number(const Node& node, Range range, std::string_view name) const;
+  std::int64_t number(const Node& node, isa::Range range, std::string_view name) const;
   std::string_view name(const Node& node, std::string_view what) const;
   std::string string(const Node& node, std::string_view what) const;
   /// The items in `[...]`.

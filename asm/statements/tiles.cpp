@@ -8,12 +8,12 @@
 namespace vcop::assembler {
 namespace {
 
-[[noreturn]] void fail_order(isa::Span span, std::string message, isa::Span earlier) {
-  throw Error{"tile-order",
-              span,
-              std::move(message),
-              {{"this is written first, but would run later", earlier},
-               {"a tile does all its fetches, then its commands, then its drains"}}};
+[[noreturn]] void fail_order(base::Span span, std::string message, base::Span earlier) {
+  throw base::Error{"tile-order",
+                    span,
+                    std::move(message),
+                    {{"this is written first, but would run later", earlier},
+                     {"a tile does all its fetches, then its commands, then its drains"}}};
 }
 
 }  // namespace
@@ -36,20 +36,20 @@ void TileReader::open(Operands& operands) {
         operands.number(node.children[1], {0, std::numeric_limits<std::int64_t>::max()}, "the count");
     Symbol& symbol = context_.symbols.declare(name.text, operands.span(name));
     symbol.kind = Symbol::Kind::Counter;
-    symbol.value = Value::leaf(on_tile, block.counters.size());
+    symbol.value = isa::Formula::leaf(isa::on_tile, block.counters.size());
     context_.symbols.tie(symbol);
     block.counters.push_back({std::string(name.text), count});
   }
   operands.finish();
   tiles_ += static_cast<std::int64_t>(block.tile_count());
   if (tiles_ > isa::max_tiles) {
-    fail(limit_error, block.span, "the program has more than a million tiles; use larger ones");
+    base::fail(base::limit_error, block.span, "the program has more than a million tiles; use larger ones");
   }
   block_ = std::move(block);
 }
 
 isa::TileBlock TileReader::close() {
-  context_.symbols.expire(on_tile);
+  context_.symbols.expire(isa::on_tile);
   return *std::exchange(block_, std::nullopt);
 }
 
@@ -62,7 +62,7 @@ bool TileReader::may_meet(std::optional<isa::BufferId> a, isa::BufferId b) const
 
 void TileReader::check_fetch(const isa::Transfer& fetch) const {
   const isa::Program& program = context_.program;
-  const std::string name = quote(program[fetch.buffer].name);
+  const std::string name = base::quote(program[fetch.buffer].name);
   for (const isa::Command& command : block_->commands) {
     for (const isa::Statement& statement : command.body) {
       if (!isa::memory_operand(statement.instruction) || !may_meet(statement.buffer, fetch.buffer)) continue;
@@ -84,7 +84,7 @@ void TileReader::check_stores(const isa::Command& command) const {
       if (!may_meet(statement.buffer, drain.buffer)) continue;
       fail_order(
           statement.span,
-          fmt::format("this store follows the DRAIN of {}", quote(context_.program[drain.buffer].name)),
+          fmt::format("this store follows the DRAIN of {}", base::quote(context_.program[drain.buffer].name)),
           drain.span);
     }
   }
@@ -92,7 +92,7 @@ void TileReader::check_stores(const isa::Command& command) const {
 
 void TileReader::add(isa::Transfer transfer) {
   if (block_->fetches.size() + block_->drains.size() == max_tile_transfers) {
-    fail(limit_error, transfer.span, "the block has more than {} transfers", max_tile_transfers);
+    base::fail(base::limit_error, transfer.span, "the block has more than {} transfers", max_tile_transfers);
   }
   const bool fetches = transfer.direction == isa::Transfer::Direction::Fetch;
   if (fetches) check_fetch(transfer);

@@ -6,14 +6,14 @@
 #include <cstdint>
 #include <optional>
 
-#include "link/memory_layout.hpp"
 #include "asm/statements/operands.hpp"
+#include "link/memory_layout.hpp"
 
 namespace vcop::assembler {
 
 class TileReader {
  public:
-  TileReader(const Layout& layout, Context& context) : layout_(layout), context_(context) {}
+  TileReader(const link::MemoryLayout& layout, Context& context) : layout_(layout), context_(context) {}
 
   /// The open block, or null.
   const isa::TileBlock* block() const { return block_ ? &*block_ : nullptr; }
@@ -29,7 +29,7 @@ class TileReader {
   void check_fetch(const isa::Transfer& fetch) const;
   void check_stores(const isa::Command& command) const;
 
-  const Layout& layout_;
+  const link::MemoryLayout& layout_;
   Context& context_;
   std::optional<isa::TileBlock> block_;
   std::int64_t tiles_ = 0;  ///< in the whole program

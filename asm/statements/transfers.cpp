@@ -8,20 +8,20 @@
 namespace vcop::assembler {
 namespace {
 
-constexpr Range signed_field = range_of(isa::Type::S32);
-constexpr Range window_count{0, signed_field.hi};
+constexpr isa::Range signed_field = isa::range_of(base::ElementType::S32);
+constexpr isa::Range window_count{0, signed_field.hi};
 
 /// Four numbers of a Window, outermost first.
-using Quad = std::array<Value, isa::max_rank>;
+using Quad = std::array<isa::Formula, isa::max_rank>;
 
 /// What the node leaves out, at the front, is `leading`.
-Quad read_quad(const Operands& operands, const Node& node, std::string_view what, Range range,
+Quad read_quad(const Operands& operands, const Node& node, std::string_view what, isa::Range range,
                std::int64_t leading) {
   const std::vector<Node>& items = operands.brackets(node, what);
   Quad quad;
   quad.fill(leading);
   std::ranges::transform(items, quad.end() - items.size(), [&](const Node& item) {
-    return operands.value(item, {on_tile}).within(range, what, operands.span(item));
+    return operands.value(item, {isa::on_tile}).within(range, what, operands.span(item));
   });
   return quad;
 }
@@ -35,20 +35,20 @@ Quad read_origin(const Operands& operands, const Node& node, isa::Transfer& tran
   const isa::Buffer& frame = program[transfer.frame];
   if (frame.is_local()) {
     operands.reject_with(operands.span(name),
-                         fmt::format("expected a frame, but {} is a buffer", quote(frame.name)));
+                         fmt::format("expected a frame, but {} is a buffer", base::quote(frame.name)));
   }
   if (!indexed) return {};
   if (node.children.size() > 2) operands.reject(node, "one pair of brackets, as in src[y, x]");
   const Node& origin = node.children[1];
   if (origin.children.size() != frame.shape.size()) {
-    fail("operand", operands.span(origin), "the origin has {}, but {} has {}",
-         plural(std::ssize(origin.children), "coordinate"), quote(frame.name),
-         plural(std::ssize(frame.shape), "dimension"));
+    base::fail("operand", operands.span(origin), "the origin has {}, but {} has {}",
+               base::counted(std::ssize(origin.children), "coordinate"), base::quote(frame.name),
+               base::counted(std::ssize(frame.shape), "dimension"));
   }
   return read_quad(operands, origin, "the origin", signed_field, 0);
 }
 
-void read_border(Operands& operands, isa::Transfer& transfer, isa::Type type, Context& context) {
+void read_border(Operands& operands, isa::Transfer& transfer, base::ElementType type, Context& context) {
   const Node* border = operands.option("BORDER");
   if (border == nullptr) return;
   transfer.replicate = is_word(*border, "replicate");
@@ -56,18 +56,19 @@ void read_border(Operands& operands, isa::Transfer& transfer, isa::Type type, Co
   if (border->kind == Node::Kind::Name && context.symbols.find(border->text) == nullptr) {
     operands.reject(*border, "replicate or a number");
   }
-  transfer.border = operands.number(*border, range_of(type), fmt::format("the {} border", isa::name(type)));
+  transfer.border =
+      operands.number(*border, isa::range_of(type), fmt::format("the {} border", base::name(type)));
 }
 
 isa::Endpoint read_endpoint(const Operands& operands, const Node& node, Context& context) {
-  const Value address = operands.value(node, {.allowed = on_scratch, .frames = true});
+  const isa::Formula address = operands.value(node, {.allowed = isa::on_scratch, .frames = true});
   const std::string_view form = "a frame or a buffer, plus an offset in bytes that fits 32 bits";
   if (!address.buffer()) operands.reject(node, form);
-  const Value& base = context.symbols.find(context.program[*address.buffer()].name)->value;
-  context.budget.spend_steps(address.cost(), 1, operands.span(node));
+  const isa::Formula& base = context.symbols.find(context.program[*address.buffer()].name)->value;
+  context.unlinked.budget.spend_steps(address.cost(), 1, operands.span(node));
   // A scratch buffer's address cancels out, so the one that it has for now will do.
-  const std::int64_t offset =
-      Value::apply(Op::Subtract, address, base, operands.span(node)).evaluate(context.environment());
+  const std::int64_t offset = isa::Formula::apply(isa::Operator::Subtract, address, base, operands.span(node))
+                                  .evaluate(context.unlinked.environment());
   if (!signed_field.contains(offset)) operands.reject(node, form);
   return {*address.buffer(), offset};
 }
@@ -97,18 +98,19 @@ isa::Transfer read_transfer(Operands& operands, isa::Transfer::Direction directi
   if (const Node* node = operands.option("SHAPE")) {
     shape = read_quad(operands, *node, "the shape", window_count, 1);
   } else {
-    const auto rest = [](std::int64_t size, const Value& from) {
-      return Value::apply(Op::Max, size - from, 1);
+    const auto rest = [](std::int64_t size, const isa::Formula& from) {
+      return isa::Formula::apply(isa::Operator::Max, size - from, 1);
     };
     std::ranges::transform(isa::padded(buffer.shape), at, shape.begin(), rest);
   }
   if (fetches) read_border(operands, transfer, buffer.type, context);
   operands.finish();
 
-  const Table table(context.environment(), context.budget, transfer.span, block);
+  const link::FormulaTable table(context.unlinked.environment(), context.unlinked.budget, transfer.span,
+                                 block);
   std::uint32_t slot = 0;
   for (const Quad& quad : {origin, shape, at}) {
-    for (const Value& value : quad) {
+    for (const isa::Formula& value : quad) {
       std::vector<std::int32_t> values = table.column(value);
       transfer.window.slot(slot) = values[0];
       if (values.size() > 1) transfer.columns.push_back({slot, std::move(values)});
@@ -121,7 +123,7 @@ isa::Transfer read_transfer(Operands& operands, isa::Transfer::Direction directi
 isa::Dma read_dma(Operands& operands, Context& context) {
   constexpr std::array<std::array<std::string_view, 3>, 2> keys{
       {{"COUNT", "SRC_STRIDE", "DST_STRIDE"}, {"COUNT2", "SRC_STRIDE2", "DST_STRIDE2"}}};
-  constexpr Range unsigned_field = range_of(isa::Type::U32);
+  constexpr isa::Range unsigned_field = isa::range_of(base::ElementType::U32);
   isa::Descriptor descriptor;
   descriptor.source = read_endpoint(operands, operands.next("a source"), context);
   descriptor.target = read_endpoint(operands, operands.next("a target"), context);
@@ -159,7 +161,7 @@ isa::Switch read_switch(Operands& operands) {
     const isa::Region region = read_region(operands, operand.children[0]);
     std::optional<isa::Owner>& owner = change.owners[static_cast<int>(region)];
     if (owner) {
-      fail("operand", operands.span(operand.children[0]), "{} is given twice", isa::info(region).name);
+      base::fail("operand", operands.span(operand.children[0]), "{} is given twice", isa::info(region).name);
     }
     owner = static_cast<isa::Owner>(operands.keyword(operand.children[1], "an owner", owners));
   }

@@ -2,20 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/profile/profile.hpp"
 #include "cli/profile/table.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
 
-std::string describe_edit(const Profile& profile, const api::LineEdit& edit) {
-  const isa::Place place = profile.program().source.place({.file = edit.file, .line = edit.line});
+std::string describe_edit(const Profile& profile, const profile::LineEdit& edit) {
+  const base::Place place = profile.program().source.place({.file = edit.file, .line = edit.line});
   std::string text = edit.text.substr(std::min(edit.text.find_first_not_of(" \t"), edit.text.size()));
   std::ranges::replace(text, '\t', ' ');
   return fmt::format("      {} {}\n",
-                     profile.style.dim(fmt::format("{}:{}:", io::printable(place.file), edit.line)),
-                     text.empty() ? "(delete this line)" : io::printable(text));
+                     profile.style.dim(fmt::format("{}:{}:", base::printable(place.file), edit.line)),
+                     text.empty() ? "(delete this line)" : base::printable(text));
 }
 
 /// A long list of changes gets a line for each.
@@ -27,15 +28,15 @@ std::string wrapped_title(std::string title) {
   return title;
 }
 
-std::string describe_piece(const Profile& profile, const api::Advice& advice) {
+std::string describe_piece(const Profile& profile, const profile::Advice& advice) {
   const std::int64_t cycles = profile.run.totals().cycles;
-  std::string text =
-      fmt::format("  {}: {} → {} cycles ({} fewer)\n",
-                  profile.style.green(wrapped_title(io::printable(advice.change.title))), grouped(cycles),
-                  grouped(advice.cycles), percent(cycles - advice.cycles, cycles));
-  for (const api::LineEdit& edit : advice.change.edits) text += describe_edit(profile, edit);
+  std::string text = fmt::format("  {}: {} → {} cycles ({} fewer)\n",
+                                 profile.style.green(wrapped_title(base::printable(advice.change.title))),
+                                 base::grouped(cycles), base::grouped(advice.cycles),
+                                 percent(cycles - advice.cycles, cycles));
+  for (const profile::LineEdit& edit : advice.change.edits) text += describe_edit(profile, edit);
   for (const auto& [argument, value] : advice.change.arguments) {
-    text += fmt::format("      -D {}={}\n", io::printable(argument), value);
+    text += fmt::format("      -D {}={}\n", base::printable(argument), value);
   }
   return text;
 }
@@ -51,15 +52,16 @@ std::string describe_short_loops(const Profile& profile) {
     text += fmt::format(
         "  {} is so short that overhead is {} of it: it runs {} at a time, and about {} would make that "
         "10%\n",
-        io::printable(api::command_name(*stats.command)), percent(overhead, stats.cycles()),
-        counted(iterations, "iteration"), grouped(9 * overhead * iterations / stats.beats.cycles));
+        base::printable(profile::command_name(*stats.command)), percent(overhead, stats.cycles()),
+        base::counted(iterations, "iteration", base::Digits::Grouped),
+        base::grouped(9 * overhead * iterations / stats.beats.cycles));
   }
   return text;
 }
 
 /// `dma-align`, for transfers that waste a third of their bursts or more, and a twentieth of all bursts.
 std::string describe_wasted_bursts(const Profile& profile) {
-  constexpr isa::Warning warning = isa::Warning::DmaAlign;
+  constexpr base::Warning warning = base::Warning::DmaAlign;
   if (profile.settings().silenced.contains(warning)) return "";
   std::int64_t all_bursts = 0;
   for (const emu::TransferStats& stats : profile.transfers()) all_bursts += stats.burst_bytes;
@@ -76,24 +78,27 @@ std::string describe_wasted_bursts(const Profile& profile) {
         "  {} wastes {} of its bursts, or {} of DDR: its rows average {} [{}]\n"
         "      make the rows longer, and start and end them on multiples of {} bytes\n",
         profile.transfer_name(stats.span), percent(wasted, stats.burst_bytes),
-        counted(wasted / figures.ddr_bytes, "cycle"), counted(stats.bytes / stats.rows, "byte"),
-        name(warning), figures.burst_bytes);
+        base::counted(wasted / figures.ddr_bytes, "cycle", base::Digits::Grouped),
+        base::counted(stats.bytes / stats.rows, "byte", base::Digits::Grouped), name(warning),
+        figures.burst_bytes);
   }
   return text;
 }
 
 }  // namespace
 
-std::string describe_advice(const Profile& profile, const api::Consultation& consultation) {
+std::string describe_advice(const Profile& profile, const profile::Consultation& consultation) {
   std::string text;
-  for (const api::Advice& advice : consultation.advice) text += describe_piece(profile, advice);
+  for (const profile::Advice& advice : consultation.advice) text += describe_piece(profile, advice);
   if (text.empty() && consultation.tried > 0) {
-    text = fmt::format("  no gain from the {} tried\n",
-                       counted(static_cast<std::int64_t>(consultation.tried), "change"));
+    text = fmt::format(
+        "  no gain from the {} tried\n",
+        base::counted(static_cast<std::int64_t>(consultation.tried), "change", base::Digits::Grouped));
   }
   if (consultation.untried > 0) {
     text += fmt::format("  the run is too long to try {}; profile a smaller input\n",
-                        counted(static_cast<std::int64_t>(consultation.untried), "other change"));
+                        base::counted(static_cast<std::int64_t>(consultation.untried), "other change",
+                                      base::Digits::Grouped));
   }
   text += describe_short_loops(profile) + describe_wasted_bursts(profile);
   const std::string_view method =

@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/profile/profile.hpp"
 #include "cli/profile/table.hpp"
-#include "base/text.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::cli {
@@ -37,13 +38,15 @@ std::string command_rows(const Profile& profile) {
   for (const emu::CommandStats& stats : profile.commands()) {
     const auto iterations = static_cast<std::int64_t>(stats.iterations);
     const bool ran = stats.runs > 0;
-    table.add({io::printable(api::command_name(*stats.command)), std::string(name(stats.command->kind)),
-               grouped(static_cast<std::int64_t>(stats.runs)), grouped(iterations), grouped(stats.cycles()),
-               percent(stats.cycles(), total), fmt::format("{:.2f}", ratio(stats.beats.cycles, iterations)),
-               grouped(stats.overhead.cycles()), ran ? limit_of(stats) : "-",
+    table.add({base::printable(profile::command_name(*stats.command)), std::string(name(stats.command->kind)),
+               base::grouped(static_cast<std::int64_t>(stats.runs)), base::grouped(iterations),
+               base::grouped(stats.cycles()), percent(stats.cycles(), total),
+               fmt::format("{:.2f}", ratio(stats.beats.cycles, iterations)),
+               base::grouped(stats.overhead.cycles()), ran ? limit_of(stats) : "-",
                std::string(ran ? name(stats.engine) : "-")});
   }
-  return table.render(profile.style) + fmt::format("VCOP is busy for {}, or {}.\n", counted(total, "cycle"),
+  return table.render(profile.style) + fmt::format("VCOP is busy for {}, or {}.\n",
+                                                   base::counted(total, "cycle", base::Digits::Grouped),
                                                    format_seconds(profile.seconds(total)));
 }
 
@@ -82,11 +85,12 @@ std::string cause_lines(const emu::CommandStats& stats, Style style) {
     std::string glyphs;
     for (; drawn < std::lround(bar_width * ratio(so_far, stats.cycles())); ++drawn) glyphs += slice.glyph;
     bar += style.paint(slice.colour, glyphs);
-    std::string entry = fmt::format("{} {:<15}{:>11}{:>8}", style.paint(slice.colour, slice.glyph),
-                                    slice.name, grouped(slice.cycles), percent(slice.cycles, stats.cycles()));
+    std::string entry =
+        fmt::format("{} {:<15}{:>11}{:>8}", style.paint(slice.colour, slice.glyph), slice.name,
+                    base::grouped(slice.cycles), percent(slice.cycles, stats.cycles()));
     if (slice.name == "overhead") {
-      entry += fmt::format("  (decode {}, fetch {}, pipeline {})", grouped(overhead.decode),
-                           grouped(overhead.fetch), grouped(overhead.pipeline));
+      entry += fmt::format("  (decode {}, fetch {}, pipeline {})", base::grouped(overhead.decode),
+                           base::grouped(overhead.fetch), base::grouped(overhead.pipeline));
     }
     legend += field_line("", entry);
   }
@@ -99,7 +103,8 @@ std::string port_lines(const emu::Beats& beats) {
     text += field_line(port == 0 ? "ports" : "",
                        fmt::format("{:<6}{:>7} busy: {}, {}", name(static_cast<isa::Port>(port)),
                                    percent(beats.reads[port] + beats.writes[port], beats.cycles),
-                                   counted(beats.reads[port], "read"), counted(beats.writes[port], "write")));
+                                   base::counted(beats.reads[port], "read", base::Digits::Grouped),
+                                   base::counted(beats.writes[port], "write", base::Digits::Grouped)));
   }
   return text;
 }
@@ -111,20 +116,21 @@ std::string load_lines(const isa::Program& program, const emu::CommandStats& sta
     const auto [hits, misses] = stats.beats.loads[n];
     if (hits + misses == 0) continue;
     const isa::Statement& load = stats.command->body[first + n];
-    text += field_line(
-        text.empty() ? "hit rates" : "",
-        fmt::format("{} of {} at line {}: {} {}", percent(hits, hits + misses),
-                    counted(hits + misses, "load"), load.span.line, isa::mnemonic(load.instruction),
-                    load.buffer ? io::printable(program[*load.buffer].name) : "(no buffer)"));
+    text +=
+        field_line(text.empty() ? "hit rates" : "",
+                   fmt::format("{} of {} at line {}: {} {}", percent(hits, hits + misses),
+                               base::counted(hits + misses, "load", base::Digits::Grouped), load.span.line,
+                               isa::mnemonic(load.instruction),
+                               load.buffer ? base::printable(program[*load.buffer].name) : "(no buffer)"));
   }
   return text;
 }
 
 std::string command_details(const Profile& profile, const emu::CommandStats& stats) {
   const emu::Beats& beats = stats.beats;
-  const isa::Place place = profile.program().source.place(stats.command->span);
-  return fmt::format("\n{}  {}\n", profile.style.bold(io::printable(api::command_name(*stats.command))),
-                     profile.style.dim(fmt::format("{}:{}", io::printable(place.file), place.line))) +
+  const base::Place place = profile.program().source.place(stats.command->span);
+  return fmt::format("\n{}  {}\n", profile.style.bold(base::printable(profile::command_name(*stats.command))),
+                     profile.style.dim(fmt::format("{}:{}", base::printable(place.file), place.line))) +
          cause_lines(stats, profile.style) + port_lines(beats) + load_lines(profile.program(), stats) +
          field_line("units", fmt::format("first {} busy, second {}", percent(beats.units[0], beats.cycles),
                                          percent(beats.units[1], beats.cycles))) +
@@ -140,10 +146,10 @@ std::string fallback_lines(const Profile& profile) {
   for (const auto& [reason, commands] : by_reason) {
     std::string names;
     for (const isa::Command* command : commands) {
-      names += (names.empty() ? "" : ", ") + api::command_name(*command);
+      names += (names.empty() ? "" : ", ") + profile::command_name(*command);
     }
     if (commands.size() == profile.commands().size()) names = "every command";
-    text += fmt::format("The reference engine ran {}: {}.\n", io::printable(names), reason);
+    text += fmt::format("The reference engine ran {}: {}.\n", base::printable(names), reason);
   }
   return text;
 }
@@ -186,7 +192,8 @@ std::string describe_commands(const Profile& profile, bool all_details) {
     }
   }
   if (left_out > 0) {
-    text += fmt::format("\n--all adds the details of {} under 5%.\n", counted(left_out, "command"));
+    text += fmt::format("\n--all adds the details of {} under 5%.\n",
+                        base::counted(left_out, "command", base::Digits::Grouped));
   }
   return text;
 }
@@ -194,8 +201,8 @@ std::string describe_commands(const Profile& profile, bool all_details) {
 std::string describe_bank_conflicts(const emu::Beats& beats) {
   if (beats.parallel_scatters == 0) return "0.0% (no parallel scatters)";
   return fmt::format("{} of {}, for {}", percent(beats.bank_conflicts, beats.parallel_scatters),
-                     counted(beats.parallel_scatters, "parallel scatter"),
-                     counted(beats.bank_cycles, "extra cycle"));
+                     base::counted(beats.parallel_scatters, "parallel scatter", base::Digits::Grouped),
+                     base::counted(beats.bank_cycles, "extra cycle", base::Digits::Grouped));
 }
 
 }  // namespace vcop::cli

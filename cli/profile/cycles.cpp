@@ -3,8 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "cli/profile/profile.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
+#include "cli/profile/profile.hpp"
 #include "isa/issue.hpp"
 #include "isa/table.hpp"
 
@@ -55,7 +56,7 @@ class CyclePrinter : public emu::Observer {
     const std::string repeat = run.command->runs > 1 ? fmt::format(", repeat {}", run.repeat) : "";
     const std::string tile =
         run.tile.block != nullptr ? ", tile " + run.tile.block->describe(run.tile.number) : "";
-    write_(io::printable(api::command_name(*run.command) + repeat + tile) + '\n');
+    write_(base::printable(profile::command_name(*run.command) + repeat + tile) + '\n');
     pass(overhead.decode, "decode");
     pass(overhead.fetch, "fetch parameters");
     pass(overhead.pipeline, "fill the pipeline");
@@ -161,7 +162,8 @@ void write_cycles(const Profile& profile, emu::Sequencer& replay, CycleRange ran
   }
   const std::int64_t total = profile.run.totals().cycles;
   idle_until(std::min(range.last, total - 1) + 1);
-  if (range.last >= total) write(fmt::format("The run ends after {}.\n", counted(total, "cycle")));
+  if (range.last >= total)
+    write(fmt::format("The run ends after {}.\n", base::counted(total, "cycle", base::Digits::Grouped)));
 }
 
 }  // namespace vcop::cli

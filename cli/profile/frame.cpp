@@ -6,10 +6,11 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/profile/profile.hpp"
 #include "cli/profile/roofline.hpp"
 #include "cli/profile/table.hpp"
-#include "base/text.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -17,8 +18,8 @@ namespace {
 std::string transfer_rows(const Profile& profile) {
   Table table("<>>>>>", {"Transfer", "Descriptors", "Rows", "Bytes", "DDR bytes", "Burst use"});
   for (const emu::TransferStats& stats : profile.transfers()) {
-    table.add({profile.transfer_name(stats.span), grouped(stats.descriptors), grouped(stats.rows),
-               grouped(stats.bytes), grouped(stats.ddr_bytes),
+    table.add({profile.transfer_name(stats.span), base::grouped(stats.descriptors), base::grouped(stats.rows),
+               base::grouped(stats.bytes), base::grouped(stats.ddr_bytes),
                stats.burst_bytes == 0 ? "-" : percent(stats.ddr_bytes, stats.burst_bytes)});
   }
   return table.render(profile.style);
@@ -26,14 +27,16 @@ std::string transfer_rows(const Profile& profile) {
 
 std::string describe_bandwidth(const Profile& profile, std::int64_t bytes, double peak_per_cycle) {
   const double per_cycle = ratio(bytes, profile.run.totals().cycles);
-  return fmt::format("{} at {:.0f} MB/s, {:.1f}% of the peak", counted(bytes, "byte"),
-                     per_cycle * profile.clock_mhz, 100 * per_cycle / peak_per_cycle);
+  return fmt::format("{} at {:.0f} MB/s, {:.1f}% of the peak",
+                     base::counted(bytes, "byte", base::Digits::Grouped), per_cycle * profile.clock_mhz,
+                     100 * per_cycle / peak_per_cycle);
 }
 
 std::string describe_activity(std::int64_t busy, std::int64_t waited, std::string_view other,
                               std::int64_t total) {
-  return fmt::format("busy {} ({}), waited {} for {} ({})", counted(busy, "cycle"), percent(busy, total),
-                     grouped(waited), other, percent(waited, total));
+  return fmt::format("busy {} ({}), waited {} for {} ({})",
+                     base::counted(busy, "cycle", base::Digits::Grouped), percent(busy, total),
+                     base::grouped(waited), other, percent(waited, total));
 }
 
 /// Each command and transfer with the cycles of all its jobs, in the order in which they first appear.
@@ -51,8 +54,8 @@ std::vector<emu::Job> summed_steps(const std::vector<emu::Interval>& timeline) {
 
 }  // namespace
 
-std::string Profile::transfer_name(isa::Span span) const {
-  const isa::Place place = program().source.place(span);
+std::string Profile::transfer_name(base::Span span) const {
+  const base::Place place = program().source.place(span);
   std::string keyword;
   for (std::size_t at = std::max(place.column, 1) - 1; at < place.text.size(); ++at) {
     const auto c = static_cast<unsigned char>(place.text[at]);
@@ -64,7 +67,7 @@ std::string Profile::transfer_name(isa::Span span) const {
 
 std::string Profile::name_of(const emu::Job& job) const {
   return job.command < 0 ? transfer_name(job.span)
-                         : io::printable(api::command_name(*commands()[job.command].command));
+                         : base::printable(profile::command_name(*commands()[job.command].command));
 }
 
 std::string describe_frame(const Profile& profile) {
@@ -78,13 +81,14 @@ std::string describe_frame(const Profile& profile) {
   for (const emu::TransferStats& stats : profile.transfers()) moved += stats.bytes;
 
   return transfer_rows(profile) + '\n' + profile.style.bold("Frame") + '\n' +
-         field_line("frame time",
-                    fmt::format("{} ({}), {:.1f} frames a second", format_seconds(seconds),
-                                counted(totals.cycles, "cycle"), seconds == 0 ? 0 : 1 / seconds)) +
+         field_line("frame time", fmt::format("{} ({}), {:.1f} frames a second", format_seconds(seconds),
+                                              base::counted(totals.cycles, "cycle", base::Digits::Grouped),
+                                              seconds == 0 ? 0 : 1 / seconds)) +
          field_line("VCOP", describe_activity(totals.vcop, totals.vcop_waited, "DMA", totals.cycles)) +
          field_line("DMA", describe_activity(totals.dma, totals.dma_waited, "VCOP", totals.cycles)) +
-         field_line("switches", fmt::format("{} ({})", counted(totals.switches, "cycle"),
-                                            percent(totals.switches, totals.cycles))) +
+         field_line("switches",
+                    fmt::format("{} ({})", base::counted(totals.switches, "cycle", base::Digits::Grouped),
+                                percent(totals.switches, totals.cycles))) +
          field_line("DDR bandwidth",
                     describe_bandwidth(profile, profile.run.dma().ddr_bytes(), roofline.peak_bytes)) +
          field_line(
@@ -100,7 +104,7 @@ std::string describe_frame(const Profile& profile) {
 std::string describe_budget(const Profile& profile, double seconds) {
   Table table("<>>>", {"Step", "Cycles", "Time", "Of the budget"});
   const auto add = [&](const std::string& step, std::int64_t cycles) {
-    table.add({step, grouped(cycles), format_seconds(profile.seconds(cycles)),
+    table.add({step, base::grouped(cycles), format_seconds(profile.seconds(cycles)),
                fmt::format("{:.1f}%", 100 * profile.seconds(cycles) / seconds)});
   };
   for (const emu::Job& step : summed_steps(profile.timeline())) add(profile.name_of(step), step.cycles);

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "profile/advice/advice.hpp"
 #include "cli/terminal.hpp"
 #include "emu/sequencer.hpp"
+#include "profile/advice/advice.hpp"
 
 namespace vcop::cli {
 
@@ -28,7 +28,7 @@ struct Profile {
   double seconds(std::int64_t cycles) const { return static_cast<double>(cycles) / (clock_mhz * 1e6); }
 
   /// "FETCH at line 12"
-  std::string transfer_name(isa::Span span) const;
+  std::string transfer_name(base::Span span) const;
   /// Of a command or a transfer.
   std::string name_of(const emu::Job& job) const;
 };
@@ -48,7 +48,7 @@ std::string describe_frame(const Profile& profile);
 std::string describe_budget(const Profile& profile, double seconds);
 
 // advice.cpp
-std::string describe_advice(const Profile& profile, const api::Consultation& consultation);
+std::string describe_advice(const Profile& profile, const profile::Consultation& consultation);
 
 // timeline.cpp
 /// Chrome trace JSON. It needs the timeline.

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/profile/table.hpp"
 #include "base/text.hpp"
+#include "cli/profile/table.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -43,7 +43,7 @@ std::string svg_line(double x1, double y1, double x2, double y2, std::string_vie
 std::string svg_text(double x, double y, std::string_view anchor, std::string_view text,
                      std::string_view style = "") {
   return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" {}>{}</text>)", x, y, anchor, style,
-                     io::xml_text(text)) +
+                     base::xml_text(text)) +
          '\n';
 }
 

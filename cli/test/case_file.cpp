@@ -7,9 +7,12 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "base/text.hpp"
+#include "base/warning.hpp"
+#include "base/words.hpp"
 #include "cli/terminal.hpp"
 #include "cli/test/suite.hpp"
-#include "base/text.hpp"
+#include "io/input.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -35,8 +38,9 @@ void require_shallow_keys(std::string_view text, const std::string& path) {
     const char c = text[at];
     if (c == '\n' || c == '=' || c == ',') parts = 1;
     if (c == '.' && ++parts > max_toml_nesting) {
-      throw io::Error("too-large", {path, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))},
-                      fmt::format("a key passes the limit of {} parts", max_toml_nesting));
+      throw base::Error("too-large",
+                        {path, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))},
+                        fmt::format("a key passes the limit of {} parts", max_toml_nesting));
     }
     at += c == '#' || c == '"' || c == '\'' ? toml_text_length(text.substr(at)) : 1;
   }
@@ -44,20 +48,20 @@ void require_shallow_keys(std::string_view text, const std::string& path) {
 
 toml::table parse_toml(const std::string& path) {
   // TOML must be UTF-8, but a comment in another encoding harms nothing.
-  const std::string text = io::valid_utf8(io::read_text(path, max_test_file_bytes));
+  const std::string text = base::valid_utf8(io::read_text(path, max_test_file_bytes));
   require_shallow_keys(text, path);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
     const toml::source_position at = error.source().begin;
-    throw io::Error("bad-test", {path, static_cast<int>(at.line), static_cast<int>(at.column)},
-                    "this is not valid TOML", {std::string(error.description())});
+    throw base::Error("bad-test", {path, static_cast<int>(at.line), static_cast<int>(at.column)},
+                      "this is not valid TOML", {std::string(error.description())});
   }
 }
 
 bool needs_check(const std::string& diagnostic) {
-  const std::optional warning = isa::find_warning(diagnostic);
-  return warning && *warning >= isa::Warning::UninitRead && *warning <= isa::Warning::BinSaturated;
+  const std::optional warning = base::find_warning(diagnostic);
+  return warning && *warning >= base::Warning::UninitRead && *warning <= base::Warning::BinSaturated;
 }
 
 class CaseReader {
@@ -107,7 +111,7 @@ class CaseReader {
   void read_program(const toml::table& table, TestCase& test) const {
     if (table.contains("program") == table.contains("source"))
       reject(table, "a case needs either `program` or `source`");
-    api::Request& request = test.job.request;
+    driver::Request& request = test.job.request;
     if (table.contains("program")) {
       request.path = folder_ / text_of(table.at("program"), "program");
       return;
@@ -139,7 +143,7 @@ class CaseReader {
   }
 
   io::Data literal_of(const toml::node& node) const {
-    io::Shape shape;
+    base::Shape shape;
     for (const toml::array* level = node.as_array(); level != nullptr;
          level = level->empty() ? nullptr : level->front().as_array()) {
       shape.push_back(std::ssize(*level));
@@ -157,8 +161,8 @@ class CaseReader {
     if (shape.empty()) return values.push_back(integer_of(node, "an element"));
     const toml::array* row = node.as_array();
     if (row == nullptr || std::ssize(*row) != shape[0]) {
-      reject(node,
-             fmt::format("this must be an array of {}, as the first one is", counted(shape[0], "element")));
+      reject(node, fmt::format("this must be an array of {}, as the first one is",
+                               base::counted(shape[0], "element", base::Digits::Grouped)));
     }
     for (const toml::node& element : *row) flatten(element, shape.subspan(1), values);
   }
@@ -209,20 +213,20 @@ class CaseReader {
   void require_known_keys(const toml::table& table, const std::vector<std::string>& known) const {
     for (const auto& [key, node] : table) {
       if (std::ranges::count(known, key.str()) > 0) continue;
-      std::vector<std::string> notes = suggestion(key, known);
+      std::vector<base::Remark> notes = suggestion(key, known);
       notes.push_back(known.size() == 1 ? "a test file holds only [[case]] tables"
-                                        : "a case may have " + listed(known));
-      throw io::Error("bad-test", place_of(key), fmt::format("there is no key '{}'", key.str()), notes);
+                                        : "a case may have " + base::listed(known));
+      throw base::Error("bad-test", place_of(key), fmt::format("there is no key '{}'", key.str()), notes);
     }
   }
 
   template <typename KeyOrNode>
-  io::Place place_of(const KeyOrNode& part) const {
+  base::Place place_of(const KeyOrNode& part) const {
     return {path_, static_cast<int>(part.source().begin.line), static_cast<int>(part.source().begin.column)};
   }
 
   [[noreturn]] void reject(const toml::node& node, const std::string& message) const {
-    throw io::Error("bad-test", place_of(node), message);
+    throw base::Error("bad-test", place_of(node), message);
   }
 
   const std::string& path_;

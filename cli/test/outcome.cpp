@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "api/error.hpp"
-#include "cli/session.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "cli/session.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -22,9 +22,9 @@ class CaseRun {
     }
     try {
       execute();
-    } catch (const io::Error& error) {
-      if (error.name() == "no-jit") throw;  // a mistake in the command, and not in the case
-      classify(api::to_diagnostic(error));
+    } catch (const base::Error& error) {
+      if (error.name == "no-jit") throw;  // a mistake in the command, and not in the case
+      classify(error.diagnostic());
     } catch (const std::bad_alloc&) {
       complain("there is not enough memory");
     }
@@ -36,11 +36,11 @@ class CaseRun {
 
  private:
   void execute() {
-    api::Inputs inputs = job_.read_inputs();
-    const api::Loaded loaded = api::load(job_.request, inputs);
+    driver::Inputs inputs = job_.read_inputs();
+    const driver::Loaded loaded = driver::load(job_.request, inputs);
     classify_from_source(loaded.diagnostics);
     if (!loaded.program) return;
-    api::Run run(loaded.program, std::move(inputs), job_.settings);
+    driver::Run run(loaded.program, std::move(inputs), job_.settings);
     outcome_.loaded = true;
     run.execute();
     classify_from_source(run.diagnostics());
@@ -51,7 +51,7 @@ class CaseRun {
     for (const auto& [name, source] : job_.expectations) {
       if (update && !source.literal && !job_.reads(source.path)) {
         update_golden(run, name, source);
-      } else if (const api::Verdict verdict = run.compare(name, source.read(), job_.tolerance);
+      } else if (const driver::Verdict verdict = run.compare(name, source.read(), job_.tolerance);
                  !verdict.matches()) {
         outcome_.complaints += describe_mismatch(name, verdict, 2);
         if (update) complain("--update rewrites golden files, but neither arrays nor inputs");
@@ -64,35 +64,35 @@ class CaseRun {
     }
   }
 
-  bool golden_matches(const api::Run& run, const std::string& name, const DataSource& golden) const {
+  bool golden_matches(const driver::Run& run, const std::string& name, const DataSource& golden) const {
     try {
       return run.compare(name, golden.read(), job_.tolerance).matches();
-    } catch (const io::Error&) {
+    } catch (const base::Error&) {
       return false;
     }
   }
 
-  void update_golden(const api::Run& run, const std::string& name, const DataSource& golden) {
+  void update_golden(const driver::Run& run, const std::string& name, const DataSource& golden) {
     if (golden_matches(run, name, golden)) return;
     io::write_data(golden.path, run.read(name));
     outcome_.updated_files.push_back(golden.path);
   }
 
   /// Lines of a case's own source are counted from the top of the test file.
-  void classify_from_source(isa::Diagnostics diagnostics) {
-    const auto shift = [this](isa::Place& place) {
+  void classify_from_source(base::Diagnostics diagnostics) {
+    const auto shift = [this](base::Place& place) {
       if (place.file == test_.file && place.line > 0) place.line += test_.lines_before_source;
     };
-    for (isa::Diagnostic& diagnostic : diagnostics) {
+    for (base::Diagnostic& diagnostic : diagnostics) {
       shift(diagnostic.place);
-      for (isa::Note& note : diagnostic.notes) shift(note.place);
+      for (base::Note& note : diagnostic.notes) shift(note.place);
       classify(std::move(diagnostic));
     }
   }
 
-  void classify(isa::Diagnostic diagnostic) {
+  void classify(base::Diagnostic diagnostic) {
     if (std::ranges::count(test_.diagnostics, diagnostic.name) > 0) return raised_.push_back(diagnostic.name);
-    const bool fails = diagnostic.severity != isa::Severity::Warning || job_.warnings_fail;
+    const bool fails = diagnostic.severity != base::Severity::Warning || job_.warnings_fail;
     (fails ? outcome_.errors : outcome_.warnings).push_back(std::move(diagnostic));
   }
 
@@ -102,7 +102,7 @@ class CaseRun {
     return names;
   }
 
-  void complain(const std::string& message) { outcome_.complaints += "  " + io::printable(message) + "\n"; }
+  void complain(const std::string& message) { outcome_.complaints += "  " + base::printable(message) + "\n"; }
 
   const TestCase& test_;
   const Job& job_;
@@ -115,8 +115,8 @@ class CaseRun {
 
 std::string Outcome::explanation(Style style) const {
   std::string text;
-  for (const isa::Diagnostic& diagnostic : warnings) text += render(diagnostic, style);
-  for (const isa::Diagnostic& diagnostic : errors) text += render(diagnostic, style);
+  for (const base::Diagnostic& diagnostic : warnings) text += render(diagnostic, style);
+  for (const base::Diagnostic& diagnostic : errors) text += render(diagnostic, style);
   return text + complaints;
 }
 

@@ -10,10 +10,10 @@ namespace vcop::cli {
 
 /// What became of a case.
 struct Outcome {
-  isa::Diagnostics errors;    ///< those that fail it, with the warnings under -Werror
-  isa::Diagnostics warnings;  ///< those that it neither names nor fails by
-  std::string complaints;     ///< its other failures, as printable lines
-  bool loaded = false;        ///< whether there is a program to debug
+  base::Diagnostics errors;    ///< those that fail it, with the warnings under -Werror
+  base::Diagnostics warnings;  ///< those that it neither names nor fails by
+  std::string complaints;      ///< its other failures, as printable lines
+  bool loaded = false;         ///< whether there is a program to debug
   std::vector<std::string> updated_files;
   double seconds = 0;
 

@@ -9,8 +9,9 @@
 #include <fmt/core.h>
 #include <strings.h>
 
-#include "cli/terminal.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
+#include "cli/terminal.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -47,7 +48,7 @@ std::vector<std::string> find_test_files(const std::vector<std::string>& paths) 
   }
   return files;
 } catch (const std::filesystem::filesystem_error& error) {
-  throw io::Error("cannot-read", {error.path1()}, "cannot look for tests: " + error.code().message());
+  throw base::Error("cannot-read", {error.path1()}, "cannot look for tests: " + error.code().message());
 }
 
 Job job_of_case(const std::string& path, const std::optional<std::string>& name) {
@@ -58,20 +59,20 @@ Job job_of_case(const std::string& path, const std::optional<std::string>& name)
   std::vector<std::string> names;
   for (TestCase& test : cases) {
     // A name is also found as it is printed, which is all that a user can copy.
-    if (name ? test.name == *name || io::printable(test.name) == *name : cases.size() == 1) {
+    if (name ? test.name == *name || base::printable(test.name) == *name : cases.size() == 1) {
       // Empty lines give the source the line numbers that it has in the file.
       if (test.job.request.text) test.job.request.text->insert(0, test.lines_before_source, '\n');
       return std::move(test.job);
     }
     names.push_back(shell_word(test.name));
   }
-  std::vector<std::string> notes = suggestion(shell_word(name.value_or("")), names);
-  if (!names.empty() && names.size() <= most_listed) notes.push_back("its cases are " + listed(names));
-  throw io::Error(
-      "usage", {path},
-      name ? fmt::format("the file has no case '{}'", *name)
-           : fmt::format("the file has {}; choose one with --case NAME", counted(std::ssize(cases), "case")),
-      notes);
+  std::vector<base::Remark> notes = suggestion(shell_word(name.value_or("")), names);
+  if (!names.empty() && names.size() <= most_listed) notes.push_back("its cases are " + base::listed(names));
+  throw base::Error("usage", {path},
+                    name ? fmt::format("the file has no case '{}'", *name)
+                         : fmt::format("the file has {}; choose one with --case NAME",
+                                       base::counted(std::ssize(cases), "case", base::Digits::Grouped)),
+                    notes);
 }
 
 }  // namespace vcop::cli

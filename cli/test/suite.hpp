@@ -1,6 +1,6 @@
 #pragma once
 
-// The cases of *.test.toml files. A malformed file throws io::Error.
+// The cases of *.test.toml files. A malformed file throws base::Error.
 
 #include <cstdint>
 #include <optional>

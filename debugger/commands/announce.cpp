@@ -24,7 +24,7 @@ std::string loop_counters(const emu::CommandRun& run) {
 
 std::string describe_position(const Scene& scene) {
   const emu::Sequencer& position = scene.position();
-  const isa::Span span = position.span();
+  const base::Span span = position.span();
   std::string text = line_name(scene.program(), span.file, span.line);
   const isa::Command* command = position.command();
   if (command != nullptr && !command->label.empty()) text += " in " + command->label;
@@ -34,7 +34,7 @@ std::string describe_position(const Scene& scene) {
 }
 
 std::string values_text(const std::vector<std::int64_t>& values) {
-  return format_values(values, values.size() == 1 ? isa::Shape{} : isa::Shape{std::ssize(values)},
+  return format_values(values, values.size() == 1 ? base::Shape{} : base::Shape{std::ssize(values)},
                        Radix::Signed, 64);
 }
 
@@ -71,10 +71,10 @@ void announce_hit(Debugger& debugger, const Stop& stop) {
 void announce_end(const Debugger& debugger) {
   const Scene scene = debugger.session().scene();
   const bool timed = scene.position().system().settings.timing;
-  debugger.say(
-      {timed ? fmt::format("The program has ended, after {}.", assembler::plural(scene.cycles(), "cycle"))
-             : "The program has ended.",
-       Tone::Good});
+  debugger.say({timed
+                    ? fmt::format("The program has ended, after {}.", base::counted(scene.cycles(), "cycle"))
+                    : "The program has ended.",
+                Tone::Good});
 }
 
 }  // namespace
@@ -84,11 +84,11 @@ void say_position(const Debugger& debugger, Line opening) {
   if (scene.position().stopped()) return announce_end(debugger);
   debugger.say(opening.add(describe_position(scene)));
   if (debugger.console().shows_panes()) return;
-  const isa::Place place = scene.program().source.place(scene.position().span());
+  const base::Place place = scene.program().source.place(scene.position().span());
   const isa::Statement* statement = scene.position().statement();
   const std::string text =
       place.text.empty() && statement != nullptr ? to_text(statement->instruction) : place.text;
-  debugger.say(Line(std::to_string(place.line)).pad(7).add(" ").add(assembler::trimmed(text)));
+  debugger.say(Line(std::to_string(place.line)).pad(7).add(" ").add(base::trimmed(text)));
 }
 
 void announce_stop(Debugger& debugger) {

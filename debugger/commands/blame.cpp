@@ -1,9 +1,9 @@
 // From a wrong element to the store that wrote it.
 
-#include "driver/arrays.hpp"
-#include "driver/run.hpp"
 #include "debugger/commands/handlers.hpp"
 #include "debugger/error.hpp"
+#include "driver/arrays.hpp"
+#include "driver/run.hpp"
 
 namespace vcop::debugger::handlers {
 namespace {
@@ -71,9 +71,9 @@ void go_to_origin(Debugger& debugger, isa::BufferId buffer, std::int64_t index) 
 /// True if it has found one, and gone there.
 bool find_mismatch(Debugger& debugger, const std::string& name, const io::Data& expected) {
   const State& state = debugger.session().state();
-  const isa::BufferId id = api::find_buffer(state.program(), name);
-  const api::Verdict verdict =
-      api::compare(state.program(), state.machine(), id, expected, debugger.target().tolerance);
+  const isa::BufferId id = driver::find_buffer(state.program(), name);
+  const driver::Verdict verdict =
+      driver::compare(state.program(), state.machine(), id, expected, debugger.target().tolerance);
   if (verdict.matches()) {
     debugger.say({name + " is as expected.", Tone::Good});
     return false;
@@ -107,7 +107,7 @@ void origin(Debugger& debugger, const Call& call) {
 
 void mismatch(Debugger& debugger, const Call& call) {
   const auto& expected = debugger.target().expected;
-  if (!call.text.empty()) api::find_buffer(debugger.session().program(), call.text);
+  if (!call.text.empty()) driver::find_buffer(debugger.session().program(), call.text);
   if (call.text.empty() ? expected.empty() : !expected.contains(std::string(call.text))) {
     const std::string_view name = call.text.empty() ? "NAME" : call.text;
     fail("there is nothing to compare with; start the debugger with --expect {}=FILE", name);

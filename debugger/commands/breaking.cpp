@@ -18,9 +18,9 @@ struct Conditional {
 /// Splits at the word `if`.
 Conditional split_condition(std::string_view text) {
   for (std::size_t at = text.find("if"); at != std::string_view::npos; at = text.find("if", at + 1)) {
-    const bool starts_word = at == 0 || assembler::is_blank(text[at - 1]);
-    if (starts_word && (at + 2 == text.size() || !assembler::continues_name(text[at + 2]))) {
-      return {assembler::trimmed(text.substr(0, at)), text.substr(at + 2)};
+    const bool starts_word = at == 0 || base::is_blank(text[at - 1]);
+    if (starts_word && (at + 2 == text.size() || !base::continues_name(text[at + 2]))) {
+      return {base::trimmed(text.substr(0, at)), text.substr(at + 2)};
     }
   }
   return {text, std::nullopt};
@@ -37,7 +37,7 @@ void set_subject(Breakpoint& point, std::string_view text, const Debugger& debug
   point.location = point.subject->location(debugger.session().scene());
   if (point.location) return;
   if (point.kind != Breakpoint::Kind::Change) {
-    fail("{} is not a register, an element or a buffer, so nothing reads it", assembler::quote(text));
+    fail("{} is not a register, an element or a buffer, so nothing reads it", base::quote(text));
   }
   if (point.subject->count() > isa::lane_count) {
     fail("a watched value that is worked out may have at most {} elements; use any() or sum()",
@@ -82,7 +82,7 @@ Breakpoint& numbered(Debugger& debugger, std::string_view word) {
       std::from_chars(word.data(), word.data() + word.size(), number).ptr == word.data() + word.size();
   const auto found = std::ranges::find(points, is_number ? number : 0, &Breakpoint::number);
   if (found == points.end()) {
-    fail("there is no breakpoint {}; 'info breakpoints' lists them", assembler::quote(word));
+    fail("there is no breakpoint {}; 'info breakpoints' lists them", base::quote(word));
   }
   return *found;
 }

@@ -59,8 +59,7 @@ Completions complete(const Debugger& debugger, std::string_view line) {
     if (command == nullptr) return found;
     const bool takes_topic = command->takes == CommandInfo::Takes::Topic;
     found.start = line.size();
-    while (assembler::continues_name(line[found.start - 1]) ||
-           (takes_topic && line[found.start - 1] == '-')) {
+    while (base::continues_name(line[found.start - 1]) || (takes_topic && line[found.start - 1] == '-')) {
       --found.start;
     }
     found.words = operand_words(debugger, *command, split_word(line.substr(0, found.start)).second);
@@ -70,8 +69,7 @@ Completions complete(const Debugger& debugger, std::string_view line) {
   // Letter case counts only while something matches with it.
   const bool exact = std::ranges::any_of(found.words, starts);
   std::erase_if(found.words, [&](const std::string& word) {
-    return exact ? !starts(word)
-                 : !assembler::same_word(typed, std::string_view(word).substr(0, typed.size()));
+    return exact ? !starts(word) : !base::same_word(typed, std::string_view(word).substr(0, typed.size()));
   });
   std::ranges::sort(found.words);
   found.words.erase(std::unique(found.words.begin(), found.words.end()), found.words.end());

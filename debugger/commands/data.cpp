@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
-#include "driver/arrays.hpp"
 #include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
 #include "debugger/error.hpp"
 #include "debugger/footprint.hpp"
+#include "driver/arrays.hpp"
 
 namespace vcop::debugger::handlers {
 namespace {
@@ -40,7 +40,7 @@ Format parse_format(std::string_view text) {
       format.unit = 1 << unit;
     } else {
       fail("{} is not a format; the radixes are d, u, x and t, and the units are b, h and w",
-           assembler::quote(text));
+           base::quote(text));
     }
   }
   return format;
@@ -52,7 +52,7 @@ int bits_of(const Scene& scene, const Expression& expression, std::span<const st
   if (location && location->kind == Location::Kind::Elements) {
     return 8 * size_of(scene.program()[location->buffer].type);
   }
-  const auto fits_lane = [](std::int64_t value) { return value == isa::signed_bits(value, isa::lane_bits); };
+  const auto fits_lane = [](std::int64_t value) { return value == base::signed_bits(value, isa::lane_bits); };
   return std::ranges::all_of(values, fits_lane) ? isa::lane_bits : 64;
 }
 
@@ -116,7 +116,7 @@ void examine_memory(const Debugger& debugger, isa::Address start, std::optional<
     }
     if (n % isa::lane_count == 0) rows.push_back({scene.program().describe(start + n * size, owner)});
     rows.back().values.push_back(
-        value_text(isa::signed_bits(value, 8 * size), format.radix.value_or(Radix::Unsigned), size));
+        value_text(base::signed_bits(value, 8 * size), format.radix.value_or(Radix::Unsigned), size));
   }
   say_rows(debugger, rows);
 }
@@ -167,7 +167,7 @@ void examine(Debugger& debugger, const Call& call) {
 void set(Debugger& debugger, const Call& call) {
   std::string_view text = call.required();
   if (const auto [word, rest] = split_word(text);
-      (word == "var" || word == "variable") && assembler::starts_name(rest.empty() ? ' ' : rest[0])) {
+      (word == "var" || word == "variable") && base::starts_name(rest.empty() ? ' ' : rest[0])) {
     text = rest;
   }
   const std::size_t equals = find_assignment(text);
@@ -177,7 +177,7 @@ void set(Debugger& debugger, const Call& call) {
   const Expression value(text.substr(equals + 1), debugger.scope());
   const std::optional<Location> location = target.location(scene);
   if (!location) {
-    fail("{} is not a register, a lane, an element or a buffer", assembler::quote(target.text()));
+    fail("{} is not a register, a lane, an element or a buffer", base::quote(target.text()));
   }
   if (value.count() > Expression::most_values) fail("set takes at most {} values", Expression::most_values);
   debugger.session().set({*location, value.values(scene, Expression::most_values)});
@@ -188,8 +188,8 @@ void save(Debugger& debugger, const Call& call) {
   if (path.size() > 1 && path.starts_with('"') && path.ends_with('"')) path = path.substr(1, path.size() - 2);
   if (path.empty()) call.reject("there is no file");
   const State& state = debugger.session().state();
-  const isa::BufferId id = api::find_buffer(state.program(), name);
-  debugger.host().save(std::string(path), api::read_array(state.program(), state.machine(), id));
+  const isa::BufferId id = driver::find_buffer(state.program(), name);
+  debugger.host().save(std::string(path), driver::read_array(state.program(), state.machine(), id));
   debugger.say(Line(fmt::format("Saved {} to {}.", name, path)));
 }
 
@@ -197,7 +197,7 @@ Location elements_named(const Debugger& debugger, std::string_view text) {
   const std::optional<Location> location =
       Expression(text, debugger.scope()).location(debugger.session().scene());
   if (location && location->kind == Location::Kind::Elements) return *location;
-  fail("{} is neither a buffer nor an element of one", assembler::quote(text));
+  fail("{} is neither a buffer nor an element of one", base::quote(text));
 }
 
 }  // namespace vcop::debugger::handlers

@@ -69,7 +69,7 @@ constexpr auto statements = std::to_array<Page>({
 });
 
 void say_text(const Debugger& debugger, std::string_view text, Tone first_tone = Tone::Plain) {
-  const isa::SourceFile lines("", std::string(text));
+  const base::SourceFile lines("", std::string(text));
   for (int n = 1; n <= lines.line_count(); ++n) {
     if (lines.line(n).empty()) continue;
     for (const Line& line : Line(lines.line(n), n == 1 ? first_tone : Tone::Plain).wrapped(help_width)) {
@@ -91,13 +91,12 @@ void explain_command(const Debugger& debugger, const CommandInfo& command) {
   if (!command.aliases.empty()) heading.add(fmt::format("   (also: {})", command.aliases), Tone::Faint);
   debugger.say(heading);
   say_text(debugger,
-           assembler::upper(command.summary.substr(0, 1)) + std::string(command.summary.substr(1)) + ".");
+           base::upper(command.summary.substr(0, 1)) + std::string(command.summary.substr(1)) + ".");
   say_text(debugger, command.details);
   if (command.run == info) {
     const std::vector<std::string_view> subjects = info_subjects();
-    say_text(debugger,
-             "The subjects are " +
-                 assembler::join(std::vector<std::string>(subjects.begin(), subjects.end()), "and") + ".");
+    say_text(debugger, "The subjects are " +
+                           base::listed(std::vector<std::string>(subjects.begin(), subjects.end())) + ".");
   }
 }
 
@@ -141,7 +140,7 @@ bool explain_family(const Debugger& debugger, const std::string& stem) {
 
 bool explain_page(const Debugger& debugger, std::span<const Page> among, std::string_view topic) {
   const auto found =
-      std::ranges::find_if(among, [&](const Page& page) { return assembler::same_word(page.name, topic); });
+      std::ranges::find_if(among, [&](const Page& page) { return base::same_word(page.name, topic); });
   if (found != among.end()) say_text(debugger, found->text, Tone::Name);
   return found != among.end();
 }
@@ -161,13 +160,13 @@ void help(Debugger& debugger, const Call& call) {
   if (call.text.empty()) return list_commands(debugger);
   if (explain_page(debugger, pages, call.text) || explain_page(debugger, statements, call.text)) return;
   if (const CommandInfo* command = find_command(call.text)) return explain_command(debugger, *command);
-  std::string mnemonic = assembler::upper(call.text);
+  std::string mnemonic = base::upper(call.text);
   // A custom load may carry its parameter: VLDB_CUST_P8.
   if (const std::size_t at = mnemonic.find("_CUST_P"); at != std::string::npos) mnemonic.resize(at + 5);
   if (const auto instruction = isa::find_form(mnemonic)) return explain_instruction(debugger, *instruction);
   if (explain_family(debugger, mnemonic)) return;
-  const std::string advice = assembler::suggestion(call.text, help_topics());
-  fail("there is no help on {}{}", assembler::quote(call.text),
+  const std::string advice = base::suggestion(call.text, help_topics());
+  fail("there is no help on {}{}", base::quote(call.text),
        advice.empty() ? "; plain 'help' lists the commands" : advice);
 }
 

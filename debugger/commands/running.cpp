@@ -94,7 +94,7 @@ void reload(Debugger& debugger, const Call& call) {
           debugger.session().breakpoints.emplace_back(carried_over(point, old->program(), debugger));
       if (kept.spot.line == point.spot.line) continue;
       debugger.say(Line(fmt::format("{} {} moves to line {}.", kept.title(), kept.number, kept.spot.line)));
-    } catch (const Error& error) {
+    } catch (const base::Error& error) {
       debugger.say(
           {fmt::format("{} {} is deleted: {}.", point.title(), point.number, error.what()), Tone::Warning});
     }

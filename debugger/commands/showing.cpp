@@ -74,7 +74,7 @@ void say_constants(const Debugger& debugger) {
 }
 
 void say_warnings(const Debugger& debugger) {
-  const isa::Diagnostics& raised = debugger.session().state().sequencer().diagnostics();
+  const base::Diagnostics& raised = debugger.session().state().sequencer().diagnostics();
   if (raised.empty() && debugger.target().diagnostics.empty()) debugger.say({"No warnings so far."});
   debugger.report(debugger.target().diagnostics);
   debugger.report(raised);
@@ -124,7 +124,7 @@ void info(Debugger& debugger, const Call& call) {
   if (!call.text.empty()) return subjects[choose(call.text, names, "the subject")].say(debugger);
   say_line(debugger);
   const std::vector<std::string> all(names.begin(), names.end());
-  debugger.say({"There is also info on " + assembler::join(all, "and") + ".", Tone::Faint});
+  debugger.say({"There is also info on " + base::listed(all) + ".", Tone::Faint});
 }
 
 void where(Debugger& debugger, const Call& call) {
@@ -148,10 +148,10 @@ void view(Debugger& debugger, const Call& call) {
   const std::string_view last = target.substr(target.find_last_of(" \t") + 1);
   const bool says_how = std::ranges::find(drawing_names, last) != drawing_names.end() &&
                         (last.size() < target.size() || !debugger.session().program().find_buffer(last));
-  const bool tries_to = last.size() < target.size() && assembler::first_word(last) == last;
+  const bool tries_to = last.size() < target.size() && base::first_word(last) == last;
   const Drawing drawing =
       says_how || tries_to ? static_cast<Drawing>(choose(last, drawing_names, "the drawing")) : Drawing::Grid;
-  if (says_how || tries_to) target = assembler::trimmed(target.substr(0, target.size() - last.size()));
+  if (says_how || tries_to) target = base::trimmed(target.substr(0, target.size() - last.size()));
   const std::optional<Location> location =
       target.empty() ? std::nullopt : std::optional(elements_named(debugger, target));
 
@@ -166,7 +166,7 @@ void view(Debugger& debugger, const Call& call) {
 void layout(Debugger& debugger, const Call& call) {
   const auto [panel, size] = split_word(call.required());
   if (!size.empty() && size != "full")
-    call.reject(fmt::format("expected 'full', but found {}", assembler::quote(size)));
+    call.reject(fmt::format("expected 'full', but found {}", base::quote(size)));
   debugger.display().panel = static_cast<Panel>(choose(panel, panel_names, "the pane"));
   debugger.display().zoomed = !size.empty() || debugger.display().panel == Panel::Source;
 }

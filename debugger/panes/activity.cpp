@@ -23,7 +23,7 @@ std::string summarise_moves(const isa::Program& program, const std::vector<emu::
     bytes += move.descriptor.rows() * move.descriptor.length;
     if (move.descriptor.role != isa::Descriptor::Role::Fill) copy = &move.descriptor;
   }
-  return fmt::format("moves {} from {} to {}", assembler::plural(bytes, "byte"),
+  return fmt::format("moves {} from {} to {}", base::counted(bytes, "byte"),
                      copy != nullptr ? program[copy->source.buffer].name : "the border",
                      program[moves[0].descriptor.target.buffer].name);
 }

@@ -32,7 +32,7 @@ class Grid {
 
   std::string row_name(std::int64_t row) const {
     if (is_folded()) return std::to_string(row * row_length_);
-    const std::string position = io::format_position({shape_.begin(), shape_.end() - 1}, row);
+    const std::string position = base::format_position({shape_.begin(), shape_.end() - 1}, row);
     return position.substr(1, position.size() - 2);
   }
 
@@ -100,7 +100,7 @@ class Grid {
   Size size_;
   isa::BufferId id_;
   const isa::Buffer& buffer_;
-  isa::Shape shape_;
+  base::Shape shape_;
   std::int64_t focus_ = 0;
   std::int64_t row_length_ = 1;
   int cell_ = 0;

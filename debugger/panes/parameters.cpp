@@ -47,7 +47,7 @@ class ParameterDecoder {
     note(p, text, true);
   }
 
-  void round_sat(isa::PReg p, isa::Type type) {
+  void round_sat(isa::PReg p, base::ElementType type) {
     const isa::RoundSat word = isa::RoundSat::decode(parameters_[p]);
     if (!word.problem().empty()) return note(p, word.problem());
     const std::string text = to_text(word, parameters_, type);
@@ -66,8 +66,8 @@ class ParameterDecoder {
   void decode(const isa::Agen& agen) {
     for (int loop = 0; loop < isa::loop_count; ++loop) {
       const isa::PReg p = agen.increments[loop];
-      note(p,
-           fmt::format("A{} {:+} on I{}", agen.target.number, parameters_.read(p, isa::Type::S16), loop + 1));
+      note(p, fmt::format("A{} {:+} on I{}", agen.target.number, parameters_.read(p, base::ElementType::S16),
+                          loop + 1));
     }
   }
   void decode(const isa::Load& load) {

@@ -22,7 +22,7 @@ class Thumbnail {
  public:
   Thumbnail(const Sight& sight, isa::BufferId id, Size most) : sight_(sight), id_(id) {
     const isa::Buffer& buffer = sight.program()[id];
-    const isa::Shape shape = buffer.saved_shape();
+    const base::Shape shape = buffer.saved_shape();
     channels_ = shape.size() == 3 && (shape[2] == 3 || shape[2] == 4) ? shape[2] : 1;
     columns_ = channels_ > 1 ? shape[1] : shape.back();
     rows_ = buffer.element_count() / columns_ / channels_;
@@ -62,8 +62,8 @@ class Thumbnail {
   }
 
   /// Bytes are shown as they are, and anything wider from its least value to its greatest.
-  void normalise(isa::Type type) {
-    if (type != isa::Type::U8) {
+  void normalise(base::ElementType type) {
+    if (type != base::ElementType::U8) {
       white = 1;
       for (const Pixel& pixel : pixels_) {
         black = std::min(black, std::ranges::min(pixel.rgb));
@@ -133,7 +133,7 @@ Pane picture_pane(const Sight& sight, Size size, isa::BufferId id) {
   Pane pane{buffer.name, {}, format_type(buffer)};
   if (size.width <= 0 || size.height <= 0) return pane;
   const Thumbnail thumbnail(sight, id, {size.width, 2 * size.height});
-  if (buffer.type != isa::Type::U8) {
+  if (buffer.type != base::ElementType::U8) {
     pane.remark += fmt::format(", black {:.0f}, white {:.0f}", thumbnail.black, thumbnail.white);
   }
   for (int y = 0; y < thumbnail.size.height; y += 2) {

@@ -19,7 +19,7 @@ std::int64_t percent(std::int64_t part, std::int64_t whole) {
 Line beat_row(const emu::Pipeline& pipeline) {
   Line row = heading("beat");
   if (pipeline.beat_count() == 0) return row.add("none has ended yet", Tone::Faint);
-  row.add(assembler::plural(pipeline.last_beat().cycles, "cycle"));
+  row.add(base::counted(pipeline.last_beat().cycles, "cycle"));
   return row.add(fmt::format(", {:.2f} on average",
                              static_cast<double>(pipeline.totals().cycles) / pipeline.beat_count()),
                  Tone::Faint);
@@ -59,7 +59,7 @@ Line store_row(const emu::StoreQueue& stores) {
     waiting.push_back(fmt::format("{} for {}", stores.buffered[port], name(static_cast<isa::Port>(port))));
   }
   Line row = heading("stores");
-  row.add(waiting.empty() ? "buffer empty" : assembler::join(waiting, "and"),
+  row.add(waiting.empty() ? "buffer empty" : base::listed(waiting),
           waiting.empty() ? Tone::Faint : Tone::Plain);
   return coming == 0 ? row : row.add(fmt::format(", {} on the way", coming), Tone::Faint);
 }

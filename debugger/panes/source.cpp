@@ -61,9 +61,9 @@ int first_line(const Sight& sight, SourceLine focus, int rows, int total) {
   return 1 + static_cast<int>(window_start(focus.line - 1, rows, total));
 }
 
-std::string caller_of(const isa::Program& program, isa::Span span) {
+std::string caller_of(const isa::Program& program, base::Span span) {
   if (span.expansion < 0 || span.expansion >= std::ssize(program.source.expansions)) return {};
-  const isa::Span call = program.source.expansions[span.expansion].call;
+  const base::Span call = program.source.expansions[span.expansion].call;
   return call.file == span.file ? fmt::format("from line {}", call.line)
                                 : "from " + line_name(program, call.file, call.line);
 }
@@ -72,7 +72,7 @@ std::string caller_of(const isa::Program& program, isa::Span span) {
 
 SourceLine source_focus(const Session& session, const Display& display) {
   if (display.cursor) return *display.cursor;
-  const isa::Span span = session.scene().position().span();
+  const base::Span span = session.scene().position().span();
   const auto& files = session.program().source.files;
   if (span.line == 0 && !files.empty()) return {0, files[0].line_count()};
   return {span.file, span.line};
@@ -84,8 +84,8 @@ Pane source_pane(const Sight& sight, Size size) {
   if (focus.file < 0 || focus.file >= std::ssize(files)) {
     return empty_pane("Source", "The program has no source.");
   }
-  const isa::SourceFile& file = files[focus.file];
-  const isa::Span here = sight.scene.position().span();
+  const base::SourceFile& file = files[focus.file];
+  const base::Span here = sight.scene.position().span();
   const std::map<int, bool> happening = happening_lines(sight.scene, focus.file);
   const int total = file.line_count() - (file.line(file.line_count()).empty() ? 1 : 0);
   const int digits = static_cast<int>(std::to_string(total).size());

@@ -32,7 +32,7 @@ bool moves_data(const isa::Program& program) {
 
 std::string tab_name(Panel panel) {
   const std::string_view name = panel_names[static_cast<int>(panel)];
-  return assembler::upper(name.substr(0, 1)) + std::string(name.substr(1));
+  return base::upper(name.substr(0, 1)) + std::string(name.substr(1));
 }
 
 /// What the present instruction does to memory; or an operation with its real operands, and its meaning.
@@ -195,7 +195,7 @@ std::vector<Panel> tabs_for(Size size, const Sight& sight) {
 
 Line rule(const Line& title, std::string_view remark, int width) {
   Line line = Line().repeat(U'─', 1, Tone::Rule).add(title).repeat(U'─', 1, Tone::Rule);
-  remark = assembler::trimmed(remark);
+  remark = base::trimmed(remark);
   if (!remark.empty()) line.add(" ").add(remark).add(" ");
   return line.clip(width - 1).repeat(U'─', width - line.width(), Tone::Rule);
 }

@@ -13,7 +13,7 @@ namespace {
 constexpr int multiplier_bits = 17;
 constexpr int comparator_bits = 33;
 
-constexpr bool fits_bits(std::int64_t value, int bits) { return isa::signed_bits(value, bits) == value; }
+constexpr bool fits_bits(std::int64_t value, int bits) { return base::signed_bits(value, bits) == value; }
 
 /// One lane of an operation's three registers.
 struct LaneValues {
@@ -44,7 +44,7 @@ std::optional<Wrap> wrap_of_distance(std::int64_t x, std::int64_t y) {
 }
 
 std::optional<Wrap> wrap_of_shift(std::int64_t x, std::int64_t amount) {
-  const auto n = static_cast<int>(isa::signed_bits(amount, 6));
+  const auto n = static_cast<int>(base::signed_bits(amount, 6));
   if (n <= 0 || fits_bits(x, isa::lane_bits - n)) return std::nullopt;
   return Wrap{x, "<<", n};
 }
@@ -68,8 +68,8 @@ std::optional<Wrap> wrap_at_40(isa::Opcode opcode, LaneValues in, std::int64_t a
     case Shf:
     case ShfOr: return wrap_of_shift(a, b);
     // A product has fewer than 40 bits, so the wrapped change in the accumulator is the product itself.
-    case Madd: return wrap_of_sum(d, isa::signed_bits(accumulator - d, isa::lane_bits));
-    case Msub: return wrap_of_difference(d, isa::signed_bits(d - accumulator, isa::lane_bits));
+    case Madd: return wrap_of_sum(d, base::signed_bits(accumulator - d, isa::lane_bits));
+    case Msub: return wrap_of_difference(d, base::signed_bits(d - accumulator, isa::lane_bits));
     default: return std::nullopt;
   }
 }
@@ -99,13 +99,14 @@ void check_multiplier(const Context& context, const isa::Statement& statement, c
     for (int n = 0; n < 2; ++n) {
       const std::int64_t value = before[n][lane];
       if (fits_bits(value, multiplier_bits)) continue;
-      if (!context.log.wants(statement, isa::Warning::MultiplyRange)) return;
-      context.warn(statement, isa::Warning::MultiplyRange,
-                   fmt::format("V{} holds {}, which the multiplier reads as {}: its inputs have 17 bits, "
-                               "-65536 to 65535",
-                               operation.operands[n].number, value, isa::signed_bits(value, multiplier_bits)),
-                   {.lane = lane,
-                    .hint = "scale the value down first, or split it with VSHF16 and multiply each half"});
+      if (!context.log.wants(statement, base::Warning::MultiplyRange)) return;
+      context.warn(
+          statement, base::Warning::MultiplyRange,
+          fmt::format("V{} holds {}, which the multiplier reads as {}: its inputs have 17 bits, "
+                      "-65536 to 65535",
+                      operation.operands[n].number, value, base::signed_bits(value, multiplier_bits)),
+          {.lane = lane,
+           .hint = "scale the value down first, or split it with VSHF16 and multiply each half"});
     }
   }
 }
@@ -123,14 +124,14 @@ void check_arithmetic(const Context& context, const isa::Statement& statement, c
     const std::optional<Wrap> wrap = wrap_at_40(operation.opcode, in, out.d);
     const std::optional<WrongChoice> choice = wrap_at_33(operation.opcode, in, out);
     if (!wrap && !choice) continue;
-    if (!context.log.wants(statement, isa::Warning::Overflow)) return;
+    if (!context.log.wants(statement, base::Warning::Overflow)) return;
     const std::string message = wrap ? fmt::format("{} {} {} does not fit a lane's {} bits, and wraps",
                                                    wrap->left, wrap->sign, wrap->right, isa::lane_bits)
                                      : fmt::format("the {} of {} and {} comes out as {}: it has only {} bits",
                                                    choice->what, in.a, in.b, choice->got, comparator_bits);
     const std::string hint = wrap ? "scale the operands down, or accumulate fewer terms"
                                   : "compare wider values with VCMPGT, and choose with VSEL";
-    context.warn(statement, isa::Warning::Overflow, message, {.lane = lane, .hint = hint});
+    context.warn(statement, base::Warning::Overflow, message, {.lane = lane, .hint = hint});
   }
 }
 

@@ -28,41 +28,41 @@ bool is_set(const Memory& memory, isa::Address address, int size) {
 
 void check_unset(const Context& context, const isa::Statement& statement, const Access& access) {
   const std::optional<int> element = find_element(access, [&](int e) {
-    return !is_set(context.machine.memory, access.addresses[e], isa::size_of(access.type));
+    return !is_set(context.machine.memory, access.addresses[e], base::size_of(access.type));
   });
-  if (!element || !context.log.wants(statement, isa::Warning::UninitRead)) return;
+  if (!element || !context.log.wants(statement, base::Warning::UninitRead)) return;
   const bool in_tile = context.run.tile.block != nullptr;
   context.warn(
-      statement, isa::Warning::UninitRead,
+      statement, base::Warning::UninitRead,
       "this load reads bytes that nothing has set, so on silicon they could be anything",
       detail_of(access, *element,
                 in_tile ? "an IBUF buffer is unset at the start of each tile: fetch or store to it first"
                         : "give the buffer contents, such as `= 0`, or store to all of it first"));
 }
 
-std::optional<int> find_misfit(const Access& access, isa::Type type) {
-  return find_element(access, [&](int e) { return !isa::fits(access.values[e], type); });
+std::optional<int> find_misfit(const Access& access, base::ElementType type) {
+  return find_element(access, [&](int e) { return !base::fits(access.values[e], type); });
 }
 
 void check_stored_values(const Context& context, const isa::Statement& statement, const Access& access) {
-  const isa::Type type = access.type;
+  const base::ElementType type = access.type;
   const std::optional<int> element = find_misfit(access, type);
-  if (!element || !context.log.wants(statement, isa::Warning::StoreWrap)) return;
+  if (!element || !context.log.wants(statement, base::Warning::StoreWrap)) return;
   const std::int64_t value = access.values[*element];
-  context.warn(statement, isa::Warning::StoreWrap,
+  context.warn(statement, base::Warning::StoreWrap,
                fmt::format("{} does not fit {} ({} to {}), and is stored as {}", value, name(type),
-                           isa::min_of(type), isa::max_of(type), isa::extend(value, type)),
+                           base::min_of(type), base::max_of(type), base::extend(value, type)),
                detail_of(access, *element, "clamp it with `RND_SAT: sat`, or store a type that holds it"));
 }
 
 void check_bins(const Context& context, const isa::Statement& statement, const Access& access) {
-  const isa::Type type = context.run.command->find<isa::HistLoad>()->type;
+  const base::ElementType type = context.run.command->find<isa::HistLoad>()->type;
   const std::optional<int> element = find_misfit(access, type);
-  if (!element || !context.log.wants(statement, isa::Warning::BinSaturated)) return;
+  if (!element || !context.log.wants(statement, base::Warning::BinSaturated)) return;
   const std::int64_t sum = access.values[*element];
-  context.warn(statement, isa::Warning::BinSaturated,
+  context.warn(statement, base::Warning::BinSaturated,
                fmt::format("a bin should reach {}, but stops at {}, the limit of {}", sum,
-                           sum < 0 ? isa::min_of(type) : isa::max_of(type), name(type)),
+                           sum < 0 ? base::min_of(type) : base::max_of(type), name(type)),
                detail_of(access, *element, "use wider bins, or count fewer items before adding the bins up"));
 }
 

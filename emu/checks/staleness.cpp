@@ -24,7 +24,7 @@ void Staleness::stored(const Context& context, const isa::Statement& statement, 
   const bool lane_by_lane = store != nullptr && store->distribution == isa::StoreDistribution::Sdda;
   const auto only_port = static_cast<int>(std::ranges::mismatch(issued, issued_).in1 - issued.begin());
   const Writer writer{&statement, context.run.iterations};
-  const int size = isa::size_of(access.type);
+  const int size = base::size_of(access.type);
 
   for (int element = 0; element < Access::max_elements; ++element) {
     if (!access.is_enabled(element)) continue;
@@ -50,7 +50,7 @@ void Staleness::loaded(const Context& context, const isa::Statement& statement, 
   for (int element = 0; element < Access::max_elements; ++element) {
     if (!access.is_enabled(element)) continue;
     const isa::Address address = access.addresses[element];
-    for (isa::Address byte = address; byte < address + isa::size_of(access.type); ++byte) {
+    for (isa::Address byte = address; byte < address + base::size_of(access.type); ++byte) {
       const Writer writer = buffer.holds(byte, 1) ? copy[byte - buffer.first] : waiting_at(byte);
       if (writer.statement != nullptr) return report(context, statement, element, byte, writer);
     }
@@ -77,10 +77,10 @@ void Staleness::refill(Copy& copy, isa::Address first) const {
 
 void Staleness::report(const Context& context, const isa::Statement& statement, int element,
                        isa::Address address, Writer writer) const {
-  if (!context.log.wants(statement, isa::Warning::StaleRead)) return;
+  if (!context.log.wants(statement, base::Warning::StaleRead)) return;
   const std::uint64_t age = context.run.iterations - writer.iteration;
   const bool in_store_buffer = waiting_at(address).statement != nullptr;
-  context.warn(statement, isa::Warning::StaleRead,
+  context.warn(statement, base::Warning::StaleRead,
                fmt::format("this load needs what line {} stored {} iteration{} ago, but {}",
                            writer.statement->span.line, age, age == 1 ? "" : "s",
                            in_store_buffer ? "silicon has not yet written that to memory"

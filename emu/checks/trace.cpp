@@ -27,8 +27,8 @@ std::string element_list(const Access& access, Number number) {
 std::int64_t as_stored(const isa::Command& command, const Access& access, int element) {
   const std::int64_t value = access.values[element];
   const auto* bins = command.find<isa::HistLoad>();
-  if (bins == nullptr) return isa::extend(value, access.type);
-  return std::clamp(value, isa::min_of(bins->type), isa::max_of(bins->type));
+  if (bins == nullptr) return base::extend(value, access.type);
+  return std::clamp(value, base::min_of(bins->type), base::max_of(bins->type));
 }
 
 std::string register_fields(const Machine& machine, isa::VRegSet written) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/warning.hpp"
 #include "emu/context.hpp"
 #include "emu/dma/copy.hpp"
 #include "isa/descriptors.hpp"
@@ -63,7 +64,7 @@ void execute(System& system, const Move& move, TransferStats& stats, Observers o
   if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, stats);
 }
 
-bool check_rows(System& system, isa::Span span, std::int64_t rows) {
+bool check_rows(System& system, base::Span span, std::int64_t rows) {
   return std::cmp_less_equal(rows, system.allowance) ||
          system.refuse(span, fmt::format("this transfer has {} rows", rows));
 }
@@ -83,7 +84,7 @@ bool locate_end(System& system, const isa::Dma& dma, const isa::Endpoint& end, s
 /// With the checks on, what goes to a frame must have been set.
 template <class Site>
 void warn_of_unset_source(System& system, const Site& site, const Move& move) {
-  if (!system.settings.check || !move.source_cell || !system.log.wants(site, isa::Warning::UninitRead)) {
+  if (!system.settings.check || !move.source_cell || !system.log.wants(site, base::Warning::UninitRead)) {
     return;
   }
   const Rows rows = Rows::source_of(*system.program, move);
@@ -94,11 +95,11 @@ void warn_of_unset_source(System& system, const Site& site, const Move& move) {
     const isa::Program& program = *system.program;
     const isa::Address address =
         program[rows.end.buffer].address + first - *move.source_cell + (unset - marks.begin());
-    std::vector<isa::Note> notes = tile_notes(move.tile);
+    std::vector<base::Note> notes = tile_notes(move.tile);
     notes.push_back({"the first is at " + program.describe(address, rows.end.buffer)});
     system.log.warn(
-        site, isa::Warning::UninitRead,
-        program.source.diagnose(name(isa::Warning::UninitRead), isa::Severity::Warning, move.span,
+        site, base::Warning::UninitRead,
+        program.source.diagnose(name(base::Warning::UninitRead), base::Severity::Warning, move.span,
                                 "this transfer reads bytes that nothing has set", std::move(notes)));
     return false;
   });
@@ -171,7 +172,7 @@ void DmaController::run(System& system, const isa::Switch& change) {
   system.schedule.switch_buffers();
 }
 
-TransferStats& DmaController::stats_for(const void* site, isa::Span span, isa::WarningSet allowed) {
+TransferStats& DmaController::stats_for(const void* site, base::Span span, base::WarningSet allowed) {
   const auto [entry, is_new] = stats_of_.try_emplace(site, stats_.size());
   if (is_new) stats_.push_back({.span = span, .allowed = allowed});
   return stats_[entry->second];

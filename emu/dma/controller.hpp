@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "emu/dma/hazards.hpp"
 #include "emu/observer.hpp"
 #include "emu/system.hpp"
@@ -12,8 +13,8 @@ namespace vcop::emu {
 
 /// The sums over all runs of one DMA, FETCH or DRAIN. Borders are left out.
 struct TransferStats {
-  isa::Span span;
-  isa::WarningSet allowed;
+  base::Span span;
+  base::WarningSet allowed;
   Track track = Track::Fetch;
   std::int64_t descriptors = 0;
   std::int64_t rows = 0;
@@ -37,7 +38,7 @@ class DmaController {
   std::int64_t ddr_bytes() const;
 
  private:
-  TransferStats& stats_for(const void* site, isa::Span span, isa::WarningSet allowed);
+  TransferStats& stats_for(const void* site, base::Span span, base::WarningSet allowed);
 
   Hazards hazards_;
   std::vector<TransferStats> stats_;

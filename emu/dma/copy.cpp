@@ -70,7 +70,7 @@ class RowCopier {
   Memory& memory_;
   const PagedBytes& source_;  ///< empty for an end in local memory
   PagedBytes& target_;
-  isa::Type type_;
+  base::ElementType type_;
   std::vector<std::uint8_t> staging_;
 };
 

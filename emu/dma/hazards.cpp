@@ -87,7 +87,7 @@ bool Hazards::check_move(System& system, const Move& move) const {
   const isa::Program& program = *system.program;
   const auto race = [&](const Rows& rows, auto end_of, std::string_view uses, std::string_view earlier_uses) {
     const Move& earlier = find_culprit(program, in_flight_->moves, rows, end_of);
-    std::vector<isa::Note> notes = tile_notes(move.tile);
+    std::vector<base::Note> notes = tile_notes(move.tile);
     notes.push_back({"put WAIT DMA after this transfer", program.source.place(earlier.span)});
     return system.fault("dma-race", move.span,
                         fmt::format("this transfer {} bytes of '{}' that an earlier one may still be {}",
@@ -107,9 +107,9 @@ bool Hazards::check_move(System& system, const Move& move) const {
   return true;
 }
 
-bool Hazards::check_switch(System& system, isa::Region region, isa::Span span) const {
-  const std::optional<isa::Span>& transfer = transfers_[static_cast<int>(region)];
-  const std::optional<isa::Span>& command = commands_[static_cast<int>(region)];
+bool Hazards::check_switch(System& system, isa::Region region, base::Span span) const {
+  const std::optional<base::Span>& transfer = transfers_[static_cast<int>(region)];
+  const std::optional<base::Span>& command = commands_[static_cast<int>(region)];
   if (!transfer && !command) return true;
   const std::string_view user = transfer ? "transfer" : "command";
   return system.fault(
@@ -134,7 +134,7 @@ bool check_tiles(System& system, const isa::TileBlock& block) {
       for (const FrameRows& part : now[stage]) {
         rows += part.rows.counts[0] * part.rows.counts[1];
         if (!before[1 - stage].intersects(part.rows)) continue;
-        std::vector<isa::Note> notes = tile_notes({&block, tile});
+        std::vector<base::Note> notes = tile_notes({&block, tile});
         notes.push_back({"tiles overlap in time; drain into another frame, or use two blocks"});
         return system.fault("dma-race", part.transfer->span,
                             fmt::format("this tile {} bytes of '{}' that another tile of the block {}",
@@ -163,7 +163,7 @@ bool check_overlap(System& system, const Move& move) {
   if (are_apart && !written.intersects(Rows::source_of(program, move))) return true;
   system.log.fault(isa::diagnose_overlap(program, move.descriptor, move.span,
                                          are_apart ? isa::Overlap::Source : isa::Overlap::Rows,
-                                         isa::Severity::Fault));
+                                         base::Severity::Fault));
   return false;
 }
 

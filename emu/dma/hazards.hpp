@@ -23,7 +23,7 @@ class Hazards {
   void forget_commands() { commands_ = {}; }
 
   bool check_move(System& system, const Move& move) const;
-  bool check_switch(System& system, isa::Region region, isa::Span span) const;
+  bool check_switch(System& system, isa::Region region, base::Span span) const;
 
  private:
   struct InFlight {
@@ -34,8 +34,8 @@ class Hazards {
 
   std::shared_ptr<InFlight> in_flight_;  ///< shared between snapshots until one changes it
   /// For each memory, the last that uses it.
-  std::array<std::optional<isa::Span>, isa::region_count> transfers_;
-  std::array<std::optional<isa::Span>, isa::region_count> commands_;
+  std::array<std::optional<base::Span>, isa::region_count> transfers_;
+  std::array<std::optional<base::Span>, isa::region_count> commands_;
 };
 
 /// No tile may fetch what another drains.

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "emu/dma/figures.hpp"
 #include "base/source.hpp"
+#include "emu/dma/figures.hpp"
 
 namespace vcop::emu {
 
@@ -16,7 +16,7 @@ enum class Track : std::uint8_t { Fetch, Drain, Compute };
 /// A descriptor, or one run of a command.
 struct Job {
   Track track = Track::Compute;
-  isa::Span span;
+  base::Span span;
   std::int64_t cycles = 0;  ///< without a descriptor's latency
   std::int64_t ddr_cycles = 0;
   std::int64_t tile = -1;

@@ -67,16 +67,16 @@ class SitePlanner {
     shape.roams = roams();
     shape.far = !starts.fits(29);
     shape.may_misalign = may_misalign();
-    shape.may_be_wide = may_be_wide() && wants(isa::Warning::WideAccess);
-    shape.may_conflict = site_.is_parallel && wants(isa::Warning::BankConflict);
+    shape.may_be_wide = may_be_wide() && wants(base::Warning::WideAccess);
+    shape.may_conflict = site_.is_parallel && wants(base::Warning::BankConflict);
     if (site_.kind == Site::Kind::Bins) {
       shape.marked = is_marked(plan.window);
-      shape.may_be_unset = !shape.marked && wants(isa::Warning::UninitBins);
+      shape.may_be_unset = !shape.marked && wants(base::Warning::UninitBins);
     }
   }
 
  private:
-  bool wants(isa::Warning warning) const {
+  bool wants(base::Warning warning) const {
     return context_.log.wants(run_.command->body[site_.statement], warning);
   }
 
@@ -93,7 +93,8 @@ class SitePlanner {
 
   Window window() const {
     const Memory& memory = context_.machine.memory;
-    const bool is_confined = site_.writes || site_.kind == Site::Kind::Table || wants(isa::Warning::OverRead);
+    const bool is_confined =
+        site_.writes || site_.kind == Site::Kind::Table || wants(base::Warning::OverRead);
     if (site_.buffer && is_confined) return window_of(memory, *site_.buffer);
     const Window here = window_around(memory, base_.at(offset_) + span_.lo);
     return here.is_empty() ? window_around(memory, base_.address) : here;
@@ -176,7 +177,7 @@ Range elements_ahead(const Context& context, const Site& site, const SitePlan& p
   for (isa::Address address = bytes.lo; address < bytes.hi + 1; address += site.element_size()) {
     std::int64_t bits = 0;
     std::memcpy(&bits, context.machine.memory.bytes().data() + plan.window.cell_of(address), 4);
-    const Range element = Range::only(isa::extend(bits, site.type));
+    const Range element = Range::only(base::extend(bits, site.type));
     range = hull(range.value_or(element), element);
   }
   return *range;

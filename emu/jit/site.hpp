@@ -22,7 +22,7 @@ struct Site {
 
   std::size_t statement = 0;
   Kind kind = Kind::Span;
-  isa::Type type = isa::Type::U8;
+  base::ElementType type = base::ElementType::U8;
   isa::PReg base;
   std::optional<isa::AReg> agen;
   bool writes = false;
@@ -36,7 +36,7 @@ struct Site {
   /// Where tables do not fill their last line: the bytes that each has in it.
   int last_line_bytes = 0;
 
-  int element_size() const { return isa::size_of(type); }
+  int element_size() const { return base::size_of(type); }
   /// The bytes of a span, from the base plus the generator.
   Range span(const isa::Parameters& parameters) const;
 };

@@ -166,7 +166,7 @@ class Execution {
                   fmt::format("circular-buffer code {} does not exist; the codes are 0 to 6", code));
   }
 
-  bool round_and_saturate(std::span<std::int64_t> values, isa::PReg p, isa::Type type) const {
+  bool round_and_saturate(std::span<std::int64_t> values, isa::PReg p, base::ElementType type) const {
     if (run_.parameters[p] == 0) return true;
     const isa::RoundSat word = isa::RoundSat::decode(run_.parameters[p]);
     if (!accept("RND_SAT", p, word.problem())) return false;

@@ -75,10 +75,10 @@ bool MemoryAccess::check_extent() {
 }
 
 void MemoryAccess::warn_of_width() const {
-  if (!context_.log.wants(statement_, isa::Warning::WideAccess)) return;
+  if (!context_.log.wants(statement_, base::Warning::WideAccess)) return;
   const isa::Address words = ((access.start & 3) + access.span + 3) / isa::bank_bytes;
   context_.warn(
-      statement_, isa::Warning::WideAccess,
+      statement_, base::Warning::WideAccess,
       fmt::format("this access covers {} aligned words, and silicon moves at most 8", words),
       {.address = access.start,
        .hint = access.span > isa::line_bytes ? "split it into two accesses" : "start it on a multiple of 4"});
@@ -133,7 +133,7 @@ bool MemoryAccess::check_bounds() const {
 }
 
 bool MemoryAccess::report_bounds() const {
-  if (!access.is_store && !context_.log.wants(statement_, isa::Warning::OverRead)) return true;
+  if (!access.is_store && !context_.log.wants(statement_, base::Warning::OverRead)) return true;
   const isa::Buffer* own = buffer();
   const isa::Address last_start = own->end() - size_of(access.type);
   const auto stray =
@@ -150,7 +150,7 @@ bool MemoryAccess::report_bounds() const {
   if (access.is_store) {
     context_.fault(statement_, "out-of-bounds", std::move(message), detail(*stray, hint));
   } else {
-    context_.warn(statement_, isa::Warning::OverRead, std::move(message), detail(*stray, hint));
+    context_.warn(statement_, base::Warning::OverRead, std::move(message), detail(*stray, hint));
   }
   return !access.is_store;
 }
@@ -184,10 +184,10 @@ void MemoryAccess::warn_of_bank_conflict() const {
     const unsigned before = std::exchange(banks, banks | 1U << isa::bank_of(address));
     return banks == before;
   });
-  if (!second || !context_.log.wants(statement_, isa::Warning::BankConflict)) return;
+  if (!second || !context_.log.wants(statement_, base::Warning::BankConflict)) return;
   const int bank = isa::bank_of(access.addresses[*second]);
   const int first = *find_element([&](isa::Address address) { return isa::bank_of(address) == bank; });
-  context_.warn(statement_, isa::Warning::BankConflict,
+  context_.warn(statement_, base::Warning::BankConflict,
                 fmt::format("lanes {} and {} both write to bank {}, and PDDA needs a bank for each", first,
                             *second, bank),
                 detail(*second, "the bank is (address / 4) % 8; spread the lanes, or use SDDA"));
@@ -201,9 +201,9 @@ void MemoryAccess::warn_of_unset_bins() const {
     }
     return false;
   });
-  if (!unset || !context_.log.wants(statement_, isa::Warning::UninitBins)) return;
+  if (!unset || !context_.log.wants(statement_, base::Warning::UninitBins)) return;
   context_.warn(
-      statement_, isa::Warning::UninitBins, "this histogram adds to a bin that nothing has set",
+      statement_, base::Warning::UninitBins, "this histogram adds to a bin that nothing has set",
       detail(*unset, "silicon does not clear bins: store zeros first, or declare the buffer with '= 0'"));
 }
 

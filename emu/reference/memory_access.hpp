@@ -11,7 +11,7 @@ namespace vcop::emu::reference {
 /// moves. Each check returns false after a fault.
 class MemoryAccess {
  public:
-  MemoryAccess(const Context& context, const isa::Statement& statement, isa::Type type, bool is_store)
+  MemoryAccess(const Context& context, const isa::Statement& statement, base::ElementType type, bool is_store)
       : context_(context), statement_(statement) {
     access.type = type;
     access.is_store = is_store;

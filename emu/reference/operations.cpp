@@ -10,15 +10,15 @@ namespace {
 using Lane = std::int64_t;
 using Two = std::pair<Lane, Lane>;
 
-constexpr Lane s40(Lane x) { return isa::signed_bits(x, isa::lane_bits); }
-constexpr Lane s34(Lane x) { return isa::signed_bits(x, 34); }
-constexpr Lane s33(Lane x) { return isa::signed_bits(x, 33); }
-constexpr Lane s17(Lane x) { return isa::signed_bits(x, 17); }
+constexpr Lane s40(Lane x) { return base::signed_bits(x, isa::lane_bits); }
+constexpr Lane s34(Lane x) { return base::signed_bits(x, 34); }
+constexpr Lane s33(Lane x) { return base::signed_bits(x, 33); }
+constexpr Lane s17(Lane x) { return base::signed_bits(x, 17); }
 constexpr std::uint32_t u32(Lane x) { return static_cast<std::uint32_t>(x); }
 constexpr Lane bit(Lane x, int n) { return x >> n & 1; }
 
 constexpr Lane shifted(Lane a, Lane b) {
-  const Lane n = isa::signed_bits(b, 6);
+  const Lane n = base::signed_bits(b, 6);
   return n < 0 ? a >> -n : a << n;
 }
 
@@ -139,7 +139,7 @@ void operate(const isa::Operation& operation, const isa::Scale& scale,
 
     case BitC:     return o.unary([](Lane a) { return std::popcount(u32(a)); });
     case BitR:     return o.unary([](Lane a) { return from_bits(32, [a](int j) { return bit(a, 31 - j); }); });
-    case Lmbd:     return o.binary([](Lane a, Lane b) { return top_bit(isa::unsigned_bits(bit(b, 0) != 0 ? a : ~a, isa::lane_bits)); });
+    case Lmbd:     return o.binary([](Lane a, Lane b) { return top_bit(base::unsigned_bits(bit(b, 0) != 0 ? a : ~a, isa::lane_bits)); });
     case BinLog:   return o.unary([](Lane a) { return binary_log(u32(a)); });
     case BitI:     return o.binary([](Lane a, Lane b) { return from_bits(32, [=](int j) { return bit(j % 2 == 1 ? a : b, j / 2); }); });
     case BitDi:    return o.two(o.y, o.z, [](Lane a, Lane, Lane) {

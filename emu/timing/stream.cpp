@@ -94,7 +94,7 @@ bool is_movable(const Stream& stream, const Trips& trips) {
 /// `confined` if a buffer on the base's port holds all that the store can write without a fault.
 void classify_store(Stream& stream, const isa::Command& command, const isa::Store& store, bool confined) {
   using enum Stream::Kind;
-  const int size = isa::size_of(store.type);
+  const int size = base::size_of(store.type);
   stream.loops_ended = loops_to_end(store.when);
   if (store.distribution == isa::StoreDistribution::Pdda) {
     stream.kind = Pdda;
@@ -125,7 +125,7 @@ std::optional<Stream> stream_of(const isa::Program& program, const CommandRun& r
   stream.port = port_at(stream.base.address);
   if (operand->agen) stream.increments = run.increments[operand->agen->number];
   const bool confined = statement.buffer && port_at(program[*statement.buffer].address) == stream.port;
-  const int size = isa::size_of(operand->type);
+  const int size = base::size_of(operand->type);
 
   if (const auto* load = std::get_if<isa::Load>(&instruction)) {
     const Elements elements = elements_of(*load, run.parameters);

@@ -31,11 +31,11 @@ std::uint32_t checksum(std::span<const std::uint8_t> bytes) {
 
 /// Checks the header against the rest of the file.
 void verify(std::span<const std::uint8_t> bytes) {
-  if (!is_bytecode(bytes)) throw Malformed("this is not bytecode: it does not start as a .vbc file does");
-  if (bytes.size() < header_bytes) throw Malformed("the file is cut short inside its header");
+  if (!is_bytecode(bytes)) throw malformed("this is not bytecode: it does not start as a .vbc file does");
+  if (bytes.size() < header_bytes) throw malformed("the file is cut short inside its header");
   Reader file("the header", bytes, 0);
   if (!std::ranges::equal(file.take(magic.size()), magic)) {
-    throw Malformed("the file's magic number is damaged, as it would be by copying the file as text");
+    throw malformed("the file's magic number is damaged, as it would be by copying the file as text");
   }
   std::uint32_t version = 0;
   std::uint32_t expected = 0;
@@ -44,15 +44,15 @@ void verify(std::span<const std::uint8_t> bytes) {
   file.fixed(expected);
   file.fixed(size);
   if (version != format_version) {
-    throw Malformed(fmt::format("the file has format version {}, and this vcop reads version {}", version,
+    throw malformed(fmt::format("the file has format version {}, and this vcop reads version {}", version,
                                 format_version));
   }
   if (size != bytes.size()) {
-    throw Malformed(fmt::format("the file is {}: it has {} bytes, and its header says {}",
+    throw malformed(fmt::format("the file is {}: it has {} bytes, and its header says {}",
                                 size > bytes.size() ? "cut short" : "too long", bytes.size(), size));
   }
   if (checksum(bytes.subspan(header_bytes)) != expected) {
-    throw Malformed("the file is damaged: its checksum does not match its contents");
+    throw malformed("the file is damaged: its checksum does not match its contents");
   }
 }
 
@@ -104,21 +104,22 @@ std::vector<std::uint8_t> encode_program(const Program& program) {
 }
 
 Decoded decode_program(std::span<const std::uint8_t> bytes, const std::string& path) {
-  const Note remedy{"make it again from its source, with `vcop asm`"};
+  const base::Note remedy{"make it again from its source, with `vcop asm`"};
   Decoded result;
   try {
     bytecode::verify(bytes);
     bytecode::Sections<bytecode::Reader> sections = bytecode::find_sections(bytes);
     result.program = bytecode::read_sections(sections);
-  } catch (const bytecode::Malformed& problem) {
-    result.diagnostics.push_back({"bad-bytecode", Severity::Error, {.file = path}, problem.what(), {remedy}});
+  } catch (const base::Error& problem) {
+    result.diagnostics.push_back(
+        {"bad-bytecode", base::Severity::Error, {.file = path}, problem.what(), {remedy}});
     return result;
   }
   result.diagnostics = check(*result.program);
   if (has_errors(result.diagnostics)) {
     result.program.reset();
     result.diagnostics.push_back({"bad-bytecode",
-                                  Severity::Error,
+                                  base::Severity::Error,
                                   {.file = path},
                                   "the file holds a program that is not legal",
                                   {remedy}});

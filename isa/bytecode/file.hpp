@@ -18,7 +18,7 @@ std::vector<std::uint8_t> encode_program(const Program& program);
 
 struct Decoded {
   std::optional<Program> program;  ///< it has passed check(); none if there is an error
-  Diagnostics diagnostics;
+  base::Diagnostics diagnostics;
 };
 
 /// Safe on any bytes. `path` is only for diagnostics.

@@ -65,7 +65,7 @@ class Schema {
 
   // The source and its map.
 
-  void item(Ref<Source> source) {
+  void item(Ref<base::Source> source) {
     if constexpr (reading) {
       std::vector<std::pair<std::string, std::string>> files;
       text_.list(files, most_items, [this](auto& file) {
@@ -74,7 +74,7 @@ class Schema {
       });
       for (auto& [name, text] : files) source.files.emplace_back(std::move(name), std::move(text));
     } else {
-      text_.list(source.files, most_items, [this](const SourceFile& file) {
+      text_.list(source.files, most_items, [this](const base::SourceFile& file) {
         text_.blob(file.name().substr(file.name().find_last_of('/') + 1));
         text_.blob(file.text());
       });
@@ -83,13 +83,13 @@ class Schema {
     items(map_, source.expansions);
   }
 
-  void item(Ref<Expansion> expansion) {
+  void item(Ref<base::Expansion> expansion) {
     item(expansion.call);
     map_.blob(expansion.note);
     ++expansion_count_;
   }
 
-  void item(Ref<Span> span) {
+  void item(Ref<base::Span> span) {
     map_.choice(span.file, std::max(file_count_ - 1, 0));
     map_.choice(span.line, furthest_column);
     map_.choice(span.column, furthest_column);
@@ -113,7 +113,7 @@ class Schema {
   void item(Ref<Buffer> buffer) {
     buffers_.blob(buffer.name);
     buffers_.choice(buffer.kind, Buffer::Kind::View);
-    buffers_.choice(buffer.type, all_types.back());
+    buffers_.choice(buffer.type, base::machine_types.back());
     buffers_.list(buffer.shape, max_rank, [this](auto& size) { buffers_.number(size); });
     buffers_.number(buffer.address);
     id(buffers_, buffer.frame);

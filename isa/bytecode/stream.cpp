@@ -13,7 +13,7 @@ void Writer::number(std::int64_t value) {
 }
 
 void Reader::fail(std::string_view cause) const {
-  throw Malformed(fmt::format("{} is malformed near byte {}: {}", part_, position(), cause));
+  throw malformed(fmt::format("{} is malformed near byte {}: {}", part_, position(), cause));
 }
 
 std::span<const std::uint8_t> Reader::take(std::size_t size) {

@@ -14,12 +14,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.hpp"
+
 namespace vcop::isa::bytecode {
 
 /// Why a file cannot be read. It never leaves decode_program().
-struct Malformed : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+inline base::Error malformed(std::string cause) { return {"bad-bytecode", {}, std::move(cause)}; }
 
 class Writer {
  public:
@@ -60,7 +60,7 @@ class Writer {
   std::vector<std::uint8_t> bytes_;
 };
 
-/// Throws Malformed rather than read past the end, or reserve more than the bytes can fill.
+/// Throws malformed() rather than read past the end, or reserve more than the bytes can fill.
 class Reader {
  public:
   Reader() = default;

@@ -68,7 +68,7 @@ void from_code(Predicate& predicate, int code) {
 // They are part of the file format, and never change. Bits that no field names are 0.
 
 /// The fields of every access.
-constexpr void lay_out_access(auto& word, Type& type, PReg& base) {
+constexpr void lay_out_access(auto& word, base::ElementType& type, PReg& base) {
   word.field({2, 0}, type);
   word.field({7, 3}, EvenRegister<PReg>{base});
 }
@@ -283,7 +283,7 @@ std::uint32_t encode_word(const LoopWord& loop) { return pack(loop); }
 std::optional<Instruction> decode_instruction(std::uint32_t word) {
   const auto is_known = [](const auto& fields) {
     if constexpr (requires { fields.type; }) {
-      if (fields.type > all_types.back()) return false;
+      if (fields.type > base::machine_types.back()) return false;
     }
     return is_in_table(fields);
   };

@@ -73,14 +73,14 @@ class BodyCheck {
 
  private:
   void fail(std::string_view name, std::string_view word, std::string message,
-            std::vector<Note> notes = {}) const {
+            std::vector<base::Note> notes = {}) const {
     reporter_.error(name, reporter_.source.narrow(statement_->span, word), std::move(message),
                     std::move(notes));
   }
 
   std::string written(VReg v) const { return written_as(*statement_, v); }
   std::string shown(VReg v) const { return shown_as(*statement_, v); }
-  Note note_at(const Statement& other, std::string message) const {
+  base::Note note_at(const Statement& other, std::string message) const {
     return {std::move(message), reporter_.source.place(other.span)};
   }
 
@@ -222,14 +222,15 @@ class BodyCheck {
 
 }  // namespace
 
-void check_body(const Command& command, const Source& source, Diagnostics& found) {
-  Diagnostics errors;
+void check_body(const Command& command, const base::Source& source, base::Diagnostics& found) {
+  base::Diagnostics errors;
   BodyCheck(command.body, BodyCheck::Coverage::Whole, {source, errors}).run();
   if (errors.empty()) check_kind(command, {source, errors});
   found.insert(found.end(), errors.begin(), errors.end());
 }
 
-void check_fragment(std::span<const Statement> statements, const Source& source, Diagnostics& found) {
+void check_fragment(std::span<const Statement> statements, const base::Source& source,
+                    base::Diagnostics& found) {
   BodyCheck(statements, BodyCheck::Coverage::Fragment, {source, found}).run();
 }
 

@@ -89,7 +89,7 @@ bool is_identifier(std::string_view text) {
          std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
-void check_buffers(const Program& program, Diagnostics& found) {
+void check_buffers(const Program& program, base::Diagnostics& found) {
   const Reporter reporter{program.source, found};
   std::set<std::string_view> names;
   std::int64_t frame_bytes = 0;

@@ -105,7 +105,7 @@ class KindCheck {
   }
   const Statement& last() const { return command_.body[next_ - 1]; }
 
-  bool fail(Span span, std::string message) const {
+  bool fail(base::Span span, std::string message) const {
     if (command_.kind == CommandKind::Tlu) {
       return reporter_.error(
           "bad-lookup", span, std::move(message),
@@ -139,8 +139,8 @@ class KindCheck {
                              info(d).name));
   }
 
-  bool check_weight(const Statement& load, Type bins) const {
-    const Type weight = std::get<Load>(load.instruction).type;
+  bool check_weight(const Statement& load, base::ElementType bins) const {
+    const base::ElementType weight = std::get<Load>(load.instruction).type;
     return (is_signed(weight) == is_signed(bins) && size_of(weight) <= size_of(bins)) ||
            fail(load.span,
                 fmt::format("a weight must have the signedness of its bins and be no wider, but this is {} "

@@ -15,28 +15,31 @@ struct Reporter {
   /// More than anyone would read.
   static constexpr std::size_t plenty = 200;
 
-  const Source& source;
-  Diagnostics& found;
+  const base::Source& source;
+  base::Diagnostics& found;
 
   /// Returns false, so that a check can end with `return error(...)`.
-  bool error(std::string_view name, Span span, std::string message, std::vector<Note> notes = {}) const {
+  bool error(std::string_view name, base::Span span, std::string message,
+             std::vector<base::Note> notes = {}) const {
     if (!has_seen_enough()) {
-      found.push_back(source.diagnose(name, Severity::Error, span, std::move(message), std::move(notes)));
+      found.push_back(
+          source.diagnose(name, base::Severity::Error, span, std::move(message), std::move(notes)));
     }
     return false;
   }
 
-  void warn(Warning warning, Span span, std::string message, std::vector<Note> notes) const {
+  void warn(base::Warning warning, base::Span span, std::string message,
+            std::vector<base::Note> notes) const {
     if (found.size() < plenty) {
-      found.push_back(
-          source.diagnose(name(warning), Severity::Warning, span, std::move(message), std::move(notes)));
+      found.push_back(source.diagnose(name(warning), base::Severity::Warning, span, std::move(message),
+                                      std::move(notes)));
     }
   }
 
   bool has_seen_enough() const { return found.size() >= plenty && has_errors(found); }
 
   /// For what no source text can say, and so only a damaged file.
-  bool malformed(Span span, std::string message) const {
+  bool malformed(base::Span span, std::string message) const {
     return error("bad-program", span, std::move(message));
   }
 };

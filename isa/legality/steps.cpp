@@ -13,7 +13,7 @@ namespace {
 
 class StepCheck {
  public:
-  StepCheck(const Program& program, Diagnostics& found)
+  StepCheck(const Program& program, base::Diagnostics& found)
       : program_(program),
         reporter_{program.source, found},
         has_tiles_(std::ranges::any_of(
@@ -92,7 +92,8 @@ class StepCheck {
     const auto is_sound = [&](const Column& column) {
       return column.slot < command.parameters.size() && slots.insert(column.slot).second &&
              has_each_tile(column.values.size()) &&
-             std::ranges::all_of(column.values, [](std::int32_t value) { return fits(value, Type::U16); });
+             std::ranges::all_of(
+                 column.values, [](std::int32_t value) { return fits(value, base::ElementType::U16); });
     };
     return (std::ranges::all_of(command.columns, is_sound) &&
             (command.skipped.empty() || has_each_tile(command.skipped.size()))) ||
@@ -120,8 +121,8 @@ class StepCheck {
 
 }  // namespace
 
-Diagnostics check(const Program& program) {
-  Diagnostics found;
+base::Diagnostics check(const Program& program) {
+  base::Diagnostics found;
   const Reporter reporter{program.source, found};
   if (!std::ranges::all_of(program.constants, is_identifier, &Constant::name)) {
     reporter.malformed({}, "a constant's name is not a name");

@@ -33,7 +33,7 @@ struct EndCheck {
   void strides() const {
     const Buffer& buffer = program[end.buffer];
     const int element = size_of(buffer.type);
-    for (int n = 0; n < 2 && !dma.allowed.contains(Warning::DmaStride); ++n) {
+    for (int n = 0; n < 2 && !dma.allowed.contains(base::Warning::DmaStride); ++n) {
       const std::int64_t stride = end.strides[n];
       const bool in_elements =
           element > 1 && buffer.shape.size() > 1 && std::abs(stride) == buffer.shape.back();
@@ -43,7 +43,7 @@ struct EndCheck {
           in_elements ? fmt::format("which is a row of '{}' counted in elements", buffer.name)
                       : fmt::format("which is not a whole number of the {}-byte elements of '{}'", element,
                                     buffer.name);
-      reporter.warn(Warning::DmaStride, program.source.narrow(dma.span, word),
+      reporter.warn(base::Warning::DmaStride, program.source.narrow(dma.span, word),
                     fmt::format("{} is {}, {}", word, stride, cause),
                     {{fmt::format("strides are in bytes: pitch({}) is {}", buffer.name, buffer.pitch())}});
     }
@@ -109,8 +109,8 @@ struct EndCheck {
 };
 
 bool has_32_bit_fields(const Descriptor& d) {
-  const auto is_count = [](std::int64_t n) { return fits(n, Type::U32); };
-  const auto is_offset = [](std::int64_t n) { return fits(n, Type::S32); };
+  const auto is_count = [](std::int64_t n) { return fits(n, base::ElementType::U32); };
+  const auto is_offset = [](std::int64_t n) { return fits(n, base::ElementType::S32); };
   return std::ranges::all_of(std::array{d.length, d.counts[0], d.counts[1]}, is_count) &&
          std::ranges::all_of(std::array{d.source.offset, d.source.strides[0], d.source.strides[1],
                                         d.target.offset, d.target.strides[0], d.target.strides[1]},
@@ -123,7 +123,7 @@ struct TransferCheck {
   const TileBlock* block;
   Reporter reporter;
 
-  bool fail(const Buffer& about, std::string message, std::vector<Note> notes = {}) const {
+  bool fail(const Buffer& about, std::string message, std::vector<base::Note> notes = {}) const {
     return reporter.error("bad-transfer", program.source.narrow(transfer.span, about.name),
                           std::move(message), std::move(notes));
   }
@@ -164,7 +164,8 @@ struct TransferCheck {
   bool numbers() const {
     Window window = transfer.window;
     bool sound = block != nullptr || transfer.columns.empty();
-    for (int slot = 0; slot < Window::slot_count; ++slot) sound = sound && fits(window.slot(slot), Type::S32);
+    for (int slot = 0; slot < Window::slot_count; ++slot)
+      sound = sound && fits(window.slot(slot), base::ElementType::S32);
     sound = sound && transfer.columns.size() <= Window::slot_count;
     for (const Column& column : transfer.columns) {
       sound = sound && column.slot < Window::slot_count && column.values.size() == block->tile_count();
@@ -179,7 +180,7 @@ struct TransferCheck {
     const bool is_empty = std::ranges::count(w.shape, 0) != 0;
     for (int n = 0; n < max_rank; ++n) {
       if (w.shape[n] >= 0 && (is_empty || (w.at[n] >= 0 && w.at[n] + w.shape[n] <= limit[n]))) continue;
-      std::vector<Note> notes;
+      std::vector<base::Note> notes;
       if (block != nullptr) notes.push_back({"in the tile " + block->describe(tile)});
       const int dimension = std::max(n - (max_rank - static_cast<int>(buffer.shape.size())), 0);
       return reporter.error("dma-bounds", program.source.narrow(transfer.span, buffer.name),
@@ -193,7 +194,7 @@ struct TransferCheck {
 
 }  // namespace
 
-void check_dma(const Program& program, const Dma& dma, Diagnostics& found) {
+void check_dma(const Program& program, const Dma& dma, base::Diagnostics& found) {
   const Reporter reporter{program.source, found};
   const Descriptor& d = dma.descriptor;
   if (!exists(program, d.source.buffer) || !exists(program, d.target.buffer) ||
@@ -213,12 +214,12 @@ void check_dma(const Program& program, const Dma& dma, Diagnostics& found) {
   if (!target.bounds() || !source.bounds()) return;
   const Overlap overlap = find_overlap(program, d);
   if (overlap == Overlap::Rows || overlap == Overlap::Source) {
-    found.push_back(diagnose_overlap(program, d, dma.span, overlap, Severity::Error));
+    found.push_back(diagnose_overlap(program, d, dma.span, overlap, base::Severity::Error));
   }
 }
 
 void check_transfer(const Program& program, const Transfer& transfer, const TileBlock* block,
-                    Diagnostics& found) {
+                    base::Diagnostics& found) {
   const TransferCheck check{program, transfer, block, {program.source, found}};
   if (!check.ends() || !check.numbers()) return;
   const std::size_t tiles = block == nullptr ? 1 : block->tile_count();

@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "base/warning.hpp"
 #include "isa/print/column_fit.hpp"
 #include "isa/print/parameter_text.hpp"
 #include "isa/print/step_text.hpp"
@@ -77,9 +78,9 @@ class Disassembler {
     text_ += comment.empty() ? indented + '\n' : fmt::format("{:<40} ; {}\n", indented, comment);
   }
 
-  void allow(WarningSet allowed) {
-    for (const std::string_view warning : warnings()) {
-      if (allowed.contains(*find_warning(warning))) line(fmt::format(".allow {}", warning));
+  void allow(base::WarningSet allowed) {
+    for (const base::WarningInfo& warning : base::warnings()) {
+      if (allowed.contains(warning.id)) line(fmt::format(".allow {}", warning.name));
     }
   }
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/print/disassemble.hpp"
 #include "isa/print/column_fit.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::isa {

@@ -11,12 +11,12 @@
 
 #include <fmt/core.h>
 
-#include "isa/print/disassemble.hpp"
-#include "isa/print/column_fit.hpp"
-#include "isa/print/parameter_text.hpp"
-#include "isa/print/step_text.hpp"
 #include "isa/descriptors.hpp"
 #include "isa/lifetimes.hpp"
+#include "isa/print/column_fit.hpp"
+#include "isa/print/disassemble.hpp"
+#include "isa/print/parameter_text.hpp"
+#include "isa/print/step_text.hpp"
 
 namespace vcop::isa {
 namespace bytecode {
@@ -30,7 +30,7 @@ std::string on_one_line(std::string text) {
   return text;
 }
 
-std::string trimmed(const std::string& line) { return line.substr(0, line.find_last_not_of(' ') + 1) + '\n'; }
+std::string as_line(const std::string& line) { return line.substr(0, line.find_last_not_of(' ') + 1) + '\n'; }
 
 /// Steps are numbered as the moments of lifetimes() are, but from 1.
 class StepLister {
@@ -46,19 +46,19 @@ class StepLister {
  private:
   void row(const std::string& step, const std::string& line, const std::string& word,
            const std::string& statement) {
-    text_ += trimmed(fmt::format("{:>4} {:>5}  {:<8}  {}", step, line, word, on_one_line(statement)));
+    text_ += as_line(fmt::format("{:>4} {:>5}  {:<8}  {}", step, line, word, on_one_line(statement)));
   }
   /// The first row of a step carries its number.
-  void row(Span span, const std::string& word, const std::string& statement) {
+  void row(base::Span span, const std::string& word, const std::string& statement) {
     // What comes from an included file has the line that brought it into the main one.
     while (span.file != 0 && span.expansion >= 0) span = program_.source.expansions[span.expansion].call;
     row(std::exchange(numbered_, true) ? "" : std::to_string(step_),
         span.line > 0 ? std::to_string(span.line) : "", word, statement);
   }
-  void row(Span span, std::uint32_t word, const std::string& statement) {
+  void row(base::Span span, std::uint32_t word, const std::string& statement) {
     row(span, fmt::format("{:08X}", word), statement);
   }
-  void remark(const std::string& text) { row(Span(), "", text); }
+  void remark(const std::string& text) { row(base::Span(), "", text); }
   void begin_step() {
     ++step_;
     numbered_ = false;
@@ -67,7 +67,7 @@ class StepLister {
   void list(const Command& command) {
     begin_step();
     const RepeatWord repeat{command.runs - 1};
-    if (repeat.repeats > 0) row(Span(), encode_word(repeat), to_text(repeat));
+    if (repeat.repeats > 0) row(base::Span(), encode_word(repeat), to_text(repeat));
     const LoopWord loop = loop_word(command);
     row(command.span, encode_word(loop), (command.label.empty() ? "" : command.label + ": ") + to_text(loop));
     for (const Statement& statement : command.body) {
@@ -89,7 +89,8 @@ class StepLister {
       const std::string word = one.pair ? fmt::format("{:08X}", values.pair(one.first))
                                         : fmt::format("    {:04X}", values[one.first]);
       const std::string setting = fmt::format("P{:<2} = {}", one.first.number, on_one_line(one.value));
-      row(Span(), word, fmt::format("    {:<48} {}", setting, one.meaning.empty() ? "" : "; " + one.meaning));
+      row(base::Span(), word,
+          fmt::format("    {:<48} {}", setting, one.meaning.empty() ? "" : "; " + one.meaning));
     }
   }
 
@@ -205,7 +206,7 @@ std::string memory_text(const RegionInfo& memory, const std::vector<Tenant>& ten
   for (const Tenant& tenant : tenants) {
     if (region_at(tenant.start) != memory.region) continue;
     const std::int64_t bytes = tenant.end - tenant.start;
-    rows += trimmed(fmt::format("  0x{:05X}-0x{:05X} {:>10}  {:<14} {}", tenant.start, tenant.end - 1, bytes,
+    rows += as_line(fmt::format("  0x{:05X}-0x{:05X} {:>10}  {:<14} {}", tenant.start, tenant.end - 1, bytes,
                                 tenant.name, tenant.details));
     unshared += bytes;
     peak += std::max(tenant.end, covered) - std::max(tenant.start, covered);

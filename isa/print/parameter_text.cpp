@@ -40,7 +40,7 @@ void cover_skipped(Series& series, const Command& command) {
 }
 
 /// Reads one parameter, or a pair, as `type`.
-Series series_of(const Command& command, const TileBlock* block, PReg first, Type type,
+Series series_of(const Command& command, const TileBlock* block, PReg first, base::ElementType type,
                  bool every_tile = false) {
   const int width = size_of(type) / 2;
   const int start = first.number - first_block_parameter;
@@ -76,7 +76,7 @@ Series series_of(const Command& command, const TileBlock* block, PReg first, Typ
 struct Use {
   enum class Look : std::uint8_t { Number, Bits, Base };
 
-  Type type = Type::U16;
+  base::ElementType type = base::ElementType::U16;
   Look look = Look::Number;
   std::string meaning{};
   std::optional<BufferId> owner{};
@@ -88,7 +88,7 @@ class UseFinder {
       : values_(command.initial_parameters(0, first_live_tile(command))) {
     for (const Statement& statement : command.body) {
       const std::optional<MemoryOperand> operand = memory_operand(statement.instruction);
-      if (operand) note(operand->base, {Type::U32, Use::Look::Base, {}, statement.buffer});
+      if (operand) note(operand->base, {base::ElementType::U32, Use::Look::Base, {}, statement.buffer});
     }
     for (int loop = 0; loop < loop_count; ++loop) {
       const PReg count(first_block_parameter + loop);
@@ -121,8 +121,8 @@ class UseFinder {
 
   void find(const Agen& agen) {
     for (int loop = 0; loop < loop_count; ++loop) {
-      note(agen.increments[loop],
-           {Type::S16, Use::Look::Number, fmt::format("A{} at I{}", agen.target.number, loop + 1)});
+      note(agen.increments[loop], {base::ElementType::S16, Use::Look::Number,
+                                   fmt::format("A{} at I{}", agen.target.number, loop + 1)});
     }
   }
 
@@ -130,25 +130,28 @@ class UseFinder {
     if (load.distribution != LoadDistribution::Cust) return;
     std::vector<std::int64_t> lanes(lane_count);
     for (int k = 0; k < lane_count; ++k) lanes[k] = values_.pair(load.pattern) >> 4 * k & 15;
-    note(load.pattern, {Type::U32, Use::Look::Bits, "lanes " + braced(lanes)});
+    note(load.pattern, {base::ElementType::U32, Use::Look::Bits, "lanes " + braced(lanes)});
   }
 
   void find(const Operation& operation) {
-    note(operation.scale, {Type::U16, Use::Look::Bits, to_text(Scale::decode(values_[operation.scale]))});
+    note(operation.scale,
+         {base::ElementType::U16, Use::Look::Bits, to_text(Scale::decode(values_[operation.scale]))});
   }
 
   void find(const auto& access) {
     if constexpr (requires { access.round_sat; }) find_bounds(access.round_sat, access.type);
   }
 
-  void find_bounds(PReg p, Type type) {
+  void find_bounds(PReg p, base::ElementType type) {
     const RoundSat word = RoundSat::decode(values_[p]);
     const std::string problem = word.problem();
-    note(p, {Type::U16, Use::Look::Bits, problem.empty() ? to_text(word, values_, type) : problem});
+    note(p,
+         {base::ElementType::U16, Use::Look::Bits, problem.empty() ? to_text(word, values_, type) : problem});
     if (!problem.empty()) return;
     const bool wide = word.saturation >= Saturation::Symmetric32;
-    const Type bound =
-        wide ? (is_signed(type) ? Type::S32 : Type::U32) : (is_signed(type) ? Type::S16 : Type::U16);
+    const base::ElementType bound = wide
+                                        ? (is_signed(type) ? base::ElementType::S32 : base::ElementType::U32)
+                                        : (is_signed(type) ? base::ElementType::S16 : base::ElementType::U16);
     for (int n = 0; n < word.bound_count(); n += wide ? 2 : 1) {
       note(PReg(word.first_bound.number + n),
            {bound, Use::Look::Number, fmt::format("bound of P{}", p.number)});
@@ -225,7 +228,7 @@ std::vector<ParameterText> ParameterDescriber::describe(const Command& command,
 }
 
 std::string skipping_trips(const Command& command, const TileBlock* block) {
-  Series trips = series_of(command, block, PReg(first_free_parameter - 1), Type::U16, true);
+  Series trips = series_of(command, block, PReg(first_free_parameter - 1), base::ElementType::U16, true);
   for (std::size_t row = 0; row < trips.values.size(); ++row) {
     trips.values[row] = command.skipped[row / command.runs] ? 0 : trips.values[row] + 1;
   }

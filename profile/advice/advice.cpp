@@ -8,7 +8,7 @@
 #include "profile/advice/ideas.hpp"
 #include "profile/advice/trial.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 struct Winner {
@@ -40,7 +40,7 @@ std::int64_t work_of(const emu::Sequencer& run) {
   std::int64_t statements = 1;
   std::int64_t bytes = 0;
   std::int64_t work = 0;
-  for (const isa::SourceFile& file : run.program().source.files) statements += file.line_count();
+  for (const base::SourceFile& file : run.program().source.files) statements += file.line_count();
   for (const isa::Buffer& buffer : run.program().buffers) {
     bytes += buffer.bytes();
     work += std::ssize(buffer.contents);
@@ -99,7 +99,7 @@ std::optional<Change> combine(Change first, const Change& second) {
   return first;
 }
 
-Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const Request& request) {
+Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request) {
   const Trial trial{start, run, request};
   const std::int64_t original = run.totals().cycles;
   const Ideas ideas = ideas_for(run);
@@ -131,12 +131,12 @@ Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, cons
   return consultation;
 }
 
-std::string edited_text(const isa::Source& source, std::int32_t file, const std::vector<LineEdit>& edits) {
+std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits) {
   std::map<std::int32_t, std::string_view> replaced;
   for (const LineEdit& edit : edits) {
     if (edit.file == file) replaced.emplace(edit.line, edit.text);
   }
-  const isa::SourceFile& original = source.files[static_cast<std::size_t>(file)];
+  const base::SourceFile& original = source.files[static_cast<std::size_t>(file)];
   std::string text;
   for (std::int32_t line = 1; line <= original.line_count(); ++line) {
     const auto found = replaced.find(line);
@@ -150,4 +150,4 @@ std::string command_name(const isa::Command& command) {
   return command.label.empty() ? fmt::format("line {}", command.span.line) : command.label;
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -11,7 +11,7 @@
 #include "driver/load.hpp"
 #include "emu/sequencer.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 
 /// New text for a line of the source. An empty line stands for one that is deleted.
 struct LineEdit {
@@ -47,12 +47,12 @@ struct Consultation {
 };
 
 /// `run` has ended without a fault, and `start` is a copy of it from before its first step.
-Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const Request& request);
+Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request);
 
 /// The text of one of the source's files, with the edits that belong to it.
-std::string edited_text(const isa::Source& source, std::int32_t file, const std::vector<LineEdit>& edits);
+std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits);
 
 /// A command's label, or "line 12".
 std::string command_name(const isa::Command& command);
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -8,7 +8,7 @@
 
 #include "profile/advice/advice.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 
 struct Idea {
   Change change;
@@ -34,4 +34,4 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
 /// One long command for many short ones, and larger tiles.
 void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Ideas& ideas);
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

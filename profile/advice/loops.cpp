@@ -7,7 +7,7 @@
 #include "profile/advice/ideas.hpp"
 #include "profile/advice/source_line.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 using Strides = std::array<std::optional<std::int64_t>, isa::agen_count>;
@@ -36,7 +36,7 @@ std::optional<Strides> strides_between(const isa::Command& command, const isa::P
 }
 
 /// Makes the command do in `trips` turns of I1 what it did in as many runs.
-std::vector<LineEdit> with_outer_loop(const isa::Source& source, const isa::Command& command,
+std::vector<LineEdit> with_outer_loop(const base::Source& source, const isa::Command& command,
                                       std::int64_t trips, const Strides& strides) {
   isa::VRegSet overwritten = 0;
   for (const isa::Statement& statement : command.body) {
@@ -69,7 +69,7 @@ std::vector<LineEdit> with_outer_loop(const isa::Source& source, const isa::Comm
 }
 
 /// The nearest line above a command that starts with `keyword`.
-std::optional<SourceLine> line_above(const isa::Source& source, isa::Span span, std::string_view keyword) {
+std::optional<SourceLine> line_above(const base::Source& source, base::Span span, std::string_view keyword) {
   for (std::int32_t number = span.line - 1; number > 0; --number) {
     if (SourceLine line(source, span.file, number); line.starts_with(keyword)) return line;
   }
@@ -77,7 +77,7 @@ std::optional<SourceLine> line_above(const isa::Source& source, isa::Span span, 
 }
 
 /// Removes what made a command run again: a VCTRL, a `.rept` or copies of its lines.
-std::vector<LineEdit> without_repetition(const isa::Source& source,
+std::vector<LineEdit> without_repetition(const base::Source& source,
                                          std::span<const emu::CommandStats> group) {
   const isa::Command& first = *group.front().command;
   if (group.size() == 1) {
@@ -85,7 +85,7 @@ std::vector<LineEdit> without_repetition(const isa::Source& source,
     return control ? std::vector<LineEdit>{{first.span.file, control->edit().line, ""}}
                    : std::vector<LineEdit>{};
   }
-  const isa::Span second = group[1].command->span;
+  const base::Span second = group[1].command->span;
   if (second.line == first.span.line) {
     std::optional<SourceLine> rept = line_above(source, first.span, ".rept");
     return rept && rept->set_field(0, ".rept 1") ? std::vector{rept->edit()} : std::vector<LineEdit>{};
@@ -99,7 +99,7 @@ std::vector<LineEdit> without_repetition(const isa::Source& source,
 }
 
 /// `group` is one command that repeats, or several with one body.
-void suggest_folding(const isa::Source& source, std::span<const emu::CommandStats> group, Ideas& ideas) {
+void suggest_folding(const base::Source& source, std::span<const emu::CommandStats> group, Ideas& ideas) {
   const isa::Command& command = *group.front().command;
   const std::int64_t runs = group.size() > 1 ? std::ssize(group) : command.runs;
   std::int64_t overhead = 0;
@@ -175,4 +175,4 @@ void suggest_longer_loops(const isa::Program& program, const Statistics& statist
   }
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "isa/issue.hpp"
 #include "profile/advice/ideas.hpp"
 #include "profile/advice/source_line.hpp"
-#include "isa/issue.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 /// Indices into a command's operations, in the order in which they are to issue.
@@ -16,7 +16,7 @@ using Order = std::vector<std::size_t>;
 /// Looks for a quicker order of one command's operations.
 class Reordering {
  public:
-  Reordering(const isa::Source& source, const isa::Command& command)
+  Reordering(const base::Source& source, const isa::Command& command)
       : source_(source), replaced_(isa::replaced_every_iteration(command, command.initial_parameters())) {
     for (const isa::Statement& statement : command.body) {
       if (std::holds_alternative<isa::Operation>(statement.instruction)) operations_.push_back(&statement);
@@ -81,8 +81,8 @@ class Reordering {
 
   /// Whether two operations have lines of their own, with nothing but comments between them.
   bool are_neighbours(std::size_t first, std::size_t second) const {
-    const isa::Span from = operations_[first]->span;
-    const isa::Span to = operations_[second]->span;
+    const base::Span from = operations_[first]->span;
+    const base::Span to = operations_[second]->span;
     const auto on_either_line = [&](const isa::Statement* other) {
       return other->span.file == from.file && (other->span.line == from.line || other->span.line == to.line);
     };
@@ -134,7 +134,7 @@ class Reordering {
     return order != start;
   }
 
-  const isa::Source& source_;
+  const base::Source& source_;
   isa::VRegSet replaced_;
   std::vector<const isa::Statement*> operations_;
   std::vector<int> stretches_;  ///< for each operation: equal where their lines can change places
@@ -171,4 +171,4 @@ void suggest_orders(const isa::Program& program, const Statistics& statistics, I
   }
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -6,7 +6,7 @@
 #include "profile/advice/ideas.hpp"
 #include "profile/advice/source_line.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 /// The cycles that a command has spent waiting for a port.
@@ -25,7 +25,7 @@ std::set<isa::BufferId> buffers_on(const isa::Program& program, const isa::Comma
   return used;
 }
 
-std::vector<Change> moves_of(const isa::Source& source, const isa::Buffer& buffer) {
+std::vector<Change> moves_of(const base::Source& source, const isa::Buffer& buffer) {
   constexpr std::size_t region_field = 3;
   std::vector<Change> moves;
   // WBUF comes last, and so loses a tie: no tile can be moved through it.
@@ -63,4 +63,4 @@ void suggest_placements(const isa::Program& program, const Statistics& statistic
   }
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -5,7 +5,7 @@
 #include "profile/advice/ideas.hpp"
 #include "profile/advice/source_line.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 constexpr std::size_t shape_field = 2;
@@ -22,10 +22,10 @@ const isa::Buffer* offset_table(const isa::Program& program, const isa::Command&
 }
 
 /// The line of a short table of offsets, rewritten for rows of `wider` bytes.
-std::optional<LineEdit> respace(const isa::Source& source, const isa::Buffer& table, std::int64_t pitch,
+std::optional<LineEdit> respace(const base::Source& source, const isa::Buffer& table, std::int64_t pitch,
                                 std::int64_t wider) {
   constexpr std::int64_t longest_list = 32;
-  const std::int64_t size = isa::size_of(table.type);
+  const std::int64_t size = base::size_of(table.type);
   SourceLine line(source, table.span);
   const std::size_t contents = line.code().find('=');
   if (table.element_count() > longest_list || contents == std::string::npos ||
@@ -37,7 +37,7 @@ std::optional<LineEdit> respace(const isa::Source& source, const isa::Buffer& ta
     offsets[byte / size] |= std::int64_t{table.contents[byte]} << (8 * (byte % size));
   }
   for (std::int64_t& offset : offsets) {
-    offset = isa::extend(offset, table.type);
+    offset = base::extend(offset, table.type);
     offset += offset / pitch * (wider - pitch);
   }
   line.set_code(fmt::format("{}= {{{}}}", line.code().substr(0, contents), fmt::join(offsets, ", ")));
@@ -59,7 +59,7 @@ void suggest_pitches(const isa::Program& program, const isa::Command& command, c
                      std::int64_t stake, Ideas& ideas) {
   const std::int64_t wider = odd_pitch(buffer.pitch());
   if (wider == buffer.pitch()) return;
-  const std::int64_t columns = wider / isa::size_of(buffer.type);
+  const std::int64_t columns = wider / base::size_of(buffer.type);
   const std::string title = padding_title(buffer, buffer.pitch());
   const auto offer = [&](Change change) {
     change.padding = {buffer.name, buffer.shape.back(), columns};
@@ -85,7 +85,7 @@ void suggest_pitches(const isa::Program& program, const isa::Command& command, c
 /// A flat buffer has no pitch of its own, but a constant in its length may be one.
 void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer, std::int64_t stake,
                           Ideas& ideas) {
-  const std::int64_t size = isa::size_of(buffer.type);
+  const std::int64_t size = base::size_of(buffer.type);
   const SourceLine line(program.source, buffer.span);
   for (const isa::Constant& constant : program.constants) {
     if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name)) {
@@ -127,4 +127,4 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
   }
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 constexpr std::string_view blanks = " \t";
@@ -43,7 +43,7 @@ std::pair<std::size_t, std::size_t> trim(std::string_view text, std::size_t star
 
 }  // namespace
 
-SourceLine::SourceLine(const isa::Source& source, std::int32_t file, std::int32_t line)
+SourceLine::SourceLine(const base::Source& source, std::int32_t file, std::int32_t line)
     : file_(file), line_(line) {
   const std::string text = source.place({.file = file, .line = line}).text;
   const auto [start, length] = trim(text, 0, find_comment(text));
@@ -122,4 +122,4 @@ bool set_constant(const isa::Program& program, std::string_view name, std::int64
   return false;
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -8,14 +8,14 @@
 
 #include "profile/advice/advice.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 
 /// A line of source, being edited. Its indentation and its comment stay as they are. Words are matched in
 /// either letter case unless they are the user's own names.
 class SourceLine {
  public:
-  SourceLine(const isa::Source& source, std::int32_t file, std::int32_t line);
-  SourceLine(const isa::Source& source, isa::Span span) : SourceLine(source, span.file, span.line) {}
+  SourceLine(const base::Source& source, std::int32_t file, std::int32_t line);
+  SourceLine(const base::Source& source, base::Span span) : SourceLine(source, span.file, span.line) {}
 
   /// Without indentation or comment.
   const std::string& code() const { return code_; }
@@ -47,4 +47,4 @@ class SourceLine {
 /// Gives a `.const` another value by editing its line, or an `.arg` by -D. False if there is no such name.
 bool set_constant(const isa::Program& program, std::string_view name, std::int64_t value, Change& change);
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "driver/arrays.hpp"
 #include "asm/assemble.hpp"
+#include "driver/arrays.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 std::map<std::string, std::int64_t> arguments_for(const Trial& trial, const Change& change) {
@@ -22,21 +22,21 @@ std::map<std::string, std::int64_t> arguments_for(const Trial& trial, const Chan
 
 std::optional<isa::Program> assemble_with(const Trial& trial, const Change& change) {
   const isa::Program& program = trial.original.program();
-  const std::vector<isa::SourceFile>& files = program.source.files;
+  const std::vector<base::SourceFile>& files = program.source.files;
   if (files.empty()) return std::nullopt;
 
   assembler::Options options{arguments_for(trial, change), trial.request.include_folders};
   options.read_source = [&](const std::string& path) -> std::optional<std::string> {
-    const auto file = std::ranges::find(files, path, &isa::SourceFile::name);
+    const auto file = std::ranges::find(files, path, &base::SourceFile::name);
     if (file == files.end()) return std::nullopt;
     return edited_text(program.source, static_cast<std::int32_t>(file - files.begin()), change.edits);
   };
   options.read_contents = [&](const std::string& /*path*/, const isa::Buffer& buffer) {
     const std::optional<isa::BufferId> id = program.find_buffer(buffer.name);
-    if (!id || program[*id].shape != buffer.shape) throw std::runtime_error("the file has another shape");
+    if (!id || program[*id].shape != buffer.shape) base::fail("contents", {}, "the file has another shape");
     return program[*id].contents;
   };
-  options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<isa::Shape> {
+  options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<base::Shape> {
     const std::optional<isa::BufferId> id = program.find_buffer(name);
     if (!id || std::ranges::count(trial.start.supplied(), *id) == 0 || program[*id].shape.size() != rank) {
       return std::nullopt;
@@ -91,13 +91,14 @@ bool supply_inputs(const emu::Sequencer& start, emu::Sequencer& changed) {
 
 bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed,
                   const std::optional<Padding>& padding) {
-  const auto is_old = [&](const isa::Diagnostic& found) {
-    return std::ranges::count(changed.diagnostics(), found.name, &isa::Diagnostic::name) <=
-           std::ranges::count(original.diagnostics(), found.name, &isa::Diagnostic::name);
+  const auto is_old = [&](const base::Diagnostic& found) {
+    return std::ranges::count(changed.diagnostics(), found.name, &base::Diagnostic::name) <=
+           std::ranges::count(original.diagnostics(), found.name, &base::Diagnostic::name);
   };
   const auto is_kept = [&](const isa::Buffer* buffer) {
     const auto read = [&](const emu::Sequencer& run) {
-      return read_array(run.program(), run.machine(), find_buffer(run.program(), buffer->name));
+      return driver::read_array(run.program(), run.machine(),
+                                driver::find_buffer(run.program(), buffer->name));
     };
     if (padding && padding->buffer == buffer->name) {
       return is_padded_copy(read(original), read(changed), *padding);
@@ -107,7 +108,7 @@ bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed,
   try {
     return std::ranges::all_of(changed.diagnostics(), is_old) &&
            std::ranges::all_of(results_of(original.program()), is_kept);
-  } catch (const io::Error&) {
+  } catch (const base::Error&) {
     return false;  // a result is gone, or its `length:` is out of range
   }
 }
@@ -130,4 +131,4 @@ std::optional<std::int64_t> Trial::cycles_with(const Change& change) const {
   return run->totals().cycles;
 }
 
-}  // namespace vcop::api
+}  // namespace vcop::profile

@@ -11,14 +11,14 @@ namespace vcop::assembler {
 inline isa::Program assembled(const std::string& text, const Options& options = {}) {
   Result result = assemble({"test.vasm", text}, options);
   if (result.program) return std::move(*result.program);
-  const isa::Diagnostic& first = result.diagnostics.at(0);
+  const base::Diagnostic& first = result.diagnostics.at(0);
   throw std::runtime_error("line " + std::to_string(first.place.line) + ": " + first.message + "\n" + text);
 }
 
 /// "name: message" for each diagnostic, one to a line.
 inline std::string complaints(const std::string& text, const Options& options = {}) {
   std::string all;
-  for (const isa::Diagnostic& d : assemble({"test.vasm", text}, options).diagnostics) {
+  for (const base::Diagnostic& d : assemble({"test.vasm", text}, options).diagnostics) {
     all += (all.empty() ? "" : "\n") + d.name + ": " + d.message;
   }
   return all;

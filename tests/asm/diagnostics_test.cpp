@@ -28,16 +28,16 @@ std::optional<std::string> read_case_file(const std::string& name) {
   return (std::ostringstream() << file.rdbuf()).str();
 }
 
-std::string underlined(const isa::Place& place) { return place.text.substr(place.column - 1, place.length); }
+std::string underlined(const base::Place& place) { return place.text.substr(place.column - 1, place.length); }
 
-std::string annotation(const isa::Diagnostic& diagnostic, bool in_place) {
-  const isa::Place& place = diagnostic.place;
+std::string annotation(const base::Diagnostic& diagnostic, bool in_place) {
+  const base::Place& place = diagnostic.place;
   const std::string caret =
       in_place ? std::string(place.column - 2, ' ') + std::string(std::max(place.length, 1), '^')
                : fmt::format(" {}:{}:{}:", place.file, place.line, place.column);
   std::string text =
       fmt::format(";{} {}: {} [{}]\n", caret, name(diagnostic.severity), diagnostic.message, diagnostic.name);
-  for (const isa::Note& note : diagnostic.notes) {
+  for (const base::Note& note : diagnostic.notes) {
     const std::string at =
         note.place.line == 0 ? "" : fmt::format(" at {}, '{}'", note.place.line, underlined(note.place));
     text += fmt::format(";   note{}: {}\n", at, note.message);
@@ -50,7 +50,7 @@ std::string annotated_program(const std::vector<std::string>& lines) {
   std::string source;
   for (const std::string& line : lines) source += line + '\n';
   std::map<int, std::string> under;
-  for (const isa::Diagnostic& d : assemble({"case", source}, {.read_source = read_case_file}).diagnostics) {
+  for (const base::Diagnostic& d : assemble({"case", source}, {.read_source = read_case_file}).diagnostics) {
     const bool in_place = d.place.file == "case" && d.place.column > 1;
     under[in_place ? d.place.line : 0] += annotation(d, in_place);
   }

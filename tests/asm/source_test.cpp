@@ -129,9 +129,9 @@ TEST(Arguments, ComeFromTheCallerAndFromShapes) {
     .endif
     .const x = ((height * 100 + width) * 100 + half) * 100 + length)";
   Options options;
-  options.supplied_shape = [](const std::string& buffer, std::size_t rank) -> std::optional<isa::Shape> {
+  options.supplied_shape = [](const std::string& buffer, std::size_t rank) -> std::optional<base::Shape> {
     if (rank != 2 || buffer == "dst") return std::nullopt;
-    return buffer == "src" ? isa::Shape{3, 16} : isa::Shape{2, 9};
+    return buffer == "src" ? base::Shape{3, 16} : base::Shape{2, 9};
   };
   EXPECT_EQ(last_constant(source, options), 3'16'08'09);
   options.arguments = {{"height", 5}, {"half", 1}};
@@ -139,12 +139,12 @@ TEST(Arguments, ComeFromTheCallerAndFromShapes) {
 
   const Result result =
       assemble({"test.vasm", ".arg width = 1\n.arg limit = 2"}, {.arguments = {{"widht", 1}}});
-  const isa::Diagnostic expected{"unknown-argument",
-                                 isa::Severity::Error,
-                                 {"test.vasm"},
-                                 "the program has no argument 'widht'; did you mean width?",
-                                 {{"it declares width and limit"}}};
-  EXPECT_EQ(result.diagnostics, isa::Diagnostics{expected});
+  const base::Diagnostic expected{"unknown-argument",
+                                  base::Severity::Error,
+                                  {"test.vasm"},
+                                  "the program has no argument 'widht'; did you mean width?",
+                                  {{"it declares width and limit"}}};
+  EXPECT_EQ(result.diagnostics, base::Diagnostics{expected});
 }
 
 TEST(Limits, AreExact) {
@@ -210,9 +210,9 @@ TEST(Limits, StopWhatWouldRunAway) {
             "limit: the source has more than 4096 files");
   EXPECT_EQ(complaints(".include \"big\"", every_file),
             "limit: with this file the source has 16777230 bytes, and the limit is 16 MB");
-  EXPECT_THROW(Budget().spend_cells(isa::max_table_cells + 1, {}), Error);
+  EXPECT_THROW(link::Budget().spend_cells(isa::max_table_cells + 1, {}), base::Error);
 
-  const isa::Diagnostics many = assemble({"test.vasm", times(60, ".const = 1\n")}, {}).diagnostics;
+  const base::Diagnostics many = assemble({"test.vasm", times(60, ".const = 1\n")}, {}).diagnostics;
   ASSERT_EQ(many.size(), 50);
   EXPECT_EQ(many.back().notes.front().message, "the assembler stops after 50 errors");
 }

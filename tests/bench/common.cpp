@@ -11,8 +11,8 @@ io::Array photograph(const std::string& file) {
 
 }  // namespace
 
-std::shared_ptr<const isa::Program> load(const std::string& path, const api::Inputs& inputs) {
-  const api::Loaded loaded = api::load({.path = VCOP_SOURCE_DIR "/" + path}, inputs);
+std::shared_ptr<const isa::Program> load(const std::string& path, const driver::Inputs& inputs) {
+  const driver::Loaded loaded = driver::load({.path = VCOP_SOURCE_DIR "/" + path}, inputs);
   if (!loaded.program) throw std::runtime_error(path + ": " + loaded.diagnostics.front().message);
   return loaded.program;
 }
@@ -33,7 +33,8 @@ io::Array full_frame(bool colour) {
     const auto row = image.bytes().subspan(y % image.shape()[0] * pitch, pitch);
     for (std::int64_t x = 0; x < 1920 * channels; ++x) bytes.push_back(row[x % pitch]);
   }
-  return {io::ElementType::U8, colour ? io::Shape{1080, 1920, 3} : io::Shape{1080, 1920}, std::move(bytes)};
+  return {base::ElementType::U8, colour ? base::Shape{1080, 1920, 3} : base::Shape{1080, 1920},
+          std::move(bytes)};
 }
 
 }  // namespace vcop::bench

@@ -23,7 +23,7 @@ inline constexpr const char* divisor_counter = "per";
 inline constexpr double chip_hertz = 650e6;
 
 /// `path` is from the root of the repository. Throws if it does not assemble.
-std::shared_ptr<const isa::Program> load(const std::string& path, const api::Inputs& inputs = {});
+std::shared_ptr<const isa::Program> load(const std::string& path, const driver::Inputs& inputs = {});
 
 /// The photograph camera-128.png, repeated as far as is needed.
 std::vector<std::uint8_t> pixels(std::size_t count);

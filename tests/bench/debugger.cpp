@@ -6,8 +6,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "driver/run.hpp"
 #include "debugger/session.hpp"
+#include "driver/run.hpp"
 #include "tests/bench/common.hpp"
 
 namespace vcop::bench {
@@ -30,10 +30,10 @@ void step_back(benchmark::State& state) {
   constexpr int samples = 100;
   constexpr int steps_between = 1000;
   reset_peak();
-  api::Inputs inputs;
-  inputs["src"].array = io::Array(io::ElementType::U8, {side, side}, pixels(side * side));
+  driver::Inputs inputs;
+  inputs["src"].array = io::Array(base::ElementType::U8, {side, side}, pixels(side * side));
   const auto program = load("programs/frames/sobel.vasm", inputs);
-  debugger::Session session(api::Run(program, std::move(inputs), {}).sequencer());
+  debugger::Session session(driver::Run(program, std::move(inputs), {}).sequencer());
   session.resume();
   if (session.stop().reason != debugger::Stop::Reason::End) return state.SkipWithError("it did not end");
 

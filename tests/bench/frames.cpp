@@ -21,10 +21,10 @@ struct FrameJob {
 };
 
 void emulate_frame(benchmark::State& state, const FrameJob& job, emu::Engine engine) {
-  const api::Inputs inputs{{"src", {full_frame(job.colour)}}};
+  const driver::Inputs inputs{{"src", {full_frame(job.colour)}}};
   const auto program = load("programs/frames/" + job.name + ".vasm", inputs);
   if (engine == emu::Engine::Jit && !emu::jit::obstacle().empty()) state.SkipWithError("there is no JIT");
-  std::optional<api::Run> run;
+  std::optional<driver::Run> run;
   for ([[maybe_unused]] const auto turn : state) {
     state.PauseTiming();
     run.emplace(program, inputs, emu::Settings{.engine = engine});

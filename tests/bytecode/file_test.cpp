@@ -35,7 +35,7 @@ void append(Bytes& file, std::string_view bytes) { file.insert(file.end(), bytes
 std::string complaint(const Bytes& file) {
   const Decoded decoded = decode_program(file, "k.vbc");
   if (decoded.program) return "accepted";
-  const Diagnostic& last = decoded.diagnostics.back();
+  const base::Diagnostic& last = decoded.diagnostics.back();
   return last.place.file + ": " + last.message + " [" + last.name + "]";
 }
 
@@ -87,7 +87,7 @@ TEST(BytecodeFile, DoesNotDependOnTheSourcesFolder) {
   Program moved = lean_program(3);
   const Bytes expected = encode_program(moved);
   moved.source.files[0] =
-      SourceFile("/home/ada/" + moved.source.files[0].name(), moved.source.files[0].text());
+      base::SourceFile("/home/ada/" + moved.source.files[0].name(), moved.source.files[0].text());
   EXPECT_TRUE(encode_program(moved) == expected);
 }
 

@@ -6,8 +6,8 @@
 #include <gtest/gtest.h>
 
 #include "emu/sequencer.hpp"
-#include "isa/print/disassemble.hpp"
 #include "isa/bytecode/file.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/table.hpp"
 #include "tests/support/random_program.hpp"
 
@@ -40,7 +40,7 @@ std::map<std::string, int> raised(int programs, bool faults) {
     const auto run = std::make_unique<emu::Sequencer>(
         program, emu::Settings{.engine = emu::Engine::Reference, .timing = false});
     run->run();
-    for (const Diagnostic& one : run->diagnostics()) ++counts[one.name];
+    for (const base::Diagnostic& one : run->diagnostics()) ++counts[one.name];
     if (has_errors(run->diagnostics())) ++counts["fault"];
   }
   return counts;

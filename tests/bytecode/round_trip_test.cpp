@@ -8,8 +8,8 @@
 #include <gtest/gtest.h>
 
 #include "driver/load.hpp"
-#include "isa/print/disassemble.hpp"
 #include "isa/bytecode/file.hpp"
+#include "isa/print/disassemble.hpp"
 #include "tests/support/random_program.hpp"
 
 namespace vcop::isa {
@@ -41,9 +41,9 @@ std::vector<std::uint8_t> stripped_bytes(Program program) {
   return encode_program(program);
 }
 
-std::string first_error(const Diagnostics& diagnostics) {
-  for (const Diagnostic& one : diagnostics) {
-    if (one.severity != Severity::Warning) return one.message + "\n" + one.place.text;
+std::string first_error(const base::Diagnostics& diagnostics) {
+  for (const base::Diagnostic& one : diagnostics) {
+    if (one.severity != base::Severity::Warning) return one.message + "\n" + one.place.text;
   }
   return "";
 }
@@ -54,14 +54,14 @@ std::string round_trip_problem(const Program& program) {
   if (!decoded.program) return first_error(decoded.diagnostics);
   if (encode_program(*decoded.program) != encode_program(program)) return "the file changed it";
   const std::string text = disassemble(*decoded.program);
-  const api::Loaded again = api::load({.path = "trip.vasm", .text = text});
+  const driver::Loaded again = driver::load({.path = "trip.vasm", .text = text});
   if (!again.program) return first_error(again.diagnostics) + "\nin:\n" + text;
   if (stripped_bytes(*again.program) == stripped_bytes(program)) return "";
   return text + "\nassembles to:\n" + disassemble(*again.program);
 }
 
-std::string round_trip_problem(const api::Request& request) {
-  const api::Loaded loaded = api::load(request);
+std::string round_trip_problem(const driver::Request& request) {
+  const driver::Loaded loaded = driver::load(request);
   return loaded.program ? round_trip_problem(*loaded.program) : first_error(loaded.diagnostics);
 }
 
@@ -84,7 +84,7 @@ TEST(RoundTrip, ConformanceCases) {
     for (std::size_t open = text.find(quotes); open != std::string::npos; ++cases) {
       const std::size_t start = open + quotes.size();
       const std::size_t close = text.find(quotes, start);
-      ASSERT_EQ(round_trip_problem(api::Request{"case.vasm", text.substr(start, close - start)}), "")
+      ASSERT_EQ(round_trip_problem(driver::Request{"case.vasm", text.substr(start, close - start)}), "")
           << entry.path();
       open = text.find(quotes, close + quotes.size());
     }
@@ -96,11 +96,11 @@ TEST(RoundTrip, BundledPrograms) {
   int programs = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(VCOP_SOURCE_DIR "/programs")) {
     if (entry.path().extension() != ".vasm") continue;
-    EXPECT_EQ(round_trip_problem(api::Request{entry.path()}), "") << entry.path();
+    EXPECT_EQ(round_trip_problem(driver::Request{entry.path()}), "") << entry.path();
     ++programs;
   }
   EXPECT_GT(programs, 0);
-  EXPECT_EQ(round_trip_problem(api::Request{VCOP_SOURCE_DIR "/tests/bytecode/version1.vasm"}), "");
+  EXPECT_EQ(round_trip_problem(driver::Request{VCOP_SOURCE_DIR "/tests/bytecode/version1.vasm"}), "");
 }
 
 TEST(RoundTrip, AwkwardSources) {
@@ -194,7 +194,7 @@ DMA line + 30, image + 1, LEN: 0, COUNT2: 3, SRC_STRIDE2: -4, DST_STRIDE2: 0
   for (std::size_t start = 0, end = 0; (end = cases.find("\n\n", start)) != std::string::npos;
        start = end + 1) {
     const std::string steps = cases.substr(start, end - start);
-    EXPECT_EQ(round_trip_problem(api::Request{"awkward.vasm", declarations + steps}), "") << steps;
+    EXPECT_EQ(round_trip_problem(driver::Request{"awkward.vasm", declarations + steps}), "") << steps;
   }
 }
 

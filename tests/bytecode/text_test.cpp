@@ -8,7 +8,8 @@ namespace vcop::isa {
 namespace {
 
 Program sample() {
-  const api::Loaded loaded = api::load({.path = "sample.vasm", .text = R"(.frame image, u8, [40], in, out
+  const driver::Loaded loaded =
+      driver::load({.path = "sample.vasm", .text = R"(.frame image, u8, [40], in, out
 .buffer gain, s16, [2], WBUF = {-3, 300}
 .buffer window, u8, [16], IBUFL, scratch
 .buffer result, u8, [16], IBUFH

@@ -227,7 +227,7 @@ TEST(Commands, RefuseWhatIsWrong) {
 
 TEST(Commands, FindTheFirstMismatchAndSave) {
   Rig rig(tiled);
-  io::Array doubled(io::ElementType::U8, {4, 16});
+  io::Array doubled(base::ElementType::U8, {4, 16});
   for (std::size_t k = 0; k < doubled.size(); ++k) doubled.set(k, 2 * k);
   rig.expected["dst"] = {doubled};
   Debugger debugger(rig.host(), rig.load(), rig);

@@ -43,7 +43,7 @@ TEST(History, SteppingToTheEndEqualsRunning) {
     run->run();
     step_to_end(session, 1);
 
-    isa::Diagnostics reported = session.warnings();
+    base::Diagnostics reported = session.warnings();
     if (session.stop().reason == Stop::Reason::Fault) {
       ++faults;
       reported.push_back(session.stop().diagnostics.back());

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "driver/run.hpp"
 #include "debugger/debugger.hpp"
+#include "driver/run.hpp"
 
 namespace vcop::debugger::testing {
 
@@ -82,10 +82,10 @@ class Rig : public Console {
   Host host() {
     return {.load = [this] { return load(); },
             .save = [this](const std::string& path, const io::Array& array) { saved[path] = array; },
-            .render = [](const isa::Diagnostic& diagnostic) { return "[" + diagnostic.name + "]\n"; }};
+            .render = [](const base::Diagnostic& diagnostic) { return "[" + diagnostic.name + "]\n"; }};
   }
   Target load() const {
-    const api::Loaded loaded = api::load({.path = "k.vasm", .text = source});
+    const driver::Loaded loaded = driver::load({.path = "k.vasm", .text = source});
     if (!loaded.program) return {nullptr, loaded.diagnostics};
     return {std::make_shared<const emu::Sequencer>(loaded.program, settings), loaded.diagnostics, expected};
   }

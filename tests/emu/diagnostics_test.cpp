@@ -9,6 +9,7 @@
 #include <vcop/vcop.hpp>
 
 #include "base/text.hpp"
+#include "io/input.hpp"
 
 namespace vcop {
 namespace {

@@ -33,7 +33,7 @@ TEST(Sequencer, BothBufferingModesGiveTheSameFrames) {
     ping_pong->run();
     in_turn->run();
     ASSERT_TRUE(ping_pong->diagnostics() == in_turn->diagnostics()) << "seed " << seed;
-    if (isa::has_errors(in_turn->diagnostics())) continue;
+    if (base::has_errors(in_turn->diagnostics())) continue;
     ASSERT_TRUE(ping_pong->machine() == in_turn->machine()) << "seed " << seed;
     ASSERT_LE(ping_pong->totals().cycles, in_turn->totals().cycles) << "seed " << seed;
     ++compared;

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "emu/sequencer.hpp"
-#include "isa/print/disassemble.hpp"
 #include "isa/bytecode/file.hpp"
+#include "isa/print/disassemble.hpp"
 #include "isa/print/listing.hpp"
 #include "tests/support/reseal.hpp"
 
@@ -32,7 +32,7 @@ std::unique_ptr<emu::Sequencer> run_on(emu::Engine engine,
 
 void try_bytecode(std::vector<std::uint8_t> bytes) {
   isa::Decoded decoded = isa::decode_program(test_support::resealed(std::move(bytes)), "input.vbc");
-  if (decoded.program.has_value() == isa::has_errors(decoded.diagnostics)) std::abort();
+  if (decoded.program.has_value() == base::has_errors(decoded.diagnostics)) std::abort();
   if (!decoded.program || !is_small(*decoded.program)) return;
   const auto program = std::make_shared<const isa::Program>(std::move(*decoded.program));
 

@@ -7,19 +7,20 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "io/compare.hpp"
-#include "io/print.hpp"
 #include "base/text.hpp"
+#include "io/compare.hpp"
+#include "io/input.hpp"
+#include "io/print.hpp"
 
 namespace vcop::io {
 namespace {
 
-using enum ElementType;
+using enum base::ElementType;
 
 const std::string samples = VCOP_SOURCE_DIR "/tests/io/samples/";
 
 std::string show(const Array& array) {
-  std::string text = format_shape(array.shape());
+  std::string text = base::format_shape(array.shape());
   for (const std::int64_t value : array.values()) text += " " + std::to_string(value);
   return text;
 }
@@ -29,10 +30,10 @@ template <typename Make>
 std::string outcome(const Make& make) {
   try {
     return show(make());
-  } catch (const Error& error) {
-    const Place& at = error.place();
+  } catch (const base::Error& error) {
+    const base::Place& at = error.location.place;
     return fmt::format("{}{} [{}]", at.line > 0 ? fmt::format("{}:{}: ", at.line, at.column) : "",
-                       error.what(), error.name());
+                       error.what(), error.name);
   }
 }
 
@@ -43,8 +44,9 @@ struct Reading {
 
 void expect_readings(const std::string& path, const std::vector<Reading>& readings) {
   for (const Reading& reading : readings) {
-    EXPECT_EQ(outcome([&] { return decode_data(as_bytes(reading.bytes), path).array; }), reading.expected)
-        << printable(reading.bytes);
+    EXPECT_EQ(outcome([&] { return decode_data(base::as_bytes(reading.bytes), path).array; }),
+              reading.expected)
+        << base::printable(reading.bytes);
   }
 }
 
@@ -134,8 +136,8 @@ TEST(Pnm, ReadsBothFormsAndChecksTheHeader) {
 TEST(Samples, ReadAsTheirEncodersMeant) {
   struct Sample {
     std::string file;
-    ElementType type;
-    Shape shape;
+    base::ElementType type;
+    base::Shape shape;
     std::string expected;
   };
   const std::string cube = "[2, 3, 4] -12 -11 -10 -9 -8 -7 -6 -5 -4 -3 -2 -1 0 1 2 3 4 5 6 7 8 9 10 11";
@@ -184,7 +186,7 @@ TEST(Samples, AreRefusedWhenCutShort) {
   for (const char* name : {"grey-palette.png", "cube.npy"}) {
     const std::vector bytes = read_bytes(samples + name, 1000);
     for (std::size_t size = 0; size < bytes.size(); ++size) {
-      EXPECT_THROW(decode_data(std::span(bytes).first(size), name), Error) << name << size;
+      EXPECT_THROW(decode_data(std::span(bytes).first(size), name), base::Error) << name << size;
     }
   }
 }
@@ -192,7 +194,7 @@ TEST(Samples, AreRefusedWhenCutShort) {
 std::string png_claiming(std::uint16_t side) {
   constexpr std::size_t header_at = 12;
   constexpr std::size_t header_size = 17;
-  std::string png(as_text(read_bytes(samples + "grey.png", 1000)));
+  std::string png(base::as_text(read_bytes(samples + "grey.png", 1000)));
   const auto put = [&png](std::size_t at, std::uint32_t value) {
     for (int byte = 0; byte < 4; ++byte) png[at + byte] = static_cast<char>(value >> (24 - 8 * byte));
   };
@@ -217,8 +219,9 @@ TEST(Png, ClaimsAreCheckedFirst) {
 }
 
 TEST(Fit, NeverClipsPadsOrCuts) {
-  const auto fitted = [](std::string_view bytes, const char* path, ElementType type, const Shape& shape) {
-    return outcome([&] { return fit(decode_data(as_bytes(bytes), path), type, shape, "x"); });
+  const auto fitted = [](std::string_view bytes, const char* path, base::ElementType type,
+                         const base::Shape& shape) {
+    return outcome([&] { return fit(decode_data(base::as_bytes(bytes), path), type, shape, "x"); });
   };
   EXPECT_EQ(fitted("1\n2\n3\n4", "a.txt", S32, {2, 2}), "[2, 2] 1 2 3 4");
   EXPECT_EQ(fitted("1,2\n3,4", "a.csv", U8, {4}),

@@ -6,8 +6,9 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
-#include "io/data.hpp"
 #include "base/text.hpp"
+#include "io/data.hpp"
+#include "io/input.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace vcop::io {
@@ -16,7 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 using test_support::ScratchFolder;
 
-std::string contents(const std::string& path) { return std::string(as_text(read_bytes(path, 1 << 20))); }
+std::string contents(const std::string& path) {
+  return std::string(base::as_text(read_bytes(path, 1 << 20)));
+}
 
 std::ptrdiff_t file_count(const ScratchFolder& folder) {
   return std::distance(fs::directory_iterator(folder.path()), {});
@@ -24,14 +27,16 @@ std::ptrdiff_t file_count(const ScratchFolder& folder) {
 
 TEST(Output, EveryFormatReadsBack) {
   const ScratchFolder folder;
-  for (const ElementType type : {ElementType::U8, ElementType::U16, ElementType::S32}) {
-    for (const Shape& shape : {Shape{7}, Shape{5, 6}, Shape{5, 6, 3}, Shape{1, 5, 6}}) {
+  for (const base::ElementType type :
+       {base::ElementType::U8, base::ElementType::U16, base::ElementType::S32}) {
+    for (const base::Shape& shape :
+         {base::Shape{7}, base::Shape{5, 6}, base::Shape{5, 6, 3}, base::Shape{1, 5, 6}}) {
       Array array(type, shape);
       for (std::size_t index = 0; index < array.size(); ++index) array.set(index, index * 701);
       for (const char* extension : {"png", shape.back() == 3 ? "ppm" : "pgm", "npy", "csv", "txt", "bin"}) {
         const std::string path = folder / "array." + extension;
         write_data(path, array);
-        EXPECT_TRUE(fit(read_data(path), type, shape) == array) << extension << format_shape(shape);
+        EXPECT_TRUE(fit(read_data(path), type, shape) == array) << extension << base::format_shape(shape);
       }
     }
   }
@@ -47,10 +52,10 @@ TEST(Output, NpyIsByteForByteWhatNumpyWrites) {
 TEST(Output, ARefusedImageLeavesTheOldFile) {
   const ScratchFolder folder;
   write_file(folder / "a.png", "old");
-  EXPECT_THROW(write_data(folder / "a.png", Array(ElementType::S8, {2}, {1, 0xFF})), Error);
-  EXPECT_THROW(write_data(folder / "a.png", Array(ElementType::U8, {2, 2, 5})), Error);
-  EXPECT_THROW(OutputFile(folder / "absent/a.png"), Error);
-  EXPECT_THROW(OutputFile(folder.path()), Error);
+  EXPECT_THROW(write_data(folder / "a.png", Array(base::ElementType::S8, {2}, {1, 0xFF})), base::Error);
+  EXPECT_THROW(write_data(folder / "a.png", Array(base::ElementType::U8, {2, 2, 5})), base::Error);
+  EXPECT_THROW(OutputFile(folder / "absent/a.png"), base::Error);
+  EXPECT_THROW(OutputFile(folder.path()), base::Error);
   EXPECT_EQ(contents(folder / "a.png"), "old");
   EXPECT_EQ(file_count(folder), 1);
 }
@@ -61,14 +66,14 @@ TEST(Output, ASetThatRunsOutOfRoomReplacesNothing) {
   OutputSet outputs;
   outputs.open(folder / "small").write("new");
   outputs.open(folder / "large").write(std::string(5000, 'x'));
-  EXPECT_THROW(outputs.open(folder / "./small"), Error);
+  EXPECT_THROW(outputs.open(folder / "./small"), base::Error);
 
   rlimit usual{};
   ::getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit tight{1000, usual.rlim_max};
   std::signal(SIGXFSZ, SIG_IGN);
   ::setrlimit(RLIMIT_FSIZE, &tight);
-  EXPECT_THROW(outputs.commit(), Error);
+  EXPECT_THROW(outputs.commit(), base::Error);
   ::setrlimit(RLIMIT_FSIZE, &usual);
   EXPECT_EQ(contents(folder / "small"), "old");
   EXPECT_EQ(file_count(folder), 1);
@@ -85,8 +90,9 @@ TEST(Output, KeepsLinksAndPermissions) {
 }
 
 TEST(Text, PrintableEscapesWhatCouldSteerATerminal) {
-  EXPECT_EQ(printable("é图\x1B\n\xC2\x9B\xB2\xED\xA0\x80"), "é图\\x1B\\x0A\\xC2\\x9B\\xB2\\xED\\xA0\\x80");
-  EXPECT_EQ(valid_utf8("a\xB2\té\xE5"), "a?\té?");
+  EXPECT_EQ(base::printable("é图\x1B\n\xC2\x9B\xB2\xED\xA0\x80"),
+            "é图\\x1B\\x0A\\xC2\\x9B\\xB2\\xED\\xA0\\x80");
+  EXPECT_EQ(base::valid_utf8("a\xB2\té\xE5"), "a?\té?");
 }
 
 }  // namespace

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "base/text.hpp"
 #include "base/diagnostic.hpp"
+#include "base/text.hpp"
+#include "base/words.hpp"
+#include "io/input.hpp"
 
 namespace vcop::isa {
 namespace {
@@ -32,10 +34,10 @@ TEST(Table, TheManualHasEveryRow) {
 
 TEST(Suggestions, AreOnlyForCloseWords) {
   const std::vector<std::string> words{"VLDBU_NPT", "width", "x"};
-  EXPECT_EQ(closest_word("vldub_npt", words), "VLDBU_NPT");
-  EXPECT_EQ(closest_word("widht", words), "width");
-  EXPECT_EQ(closest_word("height", words), std::nullopt);
-  EXPECT_EQ(closest_word("y", words), std::nullopt);
+  EXPECT_EQ(base::closest_word("vldub_npt", words), "VLDBU_NPT");
+  EXPECT_EQ(base::closest_word("widht", words), "width");
+  EXPECT_EQ(base::closest_word("height", words), std::nullopt);
+  EXPECT_EQ(base::closest_word("y", words), std::nullopt);
 }
 
 }  // namespace

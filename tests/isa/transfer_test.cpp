@@ -61,7 +61,7 @@ Pairs pairs_by_definition(const Program& program, const Transfer& transfer) {
 TEST(Descriptors, MoveExactlyTheWindow) {
   for (std::uint64_t seed = 0; seed < 1000; ++seed) {
     Dice dice(seed);
-    const Type type = dice.pick(all_types);
+    const base::ElementType type = dice.pick(base::machine_types);
     Program program{{{.kind = Buffer::Kind::Frame, .type = type}, {.type = type}}};
     const bool fetches = dice.percent(70);
     Transfer transfer{fetches ? Transfer::Direction::Fetch : Transfer::Direction::Drain, frame_id, buffer_id};
@@ -107,7 +107,7 @@ TEST(Descriptors, BoundsAndOverlapAreExact) {
     }
     if (std::ranges::any_of(read, strays) || std::ranges::any_of(written, strays)) expected = "dma-bounds";
 
-    Diagnostics found;
+    base::Diagnostics found;
     check_dma(program, {d}, found);
     ASSERT_EQ(found.empty() ? "" : found.front().name, expected) << "seed " << seed;
     ++seen[expected];

@@ -16,7 +16,7 @@ using Jit = WithJit;
 using Machine = std::unique_ptr<emu::Sequencer>;
 
 Machine start(const std::string& source, const emu::Settings& settings = {}) {
-  const api::Loaded loaded = api::load({.path = "test.vasm", .text = source});
+  const driver::Loaded loaded = driver::load({.path = "test.vasm", .text = source});
   if (!loaded.program) throw std::runtime_error(loaded.diagnostics.front().message);
   return std::make_unique<emu::Sequencer>(loaded.program, settings);
 }

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "driver/run.hpp"
 #include "cli/test/suite.hpp"
+#include "driver/run.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/jit/rig/fixture.hpp"
 #include "tests/jit/rig/random.hpp"
@@ -15,18 +15,18 @@ namespace {
 
 /// False if the job is one that cannot run, or that needs the reference engine.
 bool expect_engines_agree(const cli::Job& job) {
-  const api::Inputs inputs = job.read_inputs();
-  const auto program = api::load(job.request, inputs).program;
+  const driver::Inputs inputs = job.read_inputs();
+  const auto program = driver::load(job.request, inputs).program;
   if (!program) return false;
   const auto run_on = [&](emu::Engine engine) {
     emu::Settings settings = job.settings;
     settings.engine = engine;
     settings.check = false;
-    api::Run run(program, inputs, settings);
+    driver::Run run(program, inputs, settings);
     run.execute();
     return run;
   };
-  const api::Run jit = run_on(emu::Engine::Jit);
+  const driver::Run jit = run_on(emu::Engine::Jit);
   EXPECT_EQ(difference(run_on(emu::Engine::Reference).sequencer(), jit.sequencer()), "");
   EXPECT_EQ(fallback(jit.sequencer()), "");
   return true;

@@ -14,7 +14,7 @@ TEST(Range, HoldsEveryResult) {
   // A value, in a range that often ends at it.
   const auto draw = [&](int bits) {
     const auto number = [&] {
-      return isa::signed_bits(static_cast<std::int64_t>(random()), 1 + random() % bits);
+      return base::signed_bits(static_cast<std::int64_t>(random()), 1 + random() % bits);
     };
     const std::int64_t value = number();
     return std::pair(value, hull(Range::only(value), Range::only(random() % 4 == 0 ? value : number())));

@@ -42,7 +42,7 @@ Arrays lookup_job(const Case& given) {
 
 Arrays transpose_job(const Case& given) {
   const io::Array& src = given.inputs.at("src");
-  const io::Shape& shape = src.shape();
+  const base::Shape& shape = src.shape();
   return {{"dst",
            {src.type(),
             {shape[1], shape[0]},
@@ -74,9 +74,9 @@ Arrays circular_fir_job(const Case& given) {
 /// The photograph, and noise from the smallest size to the largest.
 std::vector<io::Array> small_images() {
   std::vector<io::Array> images{photograph("camera-128.png")};
-  for (const io::Shape& shape :
-       {io::Shape{1, 8}, {5, 24}, {128, 8}, {1, 128}, {33, 40}, {127, 120}, {128, 128}}) {
-    images.push_back(noise(io::ElementType::U8, shape));
+  for (const base::Shape& shape :
+       {base::Shape{1, 8}, {5, 24}, {128, 8}, {1, 128}, {33, 40}, {127, 120}, {128, 128}}) {
+    images.push_back(noise(base::ElementType::U8, shape));
   }
   return images;
 }
@@ -100,7 +100,7 @@ TEST(Basics, LookupHistogramAndTranspose) {
     for (const io::Array& src : small_images()) expect_right_and_clean(subject, {{{"src", src}}});
   }
   expect_right_and_clean(
-      lookup, {{{"src", photograph("camera-128.png")}, {"table", noise(io::ElementType::U8, {256})}}});
+      lookup, {{{"src", photograph("camera-128.png")}, {"table", noise(base::ElementType::U8, {256})}}});
 }
 
 TEST(Basics, WeightedHistogram) {
@@ -115,27 +115,27 @@ TEST(Basics, Expand) {
   const Subject subject{"basics/expand", expand_job};
   expect_goldens_right(subject);
   for (const std::int64_t length : {8, 1000, 8192}) {
-    io::Array flags = noise(io::ElementType::U8, {length});
+    io::Array flags = noise(base::ElementType::U8, {length});
     for (std::uint8_t& flag : flags.bytes()) flag &= 0x81U;
     expect_right_and_clean(subject,
-                           {{{"flags", flags}, {"packed", noise(io::ElementType::S16, {length}, 2)}}});
+                           {{{"flags", flags}, {"packed", noise(base::ElementType::S16, {length}, 2)}}});
   }
 }
 
 TEST(Basics, Interpolate) {
   const Subject subject{"basics/interpolate", interpolate_job};
   expect_goldens_right(subject);
-  const io::Array src = noise(io::ElementType::U16, {4096});
+  const io::Array src = noise(base::ElementType::U16, {4096});
   expect_right_and_clean(subject, {{{"src", src}}});
-  expect_right_and_clean(subject, {{{"src", src}, {"knots", noise(io::ElementType::S16, {17}, 2)}}});
+  expect_right_and_clean(subject, {{{"src", src}, {"knots", noise(base::ElementType::S16, {17}, 2)}}});
 }
 
 TEST(Basics, CircularFir) {
   const Subject subject{"basics/circular_fir", circular_fir_job};
   expect_goldens_right(subject);
   for (const std::int64_t order : {1, 5, 32}) {
-    const Arrays inputs{{"ring", noise(io::ElementType::S16, {512})},
-                        {"taps", noise(io::ElementType::S16, {order}, 2)}};
+    const Arrays inputs{{"ring", noise(base::ElementType::S16, {512})},
+                        {"taps", noise(base::ElementType::S16, {order}, 2)}};
     for (const std::int64_t start : {0, 505, 511}) {
       expect_right_and_clean(subject, {inputs, {{"start", start}, {"length", 528}}});
     }

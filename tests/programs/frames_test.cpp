@@ -11,7 +11,7 @@
 namespace vcop::program_tests {
 namespace {
 
-constexpr io::ElementType u8 = io::ElementType::U8;
+constexpr base::ElementType u8 = base::ElementType::U8;
 
 Subject stencil(const std::string& name, plain::Bytes (*filter)(plain::Pixels, std::size_t)) {
   return {
@@ -36,19 +36,19 @@ Arrays otsu_outputs(const Case& given, int level) {
   return outputs;
 }
 
-io::Array flat(const io::Shape& shape, std::uint8_t value) {
-  return {u8, shape, plain::Bytes(static_cast<std::size_t>(io::element_count(shape)), value)};
+io::Array flat(const base::Shape& shape, std::uint8_t value) {
+  return {u8, shape, plain::Bytes(static_cast<std::size_t>(base::element_count(shape)), value)};
 }
 
 /// Sizes around a vector, a strip and a tile, with noise; and the two flat extremes.
 std::vector<io::Array> awkward_frames(bool colour = false) {
-  const auto shaped = [colour](io::Shape shape) {
+  const auto shaped = [colour](base::Shape shape) {
     if (colour) shape.push_back(3);
     return shape;
   };
   std::vector<io::Array> frames{flat(shaped({3, 7}), 0), flat(shaped({7, 9}), 255)};
-  for (const io::Shape& shape :
-       {io::Shape{1, 1}, {2, 2}, {5, 17}, {17, 5}, {1, 4096}, {4096, 1}, {41, 384}, {81, 385}}) {
+  for (const base::Shape& shape :
+       {base::Shape{1, 1}, {2, 2}, {5, 17}, {17, 5}, {1, 4096}, {4096, 1}, {41, 384}, {81, 385}}) {
     frames.push_back(noise(u8, shaped(shape)));
   }
   return frames;

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "driver/arrays.hpp"
 #include "cli/test/suite.hpp"
+#include "driver/arrays.hpp"
 #include "tests/programs/harness.hpp"
 
 namespace vcop::program_tests {
@@ -11,11 +11,11 @@ namespace {
 Arrays arrays_for(const isa::Program& program, const std::map<std::string, cli::DataSource>& sources) {
   Arrays arrays;
   for (const auto& [name, source] : sources) {
-    const isa::Buffer& buffer = program[api::find_buffer(program, name)];
+    const isa::Buffer& buffer = program[driver::find_buffer(program, name)];
     io::Data data = source.read();
-    const io::Shape shape =
-        buffer.length ? io::Shape{static_cast<std::int64_t>(data.array.size())} : buffer.shape;
-    arrays[name] = io::fit(std::move(data), api::element_type(buffer.type), shape);
+    const base::Shape shape =
+        buffer.length ? base::Shape{static_cast<std::int64_t>(data.array.size())} : buffer.shape;
+    arrays[name] = io::fit(std::move(data), buffer.type, shape);
   }
   return arrays;
 }
@@ -28,7 +28,7 @@ void expect_goldens_right(const Subject& subject) {
   ASSERT_FALSE(cases.empty());
   for (const cli::TestCase& test : cases) {
     SCOPED_TRACE(test.file + ": " + test.name);
-    const auto program = api::load(test.job.request, test.job.read_inputs()).program;
+    const auto program = driver::load(test.job.request, test.job.read_inputs()).program;
     ASSERT_TRUE(program);
     const Arrays goldens = arrays_for(*program, test.job.expectations);
     Arrays right = subject.job({arrays_for(*program, test.job.inputs), test.job.request.arguments});

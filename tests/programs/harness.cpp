@@ -15,22 +15,22 @@ std::string path_of(const std::string& file) { return VCOP_SOURCE_DIR "/programs
 
 std::string describe(const Subject& subject, const Case& given) {
   std::string text = subject.name;
-  for (const auto& [name, array] : given.inputs) text += " " + name + io::format_shape(array.shape());
+  for (const auto& [name, array] : given.inputs) text += " " + name + base::format_shape(array.shape());
   for (const auto& [name, value] : given.arguments) text += " " + name + "=" + std::to_string(value);
   return text;
 }
 
-void expect_none(const isa::Diagnostics& diagnostics) {
-  for (const isa::Diagnostic& diagnostic : diagnostics) {
+void expect_none(const base::Diagnostics& diagnostics) {
+  for (const base::Diagnostic& diagnostic : diagnostics) {
     ADD_FAILURE() << diagnostic.message << " [" << diagnostic.name << "]";
   }
 }
 
 void expect_same_array(const std::string& name, const io::Array& actual, const io::Array& expected) {
   if (actual == expected) return;
-  ASSERT_EQ(io::format_shape(actual.shape()), io::format_shape(expected.shape())) << name;
+  ASSERT_EQ(base::format_shape(actual.shape()), base::format_shape(expected.shape())) << name;
   for (std::size_t i = 0; i < actual.size(); ++i) {
-    ASSERT_EQ(actual.get(i), expected.get(i)) << name << io::format_position(actual.shape(), i);
+    ASSERT_EQ(actual.get(i), expected.get(i)) << name << base::format_position(actual.shape(), i);
   }
 }
 
@@ -42,14 +42,14 @@ std::int64_t Case::argument(const std::string& name, std::int64_t fallback) cons
 }
 
 Outcome run_program(const std::string& name, const Case& given, const emu::Settings& settings) {
-  api::Inputs inputs;
+  driver::Inputs inputs;
   for (const auto& [buffer, array] : given.inputs) inputs[buffer].array = array;
-  const api::Loaded loaded =
-      api::load({.path = path_of(name + ".vasm"), .arguments = given.arguments}, inputs);
+  const driver::Loaded loaded =
+      driver::load({.path = path_of(name + ".vasm"), .arguments = given.arguments}, inputs);
   expect_none(loaded.diagnostics);
   if (!loaded.program) return {};
 
-  api::Run run(loaded.program, std::move(inputs), settings);
+  driver::Run run(loaded.program, std::move(inputs), settings);
   run.execute();
   expect_none(run.diagnostics());
   Outcome outcome{.totals = run.sequencer().totals()};
@@ -80,7 +80,7 @@ void expect_right_and_clean(const Subject& subject, const Case& given) {
 
 io::Array photograph(const std::string& file) { return io::read_data(path_of("images/" + file)).array; }
 
-io::Array noise(io::ElementType type, io::Shape shape, std::uint64_t seed) {
+io::Array noise(base::ElementType type, base::Shape shape, std::uint64_t seed) {
   io::Array array(type, std::move(shape));
   std::mt19937_64 random(seed);
   std::ranges::generate(array.bytes(), [&random] { return static_cast<std::uint8_t>(random()); });

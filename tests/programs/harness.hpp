@@ -52,6 +52,6 @@ void expect_goldens_right(const Subject& subject);
 /// A file of programs/images.
 io::Array photograph(const std::string& file);
 /// Seeded, and spread over the type's whole range.
-io::Array noise(io::ElementType type, io::Shape shape, std::uint64_t seed = 1);
+io::Array noise(base::ElementType type, base::Shape shape, std::uint64_t seed = 1);
 
 }  // namespace vcop::program_tests

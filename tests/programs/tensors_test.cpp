@@ -11,11 +11,11 @@
 namespace vcop::program_tests {
 namespace {
 
-constexpr io::ElementType s8 = io::ElementType::S8;
+constexpr base::ElementType s8 = base::ElementType::S8;
 
 io::Array joined(const io::Array& a, const io::Array& b, std::int64_t axis) {
-  io::Shape shape = a.shape();
-  const std::int64_t rows = io::element_count({shape.begin(), shape.begin() + axis});
+  base::Shape shape = a.shape();
+  const std::int64_t rows = base::element_count({shape.begin(), shape.begin() + axis});
   shape[axis] += b.shape()[axis];
   return {s8, shape, plain::concat(a.bytes(), b.bytes(), rows)};
 }
@@ -32,19 +32,19 @@ Arrays concat_free_job(const Case& given) {
 
 Arrays to_nhwc_job(const Case& given) {
   const io::Array& src = given.inputs.at("src");
-  const io::Shape& s = src.shape();
+  const base::Shape& s = src.shape();
   return {{"dst", {s8, {s[0], s[2], s[3], s[1]}, plain::transpose_each(src.bytes(), s[1], s[2] * s[3])}}};
 }
 
 Arrays to_nchw_job(const Case& given) {
   const io::Array& src = given.inputs.at("src");
-  const io::Shape& s = src.shape();
+  const base::Shape& s = src.shape();
   return {{"dst", {s8, {s[0], s[3], s[1], s[2]}, plain::transpose_each(src.bytes(), s[1] * s[2], s[3])}}};
 }
 
 Arrays conv_job(const Case& given) {
   const io::Array& src = given.inputs.at("src");
-  const io::Shape& s = src.shape();
+  const base::Shape& s = src.shape();
   const std::vector<std::int64_t> bias = given.inputs.at("bias").values();
   const auto shift = [&](const char* name) { return static_cast<int>(given.argument(name, 7)); };
   const plain::Bytes middle =
@@ -56,7 +56,7 @@ Arrays conv_job(const Case& given) {
 }
 
 /// [N, C, H, W], around the sizes of a vector, a band of channels and a tile.
-const std::vector<io::Shape> awkward_tensors{
+const std::vector<base::Shape> awkward_tensors{
     {1, 1, 1, 1},   {1, 64, 1, 1},  {2, 1, 5, 17},    {3, 3, 17, 5},   {1, 64, 5, 17},
     {1, 9, 31, 33}, {2, 33, 9, 61}, {1, 131, 11, 13}, {1, 1, 40, 451}, {1, 2049, 1, 2}};
 
@@ -68,7 +68,7 @@ TEST(Tensors, Concat) {
   const Subject subject{"tensors/concat", concat_job};
   expect_goldens_right(subject);
   for (std::int64_t axis = 0; axis < 4; ++axis) {
-    for (io::Shape shape : {io::Shape{1, 1, 1, 1}, {2, 64, 5, 17}, {1, 3, 300, 451}}) {
+    for (base::Shape shape : {base::Shape{1, 1, 1, 1}, {2, 64, 5, 17}, {1, 3, 300, 451}}) {
       const io::Array a = noise(s8, shape);
       shape[axis] = 2;
       expect_right_and_clean(subject, {{{"a", a}, {"b", noise(s8, shape, 2)}}, {{"axis", axis}}});
@@ -82,7 +82,7 @@ TEST(Tensors, Concat) {
 TEST(Tensors, FreeConcat) {
   const Subject subject{"tensors/concat_free", concat_free_job};
   expect_goldens_right(subject);
-  for (const io::Shape& shape : awkward_tensors) {
+  for (const base::Shape& shape : awkward_tensors) {
     expect_right_and_clean(subject, {{{"src", noise(s8, shape)}}});
   }
   expect_right(subject, {{{"src", cat_nchw()}}});
@@ -94,7 +94,7 @@ TEST(Tensors, Layouts) {
   const Subject to_nchw{"tensors/nhwc_to_nchw", to_nchw_job};
   expect_goldens_right(to_nhwc);
   expect_goldens_right(to_nchw);
-  for (const io::Shape& s : awkward_tensors) {
+  for (const base::Shape& s : awkward_tensors) {
     expect_right_and_clean(to_nhwc, {{{"src", noise(s8, s)}}});
     expect_right_and_clean(to_nchw, {{{"src", noise(s8, {s[0], s[2], s[3], s[1]})}}});
   }
@@ -109,7 +109,7 @@ TEST(Tensors, Layouts) {
 /// The shifts and the biases leave results below, inside and above the range of the ReLU.
 Case conv_case(io::Array src, std::int64_t kernels, std::int64_t shift1 = 7, std::int64_t shift2 = 8) {
   const std::int64_t channels = src.shape()[0];
-  io::Array bias = noise(io::ElementType::S32, {kernels}, 4);
+  io::Array bias = noise(base::ElementType::S32, {kernels}, 4);
   for (std::size_t k = 0; k < bias.size(); ++k) {
     bias.set(k, bias.get(k) >> std::max<std::int64_t>(25 - shift2, 0));
   }

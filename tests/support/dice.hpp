@@ -35,16 +35,16 @@ class Dice {
   }
 
   /// Within one of a power of two where some type or operand ends, or of its negative.
-  std::int64_t edge(isa::Type type) {
-    const int width = 8 * isa::size_of(type);
+  std::int64_t edge(base::ElementType type) {
+    const int width = 8 * base::size_of(type);
     const int bit = pick({0, 7, 8, 15, 16, 16, 17, 24, 30, 31, 31, 32});
     const std::int64_t power = std::int64_t{1} << (bit > width ? width - bit % 2 : bit);
     const std::int64_t near = power + between(-1, 1);
-    return isa::extend(percent(50) ? near : -near, type);
+    return base::extend(percent(50) ? near : -near, type);
   }
-  std::int64_t any(isa::Type type) { return isa::extend(static_cast<std::int64_t>(bits()), type); }
-  std::int64_t small(isa::Type type) { return between(isa::is_signed(type) ? -8 : 0, 16); }
-  std::int64_t value(isa::Type type) {
+  std::int64_t any(base::ElementType type) { return base::extend(static_cast<std::int64_t>(bits()), type); }
+  std::int64_t small(base::ElementType type) { return between(base::is_signed(type) ? -8 : 0, 16); }
+  std::int64_t value(base::ElementType type) {
     return percent(45) ? edge(type) : percent(55) ? small(type) : any(type);
   }
 

@@ -55,9 +55,9 @@ void Draft::add(const isa::Instruction& instruction, std::optional<isa::BufferId
   command_.body.insert(place, {.instruction = instruction, .buffer = buffer});
 }
 
-void Draft::add_init(isa::VReg target, isa::Type type, isa::Condition when,
+void Draft::add_init(isa::VReg target, base::ElementType type, isa::Condition when,
                      std::optional<std::int64_t> value) {
-  const bool wide = isa::size_of(type) == 4;
+  const bool wide = base::size_of(type) == 4;
   const isa::PReg source = value && !wide ? parameters_.constant(*value) : parameters_.reserve(wide ? 2 : 1);
   add(isa::Init{.type = type, .when = when, .source = source, .target = target});
   if (value && !wide) return;
@@ -123,16 +123,16 @@ Draft::Operand Draft::based(const Access& access, int slack) {
   return result;
 }
 
-Draft::Operand Draft::operand(isa::Type type, Reach reach) {
+Draft::Operand Draft::operand(base::ElementType type, Reach reach) {
   Dice& dice = shop_->dice;
   // An access close to an earlier one makes loads read what an earlier iteration stored.
   const bool close = !accesses_.empty() && dice.percent(25);
   Access access =
-      close ? dice.pick(accesses_) : Access{some_walk(isa::size_of(type)), dice.pick(scope_.data)};
+      close ? dice.pick(accesses_) : Access{some_walk(base::size_of(type)), dice.pick(scope_.data)};
   if (!close && dice.percent(15)) {
     const int grain = static_cast<int>(std::bit_ceil(static_cast<unsigned>(reach.after)));
     const bool risky = shop_->gamble();
-    const int size = reach.by_element ? isa::size_of(type) : grain;
+    const int size = reach.by_element ? base::size_of(type) : grain;
     if (risky || (access.walk.stride_bits % size == 0 && (reach.before == 0 || size == 1))) {
       const int near_end = static_cast<int>(shop_->program[scope_.ring].bytes()) - dice.between(1, 200);
       return based({access.walk, scope_.ring, risky ? near_end : near_end / size * size});
@@ -141,7 +141,7 @@ Draft::Operand Draft::operand(isa::Type type, Reach reach) {
   const int first = reach.before - access.walk.lowest;
   const int last = shop_->data_bytes() - reach.after - access.walk.highest;
   if (close) {
-    access.offset += dice.pick({0, 0, 1, 8, 8, -8, 16, 32}) * isa::size_of(type);
+    access.offset += dice.pick({0, 0, 1, 8, 8, -8, 16, 32}) * base::size_of(type);
   } else if (dice.percent(15)) {
     access.offset = dice.pick({first, last});
   } else {
@@ -153,9 +153,9 @@ Draft::Operand Draft::operand(isa::Type type, Reach reach) {
   return based(access, last - access.offset);
 }
 
-Draft::Operand Draft::stream(isa::Type type) {
+Draft::Operand Draft::stream(base::ElementType type) {
   Dice& dice = shop_->dice;
-  const int size = isa::size_of(type);
+  const int size = base::size_of(type);
   const int longest =
       std::accumulate(trips_.begin(), trips_.end(), isa::lane_count * size, std::multiplies());
   if (longest > shop_->data_bytes() || dice.percent(20)) {
@@ -167,9 +167,9 @@ Draft::Operand Draft::stream(isa::Type type) {
   return based({.buffer = dice.pick(scope_.data), .offset = offset}, slack - offset);
 }
 
-Draft::TableOperand Draft::table(isa::Type type, int tables, bool bins) {
+Draft::TableOperand Draft::table(base::ElementType type, int tables, bool bins) {
   Dice& dice = shop_->dice;
-  const int entry_bytes = tables * isa::size_of(type);
+  const int entry_bytes = tables * base::size_of(type);
   if (!bins && dice.percent(12)) return {based({add_walk({}), scope_.ring, 32 * dice.below(32)}), 30000};
   if (dice.percent(25)) {  // several tables in a plain buffer, with a generator to choose among them
     std::array<int, isa::loop_count> strides{};
@@ -202,25 +202,25 @@ isa::PReg Draft::bounded(isa::Scale scale, isa::Saturation mode, const isa::Boun
   return parameters_.constant(word.encode());
 }
 
-isa::PReg Draft::round_sat(isa::Type type) {
+isa::PReg Draft::round_sat(base::ElementType type) {
   Dice& dice = shop_->dice;
-  if (shop_->gamble()) return parameters_.constant(dice.any(isa::Type::U16));
+  if (shop_->gamble()) return parameters_.constant(dice.any(base::ElementType::U16));
   if (dice.percent(35)) return {};
   const isa::Scale scale{static_cast<isa::Rounding>(dice.below(3)), dice.below(dice.percent(75) ? 9 : 32)};
   const auto mode = static_cast<isa::Saturation>(dice.below(6));
-  const isa::Type half = isa::is_signed(type) ? isa::Type::S16 : isa::Type::U16;
-  const isa::Type bound = mode >= isa::Saturation::Symmetric32 ? isa::Type::S32 : half;
+  const base::ElementType half = base::is_signed(type) ? base::ElementType::S16 : base::ElementType::U16;
+  const base::ElementType bound = mode >= isa::Saturation::Symmetric32 ? base::ElementType::S32 : half;
   if (dice.percent(50)) {
     return bounded(scale, mode, {dice.value(half), dice.value(half), dice.value(bound), dice.value(half)});
   }
-  const isa::Type range = isa::size_of(type) <= isa::size_of(bound) ? type : bound;
+  const base::ElementType range = base::size_of(type) <= base::size_of(bound) ? type : bound;
   return bounded(scale, mode,
-                 {isa::min_of(range), isa::min_of(range), isa::max_of(range), isa::max_of(range)});
+                 {base::min_of(range), base::min_of(range), base::max_of(range), base::max_of(range)});
 }
 
 isa::PReg Draft::index_round_sat(int last) {
   Dice& dice = shop_->dice;
-  if (shop_->gamble()) return round_sat(isa::Type::U8);
+  if (shop_->gamble()) return round_sat(base::ElementType::U8);
   const isa::Scale scale{static_cast<isa::Rounding>(dice.below(3)), dice.below(6)};
   if (dice.percent(70)) return bounded(scale, isa::Saturation::FourParameter, {0, 0, last, last});
   const isa::Bounds odd{dice.between(0, last / 2), dice.between(0, last), dice.between(last / 2, last),
@@ -243,7 +243,7 @@ void Draft::patch(const Draft& victim) {
     return isa::stage_of(s.instruction) == isa::Stage::Store;
   };
   if (parameters_.room() < 5 || std::ranges::count_if(command_.body, is_store) == isa::max_stores) return;
-  isa::Store store{.type = isa::Type::U16,
+  isa::Store store{.type = base::ElementType::U16,
                    .distribution = isa::StoreDistribution::OnePt,
                    .when = dice.pick({isa::Condition::Always, isa::Condition::LastI234}),
                    .source = isa::VReg(dice.below(4)),

@@ -40,15 +40,15 @@ class Draft {
   /// Keeps the body in stage order.
   void add(const isa::Instruction& instruction, std::optional<isa::BufferId> buffer = std::nullopt);
   /// A VINIT from a parameter, whose value is random unless given.
-  void add_init(isa::VReg target, isa::Type type, isa::Condition when,
+  void add_init(isa::VReg target, base::ElementType type, isa::Condition when,
                 std::optional<std::int64_t> value = {});
 
-  Operand operand(isa::Type type, Reach reach);
+  Operand operand(base::ElementType type, Reach reach);
   /// For COLLAT and EXP.
-  Operand stream(isa::Type type);
-  TableOperand table(isa::Type type, int tables, bool bins);
+  Operand stream(base::ElementType type);
+  TableOperand table(base::ElementType type, int tables, bool bins);
 
-  isa::PReg round_sat(isa::Type type);
+  isa::PReg round_sat(base::ElementType type);
   /// One that keeps an index between 0 and `last`.
   isa::PReg index_round_sat(int last);
   isa::PReg scale();

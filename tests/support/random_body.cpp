@@ -53,18 +53,18 @@ isa::Condition condition(Dice& dice, bool (*suits)(isa::Condition)) {
   }
 }
 
-void add_load(Draft& draft, isa::Type type, isa::LoadDistribution distribution, isa::VReg target) {
+void add_load(Draft& draft, base::ElementType type, isa::LoadDistribution distribution, isa::VReg target) {
   isa::PReg pattern;
   if (distribution == isa::LoadDistribution::Cust) {
     pattern = draft.parameters().reserve(2);
-    draft.parameters().set_pair(pattern, draft.shop().dice.any(isa::Type::U32));
+    draft.parameters().set_pair(pattern, draft.shop().dice.any(base::ElementType::U32));
   }
-  const Draft::Operand from = draft.operand(type, {elements(distribution) * isa::size_of(type)});
+  const Draft::Operand from = draft.operand(type, {elements(distribution) * base::size_of(type)});
   draft.add(isa::Load{type, distribution, from.base, from.agen, target, pattern}, from.buffer);
 }
 
 /// One of the loads that lookups and histograms allow.
-void add_plain_load(Draft& draft, isa::Type type, isa::VReg target) {
+void add_plain_load(Draft& draft, base::ElementType type, isa::VReg target) {
   using enum isa::LoadDistribution;
   add_load(draft, type, draft.shop().dice.pick({Npt, Npt, Npt, OnePt, Ds2, Us2}), target);
 }
@@ -75,7 +75,7 @@ void add_store(Draft& draft, isa::Store store) {
   const Draft::Operand to =
       store.distribution == isa::StoreDistribution::Collat
           ? draft.stream(store.type)
-          : draft.operand(store.type, reach_of(store.distribution, isa::size_of(store.type)));
+          : draft.operand(store.type, reach_of(store.distribution, base::size_of(store.type)));
   store.base = to.base;
   store.agen = to.agen;
   store.round_sat = draft.round_sat(store.type);
@@ -124,11 +124,11 @@ class CompWriter {
     scatters_ = true;
     if (dice_.percent(50)) {
       scatter_mask_ = keep();
-      draft_.add_init(*scatter_mask_, isa::Type::U16, isa::Condition::Once,
+      draft_.add_init(*scatter_mask_, base::ElementType::U16, isa::Condition::Once,
                       dice_.pick({0xFF, 0xFC, 0x1C, 0xE0}));
       return;
     }
-    add_plain_load(draft_, dice_.pick({isa::Type::S8, isa::Type::U8}), isa::scatter_register);
+    add_plain_load(draft_, dice_.pick({base::ElementType::S8, base::ElementType::U8}), isa::scatter_register);
     filled_ |= isa::set_of(isa::scatter_register);
     kept_ |= isa::set_of(isa::scatter_register);
   }
@@ -136,10 +136,10 @@ class CompWriter {
   /// A loop counter is 0 at first, so the exit comes part of the way through.
   void prepare_exit() {
     exit_flag_ = keep();
-    count_into(*exit_flag_, isa::Type::U16, isa::Condition::Always);
+    count_into(*exit_flag_, base::ElementType::U16, isa::Condition::Always);
   }
 
-  void count_into(isa::VReg target, isa::Type type, isa::Condition when) {
+  void count_into(isa::VReg target, base::ElementType type, isa::Condition when) {
     draft_.add(isa::Init{type, when, isa::PReg(isa::first_counter_parameter + dice_.below(isa::loop_count)),
                          target});
   }
@@ -147,7 +147,7 @@ class CompWriter {
   void init() {
     const isa::VReg target = among(~filled_ & (dice_.percent(70) ? 0xAAAA | 0x5000 : every_register));
     filled_ |= isa::set_of(target);
-    const isa::Type type = isa::all_types[dice_.between(2, shop_.is_narrow() ? 3 : 5)];
+    const base::ElementType type = base::machine_types[dice_.between(2, shop_.is_narrow() ? 3 : 5)];
     const isa::Condition when = condition(dice_, isa::suits_init);
     dice_.percent(15) ? count_into(target, type, when) : draft_.add_init(target, type, when);
   }
@@ -169,7 +169,8 @@ class CompWriter {
     if ((~filled_ & ~even_registers & 0xFFF0) == 0) return;
     const isa::VReg value = source();
     const isa::VReg shift = keep();
-    draft_.add_init(shift, isa::Type::S16, isa::Condition::Once, dice_.pick({1, 2, 3, 7, 8, 8, 9, 17, 24}));
+    draft_.add_init(shift, base::ElementType::S16, isa::Condition::Once,
+                    dice_.pick({1, 2, 3, 7, 8, 8, 9, 17, 24}));
     operate(isa::Opcode::Shf, {value, shift, among(~kept_)});
   }
 
@@ -244,7 +245,7 @@ isa::PReg load_indices(Draft& draft, int last) {
     add_plain_load(draft, draft.shop().type(), isa::index_register);
     return draft.index_round_sat(last);
   }
-  add_plain_load(draft, isa::Type::U8, isa::index_register);
+  add_plain_load(draft, base::ElementType::U8, isa::index_register);
   int shift = 0;
   while (255 >> shift > last) ++shift;
   return draft.parameters().constant(shift == 0 ? 0 : isa::Scale{isa::Rounding::Truncate, shift}.encode());
@@ -252,7 +253,7 @@ isa::PReg load_indices(Draft& draft, int last) {
 
 void write_lookup(Draft& draft) {
   Dice& dice = draft.shop().dice;
-  const isa::Type type = draft.shop().type();
+  const base::ElementType type = draft.shop().type();
   isa::Store store{
       .distribution = dice.percent(75) ? isa::StoreDistribution::Npt : isa::StoreDistribution::Skip,
       .source = isa::table_register};
@@ -274,24 +275,24 @@ void write_lookup(Draft& draft) {
 
 void write_histogram(Draft& draft) {
   Dice& dice = draft.shop().dice;
-  const int type_number = dice.below(isa::all_types.size());
-  const isa::Type type = isa::all_types[type_number];
+  const int type_number = dice.below(base::machine_types.size());
+  const base::ElementType type = base::machine_types[type_number];
   const auto tables = static_cast<std::uint8_t>(1 << dice.below(4));
   const Draft::TableOperand bins = draft.table(type, tables, true);
   const isa::PReg round_sat = load_indices(draft, bins.length - 1);
   if (dice.percent(40)) {  // a weight has the bins' signedness, and is no wider
-    add_plain_load(draft, isa::all_types[type_number - 2 * dice.below(type_number / 2 + 1)],
+    add_plain_load(draft, base::machine_types[type_number - 2 * dice.below(type_number / 2 + 1)],
                    isa::weight_register);
   } else if (dice.percent(50)) {
-    draft.add_init(isa::weight_register, isa::Type::S16, isa::Condition::Once, 1);
+    draft.add_init(isa::weight_register, base::ElementType::S16, isa::Condition::Once, 1);
   } else {
     const isa::Condition when = condition(dice, isa::suits_init);
-    draft.add_init(isa::weight_register, isa::all_types[dice.between(2, 5)], when);
+    draft.add_init(isa::weight_register, base::machine_types[dice.between(2, 5)], when);
   }
   draft.add(isa::HistLoad{type, tables, bins.base, bins.agen, round_sat}, bins.buffer);
   draft.add(
       isa::Operation{isa::Opcode::Add, {isa::table_register, isa::weight_register, isa::table_register}});
-  draft.add(isa::HistStore{dice.percent(70) ? type : isa::all_types[type_number & ~1], tables, bins.base,
+  draft.add(isa::HistStore{dice.percent(70) ? type : base::machine_types[type_number & ~1], tables, bins.base,
                            bins.agen},
             bins.buffer);
 }

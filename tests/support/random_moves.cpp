@@ -11,7 +11,7 @@ using Direction = isa::Transfer::Direction;
 
 /// A filled frame of the buffer's type and rank, and of roughly its size.
 isa::BufferId frame_for(Workshop& shop, isa::BufferId buffer) {
-  isa::Shape shape = shop.program[buffer].shape;
+  base::Shape shape = shop.program[buffer].shape;
   for (std::int64_t& size : shape) size = shop.dice.between(1, size + size / 2 + 1);
   const isa::BufferId frame = shop.filled(shop.add_frame(shop.program[buffer].type, shape));
   return shop.dice.percent(15) ? shop.add_view(frame) : frame;
@@ -67,7 +67,7 @@ isa::Transfer stacking_drain(Workshop& shop, const isa::TileBlock& block, isa::B
   if (shop.dice.percent(70)) shrink(drain.window, shop.dice);
   const auto first = static_cast<std::uint32_t>(isa::max_rank - shop.program[buffer].shape.size());
   const std::int64_t step = drain.window.shape[first];
-  isa::Shape shape(drain.window.shape.begin() + first, drain.window.shape.end());
+  base::Shape shape(drain.window.shape.begin() + first, drain.window.shape.end());
   shape[0] = step * static_cast<std::int64_t>(block.tile_count()) - shop.dice.below(step);
   drain.frame = shop.add_frame(shop.program[buffer].type, shape);
   tabulate(drain, first, block, [&](std::size_t tile) { return static_cast<std::int64_t>(tile) * step; });
@@ -100,7 +100,7 @@ isa::Transfer random_transfer(Workshop& shop, isa::BufferId buffer) {
   const Direction direction = shop.dice.pick({Direction::Fetch, Direction::Drain});
   isa::Transfer transfer = whole(shop, direction, frame_for(shop, buffer), buffer);
   if (shop.dice.percent(60)) shrink(transfer.window, shop.dice);
-  const isa::Shape& frame = shop.program[transfer.frame].shape;
+  const base::Shape& frame = shop.program[transfer.frame].shape;
   for (std::size_t n = 0; n < frame.size(); ++n) {
     const std::size_t d = isa::max_rank - frame.size() + n;
     transfer.window.origin[d] = shop.dice.between(-transfer.window.shape[d] / 2, frame[n] / 2 + 1);
@@ -110,8 +110,8 @@ isa::Transfer random_transfer(Workshop& shop, isa::BufferId buffer) {
 
 void add_random_dma(Workshop& shop, isa::BufferId buffer) {
   Dice& dice = shop.dice;
-  const isa::Type type = shop.program[buffer].type;
-  const int size = isa::size_of(type);
+  const base::ElementType type = shop.program[buffer].type;
+  const int size = base::size_of(type);
   const isa::BufferId frame = shop.filled(shop.add_frame(type, {shop.data_bytes() / size}));
   isa::Descriptor rows{.length = size * dice.between(1, 12),
                        .counts = {dice.between(1, 5), dice.between(1, 3)}};

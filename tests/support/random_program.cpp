@@ -50,7 +50,7 @@ class ProgramWriter {
   std::vector<isa::Step>& steps() { return shop_.program.steps; }
 
   isa::BufferId add_data(isa::Region where) {
-    const isa::Type type = shop_.type();
+    const base::ElementType type = shop_.type();
     return shop_.add_data(where, type, dice_.between(1, isa::max_rank));
   }
 

@@ -9,7 +9,7 @@ namespace {
 
 enum class Character : std::uint8_t { Uniform, Edges, Small, Sparse, Mixed };
 
-std::int64_t element_of(Character character, isa::Type type, Dice& dice) {
+std::int64_t element_of(Character character, base::ElementType type, Dice& dice) {
   switch (character) {
     case Character::Uniform: return dice.any(type);
     case Character::Edges: return dice.edge(type);
@@ -53,8 +53,8 @@ isa::BufferId Workshop::place(std::string_view stem, isa::Buffer buffer, isa::Re
   return add(stem, std::move(buffer));
 }
 
-isa::BufferId Workshop::add_data(isa::Region where, isa::Type element, int rank) {
-  isa::Shape shape(rank, data_bytes() / isa::size_of(element));
+isa::BufferId Workshop::add_data(isa::Region where, base::ElementType element, int rank) {
+  base::Shape shape(rank, data_bytes() / base::size_of(element));
   for (int d = 0; d + 1 < rank; ++d) {
     shape[d] = rank == 2 ? dice.pick({4, 8, 16}) : dice.pick({1, 2, 4});
     shape.back() /= shape[d];
@@ -63,21 +63,21 @@ isa::BufferId Workshop::add_data(isa::Region where, isa::Type element, int rank)
 }
 
 isa::BufferId Workshop::add_ring(isa::Region where) {
-  const isa::Type element = type();
+  const base::ElementType element = type();
   const int bytes = dice.percent(85) ? 1024 : 2048;
-  return place("ring", {.type = element, .shape = {bytes / isa::size_of(element)}, .circular = true}, where);
+  return place("ring", {.type = element, .shape = {bytes / base::size_of(element)}, .circular = true}, where);
 }
 
-isa::BufferId Workshop::add_tables(isa::Region where, isa::Type element, int tables, int length) {
+isa::BufferId Workshop::add_tables(isa::Region where, base::ElementType element, int tables, int length) {
   return place("table", {.type = element, .shape = {length}, .tables = tables}, where);
 }
 
-isa::BufferId Workshop::add_frame(isa::Type element, const isa::Shape& shape) {
+isa::BufferId Workshop::add_frame(base::ElementType element, const base::Shape& shape) {
   return add("frame", {.kind = isa::Buffer::Kind::Frame, .type = element, .shape = shape, .output = true});
 }
 
 isa::BufferId Workshop::add_view(isa::BufferId frame) {
-  isa::Shape shape = program[frame].shape;
+  base::Shape shape = program[frame].shape;
   std::ranges::reverse(shape);
   return add("view",
              {.kind = isa::Buffer::Kind::View, .type = program[frame].type, .shape = shape, .frame = frame});
@@ -86,7 +86,7 @@ isa::BufferId Workshop::add_view(isa::BufferId frame) {
 isa::BufferId Workshop::filled(isa::BufferId id) {
   isa::Buffer& buffer = program.buffers[static_cast<std::size_t>(id)];
   const auto character = static_cast<Character>(dice.below(5));
-  const int size = isa::size_of(buffer.type);
+  const int size = base::size_of(buffer.type);
   buffer.contents.resize(buffer.element_count() * size);
   for (auto byte = buffer.contents.begin(); byte != buffer.contents.end();) {
     const std::int64_t value = element_of(character, buffer.type, dice);

@@ -31,17 +31,17 @@ class Workshop {
   bool gamble() { return reckless_ && dice.percent(8); }
   /// A narrow program keeps to 8 and 16 bits, as most real kernels do.
   bool is_narrow() const { return narrow_; }
-  isa::Type type() { return isa::all_types[dice.below(narrow_ ? 4 : 6)]; }
+  base::ElementType type() { return base::machine_types[dice.below(narrow_ ? 4 : 6)]; }
   /// The size of every data buffer: a power of two.
   int data_bytes() const { return options.max_iterations > 64 ? 2048 : 1024; }
 
   /// Any memory with room for a buffer.
   isa::Region region();
   /// Without contents, and of a random shape of that rank.
-  isa::BufferId add_data(isa::Region where, isa::Type element, int rank);
+  isa::BufferId add_data(isa::Region where, base::ElementType element, int rank);
   isa::BufferId add_ring(isa::Region where);
-  isa::BufferId add_tables(isa::Region where, isa::Type element, int tables, int length);
-  isa::BufferId add_frame(isa::Type element, const isa::Shape& shape);
+  isa::BufferId add_tables(isa::Region where, base::ElementType element, int tables, int length);
+  isa::BufferId add_frame(base::ElementType element, const base::Shape& shape);
   isa::BufferId add_view(isa::BufferId frame);
   /// Gives a buffer initial contents of some random character.
   isa::BufferId filled(isa::BufferId id);
@@ -49,7 +49,7 @@ class Workshop {
   /// Where the assembler would put the first parameter block.
   isa::Address first_block() const { return next_[0]; }
   /// A line of its own.
-  isa::Span span() { return {.line = ++lines_}; }
+  base::Span span() { return {.line = ++lines_}; }
   int line_count() const { return lines_; }
 
  private:

@@ -10,14 +10,15 @@
 #include <gtest/gtest.h>
 
 #include "base/text.hpp"
+#include "io/input.hpp"
 #include "isa/print/disassemble.hpp"
 #include "tests/timing/runs.hpp"
 
-namespace vcop::api {
+namespace vcop::profile {
 namespace {
 
 /// As a user would: retypes the lines in the file, and adds the arguments to the command.
-Request follow(const Change& change, Request request) {
+driver::Request follow(const Change& change, driver::Request request) {
   std::istringstream lines(*request.text);
   request.text->clear();
   int number = 1;
@@ -41,7 +42,7 @@ std::string marked_lines(const std::string& source) {
 }
 
 /// Follows each piece of advice, and returns their titles.
-std::string follow_all(const Request& request) {
+std::string follow_all(const driver::Request& request) {
   const auto program = test_support::assembled(request);
   const auto start = std::make_unique<emu::Sequencer>(program, emu::Settings{});
   const auto run = test_support::ran(program);
@@ -59,7 +60,7 @@ std::string follow_all(const Request& request) {
 TEST(Advice, GivesTheCyclesThatItPromises) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(VCOP_SOURCE_DIR "/tests/timing/advice")) {
-    const Request request{.path = entry.path(), .text = io::read_text(entry.path(), 1 << 16)};
+    const driver::Request request{.path = entry.path(), .text = io::read_text(entry.path(), 1 << 16)};
     EXPECT_EQ(follow_all(request), marked_lines(*request.text)) << request.path;
     ++files;
   }
@@ -77,4 +78,4 @@ TEST(Advice, KeepsItsPromisesOnRandomPrograms) {
 }
 
 }  // namespace
-}  // namespace vcop::api
+}  // namespace vcop::profile

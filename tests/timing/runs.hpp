@@ -13,8 +13,8 @@ namespace vcop::test_support {
 
 using ProgramPointer = std::shared_ptr<const isa::Program>;
 
-inline ProgramPointer assembled(const api::Request& request) {
-  const api::Loaded loaded = api::load(request);
+inline ProgramPointer assembled(const driver::Request& request) {
+  const driver::Loaded loaded = driver::load(request);
   if (!loaded.program) throw std::runtime_error(loaded.diagnostics.front().message + " in\n" + *request.text);
   return loaded.program;
 }

@@ -12,7 +12,7 @@
 
 namespace vcop {
 
-namespace api {
+namespace driver {
 class Run;
 }
 
@@ -63,7 +63,7 @@ class Result {
   friend class Program;
   Result() = default;
 
-  std::shared_ptr<const api::Run> run_;
+  std::shared_ptr<const driver::Run> run_;
   std::vector<Diagnostic> diagnostics_;
 };
 

@@ -145,9 +145,9 @@ Vec as_signed(Vec a, int bits) {
   return a.builder->make(Op::SignExtend, Range::of_bits(bits), {a}, bits);
 }
 
-Vec as_type(Vec a, isa::Type type) {
-  const int bits = 8 * isa::size_of(type);
-  return isa::is_signed(type) ? as_signed(a, bits) : as_unsigned(a, bits);
+Vec as_type(Vec a, base::ElementType type) {
+  const int bits = 8 * base::size_of(type);
+  return base::is_signed(type) ? as_signed(a, bits) : as_unsigned(a, bits);
 }
 
 Vec equal(Vec a, Vec b) {

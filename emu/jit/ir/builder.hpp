@@ -95,7 +95,7 @@ Vec abs(Vec a);
 /// The low `bits` bits, read as signed or as unsigned.
 Vec as_signed(Vec a, int bits);
 inline Vec as_unsigned(Vec a, int bits) { return a & ((std::int64_t{1} << bits) - 1); }
-Vec as_type(Vec a, isa::Type type);
+Vec as_type(Vec a, base::ElementType type);
 
 /// These give masks.
 Vec equal(Vec a, Vec b);

@@ -80,7 +80,7 @@ using LoopSet = std::uint8_t;
 /// Which memory a node touches.
 struct Target {
   std::uint8_t site = 0;
-  isa::Type type = isa::Type::S32;
+  base::ElementType type = base::ElementType::S32;
   std::uint8_t lanes = isa::lane_count;  ///< how many take part, from lane 0
   bool absolute = false;                 ///< offsets are addresses, and do not count from the Start
   bool marks = true;                     ///< a write sets the marks too; a Gather reads them instead

@@ -16,7 +16,7 @@ struct Range {
   std::int64_t hi = 0;
 
   static constexpr Range only(std::int64_t value) { return {value, value}; }
-  static constexpr Range of(isa::Type type) { return {isa::min_of(type), isa::max_of(type)}; }
+  static constexpr Range of(base::ElementType type) { return {base::min_of(type), base::max_of(type)}; }
   /// What `bits` bits hold, read as signed.
   static constexpr Range of_bits(int bits) {
     const std::int64_t hi = std::numeric_limits<std::int64_t>::max() >> (64 - bits);

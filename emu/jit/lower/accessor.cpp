@@ -38,7 +38,7 @@ bool Accessor::proves(Range reach) const {
   return proven;
 }
 
-Target Accessor::target(isa::Type type, int lanes) const {
+Target Accessor::target(base::ElementType type, int lanes) const {
   return {.site = static_cast<std::uint8_t>(number_),
           .type = type,
           .lanes = static_cast<std::uint8_t>(lanes),
@@ -146,7 +146,7 @@ void Accessor::tap(const Elements& elements) const {
 }
 
 Vec Accessor::gather(const Elements& elements, bool marks) const {
-  Target from = target(isa::Type::S32);
+  Target from = target(base::ElementType::S32);
   from.absolute = needs_addresses(elements);
   from.marks = marks;
   const Vec offsets = host_offsets(elements, from.absolute);

@@ -46,7 +46,7 @@ class Accessor {
   Vec window_first() const;
   Vec window_end() const;
 
-  Target target(isa::Type type, int lanes = isa::lane_count) const;
+  Target target(base::ElementType type, int lanes = isa::lane_count) const;
   /// The 32 bits at each element, or at its marks; 0 where it is not enabled.
   Vec gather(const Elements& elements, bool marks = false) const;
   /// Op::Scatter or Op::Increment, for the first `lanes`.

@@ -40,7 +40,7 @@ Vec binary_log(Vec a) {
   const Vec top = min(max(top_bit(x), a.like(17)), a.like(31));
   const Vec fraction = (x & ((a.like(1) << top) - 1)) << 28 >> top;
   const Vec result = select(greater(x, 0x1FFFF), ((top - 16) << 28) + fraction, x << 11);
-  return a.builder->assume(result, Range::of(isa::Type::U32));
+  return a.builder->assume(result, Range::of(base::ElementType::U32));
 }
 
 Vec spread_bits(Vec a) {

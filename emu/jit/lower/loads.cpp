@@ -11,7 +11,7 @@ class Loader {
   /// Lane k gets the element that nibble k of `pattern` names. It reads nothing before the lowest of them,
   /// where there may be no memory.
   Vec pick(std::uint32_t pattern) const {
-    const int size = isa::size_of(type_);
+    const int size = base::size_of(type_);
     const int skipped = static_cast<int>(from_.span().lo);
     pattern -= 0x11111111U * (skipped / size);
     const Vec first = vector(type_, skipped);
@@ -22,35 +22,38 @@ class Loader {
 
   /// m[2k] and m[2k + 1]. Two small elements come as one of twice the size, which spares the permutes.
   std::pair<Vec, Vec> alternate() const {
-    const int bits = 8 * isa::size_of(type_);
+    const int bits = 8 * base::size_of(type_);
     if (bits == 32) return {pick(0xECA86420), pick(0xFDB97531)};
-    const isa::Type twice = bits == 16              ? isa::Type::S32
-                            : isa::is_signed(type_) ? isa::Type::S16
-                                                    : isa::Type::U16;
+    const base::ElementType twice = bits == 16               ? base::ElementType::S32
+                                    : base::is_signed(type_) ? base::ElementType::S16
+                                                             : base::ElementType::U16;
     const Vec both = vector(twice, 0);
     return {as_type(both, type_), as_type(both >> bits, type_)};
   }
 
   Vec first() const {
-    return extended(pass_.build.make(Op::Replicate, Range::of_bits(32), {}, 0, from_.target(isa::Type::S32)));
+    return extended(
+        pass_.build.make(Op::Replicate, Range::of_bits(32), {}, 0, from_.target(base::ElementType::S32)));
   }
 
   Vec bits() const {
     const Vec set = nonzero(first() & pass_.build.literal([](int k) { return 1 << k; }));
-    return isa::is_signed(type_) ? set : set & 1;
+    return base::is_signed(type_) ? set : set & 1;
   }
 
  private:
   /// Words are loaded as signed, and so fit narrow lanes while they move about.
-  static isa::Type held(isa::Type type) { return type == isa::Type::U32 ? isa::Type::S32 : type; }
+  static base::ElementType held(base::ElementType type) {
+    return type == base::ElementType::U32 ? base::ElementType::S32 : type;
+  }
   Vec extended(Vec value) const { return as_type(value, type_); }
-  Vec vector(isa::Type type, int offset) const {
+  Vec vector(base::ElementType type, int offset) const {
     return pass_.build.make(Op::Load, Range::of(held(type)), {}, offset, from_.target(held(type)));
   }
 
   Pass& pass_;
   const Accessor& from_;
-  isa::Type type_;
+  base::ElementType type_;
 };
 
 }  // namespace

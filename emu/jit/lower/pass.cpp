@@ -16,12 +16,13 @@ Limits limits_of(Pass& pass, isa::RoundSat word, bool is_signed) {
   using enum isa::Saturation;
   const auto bound = [&](int n) {
     return pass.parameter(isa::PReg(word.first_bound.number + n),
-                          is_signed ? isa::Type::S16 : isa::Type::U16);
+                          is_signed ? base::ElementType::S16 : base::ElementType::U16);
   };
   if (word.saturation == FourParameter) return {bound(2), bound(3), bound(0), bound(1)};
   const bool is_pair = word.saturation == Symmetric32 || word.saturation == Asymmetric32;
   const Vec hi =
-      is_pair ? pass.parameter(word.first_bound, is_signed ? isa::Type::S32 : isa::Type::U32) : bound(0);
+      is_pair ? pass.parameter(word.first_bound, is_signed ? base::ElementType::S32 : base::ElementType::U32)
+              : bound(0);
   const bool is_symmetric = word.saturation == Symmetric || word.saturation == Symmetric32;
   const Vec lo = !is_signed ? hi.like(0) : is_symmetric ? -hi : ~hi;
   return {lo, lo, hi, hi};
@@ -62,17 +63,17 @@ Range Pass::assume(Fact fact) {
   return job.facts[fact.index];
 }
 
-Vec Pass::parameter(isa::PReg p, isa::Type type) {
+Vec Pass::parameter(isa::PReg p, base::ElementType type) {
   const Range low = assume(Fact::of(p));
   const Range unsigned_low =
       low.is_natural() || low.is_constant() ? low & Range::only(0xFFFF) : Range{0, 0xFFFF};
   const std::int64_t offset = offsetof(Frame, parameters) + 2 * p.number;
-  if (isa::size_of(type) == 4) {
+  if (base::size_of(type) == 4) {
     const Range pair = (assume(Fact::of(p.next())) << Range::only(16)) + unsigned_low;
     return as_type(build.make(Op::Field, pair, {}, offset), type);
   }
   const Vec half = as_type(build.make(Op::Field, Range::of_bits(32), {}, offset), type);
-  return build.assume(half, isa::is_signed(type) ? low : unsigned_low);
+  return build.assume(half, base::is_signed(type) ? low : unsigned_low);
 }
 
 Vec Pass::counter(int loop) {
@@ -101,7 +102,8 @@ Vec Pass::holds(isa::Condition when) {
   Vec mask = build.constant(deciding ? -1 : 0);
   for (int loop = 0; deciding && loop < isa::loop_count; ++loop) {
     if ((*deciding >> loop & 1) == 0) continue;
-    const Vec last = build.make(Op::Field, Range::of(isa::Type::U16), {}, offsetof(Frame, last) + 4 * loop);
+    const Vec last =
+        build.make(Op::Field, Range::of(base::ElementType::U16), {}, offsetof(Frame, last) + 4 * loop);
     mask = mask & equal(counter(loop), isa::suits_init(when) ? build.constant(0) : last);
   }
   return mask;
@@ -139,11 +141,11 @@ bool is_sound(const Pass& pass, isa::PReg p) {
   return isa::RoundSat::decode(pass.job.shape.words[p]).problem().empty();
 }
 
-Vec conditioned(Pass& pass, Vec value, isa::PReg p, isa::Type type) {
+Vec conditioned(Pass& pass, Vec value, isa::PReg p, base::ElementType type) {
   const isa::RoundSat word = isa::RoundSat::decode(pass.job.shape.words[p]);
   value = scaled(value, word.scale);
   if (word.saturation == isa::Saturation::None) return value;
-  return saturate(value, limits_of(pass, word, isa::is_signed(type)));
+  return saturate(value, limits_of(pass, word, base::is_signed(type)));
 }
 
 }  // namespace vcop::emu::jit

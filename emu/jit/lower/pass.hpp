@@ -32,7 +32,7 @@ class Pass {
   isa::VRegSet written() const { return written_; }
 
   Range assume(Fact fact);
-  Vec parameter(isa::PReg p, isa::Type type);
+  Vec parameter(isa::PReg p, base::ElementType type);
   Vec counter(int loop);
   /// The loops that remain loops.
   LoopSet loops() const;
@@ -76,6 +76,6 @@ Vec scaled(Vec value, isa::Scale scale);
 /// Whether the RND_SAT word in `p` is not a bad parameter.
 bool is_sound(const Pass& pass, isa::PReg p);
 /// Rounds and saturates by a sound word.
-Vec conditioned(Pass& pass, Vec value, isa::PReg p, isa::Type type);
+Vec conditioned(Pass& pass, Vec value, isa::PReg p, base::ElementType type);
 
 }  // namespace vcop::emu::jit

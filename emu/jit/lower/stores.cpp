@@ -9,7 +9,7 @@ namespace {
 /// A value that Op::Store or Op::Append, which clamp to `type`, write as the low bits of the original.
 struct Packable {
   Vec value;
-  isa::Type type;
+  base::ElementType type;
 };
 
 /// Drops a minimum or a maximum with `limit`, if that leaves 32 bits.
@@ -19,11 +19,12 @@ Vec without(Vec value, Op op, std::int64_t limit) {
 }
 
 Packable packable(Vec value, int size) {
-  if (size == 4) return {value, isa::Type::S32};
-  const isa::Type as_natural = size == 1 ? isa::Type::U8 : isa::Type::U16;
-  for (const isa::Type type : {as_natural, size == 1 ? isa::Type::S8 : isa::Type::S16}) {
+  if (size == 4) return {value, base::ElementType::S32};
+  const base::ElementType as_natural = size == 1 ? base::ElementType::U8 : base::ElementType::U16;
+  for (const base::ElementType type :
+       {as_natural, size == 1 ? base::ElementType::S8 : base::ElementType::S16}) {
     if (!Range::of(type).contains(value.range())) continue;
-    return {without(without(value, Op::Min, isa::max_of(type)), Op::Max, isa::min_of(type)), type};
+    return {without(without(value, Op::Min, base::max_of(type)), Op::Max, base::min_of(type)), type};
   }
   return {as_type(value, as_natural), as_natural};
 }
@@ -34,7 +35,7 @@ class Storer {
       : pass_(pass),
         store_(store),
         to_(pass, site),
-        size_(isa::size_of(store.type)),
+        size_(base::size_of(store.type)),
         lanes_(stored_lanes(pass.job.command)) {}
 
   bool can_only_fault() const {

@@ -71,7 +71,7 @@ void merge_bytes(const Emission& e, const Mem& target, const Operand& value, con
 
 void store_elements(const Emission& e) {
   const int bytes = e.element_size() * e.node.target.lanes;
-  const Ymm value = pack(e, e.reg(0), isa::is_signed(e.node.target.type));
+  const Ymm value = pack(e, e.reg(0), base::is_signed(e.node.target.type));
   const Mem target = e.output.address(e.node.target).cloneAdjusted(e.node.number);
   if (!e.has_input(1)) {
     write_bytes(e, target, value, bytes);
@@ -86,7 +86,7 @@ void store_elements(const Emission& e) {
 
 /// The elements of the enabled lanes, side by side.
 Ymm compact(const Emission& e) {
-  const bool is_signed = isa::is_signed(e.node.target.type);
+  const bool is_signed = base::is_signed(e.node.target.type);
   e.mask_bits(1, host::edx);
   const Ymm lanes = e.reg(0);
   const Ymm order = e.vectors.temporary();

@@ -40,7 +40,7 @@ class ScalarLanes {
   }
   /// Lane k, cut to an element. It may use rdx.
   Operand as_element(int k) const {
-    if (known_) return asmjit::Imm(isa::signed_bits((*known_)[k], 8 * e_.element_size()));
+    if (known_) return asmjit::Imm(base::signed_bits((*known_)[k], 8 * e_.element_size()));
     e_.as.mov(host::edx, copy_.cloneAdjusted(4 * k));
     return low_bytes(host::edx, e_.element_size());
   }
@@ -94,21 +94,21 @@ std::optional<ByteIndices> find_byte_indices(const Graph& graph, const Node& off
   const std::optional<isa::Lanes> columns = known_lanes(graph, graph[offsets.inputs[1]]);
   if (!columns || lines.op != Op::ShiftLeft || graph[lines.inputs[1]].op != Op::Constant) return std::nullopt;
   const Node& load = graph[lines.inputs[0]];
-  if (load.op != Op::Load || load.target.type != isa::Type::U8) return std::nullopt;
+  if (load.op != Op::Load || load.target.type != base::ElementType::U8) return std::nullopt;
   return ByteIndices{load, static_cast<int>(graph[lines.inputs[1]].number), *columns};
 }
 
 /// `bin(k)` gives lane k's element, from rax.
 template <class Bin>
 void increment_each(const Emission& e, const Bin& bin) {
-  const isa::Type type = e.node.target.type;
-  const auto full = static_cast<std::int32_t>(isa::signed_bits(isa::max_of(type), 8 * e.element_size()));
+  const base::ElementType type = e.node.target.type;
+  const auto full = static_cast<std::int32_t>(base::signed_bits(base::max_of(type), 8 * e.element_size()));
   const ScalarLanes weights(e, 1);
   e.output.load_origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
     const Detour saturate{e.as.newLabel(), e.as.newLabel(), bin(k), full};
     e.as.emit(inst::kIdAdd, saturate.target, weights.as_element(k));
-    e.as.emit(isa::is_signed(type) ? inst::kIdJo : inst::kIdJc, saturate.from);
+    e.as.emit(base::is_signed(type) ? inst::kIdJo : inst::kIdJc, saturate.from);
     e.as.bind(saturate.back);
     set_marks(e, saturate.target, e.element_size());
     e.output.detours.push_back(saturate);

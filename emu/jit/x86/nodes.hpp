@@ -13,7 +13,7 @@ struct Emission {
   const Node& node = graph[id];
   host::Assembler& as = output.as;
 
-  int element_size() const { return isa::size_of(node.target.type); }
+  int element_size() const { return base::size_of(node.target.type); }
   bool has_input(int n) const { return node.inputs[n] != no_node; }
   const Node& input(int n) const { return graph[node.inputs[n]]; }
   Ymm reg(int n, Part part = Part::Narrow) const { return vectors.in_register(node.inputs[n], part); }

@@ -11,8 +11,9 @@
 
 #include <fmt/core.h>
 
-#include "io/output.hpp"
 #include "base/text.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
 #include "tests/cli/runner/transcript.hpp"
 #include "tests/support/scratch_folder.hpp"
 

@@ -7,11 +7,11 @@
 namespace vcop::jit_tests {
 namespace {
 
-std::string text_of(const isa::Diagnostics& diagnostics) {
+std::string text_of(const base::Diagnostics& diagnostics) {
   std::string text;
-  for (const isa::Diagnostic& diagnostic : diagnostics) {
+  for (const base::Diagnostic& diagnostic : diagnostics) {
     text += fmt::format("\n  line {}: {} [{}]", diagnostic.place.line, diagnostic.message, diagnostic.name);
-    for (const isa::Note& note : diagnostic.notes) text += "; " + note.message;
+    for (const base::Note& note : diagnostic.notes) text += "; " + note.message;
   }
   return text.empty() ? " none" : text;
 }
