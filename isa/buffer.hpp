@@ -18,6 +18,15 @@ namespace vcop::isa {
 enum class BufferId : std::uint32_t {};
 
 inline constexpr int max_rank = 4;
+/// Bytes on either side of a local buffer that are reserved with it. Accesses may reach them, but they are
+/// neither saved nor compared.
+struct Slack {
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+
+  bool operator==(const Slack&) const = default;
+};
+
 /// A named array: in a local memory, or in DDR.
 struct Buffer {
   enum class Kind : std::uint8_t {
@@ -36,6 +45,8 @@ struct Buffer {
   bool output = false;
   bool circular = false;
   bool scratch = false;
+  bool state = false;  ///< whether it keeps its contents from one item of a stream to the next
+  Slack slack;
   int tables = 0;                  ///< 0 for a plain buffer
   std::optional<BufferId> length;  ///< the buffer whose first element says how many of these count
   /// Little-endian elements in the order of saved_shape(), repeated until the buffer is full. So one element

@@ -98,6 +98,15 @@ struct Command {
   base::WarningSet allowed;
   std::optional<KernelOrigin> origin;
 
+  // These three are for the scalar core. It evaluates them before the first command of a call, or else before
+  // this one.
+  /// The parameters that depend on memory, in each run's block.
+  std::vector<ParameterFormula> late_parameters;
+  /// How many of the `runs` happen, where that depends on the tile or on memory.
+  std::optional<Formula> late_runs;
+  /// Those that depend on memory.
+  std::vector<Assertion> assertions;
+
   /// The 16-bit parameters in one block.
   int block_size() const { return 2 * block_words; }
   Address block_address(int run) const { return block + std::int64_t{4} * block_words * run; }

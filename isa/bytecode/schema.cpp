@@ -196,7 +196,7 @@ class Schema {
   /// Where something is written, and the warnings that are silenced there.
   void place(auto& thing) {
     item(thing.span);
-    map_.number(thing.allowed.bits);
+    map_.choice(thing.allowed.bits, base::WarningSet::all().bits);
   }
 
   /// Each value is stored as its difference from the one before, which is mostly small.

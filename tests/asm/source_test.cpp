@@ -100,7 +100,7 @@ TEST(Includes, LookBesideTheFileAndThenInEachFolder) {
   EXPECT_EQ(last_constant(".include \"sub/a\"\n.const x = b + c", options), 11);
 
   options.read_source = [](const std::string&) -> std::optional<std::string> {
-    throw std::runtime_error("it is a folder");
+    throw base::Error("cannot-read", {}, "it is a folder");
   };
   EXPECT_EQ(complaints(".include \"sub\"", options), "include: it is a folder");
 }
@@ -108,7 +108,7 @@ TEST(Includes, LookBesideTheFileAndThenInEachFolder) {
 TEST(Contents, ComeFromAFileBesideTheSource) {
   Options options = with_files({{"sub/a", ".buffer b, u8, [2], WBUF = file(\"b.csv\")"}});
   options.read_contents = [](const std::string& path, const isa::Buffer& buffer) {
-    if (path != "sub/b.csv") throw std::runtime_error("no " + path);
+    if (path != "sub/b.csv") throw base::Error("cannot-read", {}, "no " + path);
     return std::vector<std::uint8_t>(buffer.bytes(), 9);
   };
   EXPECT_EQ(assembled(".include \"sub/a\"", options).buffers[0].contents, (std::vector<std::uint8_t>{9, 9}));
