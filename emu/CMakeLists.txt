@@ -23,10 +23,10 @@ vcop_library(emu
   reference/memory_access.cpp
   reference/operations.cpp
   timing/beats.cpp
-  timing/forecast.cpp
+  timing/analytic_timer.cpp
   timing/pipeline.cpp
-  timing/stream.cpp
-  timing/timer.cpp
+  timing/access_stream.cpp
+  timing/access_timer.cpp
 )
 target_link_libraries(vcop_emu PUBLIC vcop_isa)
 add_subdirectory(jit)

@@ -11,7 +11,7 @@
 #include "emu/context.hpp"
 #include "emu/jit/engine.hpp"
 #include "emu/system.hpp"
-#include "emu/timing/timer.hpp"
+#include "emu/timing/access_timer.hpp"
 
 namespace vcop::emu {
 

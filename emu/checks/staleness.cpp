@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "emu/timing/timer.hpp"
+#include "emu/timing/access_timer.hpp"
 
 namespace vcop::emu {
 namespace {

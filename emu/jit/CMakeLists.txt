@@ -12,10 +12,10 @@ if(asmjit_FOUND)
     x86/arithmetic.cpp
     x86/code.cpp
     x86/elements.cpp
-    x86/line.cpp
-    x86/nest.cpp
+    x86/block_emitter.cpp
+    x86/loop_nest.cpp
     x86/output.cpp
-    x86/vectors.cpp
+    x86/register_allocator.cpp
   )
   # An imported target belongs to the folder that found it, but the programs that link it are elsewhere.
   set_target_properties(asmjit::asmjit PROPERTIES IMPORTED_GLOBAL ON)
@@ -28,15 +28,15 @@ target_sources(vcop_emu PRIVATE
   cache.cpp
   call.cpp
   engine.cpp
-  frame.cpp
-  kernel.cpp
-  motion.cpp
-  outline.cpp
+  call_frame.cpp
+  compiled_command.cpp
+  loop_strides.cpp
+  command_summary.cpp
   plan.cpp
-  site.cpp
-  stopwatch.cpp
+  memory_op.cpp
+  jit_timer.cpp
   ir/builder.cpp
-  ir/drift.cpp
+  ir/accumulator_range.cpp
   ir/epilogue.cpp
   ir/graph.cpp
   ir/range.cpp
@@ -44,9 +44,9 @@ target_sources(vcop_emu PRIVATE
   lower/bits.cpp
   lower/iteration.cpp
   lower/loads.cpp
-  lower/lower.cpp
+  lower/range_analysis.cpp
   lower/operations.cpp
-  lower/pass.cpp
+  lower/lowering.cpp
   lower/stores.cpp
   lower/tables.cpp
 )

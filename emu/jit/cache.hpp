@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emu/jit/kernel.hpp"
+#include "emu/jit/compiled_command.hpp"
 
 namespace vcop::emu::jit {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "emu/jit/motion.hpp"
+#include "emu/jit/loop_strides.hpp"
 
 namespace vcop::emu::jit {
 namespace {

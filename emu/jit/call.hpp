@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "emu/jit/kernel.hpp"
+#include "emu/jit/compiled_command.hpp"
 
 namespace vcop::emu::jit {
 

@@ -7,7 +7,7 @@
 
 #include "emu/jit/cache.hpp"
 #include "emu/jit/call.hpp"
-#include "emu/jit/motion.hpp"
+#include "emu/jit/loop_strides.hpp"
 #include "emu/reference/engine.hpp"
 
 namespace vcop::emu::jit {

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "emu/context.hpp"
-#include "emu/jit/stopwatch.hpp"
+#include "emu/jit/jit_timer.hpp"
 
 namespace vcop::emu::jit {
 

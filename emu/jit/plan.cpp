@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emu/jit/motion.hpp"
+#include "emu/jit/loop_strides.hpp"
 
 namespace vcop::emu::jit {
 namespace {

@@ -6,9 +6,9 @@
 #include <span>
 
 #include "emu/context.hpp"
-#include "emu/jit/outline.hpp"
-#include "emu/jit/shape.hpp"
-#include "emu/timing/forecast.hpp"
+#include "emu/jit/command_summary.hpp"
+#include "emu/jit/specialization_key.hpp"
+#include "emu/timing/analytic_timer.hpp"
 
 namespace vcop::emu::jit {
 

@@ -8,7 +8,7 @@
 #include "emu/reference/addressing.hpp"
 #include "emu/reference/memory_access.hpp"
 #include "emu/reference/operations.hpp"
-#include "emu/timing/timer.hpp"
+#include "emu/timing/access_timer.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::emu::reference {

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "emu/element.hpp"
-#include "emu/timing/timer.hpp"
+#include "emu/timing/access_timer.hpp"
 
 namespace vcop::emu::reference {
 namespace {

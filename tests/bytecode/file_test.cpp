@@ -8,9 +8,9 @@
 
 #include "isa/print/disassemble.hpp"
 #include "isa/print/listing.hpp"
-#include "tests/support/dice.hpp"
 #include "tests/support/random_program.hpp"
 #include "tests/support/reseal.hpp"
+#include "tests/support/rng.hpp"
 
 namespace vcop::isa {
 namespace {

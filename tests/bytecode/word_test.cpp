@@ -7,7 +7,7 @@
 
 #include "isa/print/disassemble.hpp"
 #include "isa/table.hpp"
-#include "tests/support/dice.hpp"
+#include "tests/support/rng.hpp"
 
 namespace vcop::isa {
 namespace {

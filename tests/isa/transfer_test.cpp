@@ -8,7 +8,7 @@
 
 #include "isa/descriptors.hpp"
 #include "isa/legality.hpp"
-#include "tests/support/dice.hpp"
+#include "tests/support/rng.hpp"
 
 namespace vcop::isa {
 namespace {

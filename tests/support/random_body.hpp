@@ -1,7 +1,7 @@
 #pragma once
 
 #include "isa/command.hpp"
-#include "tests/support/draft.hpp"
+#include "tests/support/random_command_builder.hpp"
 
 namespace vcop::test_support {
 

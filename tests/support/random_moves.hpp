@@ -3,7 +3,7 @@
 // Random steps that move data between frames and local memory.
 
 #include "isa/program.hpp"
-#include "tests/support/workshop.hpp"
+#include "tests/support/random_program_builder.hpp"
 
 namespace vcop::test_support {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "tests/support/draft.hpp"
 #include "tests/support/random_body.hpp"
+#include "tests/support/random_command_builder.hpp"
 #include "tests/support/random_moves.hpp"
-#include "tests/support/workshop.hpp"
+#include "tests/support/random_program_builder.hpp"
 
 namespace vcop::test_support {
 namespace {

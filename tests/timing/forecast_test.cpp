@@ -1,11 +1,10 @@
 // The forecaster and the fed timer give what the timer gives, to the last count.
 
-#include "emu/timing/forecast.hpp"
-
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "tests/support/dice.hpp"
+#include "emu/timing/analytic_timer.hpp"
+#include "tests/support/rng.hpp"
 #include "tests/timing/runs.hpp"
 
 namespace vcop::emu {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "emu/jit/frame.hpp"
+#include "emu/jit/call_frame.hpp"
 #include "emu/jit/ir/graph.hpp"
 
 namespace vcop::emu::jit {

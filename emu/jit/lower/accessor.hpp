@@ -3,7 +3,7 @@
 // A site in one iteration: its addresses, and the tests that keep compiled code away from whatever the
 // reference engine has to report.
 
-#include "emu/jit/lower/pass.hpp"
+#include "emu/jit/lower/lowering.hpp"
 
 namespace vcop::emu::jit {
 

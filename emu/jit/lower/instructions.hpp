@@ -2,7 +2,7 @@
 
 // Each instruction, in the terms of the graph. `site` is its number among the command's sites.
 
-#include "emu/jit/lower/pass.hpp"
+#include "emu/jit/lower/lowering.hpp"
 
 namespace vcop::emu::jit {
 

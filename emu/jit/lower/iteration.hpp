@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emu/jit/lower/pass.hpp"
+#include "emu/jit/lower/lowering.hpp"
 
 namespace vcop::emu::jit {
 

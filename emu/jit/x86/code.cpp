@@ -4,7 +4,7 @@
 #include <string>
 
 #include "emu/jit/engine.hpp"
-#include "emu/jit/x86/nest.hpp"
+#include "emu/jit/x86/loop_nest.hpp"
 
 namespace vcop::emu::jit {
 namespace {

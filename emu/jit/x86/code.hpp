@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "emu/jit/frame.hpp"
+#include "emu/jit/call_frame.hpp"
 #include "emu/jit/ir/routine.hpp"
 
 namespace vcop::emu::jit {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emu/jit/x86/vectors.hpp"
+#include "emu/jit/x86/register_allocator.hpp"
 
 namespace vcop::emu::jit::x86 {
 

@@ -7,7 +7,7 @@
 
 #include "isa/command.hpp"
 #include "tests/support/parameter_rows.hpp"
-#include "tests/support/workshop.hpp"
+#include "tests/support/random_program_builder.hpp"
 
 namespace vcop::test_support {
 

@@ -1,4 +1,4 @@
-#include "emu/jit/site.hpp"
+#include "emu/jit/memory_op.hpp"
 
 namespace vcop::emu::jit {
 namespace {

@@ -1,4 +1,4 @@
-#include "emu/timing/forecast.hpp"
+#include "emu/timing/analytic_timer.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <unordered_map>
 
+#include "emu/timing/access_stream.hpp"
 #include "emu/timing/pipeline.hpp"
-#include "emu/timing/stream.hpp"
 
 namespace vcop::emu {
 namespace {

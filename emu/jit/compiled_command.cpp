@@ -1,4 +1,4 @@
-#include "emu/jit/kernel.hpp"
+#include "emu/jit/compiled_command.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "emu/jit/ir/builder.hpp"
-#include "emu/jit/lower/lower.hpp"
+#include "emu/jit/lower/range_analysis.hpp"
 
 namespace vcop::emu::jit {
 

@@ -1,4 +1,4 @@
-#include "emu/jit/frame.hpp"
+#include "emu/jit/call_frame.hpp"
 
 #include <cstring>
 

@@ -6,10 +6,10 @@
 //     outer loops: each steps, if it can, and runs its own head before it goes to the body
 //     abandon:     return
 
-#include "emu/jit/x86/nest.hpp"
+#include "emu/jit/x86/loop_nest.hpp"
 
 #include "emu/jit/ir/epilogue.hpp"
-#include "emu/jit/x86/line.hpp"
+#include "emu/jit/x86/block_emitter.hpp"
 
 namespace vcop::emu::jit::x86 {
 namespace {

@@ -1,4 +1,4 @@
-#include "emu/timing/stream.hpp"
+#include "emu/timing/access_stream.hpp"
 
 #include <algorithm>
 #include <cstdlib>

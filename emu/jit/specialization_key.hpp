@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdint>
 
-#include "emu/jit/frame.hpp"
+#include "emu/jit/call_frame.hpp"
 #include "emu/jit/ir/graph.hpp"
 
 namespace vcop::emu::jit {

@@ -1,4 +1,4 @@
-#include "emu/jit/outline.hpp"
+#include "emu/jit/command_summary.hpp"
 
 #include <algorithm>
 

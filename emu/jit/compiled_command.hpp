@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "emu/jit/lower/lower.hpp"
+#include "emu/jit/lower/range_analysis.hpp"
 #include "emu/jit/plan.hpp"
 #include "emu/jit/x86/code.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "emu/observer.hpp"
-#include "emu/timing/forecast.hpp"
+#include "emu/timing/analytic_timer.hpp"
 
 namespace vcop::emu::jit {
 

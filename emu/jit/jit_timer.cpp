@@ -1,4 +1,4 @@
-#include "emu/jit/stopwatch.hpp"
+#include "emu/jit/jit_timer.hpp"
 
 #include "emu/context.hpp"
 

@@ -1,4 +1,4 @@
-#include "emu/jit/ir/drift.hpp"
+#include "emu/jit/ir/accumulator_range.hpp"
 
 #include <vector>
 

@@ -1,11 +1,11 @@
 // Range analysis over the loops. The body is lowered with a range for each register that it reads before it
 // writes, and again with wider ones until no pass can leave a register outside its range.
 
-#include "emu/jit/lower/lower.hpp"
+#include "emu/jit/lower/range_analysis.hpp"
 
 #include <algorithm>
 
-#include "emu/jit/ir/drift.hpp"
+#include "emu/jit/ir/accumulator_range.hpp"
 #include "emu/jit/ir/epilogue.hpp"
 #include "emu/jit/lower/iteration.hpp"
 

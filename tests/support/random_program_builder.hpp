@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "isa/program.hpp"
-#include "tests/support/dice.hpp"
 #include "tests/support/random_program.hpp"
+#include "tests/support/rng.hpp"
 
 namespace vcop::test_support {
 

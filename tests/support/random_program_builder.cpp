@@ -1,4 +1,4 @@
-#include "tests/support/workshop.hpp"
+#include "tests/support/random_program_builder.hpp"
 
 #include <algorithm>
 #include <string>

@@ -1,6 +1,6 @@
-#include "emu/jit/motion.hpp"
+#include "emu/jit/loop_strides.hpp"
 
-#include "emu/jit/frame.hpp"
+#include "emu/jit/call_frame.hpp"
 
 namespace vcop::emu::jit {
 namespace {

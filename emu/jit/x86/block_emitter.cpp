@@ -1,4 +1,4 @@
-#include "emu/jit/x86/line.hpp"
+#include "emu/jit/x86/block_emitter.hpp"
 
 #include "emu/jit/x86/nodes.hpp"
 

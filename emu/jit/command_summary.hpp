@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "emu/jit/site.hpp"
+#include "emu/jit/memory_op.hpp"
 
 namespace vcop::emu::jit {
 

@@ -1,4 +1,4 @@
-#include "emu/jit/lower/pass.hpp"
+#include "emu/jit/lower/lowering.hpp"
 
 #include <cstddef>
 

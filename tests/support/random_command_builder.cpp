@@ -1,4 +1,4 @@
-#include "tests/support/draft.hpp"
+#include "tests/support/random_command_builder.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "emu/jit/ir/routine.hpp"
-#include "emu/jit/shape.hpp"
-#include "emu/jit/site.hpp"
+#include "emu/jit/memory_op.hpp"
+#include "emu/jit/specialization_key.hpp"
 
 namespace vcop::emu::jit {
 

@@ -1,4 +1,4 @@
-#include "emu/timing/timer.hpp"
+#include "emu/timing/access_timer.hpp"
 
 #include <bit>
 

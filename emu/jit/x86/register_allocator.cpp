@@ -1,4 +1,4 @@
-#include "emu/jit/x86/vectors.hpp"
+#include "emu/jit/x86/register_allocator.hpp"
 
 #include <algorithm>
 #include <cstring>
