@@ -6,7 +6,7 @@ namespace vcop::debugger {
 
 Bytes bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id) {
   const isa::Buffer& buffer = program[id];
-  if (buffer.is_local()) return {emu::Rows::local, machine.cell_of(buffer.address), buffer.bytes()};
+  if (buffer.is_local()) return {emu::Rows::local, machine.physical_of(buffer.address), buffer.bytes()};
   return {static_cast<int>(program.storage_of(id)), 0, buffer.bytes()};
 }
 
@@ -17,7 +17,7 @@ Bytes bytes_of(const isa::Program& program, const emu::Machine& machine, isa::Bu
 }
 
 Bytes bytes_of(const emu::Machine& machine, const emu::Access& access, int element) {
-  return {emu::Rows::local, machine.cell_of(access.addresses[element]), size_of(access.type)};
+  return {emu::Rows::local, machine.physical_of(access.addresses[element]), size_of(access.type)};
 }
 
 bool is_set(const emu::Machine& machine, const Bytes& bytes) {

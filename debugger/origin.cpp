@@ -43,8 +43,8 @@ class WriteFinder : public emu::Observer {
   std::optional<int> masked_element(const isa::Statement& statement, const emu::Access& access) const {
     const auto* store = std::get_if<isa::Store>(&statement.instruction);
     if (store == nullptr || !store->predicate) return std::nullopt;
-    const bool interleaves = store->distribution == isa::StoreDistribution::Intrlv;
-    const std::optional<emu::Cell> start = history_.now().machine().memory.locate(access.start);
+    const bool interleaves = info(store->distribution).registers == 2;
+    const std::optional<emu::PhysicalAddress> start = history_.now().machine().memory.locate(access.start);
     if (!start || (!interleaves && store->distribution != isa::StoreDistribution::Npt)) return std::nullopt;
     const Bytes shared = Bytes{emu::Rows::local, *start, access.span} & wanted_;
     if (shared.empty()) return std::nullopt;

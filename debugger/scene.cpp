@@ -9,7 +9,7 @@ emu::CommandRun run_about_to_start(const emu::Sequencer& sequencer) {
   const emu::Machine& machine = sequencer.machine();
   const int repeat = sequencer.position().repeat;
   const auto byte = [&](int n) {
-    return machine.memory.bytes()[machine.cell_of(command.block_address(repeat) + n)];
+    return machine.memory.bytes()[machine.physical_of(command.block_address(repeat) + n)];
   };
 
   std::vector<std::uint16_t> block(command.block_size());

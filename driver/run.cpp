@@ -12,8 +12,8 @@ namespace vcop::driver {
 namespace {
 
 void check_engine(const emu::Settings& settings) {
-  if (settings.engine != emu::Engine::Jit || emu::jit::obstacle().empty()) return;
-  throw base::Error("no-jit", {}, fmt::format("the JIT cannot run: {}", emu::jit::obstacle()),
+  if (settings.engine != emu::Engine::Jit || emu::jit::unavailable_reason().empty()) return;
+  throw base::Error("no-jit", {}, fmt::format("the JIT cannot run: {}", emu::jit::unavailable_reason()),
                     {"leave out --engine jit, and the reference engine gives the same results"});
 }
 

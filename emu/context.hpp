@@ -10,7 +10,7 @@
 
 namespace vcop::emu {
 
-class Timer;
+class AccessTimer;
 
 /// What a diagnostic adds to the loop counters.
 struct Detail {
@@ -25,7 +25,7 @@ struct Context {
   Machine& machine;
   CommandRun& run;
   Log& log;
-  Timer* timer = nullptr;  ///< null with timing off
+  AccessTimer* timer = nullptr;  ///< null with timing off
   Observers observers{};
 
   void warn(const isa::Statement& statement, base::Warning warning, std::string message,

@@ -47,7 +47,8 @@ bool check_allowance(System& system, const isa::Command& command, int repeat) {
 }  // namespace
 
 Core::Core(const isa::Program& program, const Settings& settings) {
-  if (settings.engine != Engine::Reference && jit::obstacle().empty()) jit_ = std::make_shared<jit::Engine>();
+  if (settings.engine != Engine::Reference && jit::unavailable_reason().empty())
+    jit_ = std::make_shared<jit::Engine>();
   for (const isa::Command* command : program.commands()) stats_.push_back({.command = command});
 }
 
@@ -57,20 +58,20 @@ void Core::choose_engine(const System& system, Observers observers) {
   compiled_ = jit_ && !settings.check && observers.empty();
   stats.engine = compiled_ ? Engine::Jit : Engine::Reference;
   if (!compiled_ && settings.engine != Engine::Reference) {
-    stats.fallback = !jit_            ? jit::obstacle()
+    stats.fallback = !jit_            ? jit::unavailable_reason()
                      : settings.check ? "the checks watch every lane"
                                       : "each instruction is observed";
   }
   timer_.reset();
-  stopwatch_.reset();
-  if (settings.timing && compiled_) stopwatch_ = jit_->stopwatch(*system.program, run_);
+  jit_timer_.reset();
+  if (settings.timing && compiled_) jit_timer_ = jit_->timer(*system.program, run_);
   if (settings.timing && !compiled_) timer_.emplace(run_);
 }
 
 Context Core::context(System& system, Observers observers) {
-  if (system.settings.check || (stopwatch_ && !stopwatch_->taps().empty())) {
+  if (system.settings.check || (jit_timer_ && !jit_timer_->taps().empty())) {
     observers_.assign(observers.begin(), observers.end());
-    observers_.push_back(stopwatch_ ? static_cast<Observer*>(&*stopwatch_) : &checker_);
+    observers_.push_back(jit_timer_ ? static_cast<Observer*>(&*jit_timer_) : &checker_);
     observers = observers_;
   }
   return {*system.program, system.machine, run_, system.log, timer_ ? &*timer_ : nullptr, observers};
@@ -116,7 +117,7 @@ void Core::advance(System& system, Observers observers) {
   if (compiled_ && observers.empty()) {
     // It stops between iterations. Settling there could pass any number of idle ones, at the reference's
     // pace.
-    std::string fallback = jit_->advance(now, stopwatch_ ? &*stopwatch_ : nullptr);
+    std::string fallback = jit_->advance(now, jit_timer_ ? &*jit_timer_ : nullptr);
     if (!fallback.empty()) stats_[number_].fallback = std::move(fallback);
   } else {
     reference::run(now, slice_iterations);
@@ -131,8 +132,8 @@ void Core::retire_if_done(const Context& context, System& system) {
   ++stats.runs;
   stats.iterations += run_.iterations;
   system.allowance -= run_.iterations;
-  if (timer_ || stopwatch_) {
-    const Beats beats = timer_ ? timer_->finish() : jit_->beats(context, *stopwatch_);
+  if (timer_ || jit_timer_) {
+    const Beats beats = timer_ ? timer_->finish() : jit_->beats(context, *jit_timer_);
     stats.overhead += overhead_;
     stats.beats += beats;
     last_beats_ = beats.cycles;

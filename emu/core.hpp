@@ -47,7 +47,7 @@ class Core {
   const CommandRun& run() const { return run_; }
   CommandRun& run() { return run_; }
   /// None with timing off, or in a run that the JIT began.
-  const std::optional<Timer>& timer() const { return timer_; }
+  const std::optional<AccessTimer>& timer() const { return timer_; }
   /// Of the same run, with timing on.
   const Overhead& overhead() const { return overhead_; }
   /// Null if the settings or the host rule it out.
@@ -65,11 +65,11 @@ class Core {
   std::shared_ptr<jit::Engine> jit_;
   bool compiled_ = false;  ///< whether the JIT has this run
   /// With timing on, a run has one of these two.
-  std::optional<Timer> timer_;
-  std::optional<jit::Stopwatch> stopwatch_;
+  std::optional<AccessTimer> timer_;
+  std::optional<jit::JitTimer> jit_timer_;
   Overhead overhead_;
   Checker checker_;
-  /// The caller's, and the checker or the stopwatch. context() fills it afresh, so a copy's is never stale.
+  /// The caller's, and the checker or the JIT's timer. context() fills it afresh, so a copy's is never stale.
   std::vector<Observer*> observers_;
   /// Of the run before, which hides this one's decoding; -1 if there was none.
   std::int64_t last_beats_ = -1;

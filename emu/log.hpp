@@ -15,15 +15,15 @@ class Log {
 
   /// Whether a warning would be news: it is not silenced, not allowed, and not yet reported for this
   /// statement or transfer. Ask before building its message.
-  template <class Site>
-  bool wants(const Site& site, base::Warning warning) const {
-    return !silenced_.contains(warning) && !site.allowed.contains(warning) &&
-           !reported_.contains({&site, warning});
+  template <class Subject>
+  bool wants(const Subject& subject, base::Warning warning) const {
+    return !silenced_.contains(warning) && !subject.allowed.contains(warning) &&
+           !reported_.contains({&subject, warning});
   }
-  template <class Site>
-  void warn(const Site& site, base::Warning warning, base::Diagnostic diagnostic) {
-    if (!wants(site, warning)) return;
-    reported_.emplace(&site, warning);
+  template <class Subject>
+  void warn(const Subject& subject, base::Warning warning, base::Diagnostic diagnostic) {
+    if (!wants(subject, warning)) return;
+    reported_.emplace(&subject, warning);
     diagnostics_.push_back(std::move(diagnostic));
   }
   void fault(base::Diagnostic diagnostic) {

@@ -35,7 +35,7 @@ Machine::Machine(const isa::Program& program, const Fill& fill) : frames(program
   }
   for (const isa::Command* command : program.commands()) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(command->parameters.data());
-    memory.write(Memory::flat_cell(command->block), {bytes, 2 * command->parameters.size()});
+    memory.write(Memory::flat_physical(command->block), {bytes, 2 * command->parameters.size()});
   }
 }
 
@@ -57,13 +57,13 @@ void Machine::supply(const isa::Program& program, isa::BufferId id, std::vector<
     frame(program, id) = PagedBytes(std::move(contents));
     return;
   }
-  const Cell first = cell_of(buffer.address);
+  const PhysicalAddress first = physical_of(buffer.address);
   if (buffer.tables == 0) {
     memory.write(first, contents);
     return;
   }
   for (std::size_t at = 0; at < contents.size(); at += size) {
-    memory.write(first + static_cast<Cell>(buffer.offset_of(at / size)),
+    memory.write(first + static_cast<PhysicalAddress>(buffer.offset_of(at / size)),
                  std::span(contents).subspan(at, size));
   }
 }
@@ -76,7 +76,7 @@ std::vector<std::uint8_t> Machine::contents(const isa::Program& program, isa::Bu
     frame(program, id).read(0, bytes);
     return bytes;
   }
-  const std::uint8_t* first = &memory.bytes()[cell_of(buffer.address)];
+  const std::uint8_t* first = &memory.bytes()[physical_of(buffer.address)];
   for (std::size_t at = 0; at < bytes.size(); at += size) {
     std::copy_n(first + buffer.offset_of(at / size), size, &bytes[at]);
   }
@@ -86,7 +86,8 @@ std::vector<std::uint8_t> Machine::contents(const isa::Program& program, isa::Bu
 std::int64_t Machine::element(const isa::Program& program, isa::BufferId id, std::int64_t index) const {
   const isa::Buffer& buffer = program[id];
   const std::int64_t offset = buffer.offset_of(index);
-  if (buffer.is_local()) return read_element(&memory.bytes()[cell_of(buffer.address) + offset], buffer.type);
+  if (buffer.is_local())
+    return read_element(&memory.bytes()[physical_of(buffer.address) + offset], buffer.type);
   std::array<std::uint8_t, 4> bytes{};
   frame(program, id).read(offset, std::span(bytes).first(size_of(buffer.type)));
   return read_element(bytes.data(), buffer.type);
@@ -99,7 +100,7 @@ void Machine::set_element(const isa::Program& program, isa::BufferId id, std::in
   write_element(bytes.data(), buffer.type, value);
   const std::span<const std::uint8_t> used = std::span(bytes).first(size_of(buffer.type));
   if (buffer.is_local()) {
-    memory.write(cell_of(buffer.address) + static_cast<Cell>(buffer.offset_of(index)), used);
+    memory.write(physical_of(buffer.address) + static_cast<PhysicalAddress>(buffer.offset_of(index)), used);
   } else {
     frame(program, id).write(buffer.offset_of(index), used);
   }

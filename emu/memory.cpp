@@ -32,7 +32,7 @@ void Memory::set_owner(isa::Region region, isa::Owner owner) {
   map_pages();
 }
 
-void Memory::write(Cell first, std::span<const std::uint8_t> data) {
+void Memory::write(PhysicalAddress first, std::span<const std::uint8_t> data) {
   std::copy(data.begin(), data.end(), bytes_.begin() + first);
   std::fill_n(marks_.begin() + first, data.size(), 1);
 }
@@ -42,10 +42,10 @@ void Memory::map_pages() {
   // Each A copy comes before its B copy, and so keeps the aliased address if one accessor owns both.
   for (const isa::RegionInfo& memory : isa::regions) {
     const isa::Region seen_as = view_ == isa::View::Aliased ? isa::a_copy(memory.region) : memory.region;
-    for (Cell offset = 0; offset < memory.size; offset += page_bytes) {
-      Cell& page =
+    for (PhysicalAddress offset = 0; offset < memory.size; offset += page_bytes) {
+      PhysicalAddress& page =
           pages_[static_cast<int>(owner(memory.region))][(isa::info(seen_as).start + offset) / page_bytes];
-      if (page < 0) page = first_cell(memory.region) + offset;
+      if (page < 0) page = physical_start(memory.region) + offset;
     }
   }
 }

@@ -14,9 +14,9 @@ struct Context;
 /// A descriptor of a DMA, a FETCH or a DRAIN, as it is about to run.
 struct Move {
   isa::Descriptor descriptor;
-  /// For an end in a local buffer, the cell of that buffer's first byte.
-  std::optional<Cell> source_cell;
-  std::optional<Cell> target_cell;
+  /// For an end in a local buffer, the physical address of that buffer's first byte.
+  std::optional<PhysicalAddress> physical_source;
+  std::optional<PhysicalAddress> physical_target;
   base::Span span;
   Tile tile;
 };

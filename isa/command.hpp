@@ -30,7 +30,7 @@ inline constexpr int max_block_words = (parameter_count - first_block_parameter)
 enum class CommandKind : std::uint8_t { Comp, Tlu, Hist };
 
 constexpr std::string_view name(CommandKind kind) {
-  return std::array{"COMP", "TLU", "HIST"}[static_cast<int>(kind)];
+  return kind == CommandKind::Comp ? "COMP" : kind == CommandKind::Tlu ? "TLU" : "HIST";
 }
 
 /// What the source calls a register: a name that `.reg` gave, or a vector of Kernel-C.
@@ -114,6 +114,11 @@ struct Command {
   Parameters initial_parameters(int run = 0, std::size_t tile = 0) const;
   bool is_skipped(std::size_t tile) const { return !skipped.empty() && skipped[tile]; }
   bool can_exit_early() const;
+  /// The lanes that its stores have: that of a lookup has only those that the lookup fills.
+  int stored_lanes() const {
+    const auto* lookup = kind == CommandKind::Tlu ? find<TableLoad>() : nullptr;
+    return lookup != nullptr ? lookup->tables * lookup->points : lane_count;
+  }
 
   /// The first instruction of a kind, or null.
   template <class Kind>

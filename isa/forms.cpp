@@ -10,37 +10,23 @@
 namespace vcop::isa {
 namespace {
 
-/// The values of an enumeration, from its table.
-template <class Enum>
-std::vector<Enum> values_of(std::span<const SuffixInfo> rows) {
-  std::vector<Enum> values(rows.size());
-  for (std::size_t row = 0; row < rows.size(); ++row) values[row] = static_cast<Enum>(row);
-  return values;
-}
-
 std::vector<Form> list_forms() {
   std::vector<Form> list;
   const auto add = [&](const Instruction& instruction) {
     list.push_back({mnemonic(instruction), instruction});
   };
-  const auto all_conditions = values_of<Condition>(conditions());
-
   add(Agen{});
-  for (const OperationInfo& row : operations()) add(Operation{.opcode = row.opcode});
-  for (const Condition when : all_conditions) {
-    if (when != Condition::Always) add(Operation{.opcode = Opcode::Cmov, .when = when});
+  for (const OperationInfo& row : operations()) add(Operation{.opcode = row.id});
+  for (const ConditionInfo& when : conditions()) {
+    if (when.id != Condition::Always) add(Operation{.opcode = Opcode::Cmov, .when = when.id});
   }
   for (const base::ElementType type : base::machine_types) {
     add(ExpandLoad{type});
-    for (const auto distribution : values_of<LoadDistribution>(load_distributions())) {
-      add(Load{type, distribution});
-    }
-    for (const Condition when : all_conditions) {
-      if (suits_init(when) && size_of(type) > 1) add(Init{type, when});
-      if (!suits_store(when)) continue;
-      for (const auto distribution : values_of<StoreDistribution>(store_distributions())) {
-        add(Store{type, distribution, when});
-      }
+    for (const LoadDistributionInfo& row : load_distributions()) add(Load{type, row.id});
+    for (const ConditionInfo& when : conditions()) {
+      if (suits_init(when.id) && size_of(type) > 1) add(Init{type, when.id});
+      if (!suits_store(when.id)) continue;
+      for (const StoreDistributionInfo& row : store_distributions()) add(Store{type, row.id, when.id});
     }
     for (std::uint8_t tables = 1; tables <= lane_count; tables *= 2) {
       add(HistLoad{type, tables});
@@ -103,8 +89,7 @@ std::string syntax(const Instruction& instruction) {
           [](const ExpandLoad&) -> std::string { return "base, V0"; },
           [](const Operation& i) { return std::string(info(i.opcode).syntax); },
           [](const Store& i) {
-            const bool collates = i.distribution == StoreDistribution::Collat;
-            return fmt::format("Vs, base{}{}, RND_SAT: p", collates ? "" : "[A]",
+            return fmt::format("Vs, base{}{}, RND_SAT: p", is_packed(i.distribution) ? "" : "[A]",
                                is_scatter(i.distribution) ? "[V0]" : "");
           },
           [](const HistStore&) -> std::string { return "V0, base[A][V2]"; },

@@ -13,8 +13,8 @@ VRegSet operands_that(bool (*has)(Role), const Operation& operation) {
   return set;
 }
 
-VRegSet one_or_two(VReg first, bool two) {
-  return two ? set_of(first) | set_of(first.next()) : set_of(first);
+VRegSet consecutive(VReg first, int count) {
+  return static_cast<VRegSet>(((1U << count) - 1) << first.number);
 }
 
 std::uint64_t single_bit(PReg p) { return p.number < parameter_count ? std::uint64_t{1} << p.number : 0; }
@@ -42,7 +42,7 @@ VRegSet registers_read(const Instruction& instruction) {
           [](const Load&) -> VRegSet { return 0; },
           [](const Operation& operation) { return operands_that(reads, operation); },
           [](const Store& store) {
-            VRegSet set = one_or_two(store.source, store.distribution == StoreDistribution::Intrlv);
+            VRegSet set = consecutive(store.source, info(store.distribution).registers);
             if (store.predicate) set |= set_of(*store.predicate);
             if (is_scatter(store.distribution)) set |= set_of(scatter_register);
             return set;
@@ -57,7 +57,7 @@ VRegSet registers_written(const Instruction& instruction) {
   if (const auto* init = std::get_if<Init>(&instruction)) return set_of(init->target);
   if (const auto* operation = std::get_if<Operation>(&instruction)) return operands_that(writes, *operation);
   if (const auto* load = std::get_if<Load>(&instruction)) {
-    return one_or_two(load->target, load->distribution == LoadDistribution::Dintrlv);
+    return consecutive(load->target, info(load->distribution).registers);
   }
   return stage_of(instruction) == Stage::Load ? set_of(table_register) : 0;
 }
@@ -71,7 +71,7 @@ std::optional<MemoryOperand> memory_operand(const Instruction& instruction) {
       },
       instruction);
   const auto* store = std::get_if<Store>(&instruction);
-  if (store != nullptr && store->distribution == StoreDistribution::Collat) operand->agen.reset();
+  if (store != nullptr && is_packed(store->distribution)) operand->agen.reset();
   return operand;
 }
 

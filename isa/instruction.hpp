@@ -9,27 +9,14 @@
 #include <variant>
 
 #include "base/element_type.hpp"
+#include "isa/condition.hpp"
+#include "isa/distribution.hpp"
+#include "isa/parameters.hpp"
 #include "isa/registers.hpp"
 
 namespace vcop::isa {
 
-enum class Condition : std::uint8_t { Always, I4Zero, I34Zero, I234Zero, Once, LastI4, LastI34, LastI234 };
-
-constexpr bool suits_init(Condition when) { return when <= Condition::Once; }
-constexpr bool suits_store(Condition when) { return when == Condition::Always || when >= Condition::LastI4; }
-/// A condition tests the counters from this loop to I4; ALWS tests none.
-constexpr int first_loop_tested(Condition when) {
-  return std::array{4, 3, 2, 1, 0, 3, 2, 1}[static_cast<int>(when)];
-}
-
-enum class LoadDistribution : std::uint8_t { Npt, OnePt, Circ2, Ds2, Us2, Dintrlv, Cust, Nbits };
-enum class StoreDistribution : std::uint8_t { Npt, OnePt, Ds2, Skip, Intrlv, OffstNp1, Sdda, Pdda, Collat };
-
-constexpr bool is_scatter(StoreDistribution d) {
-  return d == StoreDistribution::Sdda || d == StoreDistribution::Pdda;
-}
-
-/// In the order of the table's rows.
+/// Bytecode stores these numbers.
 // clang-format off
 enum class Opcode : std::uint8_t {
   Nop, Add, Sub, Abs, AbsDif, AddH, AddSub, Sign,
@@ -76,6 +63,11 @@ struct Load {
   AReg agen;
   VReg target;
   PReg pattern;  ///< for CUST, the pair with a nibble for each lane
+
+  /// The pattern of its distribution, or the one in its parameters.
+  LanePattern lane_pattern(const Parameters& parameters) const {
+    return distribution == LoadDistribution::Cust ? parameters.pair(pattern) : info(distribution).pattern;
+  }
   bool operator==(const Load&) const = default;
 };
 

@@ -18,7 +18,7 @@ enum class Port : std::uint8_t { Wbuf, IbufL, IbufH };
 inline constexpr int port_count = 3;
 
 constexpr std::string_view name(Port port) {
-  return std::array{"WBUF", "IBUFL", "IBUFH"}[static_cast<int>(port)];
+  return port == Port::Wbuf ? "WBUF" : port == Port::IbufL ? "IBUFL" : "IBUFH";
 }
 
 /// One of the five local memories.

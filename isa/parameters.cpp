@@ -32,11 +32,21 @@ std::string Scale::multiply_problem() const {
   return fmt::format("a multiplier can round or truncate only by 8, 15 or 16, not by {}", shift);
 }
 
-int RoundSat::bound_count() const { return std::array{0, 1, 1, 4, 2, 2, 0, 0}[static_cast<int>(saturation)]; }
+int RoundSat::bound_count() const {
+  switch (saturation) {
+    case Saturation::Symmetric:
+    case Saturation::Asymmetric: return 1;
+    case Saturation::Symmetric32:
+    case Saturation::Asymmetric32: return 2;
+    case Saturation::FourParameter: return 4;
+    case Saturation::None: break;
+  }
+  return 0;
+}
 
 std::string RoundSat::problem() const {
   if (scale.mode == Rounding::ShiftLeft) return "rounding mode 3 does not exist; the modes are 0 to 2";
-  if (saturation > Saturation::Asymmetric32) {
+  if (saturation != Saturation::None && bound_count() == 0) {
     return fmt::format("saturation mode {} does not exist; the modes are 0 to 5",
                        static_cast<int>(saturation));
   }
@@ -64,9 +74,13 @@ Bounds RoundSat::bounds(const Parameters& parameters, base::ElementType type) co
 }
 
 std::string to_text(Scale scale) {
-  if (scale.mode == Rounding::None) return {};
-  return fmt::format("{}({})", std::array{"", "round", "trunc", "shl"}[static_cast<int>(scale.mode)],
-                     scale.shift);
+  switch (scale.mode) {
+    case Rounding::Round: return fmt::format("round({})", scale.shift);
+    case Rounding::Truncate: return fmt::format("trunc({})", scale.shift);
+    case Rounding::ShiftLeft: return fmt::format("shl({})", scale.shift);
+    case Rounding::None: break;
+  }
+  return {};
 }
 
 std::string to_text(RoundSat word, const Parameters& parameters, base::ElementType type) {

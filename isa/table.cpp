@@ -1,7 +1,9 @@
 #include "isa/table.hpp"
 
+#include "base/table.hpp"
+
 namespace vcop::isa {
-namespace table {
+namespace operation_table {
 
 using enum Opcode;
 using Roles = std::array<Role, 3>;
@@ -15,7 +17,7 @@ constexpr Roles splitting{Role::Read, Role::Write, Role::Write};
 constexpr Roles flagging{Role::Read, Role::Update, Role::Write};
 
 // clang-format off
-constexpr auto operation_rows = std::to_array<OperationInfo>({
+constexpr auto rows = base::table<OperationInfo>({
   {Nop,      "VNOP",      "",                   nothing,      0, "nothing"},
   {Add,      "VADD",      "a, b, d",            binary,       0, "d = a + b"},
   {Sub,      "VSUB",      "a, b, d",            binary,       0, "d = a - b"},
@@ -69,64 +71,11 @@ constexpr auto operation_rows = std::to_array<OperationInfo>({
   {Cmov,     "VCMOV",     "a, d",               {Role::Read, Role::Update}, 0, "d = a in the iterations where the condition holds†"},
   {ExitNz,   "VEXITNZ",   "VLOOP or RPT, a",    {Role::Read}, 0, "if a[0] is not 0, the command ends with this iteration; RPT drops its remaining repeats too†"},
 });
-
-constexpr auto condition_rows = std::to_array<SuffixInfo>({
-  {"ALWS",      "in every iteration"},
-  {"I4_ZERO",   "when I4 is 0"},
-  {"I34_ZERO",  "when I3 and I4 are both 0"},
-  {"I234_ZERO", "when I2, I3 and I4 are all 0"},
-  {"ONCE",      "in the first iteration"},
-  {"LAST_I4",   "on the last trip of I4"},
-  {"LAST_I34",  "on the last trip of both I3 and I4"},
-  {"LAST_I234", "on the last trip of I2, I3 and I4"},
-});
-
-constexpr auto load_rows = std::to_array<SuffixInfo>({
-  {"NPT",     "lane k = m[k]"},
-  {"1PT",     "every lane = m[0]"},
-  {"CIRC2",   "lane k = m[k % 2]"},
-  {"DS2",     "lane k = m[2k]"},
-  {"US2",     "lane k = m[k / 2]"},
-  {"DINTRLV", "lane k = m[2k], and lane k of the next register = m[2k + 1]"},
-  {"CUST",    "lane k = m[x], for nibble k of a parameter pair (lane 0 has the lowest)"},
-  {"NBITS",   "lane k = bit k of m[0], which a signed type extends to -1"},
-});
-
-constexpr auto store_rows = std::to_array<SuffixInfo>({
-  {"NPT",       "m[k] = lane k"},
-  {"1PT",       "m[0] = lane 0"},
-  {"DS2",       "m[k] = lane 2k, for k up to 3"},
-  {"SKIP",      "m[2k] = lane k"},
-  {"INTRLV",    "m[2k] = lane k, and m[2k + 1] = lane k of the next register"},
-  {"OFFST_NP1", "lane k goes 36 * k bytes on, so each lane has a bank of its own"},
-  {"SDDA",      "lane k goes V0[k] bytes on, one lane after another from lane 0"},
-  {"PDDA",      "lane k goes V0[k] bytes on, all lanes at once"},
-  {"COLLAT",    "each enabled lane goes to the next free element"},
-});
 // clang-format on
 
-constexpr bool rows_follow_opcodes() {
-  for (std::size_t row = 0; row < operation_rows.size(); ++row) {
-    if (static_cast<std::size_t>(operation_rows[row].opcode) != row) return false;
-  }
-  return operation_rows.back().opcode == ExitNz;
-}
-static_assert(rows_follow_opcodes());
+}  // namespace operation_table
 
-}  // namespace table
-
-std::span<const OperationInfo> operations() { return table::operation_rows; }
-std::span<const SuffixInfo> conditions() { return table::condition_rows; }
-std::span<const SuffixInfo> load_distributions() { return table::load_rows; }
-std::span<const SuffixInfo> store_distributions() { return table::store_rows; }
-
-const OperationInfo& info(Opcode opcode) { return operations()[static_cast<std::size_t>(opcode)]; }
-const SuffixInfo& info(Condition when) { return conditions()[static_cast<std::size_t>(when)]; }
-const SuffixInfo& info(LoadDistribution distribution) {
-  return load_distributions()[static_cast<std::size_t>(distribution)];
-}
-const SuffixInfo& info(StoreDistribution distribution) {
-  return store_distributions()[static_cast<std::size_t>(distribution)];
-}
+std::span<const OperationInfo> operations() { return operation_table::rows; }
+const OperationInfo& info(Opcode opcode) { return base::row(operation_table::rows, opcode); }
 
 }  // namespace vcop::isa

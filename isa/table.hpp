@@ -26,7 +26,7 @@ constexpr bool reads(Role role) { return role != Role::None && role != Role::Wri
 constexpr bool writes(Role role) { return role != Role::None && role != Role::Read; }
 
 struct OperationInfo {
-  Opcode opcode;
+  Opcode id;
   std::string_view mnemonic;
   std::string_view syntax;  ///< "a, b, d"
   std::array<Role, 3> roles;
@@ -39,27 +39,11 @@ struct OperationInfo {
   }
   constexpr bool accumulates() const { return roles[2] == Role::Accumulate; }
   /// Whether it takes `RND:`.
-  constexpr bool multiplies() const {
-    return opcode == Opcode::Mpy || opcode == Opcode::Madd || opcode == Opcode::Msub;
-  }
+  constexpr bool multiplies() const { return id == Opcode::Mpy || id == Opcode::Madd || id == Opcode::Msub; }
 };
 
-/// A part of a mnemonic.
-struct SuffixInfo {
-  std::string_view name;
-  std::string_view meaning;
-};
-
-/// Each table is indexed by its enumeration.
 std::span<const OperationInfo> operations();
-std::span<const SuffixInfo> conditions();
-std::span<const SuffixInfo> load_distributions();
-std::span<const SuffixInfo> store_distributions();
-
 const OperationInfo& info(Opcode opcode);
-const SuffixInfo& info(Condition when);
-const SuffixInfo& info(LoadDistribution distribution);
-const SuffixInfo& info(StoreDistribution distribution);
 
 /// "VLDBU_NPT". A custom load is "VLDBU_CUST", without its parameter.
 std::string mnemonic(const Instruction& instruction);

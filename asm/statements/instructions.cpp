@@ -270,7 +270,7 @@ class InstructionReader {
     store.source = next_vector("a source register");
     const Node& access = operands_.next("a base");
     const Subscripts subscripts = base(access, isa::is_scatter(store.distribution) ? 2 : 1);
-    if (store.distribution != isa::StoreDistribution::Collat) {
+    if (!isa::is_packed(store.distribution)) {
       store.agen = generator(access, subscripts);
     } else if (subscripts.generator != nullptr) {
       idle_generator_ = {operands_.generator(*subscripts.generator), operands_.span(*subscripts.generator)};

@@ -24,16 +24,17 @@ constexpr std::array<AliasRow, 3> alias_rows{{
     {"VCMPLE", isa::Opcode::CmpGe, Mnemonic::Alias::Swapped, "a, b, d"},
 }};
 
-std::string any_of(std::span<const isa::SuffixInfo> suffixes) {
-  return base::listed(base::names_in(suffixes, &isa::SuffixInfo::name), "or");
+template <class Row>
+std::string any_of(std::span<const Row> suffixes) {
+  return base::listed(base::names_in(suffixes, &Row::name), "or");
 }
 
 std::string conditions_that(bool (*suit)(isa::Condition)) {
-  std::vector<isa::SuffixInfo> suited;
-  for (std::size_t i = 0; i < isa::conditions().size(); ++i) {
-    if (suit(static_cast<isa::Condition>(i))) suited.push_back(isa::conditions()[i]);
+  std::vector<std::string> names;
+  for (const isa::ConditionInfo& row : isa::conditions()) {
+    if (suit(row.id)) names.emplace_back(row.name);
   }
-  return any_of(suited);
+  return base::listed(names, "or");
 }
 
 std::string explain_family(std::string_view word) {

@@ -145,7 +145,7 @@ void write_cycles(const Profile& profile, emu::Sequencer& replay, CycleRange ran
   };
   // The timeline has the runs of commands in the order in which the replay meets them.
   for (const emu::Interval& interval : profile.timeline()) {
-    if (interval.job.track != emu::Track::Compute) continue;
+    if (interval.activity.track != emu::Track::Compute) continue;
     if (interval.start > range.last) break;
     while (replay.command() == nullptr) replay.step();
     if (interval.end <= range.first) {

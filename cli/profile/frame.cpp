@@ -40,8 +40,8 @@ std::string describe_activity(std::int64_t busy, std::int64_t waited, std::strin
 }
 
 /// Each command and transfer with the cycles of all its jobs, in the order in which they first appear.
-std::vector<emu::Job> summed_steps(const std::vector<emu::Interval>& timeline) {
-  std::vector<emu::Job> steps;
+std::vector<emu::Activity> summed_steps(const std::vector<emu::Interval>& timeline) {
+  std::vector<emu::Activity> steps;
   std::map<std::tuple<std::int64_t, std::int32_t, std::int32_t>, std::size_t> places;
   for (const auto& [job, start, end] : timeline) {
     const auto [place, is_new] =
@@ -65,7 +65,7 @@ std::string Profile::transfer_name(base::Span span) const {
   return fmt::format("{} at line {}", keyword.empty() ? "transfer" : keyword, span.line);
 }
 
-std::string Profile::name_of(const emu::Job& job) const {
+std::string Profile::name_of(const emu::Activity& job) const {
   return job.command < 0 ? transfer_name(job.span)
                          : base::printable(profile::command_name(*commands()[job.command].command));
 }
@@ -107,7 +107,7 @@ std::string describe_budget(const Profile& profile, double seconds) {
     table.add({step, base::grouped(cycles), format_seconds(profile.seconds(cycles)),
                fmt::format("{:.1f}%", 100 * profile.seconds(cycles) / seconds)});
   };
-  for (const emu::Job& step : summed_steps(profile.timeline())) add(profile.name_of(step), step.cycles);
+  for (const emu::Activity& step : summed_steps(profile.timeline())) add(profile.name_of(step), step.cycles);
   const std::int64_t cycles = profile.run.totals().cycles;
   add(profile.transfers().empty() ? "whole run" : "whole run, overlap included", cycles);
 

@@ -30,7 +30,7 @@ struct Profile {
   /// "FETCH at line 12"
   std::string transfer_name(base::Span span) const;
   /// Of a command or a transfer.
-  std::string name_of(const emu::Job& job) const;
+  std::string name_of(const emu::Activity& job) const;
 };
 
 using Writer = std::function<void(std::string_view)>;

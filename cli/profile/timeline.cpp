@@ -27,7 +27,7 @@ std::string json_string(std::string_view text) {
 }
 
 std::string trace_event(const Profile& profile, const emu::Interval& interval) {
-  const emu::Job& job = interval.job;
+  const emu::Activity& job = interval.activity;
   const TrackInfo& track = tracks[static_cast<std::size_t>(job.track)];
   // Both ends are rounded to whole nanoseconds, as viewers do, so that neighbours never seem to overlap.
   const double start = std::round(profile.seconds(interval.start) * 1e9);

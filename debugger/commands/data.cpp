@@ -112,7 +112,7 @@ void examine_memory(const Debugger& debugger, isa::Address start, std::optional<
     for (int byte = 0; byte < size; ++byte) {
       const isa::Address address = start + n * size + byte;
       if (!isa::region_at(address)) fail("{:#x} is in none of the five memories", address);
-      value |= std::int64_t{scene.machine().memory.bytes()[scene.machine().cell_of(address)]} << 8 * byte;
+      value |= std::int64_t{scene.machine().memory.bytes()[scene.machine().physical_of(address)]} << 8 * byte;
     }
     if (n % isa::lane_count == 0) rows.push_back({scene.program().describe(start + n * size, owner)});
     rows.back().values.push_back(

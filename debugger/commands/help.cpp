@@ -124,8 +124,8 @@ bool explain_family(const Debugger& debugger, const std::string& stem) {
   if (members.empty() || stem.size() < 3) return false;
   const isa::Instruction& example = members[0]->instruction;
   explain_instruction(debugger, example);
-  const auto list = [&](std::span<const isa::SuffixInfo> suffixes) {
-    for (const isa::SuffixInfo& suffix : suffixes) {
+  const auto list = [&](const auto& suffixes) {
+    for (const auto& suffix : suffixes) {
       debugger.say(Line("  ").add(suffix.name, Tone::Name).pad(13).add(suffix.meaning));
     }
   };

@@ -78,7 +78,7 @@ class LaneTable {
     if (!sight_.activity.access() || !sight_.activity.access()->is_store) return std::nullopt;
     const auto* store = std::get_if<isa::Store>(&statement_->instruction);
     const int offset = v - (store != nullptr ? store->source : isa::table_register).number;
-    const bool pair = store != nullptr && store->distribution == isa::StoreDistribution::Intrlv;
+    const bool pair = store != nullptr && info(store->distribution).registers == 2;
     if (offset != 0 && (offset != 1 || !pair)) return std::nullopt;
     return offset * isa::lane_count + lane;
   }

@@ -20,8 +20,8 @@ Detail detail_of(const Access& access, int element, std::string hint) {
 
 bool is_set(const Memory& memory, isa::Address address, int size) {
   for (isa::Address byte = address; byte < address + size; ++byte) {
-    const std::optional<Cell> cell = memory.locate(byte);
-    if (cell && memory.marks()[*cell] == 0) return false;
+    const std::optional<PhysicalAddress> physical = memory.locate(byte);
+    if (physical && memory.marks()[*physical] == 0) return false;
   }
   return true;
 }

@@ -5,10 +5,11 @@
 namespace vcop::emu {
 namespace {
 
-Rows rows_at(const isa::Program& program, const Move& move, isa::Endpoint end, std::optional<Cell> cell) {
-  end.offset += cell.value_or(0);
-  return {cell ? Rows::local : static_cast<int>(program.storage_of(end.buffer)), end, move.descriptor.length,
-          move.descriptor.counts};
+Rows rows_at(const isa::Program& program, const Move& move, isa::Endpoint end,
+             std::optional<PhysicalAddress> physical) {
+  end.offset += physical.value_or(0);
+  return {physical ? Rows::local : static_cast<int>(program.storage_of(end.buffer)), end,
+          move.descriptor.length, move.descriptor.counts};
 }
 
 /// Calls `visit` with each word that has some of the bits [first, first + count), and with those bits.
@@ -23,13 +24,13 @@ void for_each_word(std::int64_t first, std::int64_t count, auto visit) {
 }  // namespace
 
 Rows Rows::source_of(const isa::Program& program, const Move& move) {
-  Rows rows = rows_at(program, move, move.descriptor.source, move.source_cell);
+  Rows rows = rows_at(program, move, move.descriptor.source, move.physical_source);
   if (move.descriptor.role == isa::Descriptor::Role::Fill) rows.length = 0;
   return rows;
 }
 
 Rows Rows::target_of(const isa::Program& program, const Move& move) {
-  return rows_at(program, move, move.descriptor.target, move.target_cell);
+  return rows_at(program, move, move.descriptor.target, move.physical_target);
 }
 
 void ByteSet::insert(int space, std::int64_t offset, std::int64_t length) {

@@ -13,7 +13,7 @@ namespace vcop::emu {
 struct Rows {
   static constexpr int local = -1;
 
-  int space = local;  ///< a frame's BufferId; or `local`, where offsets are cells
+  int space = local;  ///< a frame's BufferId; or `local`, where offsets are physical addresses
   isa::Endpoint end;
   std::int64_t length = 0;
   std::array<std::int64_t, 2> counts{};

@@ -35,26 +35,27 @@ void account(System& system, const Move& move, TransferStats& stats) {
   const DmaFigures& figures = system.settings.dma;
   const isa::Descriptor& descriptor = move.descriptor;
   const std::int64_t bytes = descriptor.rows() * descriptor.length;
-  Job job{.track = channel_of(move), .span = move.span, .tile = move.tile.index()};
+  Activity activity{.track = channel_of(move), .span = move.span, .tile = move.tile.index()};
   std::int64_t bursts = 0;
   for (const Rows& rows : {Rows::source_of(*system.program, move), Rows::target_of(*system.program, move)}) {
     if (rows.space == Rows::local) {
-      job.ports |= 1 << static_cast<int>(info(Memory::region_of(static_cast<Cell>(rows.end.offset))).port);
+      activity.ports |=
+          1 << static_cast<int>(info(Memory::region_of(static_cast<PhysicalAddress>(rows.end.offset))).port);
     } else {
       stats.ddr_bytes += bytes;
       bursts += burst_bytes(rows, figures.burst_bytes);
     }
   }
-  stats.track = job.track;
+  stats.track = activity.track;
   stats.descriptors += 1;
   stats.rows += descriptor.rows();
   stats.bytes += bytes;
   stats.burst_bytes += bursts;
 
-  job.ddr_cycles = divide_up(bursts, figures.ddr_bytes);
+  activity.ddr_cycles = divide_up(bursts, figures.ddr_bytes);
   const std::int64_t moves = descriptor.rows() * divide_up(descriptor.length, figures.channel_bytes);
-  job.cycles = std::max(job.ddr_cycles, moves * figures.channel_cycles);
-  system.schedule.add(job);
+  activity.cycles = std::max(activity.ddr_cycles, moves * figures.channel_cycles);
+  system.schedule.add(activity);
 }
 
 void execute(System& system, const Move& move, TransferStats& stats, Observers observers) {
@@ -69,12 +70,13 @@ bool check_rows(System& system, base::Span span, std::int64_t rows) {
          system.refuse(span, fmt::format("this transfer has {} rows", rows));
 }
 
-/// Finds the cell of a DMA's end, if that is in local memory. False after a fault.
-bool locate_end(System& system, const isa::Dma& dma, const isa::Endpoint& end, std::optional<Cell>& cell) {
+/// Finds the physical address of a DMA's end, if that is in local memory. False after a fault.
+bool locate_end(System& system, const isa::Dma& dma, const isa::Endpoint& end,
+                std::optional<PhysicalAddress>& physical) {
   const isa::Buffer& buffer = (*system.program)[end.buffer];
   if (!buffer.is_local()) return true;
-  cell = system.machine.memory.locate(buffer.address, isa::Owner::System);
-  if (cell) return true;
+  physical = system.machine.memory.locate(buffer.address, isa::Owner::System);
+  if (physical) return true;
   const Refusal refusal = system.machine.memory.refusal(buffer.address, isa::Owner::System);
   return system.fault(refusal.name, system.program->source.narrow(dma.span, buffer.name),
                       fmt::format("DMA cannot reach '{}': {}", buffer.name, refusal.message),
@@ -82,9 +84,10 @@ bool locate_end(System& system, const isa::Dma& dma, const isa::Endpoint& end, s
 }
 
 /// With the checks on, what goes to a frame must have been set.
-template <class Site>
-void warn_of_unset_source(System& system, const Site& site, const Move& move) {
-  if (!system.settings.check || !move.source_cell || !system.log.wants(site, base::Warning::UninitRead)) {
+template <class Subject>
+void warn_of_unset_source(System& system, const Subject& subject, const Move& move) {
+  if (!system.settings.check || !move.physical_source ||
+      !system.log.wants(subject, base::Warning::UninitRead)) {
     return;
   }
   const Rows rows = Rows::source_of(*system.program, move);
@@ -94,11 +97,11 @@ void warn_of_unset_source(System& system, const Site& site, const Move& move) {
     if (unset == marks.end()) return true;
     const isa::Program& program = *system.program;
     const isa::Address address =
-        program[rows.end.buffer].address + first - *move.source_cell + (unset - marks.begin());
+        program[rows.end.buffer].address + first - *move.physical_source + (unset - marks.begin());
     std::vector<base::Note> notes = tile_notes(move.tile);
     notes.push_back({"the first is at " + program.describe(address, rows.end.buffer)});
     system.log.warn(
-        site, base::Warning::UninitRead,
+        subject, base::Warning::UninitRead,
         program.source.diagnose(name(base::Warning::UninitRead), base::Severity::Warning, move.span,
                                 "this transfer reads bytes that nothing has set", std::move(notes)));
     return false;
@@ -109,8 +112,8 @@ void warn_of_unset_source(System& system, const Site& site, const Move& move) {
 
 void DmaController::run(System& system, const isa::Dma& dma, Observers observers) {
   Move move{.descriptor = dma.descriptor, .span = dma.span};
-  if (move.descriptor.is_empty() || !locate_end(system, dma, dma.descriptor.source, move.source_cell) ||
-      !locate_end(system, dma, dma.descriptor.target, move.target_cell) ||
+  if (move.descriptor.is_empty() || !locate_end(system, dma, dma.descriptor.source, move.physical_source) ||
+      !locate_end(system, dma, dma.descriptor.target, move.physical_target) ||
       !check_rows(system, dma.span, dma.descriptor.rows()) || !check_overlap(system, move) ||
       !hazards_.check_move(system, move)) {
     return;
@@ -122,12 +125,13 @@ void DmaController::run(System& system, const isa::Dma& dma, Observers observers
 
 void DmaController::run(System& system, const isa::Transfer& transfer, Tile tile, Observers observers) {
   const isa::Program& program = *system.program;
-  const Cell cell = system.machine.cell_of(program[transfer.buffer].address);
+  const PhysicalAddress physical = system.machine.physical_of(program[transfer.buffer].address);
   std::vector<Move> moves;
   std::int64_t rows = 0;
   for (const isa::Descriptor& descriptor : descriptors(program, transfer, tile.number)) {
     Move& move = moves.emplace_back(Move{.descriptor = descriptor, .span = transfer.span, .tile = tile});
-    (transfer.direction == isa::Transfer::Direction::Fetch ? move.target_cell : move.source_cell) = cell;
+    (transfer.direction == isa::Transfer::Direction::Fetch ? move.physical_target : move.physical_source) =
+        physical;
     rows += descriptor.rows();
   }
   const auto is_safe = [&](const Move& move) { return hazards_.check_move(system, move); };
@@ -137,7 +141,8 @@ void DmaController::run(System& system, const isa::Transfer& transfer, Tile tile
 
   // Outside a block, it waits for VCOP, borrows the memory, and hands it back when it has finished.
   const bool is_alone = tile.block == nullptr;
-  const bool borrows = is_alone && system.machine.memory.owner(Memory::region_of(cell)) == isa::Owner::Vcop;
+  const bool borrows =
+      is_alone && system.machine.memory.owner(Memory::region_of(physical)) == isa::Owner::Vcop;
   if (is_alone) run(system, isa::Wait{isa::Wait::Unit::Vcop});
   if (borrows) system.schedule.switch_buffers();
   TransferStats& stats = stats_for(&transfer, transfer.span, transfer.allowed);
@@ -172,8 +177,8 @@ void DmaController::run(System& system, const isa::Switch& change) {
   system.schedule.switch_buffers();
 }
 
-TransferStats& DmaController::stats_for(const void* site, base::Span span, base::WarningSet allowed) {
-  const auto [entry, is_new] = stats_of_.try_emplace(site, stats_.size());
+TransferStats& DmaController::stats_for(const void* subject, base::Span span, base::WarningSet allowed) {
+  const auto [entry, is_new] = stats_of_.try_emplace(subject, stats_.size());
   if (is_new) stats_.push_back({.span = span, .allowed = allowed});
   return stats_[entry->second];
 }

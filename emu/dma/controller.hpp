@@ -38,7 +38,7 @@ class DmaController {
   std::int64_t ddr_bytes() const;
 
  private:
-  TransferStats& stats_for(const void* site, base::Span span, base::WarningSet allowed);
+  TransferStats& stats_for(const void* subject, base::Span span, base::WarningSet allowed);
 
   Hazards hazards_;
   std::vector<TransferStats> stats_;

@@ -21,10 +21,10 @@ class RowCopier {
   void run() {
     const isa::Descriptor& d = descriptor_;
     // A side border repeats one element along a row, and is far quicker to make a whole row at a time.
-    const bool spreads = move_.target_cell && d.source.strides[0] == 0 && d.target.strides[0] == d.length;
+    const bool spreads = move_.physical_target && d.source.strides[0] == 0 && d.target.strides[0] == d.length;
     for (std::int64_t j = 0; j < d.counts[1]; ++j) {
       for (std::int64_t i = 0; i < (spreads ? 1 : d.counts[0]); ++i) {
-        if (move_.target_cell) {
+        if (move_.physical_target) {
           to_local(d.source.row(i, j), d.target.row(i, j), spreads ? d.counts[0] : 1);
         } else {
           to_frame(d.source.row(i, j), d.target.row(i, j));
@@ -34,28 +34,28 @@ class RowCopier {
   }
 
  private:
-  std::span<std::uint8_t> local(Cell cell, std::int64_t offset, std::int64_t length) const {
-    return memory_.bytes().subspan(cell + offset, length);
+  std::span<std::uint8_t> local(PhysicalAddress physical, std::int64_t offset, std::int64_t length) const {
+    return memory_.bytes().subspan(physical + offset, length);
   }
 
   void to_local(std::int64_t from, std::int64_t to, std::int64_t copies) const {
-    const std::span<std::uint8_t> row = local(*move_.target_cell, to, descriptor_.length * copies);
+    const std::span<std::uint8_t> row = local(*move_.physical_target, to, descriptor_.length * copies);
     std::size_t made = descriptor_.length;
     if (descriptor_.role == isa::Descriptor::Role::Fill) {
       write_element(row.data(), type_, descriptor_.fill);
       made = size_of(type_);
-    } else if (move_.source_cell) {
-      std::copy_n(local(*move_.source_cell, from, descriptor_.length).begin(), made, row.begin());
+    } else if (move_.physical_source) {
+      std::copy_n(local(*move_.physical_source, from, descriptor_.length).begin(), made, row.begin());
     } else {
       source_.read(from, row.first(made));
     }
     repeat_start(row, made);
-    std::fill_n(memory_.marks().begin() + *move_.target_cell + to, row.size(), 1);
+    std::fill_n(memory_.marks().begin() + *move_.physical_target + to, row.size(), 1);
   }
 
   void to_frame(std::int64_t from, std::int64_t to) {
-    if (move_.source_cell) {
-      target_.write(to, local(*move_.source_cell, from, descriptor_.length));
+    if (move_.physical_source) {
+      target_.write(to, local(*move_.physical_source, from, descriptor_.length));
       return;
     }
     for (std::int64_t done = 0; done < descriptor_.length; done += PagedBytes::page_bytes) {

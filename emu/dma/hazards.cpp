@@ -62,8 +62,8 @@ void Hazards::note_dma(const isa::Program& program, const Move& move) {
   in_flight_->moves.push_back(move);
   in_flight_->read[channel].insert(Rows::source_of(program, move));
   in_flight_->written[channel].insert(Rows::target_of(program, move));
-  for (const std::optional<Cell> cell : {move.source_cell, move.target_cell}) {
-    if (cell) transfers_[static_cast<int>(Memory::region_of(*cell))] = move.span;
+  for (const std::optional<PhysicalAddress> physical : {move.physical_source, move.physical_target}) {
+    if (physical) transfers_[static_cast<int>(Memory::region_of(*physical))] = move.span;
   }
 }
 
@@ -71,8 +71,8 @@ void Hazards::note_command(const Memory& memory, const CommandRun& run) {
   for (const isa::Statement& statement : run.command->body) {
     const std::optional<isa::MemoryOperand> operand = memory_operand(statement.instruction);
     if (!operand) continue;
-    if (const auto cell = memory.locate(isa::Base::decode(run.parameters.pair(operand->base)).address)) {
-      commands_[static_cast<int>(Memory::region_of(*cell))] = run.command->span;
+    if (const auto physical = memory.locate(isa::Base::decode(run.parameters.pair(operand->base)).address)) {
+      commands_[static_cast<int>(Memory::region_of(*physical))] = run.command->span;
     }
   }
 }

@@ -11,7 +11,7 @@
 namespace vcop::emu {
 
 /// A descriptor that ends in a local memory goes to the fetch channel, and any other to the drain channel.
-constexpr Track channel_of(const Move& move) { return move.target_cell ? Track::Fetch : Track::Drain; }
+constexpr Track channel_of(const Move& move) { return move.physical_target ? Track::Fetch : Track::Drain; }
 
 /// Finds `dma-race`. It remembers the transfers and commands that no WAIT has followed yet. Each check faults
 /// and returns false.

@@ -5,8 +5,8 @@
 namespace vcop::emu {
 namespace {
 
-constexpr Cell first_a_cell = Memory::first_cell(isa::Region::IbufLA);
-constexpr Cell first_b_cell = Memory::first_cell(isa::Region::IbufLB);
+constexpr PhysicalAddress a_copies_start = Memory::physical_start(isa::Region::IbufLA);
+constexpr PhysicalAddress b_copies_start = Memory::physical_start(isa::Region::IbufLB);
 
 /// For each buffer, whether a store or a transfer of the program may change it.
 std::vector<bool> find_written(const isa::Program& program) {
@@ -29,7 +29,8 @@ std::vector<bool> find_written(const isa::Program& program) {
   return written;
 }
 
-void copy_cells(const Memory& from, Cell first, Cell count, Memory& to, Cell target) {
+void copy_bytes(const Memory& from, PhysicalAddress first, PhysicalAddress count, Memory& to,
+                PhysicalAddress target) {
   std::copy_n(from.bytes().begin() + first, count, to.bytes().begin() + target);
   std::copy_n(from.marks().begin() + first, count, to.marks().begin() + target);
 }
@@ -48,7 +49,7 @@ void hand_over(Memory& memory, bool b_copies) {
 struct PingPong::Image {
   Memory memory;
   /// For IBUFLA and IBUFHA, how many bytes from the start the buffers take.
-  std::array<Cell, 2> used{};
+  std::array<PhysicalAddress, 2> used{};
 };
 
 void PingPong::begin_block(System& system, const std::vector<isa::BufferId>& supplied) {
@@ -61,20 +62,20 @@ void PingPong::begin_block(System& system, const std::vector<isa::BufferId>& sup
     for (std::size_t n = 0; n < program.buffers.size(); ++n) {
       const isa::Buffer& buffer = program.buffers[n];
       if (!buffer.is_local() || buffer.region() == isa::Region::Wbuf) continue;
-      const Cell first = Memory::flat_cell(buffer.address);
-      const auto bytes = static_cast<Cell>(buffer.bytes());
+      const PhysicalAddress first = Memory::flat_physical(buffer.address);
+      const auto bytes = static_cast<PhysicalAddress>(buffer.bytes());
       const bool has_contents =
           !buffer.contents.empty() || std::ranges::count(supplied, static_cast<isa::BufferId>(n)) != 0;
-      if (has_contents && !written[n]) copy_cells(memory, first, bytes, image->memory, first);
-      if (first < first_b_cell) {
-        Cell& used = image->used[(first - first_a_cell) / Memory::page_bytes];
+      if (has_contents && !written[n]) copy_bytes(memory, first, bytes, image->memory, first);
+      if (first < b_copies_start) {
+        PhysicalAddress& used = image->used[(first - a_copies_start) / Memory::page_bytes];
         used = std::max(used, first % Memory::page_bytes + bytes);
       }
     }
     image_ = image;
   }
-  for (const Cell copy : {first_a_cell, first_b_cell}) {
-    copy_cells(image_->memory, first_a_cell, first_b_cell - first_a_cell, memory, copy);
+  for (const PhysicalAddress copy : {a_copies_start, b_copies_start}) {
+    copy_bytes(image_->memory, a_copies_start, b_copies_start - a_copies_start, memory, copy);
   }
   memory.set_view(isa::View::Aliased);
 }
@@ -83,16 +84,16 @@ void PingPong::begin_tile(System& system, std::size_t tile) const {
   const bool b_copies = !system.settings.single_buffer && tile % 2 == 1;
   Memory& memory = system.machine.memory;
   hand_over(memory, b_copies);
-  for (Cell half = 0; half < 2; ++half) {
-    const Cell offset = half * Memory::page_bytes;
-    copy_cells(image_->memory, first_a_cell + offset, image_->used[half], memory,
-               (b_copies ? first_b_cell : first_a_cell) + offset);
+  for (PhysicalAddress half = 0; half < 2; ++half) {
+    const PhysicalAddress offset = half * Memory::page_bytes;
+    copy_bytes(image_->memory, a_copies_start + offset, image_->used[half], memory,
+               (b_copies ? b_copies_start : a_copies_start) + offset);
   }
 }
 
 void PingPong::end_block(System& system) const {
   Memory& memory = system.machine.memory;
-  copy_cells(image_->memory, first_a_cell, Memory::size - first_a_cell, memory, first_a_cell);
+  copy_bytes(image_->memory, a_copies_start, Memory::size - a_copies_start, memory, a_copies_start);
   memory.set_view(isa::View::Flat);
   for (const isa::RegionInfo& each : isa::regions) memory.set_owner(each.region, isa::Owner::Vcop);
 }

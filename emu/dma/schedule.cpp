@@ -12,24 +12,24 @@ constexpr int compute_track = static_cast<int>(Track::Compute);
 
 }  // namespace
 
-void Schedule::add(const Job& job) {
+void Schedule::add(const Activity& activity) {
   if (in_tiles_) {
-    tiles_[0][static_cast<int>(job.track)].push_back(job);
+    tiles_[0][static_cast<int>(activity.track)].push_back(activity);
   } else {
-    issue(job);
+    issue(activity);
   }
 }
 
-void Schedule::issue(const Job& job) {
-  if (job.track != Track::Compute) {
-    queues_[static_cast<int>(job.track)].push_back({job, now_});
+void Schedule::issue(const Activity& activity) {
+  if (activity.track != Track::Compute) {
+    queues_[static_cast<int>(activity.track)].push_back({activity, now_});
     return;
   }
   // The scalar core goes on once VCOP has taken the command.
   now_ = std::max(now_, free_at_[compute_track]);
-  free_at_[compute_track] = now_ + job.cycles;
-  totals_.vcop += job.cycles;
-  record(job, now_, free_at_[compute_track]);
+  free_at_[compute_track] = now_ + activity.cycles;
+  totals_.vcop += activity.cycles;
+  record(activity, now_, free_at_[compute_track]);
 }
 
 /// Empties both queues. DDR serves one descriptor at a time, in the order in which they become ready.
@@ -47,19 +47,19 @@ void Schedule::run_channels() {
     if (!fetch && !drain) break;
     const int channel = drain && (!fetch || *drain <= *fetch) ? drain_track : fetch_track;
     const std::int64_t start = channel == drain_track ? *drain : *fetch;
-    const Job& job = queues_[channel][next[channel]++].job;
+    const Activity& activity = queues_[channel][next[channel]++].activity;
 
     std::int64_t moving = start + figures_.latency;
-    if (job.ddr_cycles != 0) {
+    if (activity.ddr_cycles != 0) {
       moving = std::max(moving, ddr_free_at_);
-      ddr_free_at_ = moving + job.ddr_cycles;
+      ddr_free_at_ = moving + activity.ddr_cycles;
     }
-    const std::int64_t end = moving + job.cycles;
+    const std::int64_t end = moving + activity.cycles;
     free_at_[channel] = end;
-    totals_.ddr += job.ddr_cycles;
+    totals_.ddr += activity.ddr_cycles;
     totals_.dma += std::max<std::int64_t>(end - std::max(start, dma_counted_to_), 0);
     dma_counted_to_ = std::max(dma_counted_to_, end);
-    record(job, start, end);
+    record(activity, start, end);
   }
   for (std::vector<Queued>& queue : queues_) queue.clear();
 }
@@ -98,7 +98,7 @@ void Schedule::end_tile() {
     run_phase({}, tiles_[0], {});
     run_phase({}, {}, tiles_[0]);
   }
-  for (std::vector<Job>& jobs : tiles_[0]) jobs.clear();
+  for (std::vector<Activity>& activities : tiles_[0]) activities.clear();
 }
 
 void Schedule::end_tiles() {
@@ -113,21 +113,21 @@ void Schedule::end_tiles() {
 void Schedule::run_phase(const Stages& fetched, const Stages& computed, const Stages& drained) {
   if (fetched[fetch_track].empty() && computed[compute_track].empty() && drained[drain_track].empty()) return;
   unsigned draining = 0;
-  for (const Job& job : drained[drain_track]) {
-    queues_[drain_track].push_back({job, now_});
-    draining |= job.ports;
+  for (const Activity& activity : drained[drain_track]) {
+    queues_[drain_track].push_back({activity, now_});
+    draining |= activity.ports;
   }
   // A memory is drained before it is fetched into.
-  for (const Job& job : fetched[fetch_track]) {
-    queues_[fetch_track].push_back({job, now_, (job.ports & draining) != 0});
+  for (const Activity& activity : fetched[fetch_track]) {
+    queues_[fetch_track].push_back({activity, now_, (activity.ports & draining) != 0});
   }
-  for (const Job& job : computed[compute_track]) issue(job);
+  for (const Activity& activity : computed[compute_track]) issue(activity);
   wait_for_all();
   switch_buffers();
 }
 
-void Schedule::record(const Job& job, std::int64_t start, std::int64_t end) {
-  if (keep_timeline_) timeline_.push_back({job, start, end});
+void Schedule::record(const Activity& activity, std::int64_t start, std::int64_t end) {
+  if (keep_timeline_) timeline_.push_back({activity, start, end});
 }
 
 Totals Schedule::totals() const {

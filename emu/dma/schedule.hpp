@@ -14,7 +14,7 @@ namespace vcop::emu {
 enum class Track : std::uint8_t { Fetch, Drain, Compute };
 
 /// A descriptor, or one run of a command.
-struct Job {
+struct Activity {
   Track track = Track::Compute;
   base::Span span;
   std::int64_t cycles = 0;  ///< without a descriptor's latency
@@ -25,7 +25,7 @@ struct Job {
 };
 
 struct Interval {
-  Job job;
+  Activity activity;
   std::int64_t start = 0;
   std::int64_t end = 0;
 };
@@ -41,19 +41,21 @@ struct Totals {
   std::int64_t dma_waited = 0;   ///< for VCOP
 };
 
-/// Lays jobs out in time. They arrive in the order of the program, and a tile's stages one after another.
+/// Lays activities out in time. They arrive in the order of the program, and a tile's stages one after
+/// another.
 class Schedule {
  public:
   Schedule(const DmaFigures& figures, bool keep_timeline)
       : figures_(figures), keep_timeline_(keep_timeline) {}
 
-  void add(const Job& job);
+  void add(const Activity& activity);
   void wait_for_dma();
   void wait_for_vcop();
   void wait_for_all();
   void switch_buffers();
 
-  /// Between these two, each tile's jobs are followed by end_tile(). If `pipelined`, three tiles overlap.
+  /// Between these two, each tile's activities are followed by end_tile(). If `pipelined`, three tiles
+  /// overlap.
   void begin_tiles(bool pipelined);
   void end_tile();
   void end_tiles();
@@ -64,22 +66,22 @@ class Schedule {
 
  private:
   struct Queued {
-    Job job;
+    Activity activity;
     std::int64_t issued = 0;
     bool after_drains = false;
   };
-  /// A tile's jobs, by track.
-  using Stages = std::array<std::vector<Job>, 3>;
+  /// A tile's activities, by track.
+  using Stages = std::array<std::vector<Activity>, 3>;
 
-  void issue(const Job& job);
+  void issue(const Activity& activity);
   void run_channels();
   void run_phase(const Stages& fetched, const Stages& computed, const Stages& drained);
-  void record(const Job& job, std::int64_t start, std::int64_t end);
+  void record(const Activity& activity, std::int64_t start, std::int64_t end);
   std::int64_t dma_free_at() const;
 
   DmaFigures figures_;
   bool keep_timeline_;
-  std::int64_t now_ = 0;  ///< for the scalar core, which issues the jobs
+  std::int64_t now_ = 0;  ///< for the scalar core, which issues the activities
   std::array<std::int64_t, 3> free_at_{};
   std::int64_t ddr_free_at_ = 0;
   std::int64_t dma_counted_to_ = 0;

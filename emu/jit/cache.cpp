@@ -15,10 +15,11 @@ const Cache::Entry& Cache::entry(const Context& context) {
   return entries_.emplace(&command, Entry{{context.program, command}, &family->variants}).first->second;
 }
 
-const Kernel& Cache::kernel(const Entry& entry, const Context& context, const Plan& plan) {
-  std::list<Kernel>& variants = *entry.variants;
-  const auto found = std::ranges::find_if(
-      variants, [&](const Kernel& kernel) { return kernel.suits(context, entry.outline, plan); });
+const CompiledCommand& Cache::find_or_compile(const Entry& entry, const Context& context, const Plan& plan) {
+  std::list<CompiledCommand>& variants = *entry.variants;
+  const auto found = std::ranges::find_if(variants, [&](const CompiledCommand& compiled) {
+    return compiled.suits(context, entry.summary, plan);
+  });
   if (found == variants.end()) {
     compile(entry, context, plan);
   } else {
@@ -27,17 +28,18 @@ const Kernel& Cache::kernel(const Entry& entry, const Context& context, const Pl
   return variants.front();
 }
 
-/// The first kernel takes parameters as constants. Those that then turn out to vary become arguments.
+/// The first compiled command takes parameters as constants. Those that then turn out to vary become
+/// arguments.
 void Cache::compile(const Entry& entry, const Context& context, const Plan& plan) {
-  std::list<Kernel>& variants = *entry.variants;
+  std::list<CompiledCommand>& variants = *entry.variants;
   Facts facts;
   for (int index = 0; index < Fact::count; ++index) {
-    const Range now = observe(context, entry.outline, plan, {index});
+    const Range now = observe(context, entry.summary, plan, {index});
     const bool is_data =
         index >= Fact::first_load || (index >= Fact::first_register && index < Fact::first_counter);
     facts[index] = is_data ? loosened(now) : now;
   }
-  for (const Kernel& kernel : variants) kernel.generalise(plan.shape, facts);
+  for (const CompiledCommand& compiled : variants) compiled.generalise(plan.key, facts);
 
   if (code_bytes_ >= max_code_bytes) {
     for (Family& family : families_) family.variants.clear();
@@ -47,8 +49,9 @@ void Cache::compile(const Entry& entry, const Context& context, const Plan& plan
     code_bytes_ -= variants.back().code().size();
     variants.pop_back();
   }
-  variants.emplace_front(Job{*context.run.command, entry.outline.sites, plan.shape, facts, plan.rooms},
-                         context.machine.memory);
+  variants.emplace_front(
+      CompileRequest{*context.run.command, entry.summary.memory_ops, plan.key, facts, plan.safe_offsets},
+      context.machine.memory);
   code_bytes_ += variants.front().code().size();
   ++compilations_;
 }

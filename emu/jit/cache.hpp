@@ -14,20 +14,20 @@ namespace vcop::emu::jit {
 /// The compiled code of one program. Commands with the same instructions share it.
 class Cache {
  public:
-  /// For one list of instructions, the least recently used kernel goes. When all the code passes its bound,
-  /// all of it goes.
+  /// For one list of instructions, the least recently used compiled command goes. When all the code passes
+  /// its bound, all of it goes.
   static constexpr std::size_t max_variants = 32;
   static constexpr std::size_t max_code_bytes = std::size_t{8} << 20;
 
   struct Entry {
-    Outline outline;
-    std::list<Kernel>* variants;  ///< the most recently used first
+    CommandSummary summary;
+    std::list<CompiledCommand>* variants;  ///< the most recently used first
   };
 
   /// For the command that is running.
   const Entry& entry(const Context& context);
   /// Compiles one if none suits. It lasts until the next call.
-  const Kernel& kernel(const Entry& entry, const Context& context, const Plan& plan);
+  const CompiledCommand& find_or_compile(const Entry& entry, const Context& context, const Plan& plan);
 
   std::uint64_t compilations() const { return compilations_; }
   std::size_t code_bytes() const { return code_bytes_; }
@@ -35,7 +35,7 @@ class Cache {
  private:
   struct Family {
     const isa::Command* example;
-    std::list<Kernel> variants;
+    std::list<CompiledCommand> variants;
   };
 
   void compile(const Entry& entry, const Context& context, const Plan& plan);

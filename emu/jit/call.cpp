@@ -14,7 +14,7 @@ void for_each_in(isa::VRegSet set, Visit visit) {
   for (unsigned left = set; left != 0; left &= left - 1) visit(std::countr_zero(left));
 }
 
-void put_loops(Frame& frame, const CommandRun& run, LoopSet loops) {
+void put_loops(CallFrame& frame, const CommandRun& run, LoopSet loops) {
   frame.counters = run.counters;
   frame.agens = run.agens;
   frame.level = last_level(run);
@@ -32,88 +32,90 @@ void put_loops(Frame& frame, const CommandRun& run, LoopSet loops) {
   }
 }
 
-void put_spaces(Frame& frame, const Memory& memory) {
-  frame.spaces = {};
-  const auto held = [](const Space& space) { return space.first != space.end; };
+void put_segments(CallFrame& frame, const Memory& memory) {
+  frame.segments = {};
+  const auto held = [](const Segment& segment) { return segment.first != segment.end; };
   for (const isa::RegionInfo& region : isa::regions) {
-    const Window window = window_around(memory, region.start);
-    const auto first = static_cast<std::int32_t>(window.addresses.lo);
-    if (window.is_empty() || std::ranges::count(frame.spaces, first, &Space::first) != 0) continue;
-    *std::ranges::find_if_not(frame.spaces, held) = {
-        first, static_cast<std::int32_t>(window.addresses.hi + 1), window.cell_of(0)};
+    const SafeRange safe_range = safe_range_around(memory, region.start);
+    const auto first = static_cast<std::int32_t>(safe_range.addresses.lo);
+    if (safe_range.is_empty() || std::ranges::count(frame.segments, first, &Segment::first) != 0) continue;
+    *std::ranges::find_if_not(frame.segments, held) = {
+        first, static_cast<std::int32_t>(safe_range.addresses.hi + 1), safe_range.physical_of(0)};
   }
 }
 
-void put_sites(Frame& frame, const Context& context, const Outline& outline, const Plan& plan) {
+void put_memory_ops(CallFrame& frame, const Context& context, const CommandSummary& summary,
+                    const Plan& plan) {
   const auto memory = reinterpret_cast<std::uintptr_t>(context.machine.memory.bytes().data());
-  for (std::size_t n = 0; n < outline.sites.size(); ++n) {
-    const auto& [base, window, touched] = plan.sites[n];
-    const std::uintptr_t origin = memory + window.first_cell - window.addresses.lo;
-    frame.sites[n] = {
+  for (std::size_t n = 0; n < summary.memory_ops.size(); ++n) {
+    const auto& [base, safe_range, touched] = plan.memory_ops[n];
+    const std::uintptr_t origin = memory + safe_range.physical_start - safe_range.addresses.lo;
+    frame.memory_ops[n] = {
         .origin = origin,
         .base = origin + (base.is_circular() ? base.address & -base.ring_bytes() : base.address),
         .address = base.address,
-        .pointer = context.run.pointers[outline.sites[n].statement],
-        .first = static_cast<std::int32_t>(window.addresses.lo),
-        .end = static_cast<std::int32_t>(window.addresses.hi + 1),
-        .to_cell = window.cell_of(0)};
-    if (plan.shape.sites[n].roams) put_spaces(frame, context.machine.memory);
+        .pointer = context.run.pointers[summary.memory_ops[n].statement],
+        .first = static_cast<std::int32_t>(safe_range.addresses.lo),
+        .end = static_cast<std::int32_t>(safe_range.addresses.hi + 1),
+        .to_physical = safe_range.physical_of(0)};
+    if (plan.key.memory_ops[n].unconfined) put_segments(frame, context.machine.memory);
   }
 }
 
 /// Staged COLLATs touch different bytes of memory, so its size holds them all, with a vector to spare for
 /// each.
-void put_staging(Workspace& workspace, const Plan& plan, std::size_t sites) {
+void put_staging(Workspace& workspace, const Plan& plan, std::size_t memory_ops) {
   constexpr int spare = 2 * isa::line_bytes;
   std::int64_t used = 0;
-  for (std::size_t n = 0; n < sites; ++n) {
-    if (!plan.shape.sites[n].staged) continue;
+  for (std::size_t n = 0; n < memory_ops; ++n) {
+    if (!plan.key.memory_ops[n].staged) continue;
     workspace.staging.resize(Memory::size + isa::max_stores * spare);
-    SiteFrame& site = workspace.frame.sites[n];
-    site.staging = reinterpret_cast<std::uintptr_t>(&workspace.staging[used]) - site.pointer;
-    used += plan.sites[n].touched.hi + 1 - plan.sites[n].touched.lo + spare;
+    MemoryOpFields& memory_op = workspace.frame.memory_ops[n];
+    memory_op.staging = reinterpret_cast<std::uintptr_t>(&workspace.staging[used]) - memory_op.pointer;
+    used += plan.memory_ops[n].touched.hi + 1 - plan.memory_ops[n].touched.lo + spare;
   }
 }
 
-void take_pointers(const Workspace& workspace, const Context& context, const Outline& outline,
+void take_pointers(const Workspace& workspace, const Context& context, const CommandSummary& summary,
                    const Plan& plan) {
-  for (std::size_t n = 0; n < outline.sites.size(); ++n) {
-    const SiteFrame& site = workspace.frame.sites[n];
-    const isa::Address before = std::exchange(context.run.pointers[outline.sites[n].statement], site.pointer);
-    if (!plan.shape.sites[n].staged || site.pointer == before) continue;
+  for (std::size_t n = 0; n < summary.memory_ops.size(); ++n) {
+    const MemoryOpFields& memory_op = workspace.frame.memory_ops[n];
+    const isa::Address before =
+        std::exchange(context.run.pointers[summary.memory_ops[n].statement], memory_op.pointer);
+    if (!plan.key.memory_ops[n].staged || memory_op.pointer == before) continue;
     const std::size_t place =
-        site.staging + before - reinterpret_cast<std::uintptr_t>(workspace.staging.data());
-    context.machine.memory.write(plan.sites[n].window.cell_of(site.address + before),
-                                 std::span(workspace.staging).subspan(place, site.pointer - before));
+        memory_op.staging + before - reinterpret_cast<std::uintptr_t>(workspace.staging.data());
+    context.machine.memory.write(plan.memory_ops[n].safe_range.physical_of(memory_op.address + before),
+                                 std::span(workspace.staging).subspan(place, memory_op.pointer - before));
   }
 }
 
 }  // namespace
 
-std::uint64_t call(const Kernel& kernel, const Context& context, const Outline& outline, const Plan& plan,
-                   std::uint64_t budget, Workspace& workspace) {
-  const Linkage& linkage = kernel.linkage();
+std::uint64_t call(const CompiledCommand& compiled, const Context& context, const CommandSummary& summary,
+                   const Plan& plan, std::uint64_t budget, Workspace& workspace) {
+  const Linkage& linkage = compiled.linkage();
   CommandRun& run = context.run;
   auto& vectors = context.machine.vectors;
-  Frame& frame = workspace.frame;
+  CallFrame& frame = workspace.frame;
   const auto passes = static_cast<std::int64_t>((budget - 1) / linkage.iterations_per_pass + 1);
   frame.budget = passes;
   frame.tapped_masks = workspace.tapped_masks.data();
   frame.tapped_lanes = workspace.tapped_lanes.data();
   std::copy_n(run.parameters.values.begin(), isa::parameter_count, frame.parameters.begin());
   put_loops(frame, run, linkage.loops);
-  put_sites(frame, context, outline, plan);
-  put_staging(workspace, plan, outline.sites.size());
+  put_memory_ops(frame, context, summary, plan);
+  put_staging(workspace, plan, summary.memory_ops.size());
   for_each_in(linkage.inputs,
               [&](int n) { frame.variables[n] = Slot::of(vectors[n], (linkage.wide_inputs >> n & 1) != 0); });
 
-  kernel.code()(frame);
+  compiled.code()(frame);
 
   const auto iterations = static_cast<std::uint64_t>(passes - frame.budget) * linkage.iterations_per_pass;
   if (iterations == 0) return 0;
   for_each_in(linkage.results,
               [&](int n) { vectors[n] = frame.results[n].lanes((linkage.wide_results >> n & 1) != 0); });
-  take_pointers(workspace, context, outline, plan);
+  take_pointers(workspace, context, summary, plan);
   if (frame.exit != 0) run.exit = static_cast<isa::ExitScope>(std::bit_width(frame.exit) - 1);
   skip_iterations(run, iterations - 1);
   run.end_iteration();

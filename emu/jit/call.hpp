@@ -1,6 +1,6 @@
 #pragma once
 
-// One call of compiled code: the run's state goes into a Frame, and comes back out of it.
+// One call of compiled code: the run's state goes into a CallFrame, and comes back out of it.
 
 #include <cstdint>
 #include <vector>
@@ -11,7 +11,7 @@ namespace vcop::emu::jit {
 
 /// Memory that calls use one after another.
 struct Workspace {
-  Frame frame;
+  CallFrame frame;
   std::vector<std::uint8_t> staging;
   std::vector<isa::LaneMask> tapped_masks;
   std::vector<std::int32_t> tapped_lanes;
@@ -19,7 +19,7 @@ struct Workspace {
 
 /// Runs `budget` iterations, or to the end of the row that they end in, unless the run stops or a test fails
 /// sooner. It gives how many it completed, and leaves their taps' record in the workspace.
-std::uint64_t call(const Kernel& kernel, const Context& context, const Outline& outline, const Plan& plan,
-                   std::uint64_t budget, Workspace& workspace);
+std::uint64_t call(const CompiledCommand& compiled, const Context& context, const CommandSummary& summary,
+                   const Plan& plan, std::uint64_t budget, Workspace& workspace);
 
 }  // namespace vcop::emu::jit

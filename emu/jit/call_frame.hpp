@@ -9,8 +9,8 @@
 
 namespace vcop::emu::jit {
 
-/// A site is an instruction that touches memory. They are numbered in the order of the body.
-inline constexpr int max_sites = isa::max_loads + isa::max_stores;
+/// A memory op is an instruction that touches memory. They are numbered in the order of the body.
+inline constexpr int max_memory_ops = isa::max_loads + isa::max_stores;
 
 /// A vector as compiled code keeps it: 8 lanes of 32 bits, or 8 of 64 in the order of `wide_order`.
 struct alignas(32) Slot {
@@ -23,27 +23,29 @@ struct alignas(32) Slot {
   isa::Lanes lanes(bool wide) const;
 };
 
-struct SiteFrame {
-  std::uintptr_t origin;   ///< where address 0 would be in the host's memory, as seen from the window
+struct MemoryOpFields {
+  std::uintptr_t origin;   ///< where address 0 would be in the host's memory, as seen from the safe range
   std::uintptr_t base;     ///< the same for the base address, or for the start of its ring
   std::uintptr_t staging;  ///< where a staged COLLAT would have put its first element
   std::int64_t address;    ///< of the base
   std::int64_t pointer;    ///< the bytes that a COLLAT or an EXP has moved
-  /// The window: the addresses from `first` to before `end` lie in consecutive cells, and raise nothing.
+  /// The safe range: the addresses from `first` to before `end` lie in consecutive physical addresses, and
+  /// raise nothing.
   std::int32_t first;
   std::int32_t end;
-  std::int32_t to_cell;  ///< what turns an address in the window into its cell
+  std::int32_t to_physical;  ///< what turns an address in the safe range into its physical address
 };
 
-/// Addresses that VCOP reaches, from `first` to before `end`, in consecutive cells. No view has more than 3.
-struct Space {
+/// Addresses that VCOP reaches, from `first` to before `end`, in consecutive physical addresses. No view has
+/// more than 3.
+struct Segment {
   std::int32_t first;
   std::int32_t end;
-  std::int32_t to_cell;
+  std::int32_t to_physical;
 };
-inline constexpr int max_spaces = 3;
+inline constexpr int max_segments = 3;
 
-struct Frame {
+struct CallFrame {
   /// The step before the first iteration, which no loop makes.
   static constexpr int first_level = -1;
 
@@ -55,8 +57,8 @@ struct Frame {
   std::array<std::int64_t, isa::agen_count> agens;
   /// What each loop adds to each generator. An outer loop's step also undoes the row's last.
   std::array<std::array<std::int64_t, isa::agen_count>, isa::loop_count> steps;
-  std::array<SiteFrame, max_sites> sites;
-  std::array<Space, max_spaces> spaces;  ///< set only if a site roams
+  std::array<MemoryOpFields, max_memory_ops> memory_ops;
+  std::array<Segment, max_segments> segments;  ///< set only if a memory op is unconfined
   /// With room to read 32 bits at the last.
   std::array<std::uint16_t, isa::parameter_count + 2> parameters;
   isa::LaneMask* tapped_masks;

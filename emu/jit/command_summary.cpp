@@ -28,8 +28,8 @@ void add_words(const isa::Instruction& instruction, std::vector<isa::PReg>& word
 
 }  // namespace
 
-Outline::Outline(const isa::Program& program, const isa::Command& command)
-    : sites(sites_of(program, command)) {
+CommandSummary::CommandSummary(const isa::Program& program, const isa::Command& command)
+    : memory_ops(memory_ops_of(program, command)) {
   int work = 0;
   for (const isa::Statement& statement : command.body) {
     add_words(statement.instruction, words);

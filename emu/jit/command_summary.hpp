@@ -7,13 +7,13 @@
 namespace vcop::emu::jit {
 
 /// What the JIT needs to know of a command, whatever its parameters.
-struct Outline {
-  std::vector<Site> sites;
-  std::vector<isa::PReg> words;  ///< see Shape::words
+struct CommandSummary {
+  std::vector<MemoryOp> memory_ops;
+  std::vector<isa::PReg> words;  ///< see SpecializationKey::words
   int max_unrolled = 1;          ///< the most iterations that one pass may hold
   unsigned tiled_loops = 0;      ///< bit n is set if loop n's trips differ from tile to tile
 
-  Outline(const isa::Program& program, const isa::Command& command);
+  CommandSummary(const isa::Program& program, const isa::Command& command);
 };
 
 }  // namespace vcop::emu::jit

@@ -9,15 +9,16 @@
 namespace vcop::emu::jit {
 
 /// A compiled command, with what it takes for granted.
-class Kernel {
+class CompiledCommand {
  public:
   /// Throws std::runtime_error if the host refuses the code.
-  Kernel(const Job& job, const Memory& memory) : Kernel(job, lower(job), memory) {}
+  CompiledCommand(const CompileRequest& request, const Memory& memory)
+      : CompiledCommand(request, lower(request), memory) {}
 
   /// Whether it is right for this run, and tests no bounds that the run's plan could prove.
-  bool suits(const Context& context, const Outline& outline, const Plan& plan) const;
+  bool suits(const Context& context, const CommandSummary& summary, const Plan& plan) const;
   /// Widens `facts` so that code compiled for them could take this one's place too.
-  void generalise(const Shape& shape, Facts& facts) const;
+  void generalise(const SpecializationKey& key, Facts& facts) const;
 
   const Linkage& linkage() const { return linkage_; }
   const Code& code() const { return code_; }
@@ -28,9 +29,9 @@ class Kernel {
     Range range;
   };
 
-  Kernel(const Job& job, const Lowered& lowered, const Memory& memory);
+  CompiledCommand(const CompileRequest& request, const Lowered& lowered, const Memory& memory);
 
-  Shape shape_;
+  SpecializationKey key_;
   std::vector<Assumption> assumptions_;
   std::vector<Reach> reaches_;
   Linkage linkage_;

@@ -23,7 +23,7 @@ constexpr std::string_view straddling =
     "an access that no buffer confines straddled two memories, and the reference engine ran those iterations";
 
 /// How a command's last run that had no taps was timed. Most tiles have the parameters of the one before, and
-/// comparing those is much quicker than asking the Forecaster.
+/// comparing those is much quicker than asking the AnalyticTimer.
 struct LastTiming {
   isa::Parameters parameters;
   isa::Increments increments{};
@@ -41,22 +41,22 @@ struct Engine::State {
   std::mutex mutex;
   Cache cache;
   Workspace workspace;
-  Forecaster forecaster;
+  AnalyticTimer analytic_timer;
   std::unordered_map<const isa::Command*, LastTiming> last_timings;
 
-  std::uint64_t run_compiled(const Context& context, Stopwatch* stopwatch, std::uint64_t budget) {
-    const std::span<const Tap> taps = stopwatch != nullptr ? stopwatch->taps() : std::span<const Tap>();
+  std::uint64_t run_compiled(const Context& context, JitTimer* timer, std::uint64_t budget) {
+    const std::span<const Tap> taps = timer != nullptr ? timer->taps() : std::span<const Tap>();
     if (!taps.empty()) {
       budget = std::min(budget, tapped_iterations);
       workspace.tapped_masks.resize(tapped_iterations * taps.size());
       workspace.tapped_lanes.resize(tapped_iterations * taps.size() * isa::lane_count);
     }
     const Cache::Entry& entry = cache.entry(context);
-    const Plan plan(context, entry.outline, taps);
+    const Plan plan(context, entry.summary, taps);
     const std::uint64_t iterations =
-        call(cache.kernel(entry, context, plan), context, entry.outline, plan, budget, workspace);
+        call(cache.find_or_compile(entry, context, plan), context, entry.summary, plan, budget, workspace);
     if (!taps.empty()) {
-      stopwatch->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
+      timer->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
     }
     return iterations;
   }
@@ -65,13 +65,13 @@ struct Engine::State {
 Engine::Engine() : state_(std::make_unique<State>()) {}
 Engine::~Engine() = default;
 
-Stopwatch Engine::stopwatch(const isa::Program& program, const CommandRun& run) {
+JitTimer Engine::timer(const isa::Program& program, const CommandRun& run) {
   const std::scoped_lock lock(state_->mutex);
   return {program, run,
           state_->last_timings[run.command].starts_like(run) ? std::vector<Tap>() : taps_of(program, run)};
 }
 
-std::string Engine::advance(const Context& context, Stopwatch* stopwatch) try {
+std::string Engine::advance(const Context& context, JitTimer* timer) try {
   const std::scoped_lock lock(state_->mutex);
   const CommandRun& run = context.run;
   std::string fallback;
@@ -82,7 +82,7 @@ std::string Engine::advance(const Context& context, Stopwatch* stopwatch) try {
       continue;
     }
     const std::uint64_t budget = std::min(slice_iterations - spent, run.allowance - run.iterations);
-    const std::uint64_t iterations = state_->run_compiled(context, stopwatch, budget);
+    const std::uint64_t iterations = state_->run_compiled(context, timer, budget);
     spent += iterations + handover_weight;
     // An access that has only moved on to another memory passes its test under the next plan.
     if (iterations == 0) {
@@ -99,14 +99,14 @@ std::string Engine::advance(const Context& context, Stopwatch* stopwatch) try {
   return std::string("the JIT ") + refusal.what();
 }
 
-Beats Engine::beats(const Context& context, Stopwatch& stopwatch) {
-  if (!stopwatch.taps().empty()) return stopwatch.finish();
+Beats Engine::beats(const Context& context, JitTimer& timer) {
+  if (!timer.taps().empty()) return timer.finish();
   const std::scoped_lock lock(state_->mutex);
   const CommandRun& run = context.run;
   LastTiming& last = state_->last_timings[run.command];
   if (!last.starts_like(run) || last.iterations != run.iterations) {
     last = {run.parameters, run.increments, run.iterations,
-            state_->forecaster.beats(context.program, run, run.iterations)};
+            state_->analytic_timer.beats(context.program, run, run.iterations)};
   }
   return last.beats;
 }

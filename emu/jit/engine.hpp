@@ -14,7 +14,7 @@
 namespace vcop::emu::jit {
 
 /// Why the JIT cannot run in this build or on this host; empty if it can.
-std::string_view obstacle();
+std::string_view unavailable_reason();
 
 /// Compiles and runs the commands of one program. It keeps nothing of any run, so that snapshots can share
 /// it, even across threads.
@@ -26,14 +26,14 @@ class Engine {
   ~Engine();
 
   /// For a run that is about to start.
-  Stopwatch stopwatch(const isa::Program& program, const CommandRun& run);
+  JitTimer timer(const isa::Program& program, const CommandRun& run);
   /// Runs until the run is done or faults, or for a slice short enough to keep the caller responsive. An
   /// iteration that raises a diagnostic goes to the reference engine, which words it. If any other does, the
-  /// result says why. `stopwatch` is null with timing off, and else among the context's observers if it has
+  /// result says why. `timer` is null with timing off, and else among the context's observers if it has
   /// taps.
-  std::string advance(const Context& context, Stopwatch* stopwatch);
+  std::string advance(const Context& context, JitTimer* timer);
   /// Of a run that is done.
-  Beats beats(const Context& context, Stopwatch& stopwatch);
+  Beats beats(const Context& context, JitTimer& timer);
 
   std::uint64_t compilations() const;
   std::size_t code_bytes() const;

@@ -4,7 +4,7 @@
 
 namespace vcop::emu::jit {
 
-Stopwatch::Stopwatch(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps)
+JitTimer::JitTimer(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps)
     : taps_(std::move(taps)) {
   if (taps_.empty()) return;
   timer_.emplace(program, run);
@@ -12,11 +12,11 @@ Stopwatch::Stopwatch(const isa::Program& program, const CommandRun& run, std::ve
   addresses_.resize(taps_.size() * isa::lane_count);
 }
 
-void Stopwatch::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
+void JitTimer::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
   if (timer_) timer_->feed(iterations, masks, addresses);
 }
 
-void Stopwatch::accessing(const Context& context, const isa::Statement& /*statement*/, const Access& access) {
+void JitTimer::accessing(const Context& context, const isa::Statement& /*statement*/, const Access& access) {
   std::size_t first_address = 0;
   for (std::size_t n = 0; n < taps_.size(); ++n) {
     if (taps_[n].statement == context.run.next) {
@@ -31,6 +31,6 @@ void Stopwatch::accessing(const Context& context, const isa::Statement& /*statem
   }
 }
 
-void Stopwatch::iteration_ended(const Context& /*context*/) { feed(1, masks_.data(), addresses_.data()); }
+void JitTimer::iteration_ended(const Context& /*context*/) { feed(1, masks_.data(), addresses_.data()); }
 
 }  // namespace vcop::emu::jit

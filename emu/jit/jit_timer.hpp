@@ -12,14 +12,14 @@ namespace vcop::emu::jit {
 
 /// Times one run under the JIT. Where the cycles depend on data, compiled code hands it a record, and as an
 /// observer it keeps its own of the iterations that the reference engine runs. It is a value.
-class Stopwatch : public Observer {
+class JitTimer : public Observer {
  public:
-  Stopwatch(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps);
+  JitTimer(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps);
 
   std::span<const Tap> taps() const { return taps_; }
-  /// See FedTimer::feed().
+  /// See ReplayTimer::feed().
   void feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses);
-  /// For a run that has taps; the others are left to a Forecaster.
+  /// For a run that has taps; the others are left to an AnalyticTimer.
   Beats finish() { return timer_->finish(); }
 
   void accessing(const Context& context, const isa::Statement& statement, const Access& access) override;
@@ -27,7 +27,7 @@ class Stopwatch : public Observer {
 
  private:
   std::vector<Tap> taps_;
-  std::optional<FedTimer> timer_;
+  std::optional<ReplayTimer> timer_;
   std::vector<isa::LaneMask> masks_;  ///< of the present iteration
   std::vector<std::int32_t> addresses_;
 };

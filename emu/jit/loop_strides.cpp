@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint64_t unreachable_iterations = std::uint64_t{1} << 44;
 
 std::uint8_t moved_by(const CommandRun& run, int level) {
-  if (level == Frame::first_level) return 0xFF;
+  if (level == CallFrame::first_level) return 0xFF;
   unsigned moved = 0;
   for (int n = 0; n < isa::agen_count; ++n) moved |= (run.increments[n][level] != 0 ? 1U : 0U) << n;
   return static_cast<std::uint8_t>(moved);
@@ -44,7 +44,7 @@ Range extent_of(const CommandRun& run, int agen) {
 
 int last_level(const CommandRun& run) {
   int level = isa::loop_count - 1;
-  while (level > Frame::first_level && run.counters[level] == 0) --level;
+  while (level > CallFrame::first_level && run.counters[level] == 0) --level;
   return level;
 }
 

@@ -17,7 +17,7 @@ Strides strides_of(const CommandRun& run, int agen);
 /// The values that a generator takes in the whole run.
 Range extent_of(const CommandRun& run, int agen);
 
-/// The loop that stepped last, or Frame::first_level.
+/// The loop that stepped last, or CallFrame::first_level.
 int last_level(const CommandRun& run);
 
 /// Whether the run stands before an iteration, in a state that its own steps could have led to. A debugger

@@ -3,80 +3,70 @@
 namespace vcop::emu::jit {
 namespace {
 
-void describe(Site& site, const isa::Load& load) {
-  // In the order of isa::LoadDistribution.
-  site.elements = std::array{8, 1, 2, 15, 4, 16, 0, 1}[static_cast<int>(load.distribution)];
-  if (load.distribution == isa::LoadDistribution::Cust) site.pattern = load.pattern;
+void describe(MemoryOp& memory_op, const isa::Load& load) {
+  const isa::LoadDistributionInfo& row = info(load.distribution);
+  memory_op.elements = isa::elements_covered(row.pattern, row.registers).count();
+  if (load.distribution == isa::LoadDistribution::Cust) memory_op.pattern = load.pattern;
 }
 
-void describe(Site& site, const isa::Store& store, int lanes) {
-  using enum isa::StoreDistribution;
-  site.writes = true;
-  site.is_parallel = store.distribution == Pdda;
-  switch (store.distribution) {
-    case Npt: site.elements = lanes; break;
-    case OnePt: site.elements = 1; break;
-    case Ds2: site.elements = lanes / 2; break;
-    case Skip: site.elements = 2 * lanes - 1; break;
-    case Intrlv: site.elements = 2 * lanes; break;
-    case Collat: site.kind = Site::Kind::Stream; break;
-    default: site.kind = Site::Kind::Scatter;
+void describe(MemoryOp& memory_op, const isa::Store& store, int lanes) {
+  const isa::StoreDistributionInfo& row = info(store.distribution);
+  memory_op.writes = true;
+  memory_op.is_parallel = store.distribution == isa::StoreDistribution::Pdda;
+  switch (row.layout) {
+    case isa::Layout::Consecutive:
+      memory_op.elements = isa::elements_covered(row.pattern, row.registers, lanes).count();
+      break;
+    case isa::Layout::Banked:
+    case isa::Layout::Indexed: memory_op.kind = MemoryOp::Kind::Scatter; break;
+    case isa::Layout::Packed: memory_op.kind = MemoryOp::Kind::Stream; break;
   }
 }
 
-void confine(Site& site, const isa::Buffer& buffer) {
-  site.buffer = Range{buffer.address, buffer.end() - 1};
-  if (site.tables == 0 || buffer.tables != site.tables) return;
-  const int column = isa::line_bytes / site.tables;
+void confine(MemoryOp& memory_op, const isa::Buffer& buffer) {
+  memory_op.buffer = Range{buffer.address, buffer.end() - 1};
+  if (memory_op.tables == 0 || buffer.tables != memory_op.tables) return;
+  const int column = isa::line_bytes / memory_op.tables;
   const int filled = static_cast<int>(buffer.pitch() % column);
   if (filled == 0) return;
-  site.buffer->hi -= column - filled;
-  if (site.tables > 1) site.last_line_bytes = filled;
+  memory_op.buffer->hi -= column - filled;
+  if (memory_op.tables > 1) memory_op.last_line_bytes = filled;
 }
 
 }  // namespace
 
-Range Site::span(const isa::Parameters& parameters) const {
-  Range indices{0, elements - 1};
-  if (pattern) {
-    const std::uint32_t nibbles = parameters.pair(*pattern);
-    indices = Range::only(nibbles & 15);
-    for (int k = 1; k < isa::lane_count; ++k) indices = hull(indices, Range::only(nibbles >> (4 * k) & 15));
-  }
-  return {indices.lo * element_size(), (indices.hi + 1) * element_size() - 1};
+Range MemoryOp::span(const isa::Parameters& parameters) const {
+  const isa::ElementRange covered =
+      pattern ? isa::elements_covered(parameters.pair(*pattern), 1) : isa::ElementRange{0, elements - 1};
+  return {covered.first * element_size(), (covered.last + 1) * element_size() - 1};
 }
 
-int stored_lanes(const isa::Command& command) {
-  const auto* lookup = command.find<isa::TableLoad>();
-  return lookup != nullptr ? lookup->tables * lookup->points : isa::lane_count;
-}
-
-std::vector<Site> sites_of(const isa::Program& program, const isa::Command& command) {
-  std::vector<Site> sites;
+std::vector<MemoryOp> memory_ops_of(const isa::Program& program, const isa::Command& command) {
+  std::vector<MemoryOp> memory_ops;
   for (std::size_t n = 0; n < command.body.size(); ++n) {
     const isa::Statement& statement = command.body[n];
     const std::optional<isa::MemoryOperand> operand = isa::memory_operand(statement.instruction);
     if (!operand || std::holds_alternative<isa::HistStore>(statement.instruction)) continue;
-    Site site{.statement = n, .type = operand->type, .base = operand->base, .agen = operand->agen};
+    MemoryOp memory_op{.statement = n, .type = operand->type, .base = operand->base, .agen = operand->agen};
     std::visit(isa::Overloaded{
-                   [&](const isa::Load& load) { describe(site, load); },
-                   [&](const isa::Store& store) { describe(site, store, stored_lanes(command)); },
+                   [&](const isa::Load& load) { describe(memory_op, load); },
+                   [&](const isa::Store& store) { describe(memory_op, store, command.stored_lanes()); },
                    [&](const isa::TableLoad& load) {
-                     site.kind = Site::Kind::Table;
-                     site.tables = load.tables;
+                     memory_op.kind = MemoryOp::Kind::Table;
+                     memory_op.tables = load.tables;
                    },
                    [&](const isa::HistLoad& load) {
-                     site.kind = Site::Kind::Bins;
-                     site.tables = load.tables;
-                     site.writes = true;
+                     memory_op.kind = MemoryOp::Kind::Bins;
+                     memory_op.tables = load.tables;
+                     memory_op.writes = true;
                    },
-                   [&](const auto& /*expand*/) { site.kind = Site::Kind::Stream; },
+                   [&](const auto& /*expand*/) { memory_op.kind = MemoryOp::Kind::Stream; },
                },
                statement.instruction);
-    if (statement.buffer) confine(site, program[*statement.buffer]);
-    sites.push_back(site);
+    if (statement.buffer) confine(memory_op, program[*statement.buffer]);
+    memory_ops.push_back(memory_op);
   }
-  return sites;
+  return memory_ops;
 }
 
 }  // namespace vcop::emu::jit

@@ -11,7 +11,7 @@
 namespace vcop::emu::jit {
 
 /// An instruction that touches memory. A histogram's VHLD stands for its VHST too.
-struct Site {
+struct MemoryOp {
   enum class Kind : std::uint8_t {
     Span,     ///< consecutive memory, which wraps in a ring only as a whole
     Scatter,  ///< OFFST_NP1, SDDA and PDDA
@@ -41,9 +41,6 @@ struct Site {
   Range span(const isa::Parameters& parameters) const;
 };
 
-std::vector<Site> sites_of(const isa::Program& program, const isa::Command& command);
-
-/// The lanes that a command's stores have: a lookup's has only those that the lookup fills.
-int stored_lanes(const isa::Command& command);
+std::vector<MemoryOp> memory_ops_of(const isa::Program& program, const isa::Command& command);
 
 }  // namespace vcop::emu::jit

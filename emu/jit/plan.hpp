@@ -12,33 +12,35 @@
 
 namespace vcop::emu::jit {
 
-/// Addresses that lie in consecutive cells, and that a site may touch without a diagnostic.
-struct Window {
+/// Addresses that lie in consecutive physical addresses, and that a memory op may touch without a diagnostic.
+struct SafeRange {
   Range addresses{1, 0};  ///< empty if `lo` exceeds `hi`
-  Cell first_cell = 0;
+  PhysicalAddress physical_start = 0;
 
   bool is_empty() const { return addresses.lo > addresses.hi; }
-  Cell cell_of(isa::Address address) const { return first_cell + static_cast<Cell>(address - addresses.lo); }
+  PhysicalAddress physical_of(isa::Address address) const {
+    return physical_start + static_cast<PhysicalAddress>(address - addresses.lo);
+  }
 };
 
-struct SitePlan {
+struct MemoryOpPlan {
   isa::Base base;
-  Window window;
-  Range touched;  ///< the part of the window that it may touch
+  SafeRange safe_range;
+  Range touched;  ///< the part of the safe range that it may touch
 };
 
 struct Plan {
-  Shape shape;
-  Rooms rooms;
-  std::array<SitePlan, max_sites> sites;
+  SpecializationKey key;
+  SafeOffsets safe_offsets;
+  std::array<MemoryOpPlan, max_memory_ops> memory_ops;
 
-  Plan(const Context& context, const Outline& outline, std::span<const Tap> taps);
+  Plan(const Context& context, const CommandSummary& summary, std::span<const Tap> taps);
 };
 
 /// The range that a fact has now.
-Range observe(const Context& context, const Outline& outline, const Plan& plan, Fact fact);
+Range observe(const Context& context, const CommandSummary& summary, const Plan& plan, Fact fact);
 
 /// All the memory that follows on from an address without a break, in both directions.
-Window window_around(const Memory& memory, isa::Address address);
+SafeRange safe_range_around(const Memory& memory, isa::Address address);
 
 }  // namespace vcop::emu::jit

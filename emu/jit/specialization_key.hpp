@@ -1,8 +1,8 @@
 #pragma once
 
-// What code is compiled for, besides the instructions. It suits a run that has the same Shape, and whose
-// facts lie within the ranges that the code assumes. Bases, and the trips and steps of loops that are not
-// unrolled, are arguments.
+// What code is compiled for, besides the instructions. It suits a run that has the same SpecializationKey,
+// and whose facts lie within the ranges that the code assumes. Bases, and the trips and steps of loops that
+// are not unrolled, are arguments.
 
 #include <array>
 #include <cstdint>
@@ -12,28 +12,28 @@
 
 namespace vcop::emu::jit {
 
-struct SiteShape {
+struct MemoryOpKey {
   std::uint8_t circular_code = 0;
-  std::uint8_t last_line_bytes = 0;  ///< see Site
-  bool far = false;                  ///< its address may need more than 29 bits
-  bool staged = false;               ///< a COLLAT that nothing else touches, and so may be written afterwards
-  bool apart = false;                ///< bins that nothing else touches
-  bool roams = false;         ///< no buffer confines its elements, so each may be in any of Frame::spaces
-  bool marked = false;        ///< all that it may write is marked already
-  bool tapped = false;        ///< the cycle model wants its enabled lanes
+  std::uint8_t last_line_bytes = 0;   ///< see MemoryOp
+  bool needs_64_bit_address = false;  ///< its address may need more than 29 bits
+  bool staged = false;      ///< a COLLAT that nothing else touches, and so may be written afterwards
+  bool unaliased = false;   ///< bins that nothing else touches
+  bool unconfined = false;  ///< no buffer confines its elements, so each may be in any of CallFrame::segments
+  bool marked = false;      ///< all that it may write is marked already
+  bool tapped = false;      ///< the cycle model wants its enabled lanes
   bool tapped_lanes = false;  ///< and their addresses
 
-  // What it may raise, besides leaving its window, and so must test for.
+  // What it may raise, besides leaving its safe range, and so must test for.
   bool may_misalign = false;
   bool may_be_wide = false;
   bool may_conflict = false;
   bool may_be_unset = false;
 
-  bool operator==(const SiteShape&) const = default;
+  bool operator==(const MemoryOpKey&) const = default;
 };
 
-struct Shape {
-  bool fresh = true;  ///< the run is at its first iteration
+struct SpecializationKey {
+  bool at_first_iteration = true;  ///< the run is at its first iteration
   /// For a loop that is unrolled, or has one trip. 0 for the others.
   std::array<std::uint8_t, isa::loop_count> trips{};
   /// The loops whose steps move each generator.
@@ -42,9 +42,9 @@ struct Shape {
   isa::Increments increments{};
   /// The parameters that choose what an instruction does: RND, RND_SAT and the patterns of CUST.
   isa::Parameters words;
-  std::array<SiteShape, max_sites> sites{};
+  std::array<MemoryOpKey, max_memory_ops> memory_ops{};
 
-  bool operator==(const Shape&) const = default;
+  bool operator==(const SpecializationKey&) const = default;
 };
 
 /// What code may assume a range for: a parameter read as signed, a register's lanes on entry, the values of a
@@ -60,13 +60,13 @@ struct Fact {
   static constexpr Fact of(isa::PReg p) { return {p.number}; }
   static constexpr Fact of(isa::VReg v) { return {first_register + v.number}; }
   static constexpr Fact of_loop(int loop) { return {first_counter + loop}; }
-  static constexpr Fact of_load(int site) { return {first_load + site}; }
+  static constexpr Fact of_load(int memory_op) { return {first_load + memory_op}; }
 };
 
 using Facts = std::array<Range, Fact::count>;
 
-/// For each site: the offsets from its Start that stay in its window throughout the run. `lo` may exceed
-/// `hi`.
-using Rooms = std::array<Range, max_sites>;
+/// For each memory op: the offsets from its Start that stay in its safe range throughout the run. `lo` may
+/// exceed `hi`.
+using SafeOffsets = std::array<Range, max_memory_ops>;
 
 }  // namespace vcop::emu::jit

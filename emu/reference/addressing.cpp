@@ -1,25 +1,25 @@
 #include "emu/reference/addressing.hpp"
 
-#include <algorithm>
-
 namespace vcop::emu::reference {
 namespace {
 
-/// Element e, of `count`, is m[index(e)]. Such an access does not wrap in a ring.
-[[gnu::always_inline]] inline void consecutive(Access& access, const Cursor& cursor, int count, auto index) {
+/// An access to consecutive memory, for the first `lanes` of each register. It does not wrap in a ring.
+[[gnu::always_inline]] inline void consecutive(Access& access, const Cursor& cursor, isa::LanePattern pattern,
+                                               int registers, int lanes) {
   const isa::Address origin = cursor.at();
   const int size = size_of(access.type);
-  int lowest = index(0);
-  int highest = lowest;
 #pragma GCC unroll 8
-  for (int e = 0; e < count; ++e) {
-    access.addresses[e] = origin + index(e) * size;
-    lowest = std::min(lowest, index(e));
-    highest = std::max(highest, index(e));
+  for (int k = 0; k < isa::lane_count; ++k)
+    access.addresses[k] = origin + isa::element_of_lane(pattern, k) * size;
+  access.enabled = static_cast<std::uint16_t>((1 << lanes) - 1);
+  if (registers == 2) {
+    for (int k = 0; k < isa::lane_count; ++k)
+      access.addresses[isa::lane_count + k] = access.addresses[k] + size;
+    access.enabled |= access.enabled << isa::lane_count;
   }
-  access.enabled = static_cast<std::uint16_t>((1 << count) - 1);
-  access.start = origin + lowest * size;
-  access.span = (highest - lowest + 1) * size;
+  const isa::ElementRange covered = isa::elements_covered(pattern, registers, lanes);
+  access.start = origin + covered.first * size;
+  access.span = covered.count() * size;
 }
 
 /// Element e, of `count`, is offset(e) bytes on. Each wraps by itself in a ring.
@@ -29,45 +29,26 @@ void scattered(Access& access, const Cursor& cursor, int count, auto offset) {
   access.start = cursor.at();
 }
 
-constexpr auto interleaved = [](int e) { return e % isa::lane_count * 2 + e / isa::lane_count; };
-
 }  // namespace
 
-void address_load(Access& access, const Cursor& cursor, isa::LoadDistribution distribution,
-                  std::uint32_t pattern) {
-  const auto lanes = [&](auto index) { consecutive(access, cursor, isa::lane_count, index); };
-  using enum isa::LoadDistribution;
-  switch (distribution) {
-    case Npt: return lanes([](int k) { return k; });
-    case OnePt:
-    case Nbits: return lanes([](int) { return 0; });
-    case Circ2: return lanes([](int k) { return k % 2; });
-    case Ds2: return lanes([](int k) { return 2 * k; });
-    case Us2: return lanes([](int k) { return k / 2; });
-    case Cust: return lanes([pattern](int k) { return static_cast<int>(pattern >> 4 * k & 15); });
-    case Dintrlv: return consecutive(access, cursor, Access::max_elements, interleaved);
-  }
+void address_load(Access& access, const Cursor& cursor, const isa::Load& load,
+                  const isa::Parameters& parameters) {
+  consecutive(access, cursor, load.lane_pattern(parameters), info(load.distribution).registers,
+              isa::lane_count);
 }
 
 void address_store(Access& access, const Cursor& cursor, isa::StoreDistribution distribution, int width,
                    isa::LaneMask mask, const isa::Lanes& offsets) {
-  using enum isa::StoreDistribution;
-  switch (distribution) {
-    case Npt: consecutive(access, cursor, width, [](int k) { return k; }); break;
-    case OnePt: consecutive(access, cursor, 1, [](int) { return 0; }); break;
-    case Skip: consecutive(access, cursor, width, [](int k) { return 2 * k; }); break;
-    case Intrlv: consecutive(access, cursor, Access::max_elements, interleaved); break;
-    case Ds2:
-      consecutive(access, cursor, width, [](int k) { return k / 2; });
-      access.enabled &= 0b01010101;
-      break;
-    case OffstNp1:
+  const isa::StoreDistributionInfo& row = info(distribution);
+  switch (row.layout) {
+    case isa::Layout::Consecutive: consecutive(access, cursor, row.pattern, row.registers, width); break;
+    case isa::Layout::Banked:
       scattered(access, cursor, width, [](int k) { return (isa::line_bytes + isa::bank_bytes) * k; });
       break;
-    case Sdda:
-    case Pdda: scattered(access, cursor, width, [&](int k) { return offsets[k]; }); break;
-    case Collat: address_stream(access, cursor, mask); break;
+    case isa::Layout::Indexed: scattered(access, cursor, width, [&](int k) { return offsets[k]; }); break;
+    case isa::Layout::Packed: address_stream(access, cursor, mask); break;
   }
+  mask &= row.lanes;
   access.enabled &= mask | mask << isa::lane_count;
 }
 

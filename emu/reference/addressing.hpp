@@ -16,9 +16,8 @@ struct Cursor {
   isa::Address at(std::int64_t bytes = 0) const { return base.at(offset + bytes); }
 };
 
-/// `pattern` is that of CUST.
-void address_load(Access& access, const Cursor& cursor, isa::LoadDistribution distribution,
-                  std::uint32_t pattern);
+void address_load(Access& access, const Cursor& cursor, const isa::Load& load,
+                  const isa::Parameters& parameters);
 
 /// `width` is the number of lanes that the store has, `mask` its predicate, and `offsets` those of a scatter.
 void address_store(Access& access, const Cursor& cursor, isa::StoreDistribution distribution, int width,

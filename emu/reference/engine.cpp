@@ -43,8 +43,7 @@ class Execution {
     if (!check_base(load.base)) return;
     const Cursor from = cursor(load.base, run_.agens[load.agen.number]);
     MemoryAccess memory(context_, statement_, load.type, false);
-    const bool is_custom = load.distribution == isa::LoadDistribution::Cust;
-    address_load(memory.access, from, load.distribution, is_custom ? run_.parameters.pair(load.pattern) : 0);
+    address_load(memory.access, from, load, run_.parameters);
     if (!memory.admit_consecutive(from.base)) return;
 
     memory.read();
@@ -56,7 +55,7 @@ class Execution {
     }
     memory.announce();
     set_lanes(machine_[load.target], values.data());
-    if (load.distribution == isa::LoadDistribution::Dintrlv) {
+    if (info(load.distribution).registers == 2) {
       set_lanes(machine_[load.target.next()], &values[isa::lane_count]);
     }
   }
@@ -98,24 +97,24 @@ class Execution {
   }
 
   void operator()(const isa::Store& store) const {
-    using enum isa::StoreDistribution;
-    const bool collates = store.distribution == Collat;
+    const isa::StoreDistributionInfo& row = info(store.distribution);
+    const bool collates = row.layout == isa::Layout::Packed;
     if (!check_base(store.base)) return;
     const Cursor to = cursor(store.base, collates ? pointer() : run_.agens[store.agen.number]);
     MemoryAccess memory(context_, statement_, store.type, true);
-    const std::span values(memory.access.values.data(), store.distribution == Intrlv ? 16 : 8);
+    const std::span values(memory.access.values.data(), row.registers * isa::lane_count);
     std::memcpy(values.data(), &machine_[store.source], sizeof(isa::Lanes));
-    if (store.distribution == Intrlv) {
+    if (row.registers == 2) {
       std::memcpy(&values[isa::lane_count], &machine_[store.source.next()], sizeof(isa::Lanes));
     }
     if (!round_and_saturate(values, store.round_sat, store.type)) return;
 
     const isa::LaneMask mask = store.predicate ? true_lanes(machine_[*store.predicate]) : 0xFF;
-    address_store(memory.access, to, store.distribution, store_width(), mask,
+    address_store(memory.access, to, store.distribution, run_.command->stored_lanes(), mask,
                   machine_[isa::scatter_register]);
-    const bool one_by_one = collates || memory.access.span == 0;
+    const bool one_by_one = row.layout != isa::Layout::Consecutive;
     if (!(one_by_one ? memory.admit_elements(to.base) : memory.admit_consecutive(to.base))) return;
-    if (store.distribution == Pdda) memory.warn_of_bank_conflict();
+    if (store.distribution == isa::StoreDistribution::Pdda) memory.warn_of_bank_conflict();
     memory.announce();
     memory.write();
     if (collates) pointer() += memory.access.span;
@@ -135,13 +134,6 @@ class Execution {
  private:
   /// Of this COLLAT or EXP.
   isa::Address& pointer() const { return run_.pointers[run_.next]; }
-
-  /// The store of a lookup has only the lanes that the lookup fills.
-  int store_width() const {
-    if (run_.command->kind != isa::CommandKind::Tlu) return isa::lane_count;
-    const auto* lookup = run_.command->find<isa::TableLoad>();
-    return lookup != nullptr ? lookup->tables * lookup->points : isa::lane_count;
-  }
 
   /// Faults unless `problem` is empty.
   bool accept(std::string_view field, isa::PReg p, const std::string& problem) const {

@@ -156,9 +156,9 @@ bool MemoryAccess::report_bounds() const {
 }
 
 bool MemoryAccess::check_mapping() {
-  const Cell cell = context_.machine.memory.locate(first_).value_or(-1);
-  is_in_one_page_ = cell >= 0 && cell % Memory::page_bytes + (end_ - first_) <= Memory::page_bytes;
-  to_cell_ = cell - first_;
+  const PhysicalAddress physical = context_.machine.memory.locate(first_).value_or(-1);
+  is_in_one_page_ = physical >= 0 && physical % Memory::page_bytes + (end_ - first_) <= Memory::page_bytes;
+  to_physical_ = physical - first_;
   return is_in_one_page_ || check_each_mapping();
 }
 
@@ -174,8 +174,9 @@ bool MemoryAccess::check_each_mapping() const {
   return false;
 }
 
-Cell MemoryAccess::cell_of(isa::Address address) const {
-  return is_in_one_page_ ? static_cast<Cell>(address + to_cell_) : *context_.machine.memory.locate(address);
+PhysicalAddress MemoryAccess::physical_of(isa::Address address) const {
+  return is_in_one_page_ ? static_cast<PhysicalAddress>(address + to_physical_)
+                         : *context_.machine.memory.locate(address);
 }
 
 void MemoryAccess::warn_of_bank_conflict() const {
@@ -197,7 +198,7 @@ void MemoryAccess::warn_of_unset_bins() const {
   const auto marks = context_.machine.memory.marks();
   const auto unset = find_element([&](isa::Address address) {
     for (int byte = 0; byte < size_of(access.type); ++byte) {
-      if (marks[cell_of(address + byte)] == 0) return true;
+      if (marks[physical_of(address + byte)] == 0) return true;
     }
     return false;
   });
@@ -210,9 +211,10 @@ void MemoryAccess::warn_of_unset_bins() const {
 void MemoryAccess::read() {
   const auto bytes = context_.machine.memory.bytes();
   if (is_in_one_page_) {
-    with_host_type(access.type, [&, to_cell = to_cell_](auto element) {
-      for_each_enabled(
-          access, [&](int e) { access.values[e] = read_as(element, &bytes[access.addresses[e] + to_cell]); });
+    with_host_type(access.type, [&, to_physical = to_physical_](auto element) {
+      for_each_enabled(access, [&](int e) {
+        access.values[e] = read_as(element, &bytes[access.addresses[e] + to_physical]);
+      });
     });
     return;
   }
@@ -220,7 +222,7 @@ void MemoryAccess::read() {
   for_each_enabled(access, [&](int e) {
     std::array<std::uint8_t, 4> element{};
     for (int byte = 0; byte < size_of(access.type); ++byte) {
-      element[byte] = bytes[cell_of(access.addresses[e] + byte)];
+      element[byte] = bytes[physical_of(access.addresses[e] + byte)];
     }
     access.values[e] = read_element(element.data(), access.type);
   });
@@ -235,20 +237,20 @@ void MemoryAccess::write() const {
   const auto bytes = context_.machine.memory.bytes();
   const auto marks = context_.machine.memory.marks();
   if (is_in_one_page_) {
-    with_host_type(access.type, [&, to_cell = to_cell_](auto element) {
+    with_host_type(access.type, [&, to_physical = to_physical_](auto element) {
       for_each_enabled(access, [&](int e) {
-        const isa::Address cell = access.addresses[e] + to_cell;
-        std::memcpy(&bytes[cell], &access.values[e], sizeof element);
-        std::memset(&marks[cell], 1, sizeof element);
+        const isa::Address physical = access.addresses[e] + to_physical;
+        std::memcpy(&bytes[physical], &access.values[e], sizeof element);
+        std::memset(&marks[physical], 1, sizeof element);
       });
     });
     return;
   }
   for_each_enabled(access, [&](int e) {
     for (int byte = 0; byte < size_of(access.type); ++byte) {
-      const Cell cell = cell_of(access.addresses[e] + byte);
-      bytes[cell] = static_cast<std::uint8_t>(access.values[e] >> 8 * byte);
-      marks[cell] = 1;
+      const PhysicalAddress physical = physical_of(access.addresses[e] + byte);
+      bytes[physical] = static_cast<std::uint8_t>(access.values[e] >> 8 * byte);
+      marks[physical] = 1;
     }
   });
 }

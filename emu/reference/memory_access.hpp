@@ -49,14 +49,14 @@ class MemoryAccess {
   [[gnu::cold]] bool report_bounds() const;
   [[gnu::cold]] bool check_each_mapping() const;
   [[gnu::cold]] void warn_of_width() const;
-  Cell cell_of(isa::Address address) const;
+  PhysicalAddress physical_of(isa::Address address) const;
 
   const Context& context_;
   const isa::Statement& statement_;
   isa::Address first_ = 0;  ///< the enabled elements lie in [first_, end_)
   isa::Address end_ = 0;
-  bool is_in_one_page_ = false;  ///< so that one lookup maps them all
-  isa::Address to_cell_ = 0;     ///< what then turns an address into its cell
+  bool is_in_one_page_ = false;   ///< so that one lookup maps them all
+  isa::Address to_physical_ = 0;  ///< what then turns an address into its physical address
 };
 
 }  // namespace vcop::emu::reference

@@ -9,50 +9,6 @@
 namespace vcop::emu {
 namespace {
 
-/// The first and the last element that an access to consecutive memory covers.
-struct Elements {
-  int first = 0;
-  int last = 0;
-};
-
-Elements elements_of(const isa::Load& load, const isa::Parameters& parameters) {
-  using enum isa::LoadDistribution;
-  switch (load.distribution) {
-    case Npt: return {0, 7};
-    case OnePt:
-    case Nbits: return {0, 0};
-    case Circ2: return {0, 1};
-    case Ds2: return {0, 14};
-    case Us2: return {0, 3};
-    case Dintrlv: return {0, 15};
-    case Cust: break;
-  }
-  Elements elements{15, 0};
-  for (int lane = 0; lane < isa::lane_count; ++lane) {
-    const auto nibble = static_cast<int>(parameters.pair(load.pattern) >> (4 * lane) & 15);
-    elements = {std::min(elements.first, nibble), std::max(elements.last, nibble)};
-  }
-  return elements;
-}
-
-/// 0 for OFFST_NP1, which is never wide.
-int elements_stored(isa::StoreDistribution distribution, int lanes) {
-  using enum isa::StoreDistribution;
-  switch (distribution) {
-    case Npt: return lanes;
-    case OnePt: return 1;
-    case Ds2: return 4;
-    case Skip: return 2 * lanes - 1;
-    case Intrlv: return 16;
-    default: return 0;
-  }
-}
-
-int loops_to_end(isa::Condition when) {
-  using enum isa::Condition;
-  return when == LastI4 ? 1 : when == LastI34 ? 2 : when == LastI234 ? 3 : 0;
-}
-
 /// The trip counts, cut to what a run of `iterations` reaches.
 Trips reached(Trips trips, std::uint64_t iterations) {
   std::uint64_t last = iterations == 0 ? 0 : iterations - 1;
@@ -70,9 +26,9 @@ bool on_one_port(isa::Address first, isa::Address last) {
 }
 
 /// Whether the stream's first bytes all lie on the port of its base, and a load's never wrap.
-bool is_movable(const Stream& stream, const Trips& trips) {
+bool is_movable(const AccessStream& stream, const Trips& trips) {
   const isa::Base& base = stream.base;
-  if (base.is_circular() && stream.kind == Stream::Kind::Store) {
+  if (base.is_circular() && stream.kind == AccessStream::Kind::Store) {
     const isa::Address ring = base.address & -base.ring_bytes();
     return on_one_port(ring, ring + base.ring_bytes() - 1);
   }
@@ -92,45 +48,49 @@ bool is_movable(const Stream& stream, const Trips& trips) {
 }
 
 /// `confined` if a buffer on the base's port holds all that the store can write without a fault.
-void classify_store(Stream& stream, const isa::Command& command, const isa::Store& store, bool confined) {
-  using enum Stream::Kind;
+void classify_store(AccessStream& stream, const isa::Command& command, const isa::Store& store,
+                    bool confined) {
+  using enum AccessStream::Kind;
+  const isa::StoreDistributionInfo& row = info(store.distribution);
   const int size = base::size_of(store.type);
-  stream.loops_ended = loops_to_end(store.when);
+  stream.loops_ended = isa::loop_count - isa::first_loop_tested(store.when);
   if (store.distribution == isa::StoreDistribution::Pdda) {
     stream.kind = Pdda;
   } else if (store.distribution == isa::StoreDistribution::Sdda) {
     stream.kind = !confined ? Sdda : store.predicate ? ConfinedSdda : FixedWrite;
     stream.accesses = isa::lane_count;
-  } else if (store.distribution == isa::StoreDistribution::Collat) {
+  } else if (row.layout == isa::Layout::Packed) {
     const bool may_be_wide = accesses_for(stream.base.address, isa::lane_count * size) > 1;
     stream.kind = confined && !may_be_wide ? FixedWrite : Collat;
     stream.span = size;
   } else {
     stream.kind = Store;
-    const auto* lookup = command.find<isa::TableLoad>();
-    const int lanes = lookup != nullptr ? lookup->tables * lookup->points : isa::lane_count;
-    stream.span = elements_stored(store.distribution, lanes) * size;
+    // A banked store covers no span, and so is never wide.
+    if (row.layout == isa::Layout::Consecutive) {
+      stream.span = isa::elements_covered(row.pattern, row.registers, command.stored_lanes()).count() * size;
+    }
   }
 }
 
 /// None for an instruction that makes no access of its own.
-std::optional<Stream> stream_of(const isa::Program& program, const CommandRun& run,
-                                const isa::Statement& statement) {
-  using enum Stream::Kind;
+std::optional<AccessStream> stream_of(const isa::Program& program, const CommandRun& run,
+                                      const isa::Statement& statement) {
+  using enum AccessStream::Kind;
   const isa::Instruction& instruction = statement.instruction;
   const std::optional<isa::MemoryOperand> operand = isa::memory_operand(instruction);
   if (!operand || std::holds_alternative<isa::HistStore>(instruction)) return std::nullopt;
 
-  Stream stream{.base = isa::Base::decode(run.parameters.pair(operand->base))};
+  AccessStream stream{.base = isa::Base::decode(run.parameters.pair(operand->base))};
   stream.port = port_at(stream.base.address);
   if (operand->agen) stream.increments = run.increments[operand->agen->number];
   const bool confined = statement.buffer && port_at(program[*statement.buffer].address) == stream.port;
   const int size = base::size_of(operand->type);
 
   if (const auto* load = std::get_if<isa::Load>(&instruction)) {
-    const Elements elements = elements_of(*load, run.parameters);
+    const isa::ElementRange elements =
+        isa::elements_covered(load->lane_pattern(run.parameters), info(load->distribution).registers);
     stream.lead = elements.first * size;
-    stream.span = (elements.last - elements.first + 1) * size;
+    stream.span = elements.count() * size;
   } else if (const auto* store = std::get_if<isa::Store>(&instruction)) {
     classify_store(stream, *run.command, *store, confined);
   } else if (std::holds_alternative<isa::ExpandLoad>(instruction)) {
@@ -153,14 +113,14 @@ Trips trips_of(const isa::Parameters& parameters) {
   return trips;
 }
 
-Streams::Streams(const isa::Program& program, const CommandRun& run, std::uint64_t iterations) {
-  using enum Stream::Kind;
+AccessStreams::AccessStreams(const isa::Program& program, const CommandRun& run, std::uint64_t iterations) {
+  using enum AccessStream::Kind;
   const Trips trips = reached(trips_of(run.parameters), iterations);
   const std::vector<isa::Statement>& body = run.command->body;
   const std::size_t loads_start = first_load(*run.command);
   for (std::size_t place = loads_start; place < body.size(); ++place) {
     if (std::holds_alternative<isa::Operation>(body[place].instruction)) continue;
-    std::optional<Stream> stream = stream_of(program, run, body[place]);
+    std::optional<AccessStream> stream = stream_of(program, run, body[place]);
     if (!stream) continue;
     stream->statement = static_cast<std::uint8_t>(place);
     stream->load = static_cast<std::uint8_t>(place - loads_start);

@@ -15,7 +15,7 @@ using Trips = std::array<std::int32_t, isa::loop_count>;
 Trips trips_of(const isa::Parameters& parameters);
 
 /// The accesses of one instruction through a run.
-struct Stream {
+struct AccessStream {
   enum class Kind : std::uint8_t {
     Load,        ///< at an address that its generator gives
     Store,       ///< likewise
@@ -45,24 +45,26 @@ struct Stream {
   std::array<std::int16_t, isa::loop_count> increments{};
   std::int64_t offset = 0;  ///< its generator, or its pointer
 
-  bool is_tapped() const { return kind >= Kind::Expand; }
-  bool needs_addresses() const { return kind >= Kind::Table; }
+  bool needs_addresses() const { return kind == Kind::Table || kind == Kind::Sdda || kind == Kind::Pdda; }
+  bool is_tapped() const {
+    return kind == Kind::Expand || kind == Kind::Collat || kind == Kind::ConfinedSdda || needs_addresses();
+  }
   isa::Address address() const { return base.at(offset) + lead; }
 };
 
 /// A run's streams, in the order of the body.
-class Streams {
+class AccessStreams {
  public:
   static constexpr int capacity = isa::max_loads + isa::max_stores;
 
   /// No more than `iterations` will run.
-  Streams(const isa::Program& program, const CommandRun& run, std::uint64_t iterations);
+  AccessStreams(const isa::Program& program, const CommandRun& run, std::uint64_t iterations);
 
-  std::span<Stream> all() { return std::span(streams_).first(count_); }
-  std::span<const Stream> all() const { return std::span(streams_).first(count_); }
+  std::span<AccessStream> all() { return std::span(streams_).first(count_); }
+  std::span<const AccessStream> all() const { return std::span(streams_).first(count_); }
 
  private:
-  std::array<Stream, capacity> streams_;
+  std::array<AccessStream, capacity> streams_;
   std::size_t count_ = 0;
 };
 

@@ -13,7 +13,7 @@ bool wraps_round(const Access& access) {
 
 }  // namespace
 
-Timer::Timer(const CommandRun& run)
+AccessTimer::AccessTimer(const CommandRun& run)
     : command_(run.command),
       first_load_(first_load(*command_)),
       pipeline_(operation_cycles(*command_, run.parameters)) {
@@ -24,7 +24,7 @@ Timer::Timer(const CommandRun& run)
   }
 }
 
-void Timer::access(std::size_t statement, const Access& access) {
+void AccessTimer::access(std::size_t statement, const Access& access) {
   const isa::Instruction& instruction = command_->body[statement].instruction;
   if (std::holds_alternative<isa::Load>(instruction)) {
     pipeline_.load(statement - first_load_, access.start, access.span);
@@ -39,7 +39,7 @@ void Timer::access(std::size_t statement, const Access& access) {
   }
 }
 
-void Timer::store(const isa::Store& instruction, std::size_t statement, const Access& access) {
+void AccessTimer::store(const isa::Store& instruction, std::size_t statement, const Access& access) {
   const auto enabled = static_cast<isa::LaneMask>(access.enabled);
   const int idle_port = idle_ports_[statement];
   if (instruction.distribution == isa::StoreDistribution::Sdda) {
@@ -53,7 +53,7 @@ void Timer::store(const isa::Store& instruction, std::size_t statement, const Ac
   }
 }
 
-Beats Timer::finish() {
+Beats AccessTimer::finish() {
   pipeline_.drain();
   return pipeline_.totals();
 }

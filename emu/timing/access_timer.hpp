@@ -12,9 +12,9 @@ namespace vcop::emu {
 
 /// The cycle model of one run of a command, told of each access as it happens. It is a value, so that a
 /// snapshot can hold it.
-class Timer {
+class AccessTimer {
  public:
-  explicit Timer(const CommandRun& run);
+  explicit AccessTimer(const CommandRun& run);
 
   /// `statement` is a place in the body.
   void access(std::size_t statement, const Access& access);
@@ -28,7 +28,7 @@ class Timer {
     return pipeline_.load_buffers()[statement - first_load_];
   }
 
-  bool operator==(const Timer&) const = default;
+  bool operator==(const AccessTimer&) const = default;
 
  private:
   void store(const isa::Store& instruction, std::size_t statement, const Access& access);

@@ -31,9 +31,9 @@ int lanes_in(isa::LaneMask mask) {
 }
 
 /// Takes a run's streams through its loops and into the pipeline.
-class Walk {
+class LoopWalker {
  public:
-  Walk(const CommandRun& run, const Streams& streams)
+  LoopWalker(const CommandRun& run, const AccessStreams& streams)
       : streams_(streams),
         trips_(trips_of(run.parameters)),
         pipeline_(operation_cycles(*run.command, run.parameters)) {}
@@ -42,8 +42,8 @@ class Walk {
     int ended = 0;
     while (ended < isa::loop_count - 1 && at_end(isa::loop_count - 1 - ended)) ++ended;
     const int stepping = isa::loop_count - 1 - ended;
-    for (Stream& stream : streams_.all()) {
-      if (stream.kind == Stream::Kind::Load) {
+    for (AccessStream& stream : streams_.all()) {
+      if (stream.kind == AccessStream::Kind::Load) {
         if (stepped_ < 0 || stream.increments[stepped_] != 0) {
           pipeline_.load(stream.load, stream.address(), stream.span);
         }
@@ -63,7 +63,7 @@ class Walk {
   /// Runs one loop from its first turn to its last, or until `left` iterations have run.
   void sweep(int loop, std::uint64_t& left) {
     // Brent's method: compare each turn with the last whose number was a power of two.
-    std::optional<Walk> mark;
+    std::optional<LoopWalker> mark;
     bool looking = trips_[loop] > shortest_worth_skipping;
     while (left > 0) {
       const bool last = at_end(loop);
@@ -89,35 +89,37 @@ class Walk {
 
   bool at_end(int loop) const { return counters_[loop] == trips_[loop] - 1; }
 
-  void issue(const Stream& stream) {
-    if (stream.kind == Stream::Kind::FixedWrite) {
+  void issue(const AccessStream& stream) {
+    if (stream.kind == AccessStream::Kind::FixedWrite) {
       pipeline_.write(stream.port, stream.accesses);
-    } else if (stream.kind == Stream::Kind::FixedRead) {
+    } else if (stream.kind == AccessStream::Kind::FixedRead) {
       pipeline_.read(stream.port, stream.accesses);
     } else {
       pipeline_.write(port_at(stream.address()), accesses_for(stream.address(), stream.span));
     }
   }
 
-  void replay(Stream& stream, bool happens, Record& record) {
+  void replay(AccessStream& stream, bool happens, Record& record) {
     const isa::LaneMask* enabled = record.masks++;
     const std::int32_t* addresses = record.addresses;
     if (stream.needs_addresses()) record.addresses += isa::lane_count;
     if (!happens) return;
     switch (stream.kind) {
-      case Stream::Kind::Table: pipeline_.read(port_at(addresses[0]), stream.accesses); break;
-      case Stream::Kind::ConfinedSdda: pipeline_.write(stream.port, std::max(lanes_in(*enabled), 1)); break;
-      case Stream::Kind::Sdda: pipeline_.scatter_in_turn(*enabled, addresses, stream.port); break;
-      case Stream::Kind::Pdda: pipeline_.scatter_at_once(*enabled, addresses, stream.port); break;
+      case AccessStream::Kind::Table: pipeline_.read(port_at(addresses[0]), stream.accesses); break;
+      case AccessStream::Kind::ConfinedSdda:
+        pipeline_.write(stream.port, std::max(lanes_in(*enabled), 1));
+        break;
+      case AccessStream::Kind::Sdda: pipeline_.scatter_in_turn(*enabled, addresses, stream.port); break;
+      case AccessStream::Kind::Pdda: pipeline_.scatter_at_once(*enabled, addresses, stream.port); break;
       default: pack(stream, lanes_in(*enabled));
     }
   }
 
   /// EXP and COLLAT.
-  void pack(Stream& stream, int elements) {
+  void pack(AccessStream& stream, int elements) {
     const isa::Address first = stream.address();
     const int bytes = elements * stream.span;
-    if (stream.kind == Stream::Kind::Expand) {
+    if (stream.kind == AccessStream::Kind::Expand) {
       pipeline_.load(stream.load, first, bytes, stream.base.at(stream.offset + bytes - stream.span) < first);
     } else {
       pipeline_.write(elements == 0 ? stream.port : port_at(first), accesses_for(first, bytes));
@@ -133,14 +135,14 @@ class Walk {
   }
 
   /// Whether the turns from here will go as those from `earlier` did.
-  bool repeats(const Walk& earlier) const {
+  bool repeats(const LoopWalker& earlier) const {
     if (pipeline_.stores() != earlier.pipeline_.stores()) return false;
-    const std::span<const Stream> streams = streams_.all();
+    const std::span<const AccessStream> streams = streams_.all();
     for (std::size_t n = 0; n < streams.size(); ++n) {
-      const Stream& stream = streams[n];
+      const AccessStream& stream = streams[n];
       const std::int64_t moved = stream.address() - earlier.streams_.all()[n].address();
       if (stream.movable ? moved % isa::bank_bytes != 0 : moved != 0) return false;
-      if (stream.kind != Stream::Kind::Load) continue;
+      if (stream.kind != AccessStream::Kind::Load) continue;
       const isa::Address held = pipeline_.load_buffers()[stream.load].first;
       if (held - earlier.pipeline_.load_buffers()[stream.load].first != moved) return false;
     }
@@ -148,25 +150,26 @@ class Walk {
   }
 
   /// Jumps over as many periods as leave the loop's last turn, whose stores differ, still to run.
-  void skip(const Walk& earlier, int loop, std::uint64_t& left) {
+  void skip(const LoopWalker& earlier, int loop, std::uint64_t& left) {
     const std::int32_t turns = counters_[loop] - earlier.counters_[loop];
     const auto iterations =
         static_cast<std::uint64_t>(pipeline_.beat_count() - earlier.pipeline_.beat_count());
     const auto times = static_cast<std::int32_t>(
         std::min<std::uint64_t>((trips_[loop] - 1 - counters_[loop]) / turns, left / iterations));
-    const std::span<Stream> streams = streams_.all();
+    const std::span<AccessStream> streams = streams_.all();
     for (std::size_t n = 0; n < streams.size(); ++n) {
-      Stream& stream = streams[n];
+      AccessStream& stream = streams[n];
       const isa::Address before = stream.address();
       stream.offset += (stream.offset - earlier.streams_.all()[n].offset) * times;
-      if (stream.kind == Stream::Kind::Load) pipeline_.shift_buffer(stream.load, stream.address() - before);
+      if (stream.kind == AccessStream::Kind::Load)
+        pipeline_.shift_buffer(stream.load, stream.address() - before);
     }
     pipeline_.repeat_since(earlier.pipeline_, times);
     counters_[loop] += turns * times;
     left -= iterations * static_cast<std::uint64_t>(times);
   }
 
-  Streams streams_;
+  AccessStreams streams_;
   Trips trips_;
   Trips counters_{};
   int stepped_ = -1;  ///< the loop that stepped last
@@ -186,11 +189,11 @@ struct Signature {
   std::uint64_t iterations = 0;
   Trips trips{};
   isa::Increments increments{};
-  std::array<Place, Streams::capacity> places{};
+  std::array<Place, AccessStreams::capacity> places{};
 
-  Signature(const CommandRun& run, const Streams& streams, std::uint64_t count)
+  Signature(const CommandRun& run, const AccessStreams& streams, std::uint64_t count)
       : command(run.command), iterations(count), trips(trips_of(run.parameters)), increments(run.increments) {
-    std::ranges::transform(streams.all(), places.begin(), [](const Stream& stream) {
+    std::ranges::transform(streams.all(), places.begin(), [](const AccessStream& stream) {
       const auto alignment = static_cast<int>(stream.base.address % isa::bank_bytes);
       const auto base = static_cast<std::int32_t>(stream.base.encode());
       return Place{stream.movable ? ~(stream.port * isa::bank_bytes + alignment) : base,
@@ -213,51 +216,51 @@ constexpr std::uint64_t every_iteration = std::numeric_limits<std::uint64_t>::ma
 
 std::vector<Tap> taps_of(const isa::Program& program, const CommandRun& run) {
   std::vector<Tap> taps;
-  const Streams streams(program, run, 1);
-  for (const Stream& stream : streams.all()) {
+  const AccessStreams streams(program, run, 1);
+  for (const AccessStream& stream : streams.all()) {
     if (stream.is_tapped()) taps.push_back({stream.statement, stream.needs_addresses()});
   }
   return taps;
 }
 
-struct Forecaster::Memo {
+struct AnalyticTimer::Memo {
   static constexpr std::size_t capacity = 4096;  ///< about 2.5 MB
   std::unordered_map<Signature, Beats, HashSignature> results;
 };
 
-Forecaster::Forecaster() : memo_(std::make_unique<Memo>()) {}
-Forecaster::~Forecaster() = default;
+AnalyticTimer::AnalyticTimer() : memo_(std::make_unique<Memo>()) {}
+AnalyticTimer::~AnalyticTimer() = default;
 
-Beats Forecaster::beats(const isa::Program& program, const CommandRun& run, std::uint64_t iterations) {
-  const Streams streams(program, run, iterations);
+Beats AnalyticTimer::beats(const isa::Program& program, const CommandRun& run, std::uint64_t iterations) {
+  const AccessStreams streams(program, run, iterations);
   const Signature signature(run, streams, iterations);
   if (const auto known = memo_->results.find(signature); known != memo_->results.end()) return known->second;
 
-  Walk walk(run, streams);
-  walk.sweep(0, iterations);
+  LoopWalker walker(run, streams);
+  walker.sweep(0, iterations);
   if (memo_->results.size() == Memo::capacity) memo_->results.clear();
-  return memo_->results[signature] = walk.finish();
+  return memo_->results[signature] = walker.finish();
 }
 
-struct FedTimer::State {
-  Walk walk;
+struct ReplayTimer::State {
+  LoopWalker walker;
 };
 
-FedTimer::FedTimer(const isa::Program& program, const CommandRun& run)
-    : state_(std::make_unique<State>(State{Walk(run, Streams(program, run, every_iteration))})) {}
-FedTimer::FedTimer(const FedTimer& other) : state_(std::make_unique<State>(*other.state_)) {}
-FedTimer::~FedTimer() = default;
+ReplayTimer::ReplayTimer(const isa::Program& program, const CommandRun& run)
+    : state_(std::make_unique<State>(State{LoopWalker(run, AccessStreams(program, run, every_iteration))})) {}
+ReplayTimer::ReplayTimer(const ReplayTimer& other) : state_(std::make_unique<State>(*other.state_)) {}
+ReplayTimer::~ReplayTimer() = default;
 
-FedTimer& FedTimer::operator=(const FedTimer& other) {
+ReplayTimer& ReplayTimer::operator=(const ReplayTimer& other) {
   if (this != &other) *state_ = *other.state_;
   return *this;
 }
 
-void FedTimer::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
+void ReplayTimer::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
   Record record{masks, addresses};
-  for (; iterations > 0; --iterations) state_->walk.iterate(record);
+  for (; iterations > 0; --iterations) state_->walker.iterate(record);
 }
 
-Beats FedTimer::finish() { return state_->walk.finish(); }
+Beats ReplayTimer::finish() { return state_->walker.finish(); }
 
 }  // namespace vcop::emu

@@ -1,10 +1,10 @@
 #pragma once
 
-// The cycle model for an engine that does not report each access. The counts are the same as Timer's.
+// The cycle model for an engine that does not report each access. The counts are the same as AccessTimer's.
 //
 //     const std::vector<Tap> taps = taps_of(program, run);
-//     if (taps.empty()) beats = forecaster.beats(program, run, iterations);
-//     else { FedTimer timer(program, run); timer.feed(...); timer.feed(...); beats = timer.finish(); }
+//     if (taps.empty()) beats = timer.beats(program, run, iterations);
+//     else { ReplayTimer timer(program, run); timer.feed(...); timer.feed(...); beats = timer.finish(); }
 //
 // All of them read only the command and its parameters from `run`, so they may be called at any point of it.
 // They time runs that do not fault.
@@ -32,13 +32,13 @@ struct Tap {
 std::vector<Tap> taps_of(const isa::Program& program, const CommandRun& run);
 
 /// Times runs that have no taps, without their data. It skips ahead once the pipeline's state repeats, and
-/// remembers a bounded number of results. One forecaster serves one program.
-class Forecaster {
+/// remembers a bounded number of results. One timer serves one program.
+class AnalyticTimer {
  public:
-  Forecaster();
-  Forecaster(const Forecaster&) = delete;
-  Forecaster& operator=(const Forecaster&) = delete;
-  ~Forecaster();
+  AnalyticTimer();
+  AnalyticTimer(const AnalyticTimer&) = delete;
+  AnalyticTimer& operator=(const AnalyticTimer&) = delete;
+  ~AnalyticTimer();
 
   /// `iterations` is how many ran: fewer than the trip counts give, after an early exit.
   Beats beats(const isa::Program& program, const CommandRun& run, std::uint64_t iterations);
@@ -49,12 +49,12 @@ class Forecaster {
 };
 
 /// Times a run that has taps, from a record of what they did. It is a value.
-class FedTimer {
+class ReplayTimer {
  public:
-  FedTimer(const isa::Program& program, const CommandRun& run);
-  FedTimer(const FedTimer& other);
-  FedTimer& operator=(const FedTimer& other);
-  ~FedTimer();
+  ReplayTimer(const isa::Program& program, const CommandRun& run);
+  ReplayTimer(const ReplayTimer& other);
+  ReplayTimer& operator=(const ReplayTimer& other);
+  ~ReplayTimer();
 
   /// The next `iterations`. For each, `masks` has the enabled lanes of every tap, and `addresses` has 8
   /// addresses for every tap that wants them: whole ones, wrapped to their ring. Those of disabled lanes, and

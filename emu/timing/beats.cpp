@@ -35,13 +35,6 @@ Overhead overhead_of(const isa::Command& command, int repeat, std::int64_t last_
           .pipeline = pipeline_cycles};
 }
 
-std::string_view name(Cause cause) {
-  constexpr std::array<std::string_view, cause_count> names{
-      "ops",        "delay",       "issue",       "load:WBUF",     "load:IBUFL",     "load:IBUFH",
-      "store:WBUF", "store:IBUFL", "store:IBUFH", "conflict:WBUF", "conflict:IBUFL", "conflict:IBUFH"};
-  return names[static_cast<int>(cause)];
-}
-
 void Beats::add(const Beats& other, std::int64_t times) {
   cycles += other.cycles * times;
   add_each(causes, other.causes, times);

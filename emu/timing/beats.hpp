@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
+#include "base/table.hpp"
 #include "isa/command.hpp"
 #include "isa/memory_map.hpp"
 
@@ -25,7 +27,7 @@ struct Overhead {
 /// `last_beats` are those of the command before, or -1 if there was none.
 Overhead overhead_of(const isa::Command& command, int repeat, std::int64_t last_beats);
 
-/// What a cycle of a beat is charged to. Each group of three follows the order of isa::Port.
+/// What a cycle of a beat is charged to.
 // clang-format off
 enum class Cause : std::uint8_t {
   Ops, Delay, Issue,
@@ -34,15 +36,53 @@ enum class Cause : std::uint8_t {
   ConflictWbuf, ConflictIbufL, ConflictIbufH,
 };
 // clang-format on
-inline constexpr int cause_count = 12;
 
-/// As the report has it: "ops", "store:IBUFH".
-std::string_view name(Cause cause);
+struct CauseInfo {
+  /// A cause with a port is a wait for its loads, for its stores, or for both.
+  enum class Kind : std::uint8_t { Ops, Delay, Issue, Load, Store, Conflict };
 
-/// For the port that finished last, by what it served.
+  Cause id;
+  std::string_view name;  ///< as the report has it
+  Kind kind;
+  std::optional<isa::Port> port;
+};
+
+// clang-format off
+inline constexpr auto cause_table = base::table<CauseInfo>({
+  {Cause::Ops,           "ops",            CauseInfo::Kind::Ops,      std::nullopt},
+  {Cause::Delay,         "delay",          CauseInfo::Kind::Delay,    std::nullopt},
+  {Cause::Issue,         "issue",          CauseInfo::Kind::Issue,    std::nullopt},
+  {Cause::LoadWbuf,      "load:WBUF",      CauseInfo::Kind::Load,     isa::Port::Wbuf},
+  {Cause::LoadIbufL,     "load:IBUFL",     CauseInfo::Kind::Load,     isa::Port::IbufL},
+  {Cause::LoadIbufH,     "load:IBUFH",     CauseInfo::Kind::Load,     isa::Port::IbufH},
+  {Cause::StoreWbuf,     "store:WBUF",     CauseInfo::Kind::Store,    isa::Port::Wbuf},
+  {Cause::StoreIbufL,    "store:IBUFL",    CauseInfo::Kind::Store,    isa::Port::IbufL},
+  {Cause::StoreIbufH,    "store:IBUFH",    CauseInfo::Kind::Store,    isa::Port::IbufH},
+  {Cause::ConflictWbuf,  "conflict:WBUF",  CauseInfo::Kind::Conflict, isa::Port::Wbuf},
+  {Cause::ConflictIbufL, "conflict:IBUFL", CauseInfo::Kind::Conflict, isa::Port::IbufL},
+  {Cause::ConflictIbufH, "conflict:IBUFH", CauseInfo::Kind::Conflict, isa::Port::IbufH},
+});
+// clang-format on
+inline constexpr int cause_count = cause_table.size();
+
+constexpr const CauseInfo& info(Cause cause) { return base::row(cause_table, cause); }
+constexpr std::string_view name(Cause cause) { return info(cause).name; }
+
+/// The table of causes turned round, since each beat that stalls looks one up: by port, whether it served
+/// loads, and whether it served stores.
+inline constexpr auto port_causes = [] {
+  std::array<std::array<std::array<Cause, 2>, 2>, isa::port_count> found{};
+  for (const CauseInfo& row : cause_table) {
+    if (!row.port) continue;
+    const bool loads = row.kind != CauseInfo::Kind::Store;
+    const bool stores = row.kind != CauseInfo::Kind::Load;
+    found[static_cast<int>(*row.port)][loads ? 1 : 0][stores ? 1 : 0] = row.id;
+  }
+  return found;
+}();
+
 constexpr Cause port_cause(int port, bool loads, bool stores) {
-  const Cause group = !stores ? Cause::LoadWbuf : !loads ? Cause::StoreWbuf : Cause::ConflictWbuf;
-  return static_cast<Cause>(static_cast<int>(group) + port);
+  return port_causes[port][loads ? 1 : 0][stores ? 1 : 0];
 }
 
 template <class Count>

@@ -16,6 +16,16 @@ namespace {
 
 VReg lowest(VRegSet set) { return VReg(std::countr_zero(set)); }
 
+std::string_view member_of(Stage stage) {
+  switch (stage) {
+    case Stage::Setup: return "an init or a generator";
+    case Stage::Load: return "a load";
+    case Stage::Operate: return "an operation";
+    case Stage::Store: break;
+  }
+  return "a store";
+}
+
 /// Whether each number is one that the machine has, and the mnemonic one of the table's.
 bool is_well_formed(const Instruction& instruction) {
   bool sound = true;
@@ -85,11 +95,9 @@ class BodyCheck {
   }
 
   void check_order() {
-    constexpr std::array one{"an init or a generator", "a load", "an operation", "a store"};
     const Stage stage = stage_of(statement_->instruction);
     if (stage < stage_) {
-      fail("stage-order", {},
-           fmt::format("{} cannot follow {}", one[static_cast<int>(stage)], one[static_cast<int>(stage_)]),
+      fail("stage-order", {}, fmt::format("{} cannot follow {}", member_of(stage), member_of(stage_)),
            {{"a command is written in the order in which it runs: inits and generators, loads, operations, "
              "stores"}});
     }
@@ -186,7 +194,7 @@ class BodyCheck {
       fail("bad-register", written(*store.predicate),
            fmt::format("a predicate is V1, V2 or V3, not {}", shown(*store.predicate)));
     }
-    const bool interleaves = store.distribution == StoreDistribution::Intrlv;
+    const bool interleaves = info(store.distribution).registers == 2;
     if (interleaves && !store.source.is_even()) {
       fail("bad-register", written(store.source),
            fmt::format("INTRLV stores an even register and the next, so it cannot start at {}",

@@ -1,9 +1,12 @@
 // What each kind of command may hold. TLU and HIST commands have a fixed shape.
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 #include <fmt/core.h>
 
+#include "base/words.hpp"
 #include "isa/legality/reporter.hpp"
 #include "isa/table.hpp"
 
@@ -23,6 +26,15 @@ bool same_base(const Command& command, PReg a, PReg b) {
     }
   }
   return true;
+}
+
+/// The names of the distributions that table commands may use, as "NPT or SKIP".
+std::string for_table_commands(const auto& distributions, std::string_view suffix = {}) {
+  std::vector<std::string> names;
+  for (const auto& row : distributions) {
+    if (row.in_table_commands) names.push_back(fmt::format("{}{}", row.name, suffix));
+  }
+  return base::listed(names, "or");
 }
 
 /// Reads a body from its first load on, and stops at the first thing that is out of place.
@@ -54,10 +66,9 @@ class KindCheck {
     const auto* store = take<Store>();
     if (store == nullptr) return expected("a store of V0");
     if (store->source != table_register) return wrong("a TLU command stores V0");
-    const bool plain =
-        store->distribution == StoreDistribution::Npt || store->distribution == StoreDistribution::Skip;
-    if (!plain || store->when != Condition::Always) {
-      return wrong("a TLU command stores by NPT_ALWS or SKIP_ALWS");
+    if (!info(store->distribution).in_table_commands || store->when != Condition::Always) {
+      return wrong(
+          fmt::format("a TLU command stores by {}", for_table_commands(store_distributions(), "_ALWS")));
     }
     if (store->predicate && (!expands || store->predicate != index_register)) {
       return wrong("the store of a TLU command may have a predicate only after VLD_EXP, and only V2");
@@ -132,11 +143,10 @@ class KindCheck {
   }
 
   bool check_distribution(const Load& load) const {
-    using enum LoadDistribution;
-    const LoadDistribution d = load.distribution;
-    return d == Npt || d == OnePt || d == Ds2 || d == Us2 ||
-           wrong(fmt::format("a {} command loads by NPT, 1PT, DS2 or US2, not by {}", name(command_.kind),
-                             info(d).name));
+    const LoadDistributionInfo& row = info(load.distribution);
+    return row.in_table_commands ||
+           wrong(fmt::format("a {} command loads by {}, not by {}", name(command_.kind),
+                             for_table_commands(load_distributions()), row.name));
   }
 
   bool check_weight(const Statement& load, base::ElementType bins) const {

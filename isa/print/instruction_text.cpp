@@ -56,8 +56,7 @@ Operands operands_of(const Operation& operation) {
 }
 
 Operands operands_of(const Store& store) {
-  std::string target =
-      store.distribution == StoreDistribution::Collat ? spell(store.base) : spell_access(store);
+  std::string target = is_packed(store.distribution) ? spell(store.base) : spell_access(store);
   if (is_scatter(store.distribution)) target += fmt::format("[{}]", spell(scatter_register));
   return {spell(store.source), target, spell_round_sat(store.round_sat)};
 }

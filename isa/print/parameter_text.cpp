@@ -148,7 +148,7 @@ class UseFinder {
     note(p,
          {base::ElementType::U16, Use::Look::Bits, problem.empty() ? to_text(word, values_, type) : problem});
     if (!problem.empty()) return;
-    const bool wide = word.saturation >= Saturation::Symmetric32;
+    const bool wide = word.bound_count() == 2;
     const base::ElementType bound = wide
                                         ? (is_signed(type) ? base::ElementType::S32 : base::ElementType::U32)
                                         : (is_signed(type) ? base::ElementType::S16 : base::ElementType::U16);

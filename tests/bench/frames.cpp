@@ -23,7 +23,8 @@ struct FrameJob {
 void emulate_frame(benchmark::State& state, const FrameJob& job, emu::Engine engine) {
   const driver::Inputs inputs{{"src", {full_frame(job.colour)}}};
   const auto program = load("programs/frames/" + job.name + ".vasm", inputs);
-  if (engine == emu::Engine::Jit && !emu::jit::obstacle().empty()) state.SkipWithError("there is no JIT");
+  if (engine == emu::Engine::Jit && !emu::jit::unavailable_reason().empty())
+    state.SkipWithError("there is no JIT");
   std::optional<driver::Run> run;
   for ([[maybe_unused]] const auto turn : state) {
     state.PauseTiming();

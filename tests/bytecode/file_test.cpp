@@ -92,14 +92,14 @@ TEST(BytecodeFile, DoesNotDependOnTheSourcesFolder) {
 }
 
 TEST(BytecodeFile, ChangedBytesGiveAnErrorOrAProgramThatPrints) {
-  test_support::Dice dice(4);
+  test_support::Rng rng(4);
   int refused = 0;
   int printed = 0;
   for (int seed = 0; seed < 30; ++seed) {
     const Bytes sound = encode_program(lean_program(seed));
     for (int n = 0; n < 40; ++n) {
       Bytes file = sound;
-      file[dice.between(24, std::ssize(file) - 1)] ^= 1 << dice.below(8);
+      file[rng.between(24, std::ssize(file) - 1)] ^= 1 << rng.below(8);
       const Decoded decoded = decode_program(resealed(file), "k.vbc");
       if (!decoded.program && has_errors(decoded.diagnostics)) ++refused;
       if (decoded.program && !disassemble(*decoded.program).empty() && !listing(*decoded.program).empty()) {

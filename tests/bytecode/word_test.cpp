@@ -69,10 +69,10 @@ TEST(Words, MatchInstructionsOneToOne) {
   for (const Form& form : forms()) {
     ASSERT_TRUE(decode_instruction(encode_word(form.instruction)) == form.instruction) << form.mnemonic;
   }
-  test_support::Dice dice(1);
+  test_support::Rng rng(1);
   int decoded = 0;
   for (int n = 0; n < 200'000; ++n) {
-    const std::uint64_t bits = dice.bits();
+    const std::uint64_t bits = rng.bits();
     const auto word = static_cast<std::uint32_t>(bits & bits >> 32);  // sparse, since spare bits must be 0
     const std::optional<Instruction> instruction = decode_instruction(word);
     if (!instruction) continue;

@@ -26,9 +26,12 @@ TEST(Table, TheManualHasEveryRow) {
     rows.push_back(fmt::format("| `{}{}{}` | {} | {} |", row.mnemonic, row.syntax.empty() ? "" : " ",
                                row.syntax, row.meaning, row.delay == 0 ? "" : "1"));
   }
-  for (const auto table : {conditions(), load_distributions(), store_distributions()}) {
-    for (const SuffixInfo& row : table) rows.push_back(fmt::format("| `{}` | {} |", row.name, row.meaning));
-  }
+  const auto add = [&](const auto& table) {
+    for (const auto& row : table) rows.push_back(fmt::format("| `{}` | {} |", row.name, row.meaning));
+  };
+  add(conditions());
+  add(load_distributions());
+  add(store_distributions());
   for (const std::string& row : rows) EXPECT_NE(manual.find(row), std::string::npos) << row;
 }
 

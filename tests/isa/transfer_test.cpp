@@ -13,7 +13,7 @@
 namespace vcop::isa {
 namespace {
 
-using test_support::Dice;
+using test_support::Rng;
 
 constexpr BufferId frame_id{0};
 constexpr BufferId buffer_id{1};
@@ -60,19 +60,19 @@ Pairs pairs_by_definition(const Program& program, const Transfer& transfer) {
 
 TEST(Descriptors, MoveExactlyTheWindow) {
   for (std::uint64_t seed = 0; seed < 1000; ++seed) {
-    Dice dice(seed);
-    const base::ElementType type = dice.pick(base::machine_types);
+    Rng rng(seed);
+    const base::ElementType type = rng.pick(base::machine_types);
     Program program{{{.kind = Buffer::Kind::Frame, .type = type}, {.type = type}}};
-    const bool fetches = dice.percent(70);
+    const bool fetches = rng.percent(70);
     Transfer transfer{fetches ? Transfer::Direction::Fetch : Transfer::Direction::Drain, frame_id, buffer_id};
-    transfer.replicate = fetches && dice.percent(50);
+    transfer.replicate = fetches && rng.percent(50);
     for (int d = 0; d < max_rank; ++d) {
-      const int size = dice.between(1, 4);
-      program.buffers[0].shape.push_back(dice.percent(50) ? size : dice.between(1, 4));
+      const int size = rng.between(1, 4);
+      program.buffers[0].shape.push_back(rng.percent(50) ? size : rng.between(1, 4));
       program.buffers[1].shape.push_back(size);
-      transfer.window.shape[d] = dice.percent(60) ? size : dice.between(1, size);
-      transfer.window.at[d] = dice.between(0, size - transfer.window.shape[d]);
-      transfer.window.origin[d] = dice.percent(60) ? 0 : dice.between(-4, 4);
+      transfer.window.shape[d] = rng.percent(60) ? size : rng.between(1, size);
+      transfer.window.at[d] = rng.between(0, size - transfer.window.shape[d]);
+      transfer.window.origin[d] = rng.percent(60) ? 0 : rng.between(-4, 4);
     }
     Pairs moved;
     for (const Descriptor& d : descriptors(program, transfer)) {
@@ -91,11 +91,11 @@ TEST(Descriptors, BoundsAndOverlapAreExact) {
   const Program program{{{.name = "f", .kind = Buffer::Kind::Frame, .shape = {size}}}};
   std::map<std::string, int> seen;
   for (std::uint64_t seed = 0; seed < 4000; ++seed) {
-    Dice dice(seed);
+    Rng rng(seed);
     const auto end = [&] {
-      return Endpoint{frame_id, dice.between(-2, size), {dice.between(-20, 20), dice.between(-30, 30)}};
+      return Endpoint{frame_id, rng.between(-2, size), {rng.between(-20, 20), rng.between(-30, 30)}};
     };
-    const Descriptor d{end(), end(), dice.between(1, 4), {dice.between(1, 4), dice.between(1, 4)}};
+    const Descriptor d{end(), end(), rng.between(1, 4), {rng.between(1, 4), rng.between(1, 4)}};
     const auto read = bytes_of(d, d.source);
     const auto written = bytes_of(d, d.target);
     const std::set distinct(written.begin(), written.end());

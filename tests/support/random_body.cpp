@@ -15,20 +15,14 @@ constexpr isa::VRegSet even_registers = 0x5555;
 /// The most parameters that a store, with a new generator and four bounds, can take.
 constexpr int store_room = 13;
 
-/// How many elements an access covers.
+/// How many elements to leave room for.
 int elements(isa::LoadDistribution distribution) {
-  using enum isa::LoadDistribution;
-  switch (distribution) {
-    case OnePt:
-    case Nbits: return 1;
-    case Circ2: return 2;
-    case Us2: return 4;
-    case Npt: return 8;
-    default: return 16;
-  }
+  if (distribution == isa::LoadDistribution::Cust) return 16;
+  const isa::LoadDistributionInfo& row = info(distribution);
+  return static_cast<int>(std::bit_ceil<unsigned>(isa::elements_covered(row.pattern, row.registers).count()));
 }
 
-Draft::Reach reach_of(isa::StoreDistribution distribution, int size) {
+RandomCommandBuilder::Reach reach_of(isa::StoreDistribution distribution, int size) {
   using enum isa::StoreDistribution;
   switch (distribution) {
     case OnePt: return {size};
@@ -41,75 +35,72 @@ Draft::Reach reach_of(isa::StoreDistribution distribution, int size) {
   }
 }
 
-/// A random value of an enumeration that indexes `table`.
-template <class Enum, class Table>
-Enum row_of(Table table, Dice& dice) {
-  return static_cast<Enum>(dice.below(table.size()));
-}
-
-isa::Condition condition(Dice& dice, bool (*suits)(isa::Condition)) {
+isa::Condition condition(Rng& rng, bool (*suits)(isa::Condition)) {
   for (;;) {
-    if (const auto when = row_of<isa::Condition>(isa::conditions(), dice); suits(when)) return when;
+    if (const auto when = rng.pick(isa::conditions()).id; suits(when)) return when;
   }
 }
 
-void add_load(Draft& draft, base::ElementType type, isa::LoadDistribution distribution, isa::VReg target) {
+void add_load(RandomCommandBuilder& command, base::ElementType type, isa::LoadDistribution distribution,
+              isa::VReg target) {
   isa::PReg pattern;
   if (distribution == isa::LoadDistribution::Cust) {
-    pattern = draft.parameters().reserve(2);
-    draft.parameters().set_pair(pattern, draft.shop().dice.any(base::ElementType::U32));
+    pattern = command.parameters().reserve(2);
+    command.parameters().set_pair(pattern, command.builder().rng.any(base::ElementType::U32));
   }
-  const Draft::Operand from = draft.operand(type, {elements(distribution) * base::size_of(type)});
-  draft.add(isa::Load{type, distribution, from.base, from.agen, target, pattern}, from.buffer);
+  const RandomCommandBuilder::Operand from =
+      command.operand(type, {elements(distribution) * base::size_of(type)});
+  command.add(isa::Load{type, distribution, from.base, from.agen, target, pattern}, from.buffer);
 }
 
 /// One of the loads that lookups and histograms allow.
-void add_plain_load(Draft& draft, base::ElementType type, isa::VReg target) {
+void add_plain_load(RandomCommandBuilder& command, base::ElementType type, isa::VReg target) {
   using enum isa::LoadDistribution;
-  add_load(draft, type, draft.shop().dice.pick({Npt, Npt, Npt, OnePt, Ds2, Us2}), target);
+  add_load(command, type, command.builder().rng.pick({Npt, Npt, Npt, OnePt, Ds2, Us2}), target);
 }
 
 /// Completes `store` with a type, a place and rounding.
-void add_store(Draft& draft, isa::Store store) {
-  store.type = draft.shop().type();
-  const Draft::Operand to =
+void add_store(RandomCommandBuilder& command, isa::Store store) {
+  store.type = command.builder().type();
+  const RandomCommandBuilder::Operand to =
       store.distribution == isa::StoreDistribution::Collat
-          ? draft.stream(store.type)
-          : draft.operand(store.type, reach_of(store.distribution, base::size_of(store.type)));
+          ? command.stream(store.type)
+          : command.operand(store.type, reach_of(store.distribution, base::size_of(store.type)));
   store.base = to.base;
   store.agen = to.agen;
-  store.round_sat = draft.round_sat(store.type);
-  draft.add(store, to.buffer);
+  store.round_sat = command.round_sat(store.type);
+  command.add(store, to.buffer);
 }
 
 class CompWriter {
  public:
-  explicit CompWriter(Draft& draft) : draft_(draft), shop_(draft.shop()), dice_(shop_.dice) {}
+  explicit CompWriter(RandomCommandBuilder& command)
+      : command_(command), builder_(command.builder()), rng_(builder_.rng) {}
 
   void write() {
-    const bool large = dice_.percent(8);
-    if (dice_.percent(20)) prepare_scatter();
-    if (dice_.percent(8)) prepare_exit();
-    for (int n = dice_.below(large ? 9 : 4); n > 0 && room() > 42; --n) init();
-    for (int n = dice_.between(dice_.percent(5) ? 0 : 1, large ? 7 : 3); n > 0 && room() > 30; --n) load();
-    if (!shop_.is_narrow() && dice_.percent(40)) widen();
-    for (int n = dice_.below(large ? isa::max_operations - 3 : 9); n > 0; --n) operate(some_opcode());
+    const bool large = rng_.percent(8);
+    if (rng_.percent(20)) prepare_scatter();
+    if (rng_.percent(8)) prepare_exit();
+    for (int n = rng_.below(large ? 9 : 4); n > 0 && room() > 42; --n) init();
+    for (int n = rng_.between(rng_.percent(5) ? 0 : 1, large ? 7 : 3); n > 0 && room() > 30; --n) load();
+    if (!builder_.is_narrow() && rng_.percent(40)) widen();
+    for (int n = rng_.below(large ? isa::max_operations - 3 : 9); n > 0; --n) operate(some_opcode());
     if (scatter_mask_) operate(isa::Opcode::And, {source(), *scatter_mask_, isa::scatter_register});
-    if (exit_flag_) operate(isa::Opcode::ExitNz, {dice_.percent(70) ? *exit_flag_ : source()});
-    for (int n = dice_.between(1, large ? isa::max_stores : 3); n > 0 && room() >= store_room; --n) store();
+    if (exit_flag_) operate(isa::Opcode::ExitNz, {rng_.percent(70) ? *exit_flag_ : source()});
+    for (int n = rng_.between(1, large ? isa::max_stores : 3); n > 0 && room() >= store_room; --n) store();
   }
 
  private:
-  int room() { return draft_.parameters().room(); }
+  int room() { return command_.parameters().room(); }
 
   isa::VReg among(isa::VRegSet set) {
-    for (int skip = dice_.below(std::popcount(set)); skip > 0; --skip) set &= set - 1;
+    for (int skip = rng_.below(std::popcount(set)); skip > 0; --skip) set &= set - 1;
     return isa::VReg(std::countr_zero(set));
   }
   /// Mostly a fresh value; else one that an earlier iteration or command left.
   isa::VReg source() {
     const isa::VRegSet fresh = filled_ | results_;
-    return among(fresh != 0 && dice_.percent(88) ? fresh : every_register);
+    return among(fresh != 0 && rng_.percent(88) ? fresh : every_register);
   }
   /// A register for an init that no operation may change.
   isa::VReg keep() {
@@ -122,13 +113,14 @@ class CompWriter {
   /// Holds V0 to the reach of a byte, by loading it or by masking it.
   void prepare_scatter() {
     scatters_ = true;
-    if (dice_.percent(50)) {
+    if (rng_.percent(50)) {
       scatter_mask_ = keep();
-      draft_.add_init(*scatter_mask_, base::ElementType::U16, isa::Condition::Once,
-                      dice_.pick({0xFF, 0xFC, 0x1C, 0xE0}));
+      command_.add_init(*scatter_mask_, base::ElementType::U16, isa::Condition::Once,
+                        rng_.pick({0xFF, 0xFC, 0x1C, 0xE0}));
       return;
     }
-    add_plain_load(draft_, dice_.pick({base::ElementType::S8, base::ElementType::U8}), isa::scatter_register);
+    add_plain_load(command_, rng_.pick({base::ElementType::S8, base::ElementType::U8}),
+                   isa::scatter_register);
     filled_ |= isa::set_of(isa::scatter_register);
     kept_ |= isa::set_of(isa::scatter_register);
   }
@@ -140,28 +132,27 @@ class CompWriter {
   }
 
   void count_into(isa::VReg target, base::ElementType type, isa::Condition when) {
-    draft_.add(isa::Init{type, when, isa::PReg(isa::first_counter_parameter + dice_.below(isa::loop_count)),
-                         target});
+    command_.add(
+        isa::Init{type, when, isa::PReg(isa::first_counter_parameter + rng_.below(isa::loop_count)), target});
   }
 
   void init() {
-    const isa::VReg target = among(~filled_ & (dice_.percent(70) ? 0xAAAA | 0x5000 : every_register));
+    const isa::VReg target = among(~filled_ & (rng_.percent(70) ? 0xAAAA | 0x5000 : every_register));
     filled_ |= isa::set_of(target);
-    const base::ElementType type = base::machine_types[dice_.between(2, shop_.is_narrow() ? 3 : 5)];
-    const isa::Condition when = condition(dice_, isa::suits_init);
-    dice_.percent(15) ? count_into(target, type, when) : draft_.add_init(target, type, when);
+    const base::ElementType type = base::machine_types[rng_.between(2, builder_.is_narrow() ? 3 : 5)];
+    const isa::Condition when = condition(rng_, isa::suits_init);
+    rng_.percent(15) ? count_into(target, type, when) : command_.add_init(target, type, when);
   }
 
   void load() {
-    const auto distribution = dice_.percent(30)
-                                  ? isa::LoadDistribution::Npt
-                                  : row_of<isa::LoadDistribution>(isa::load_distributions(), dice_);
+    const auto distribution =
+        rng_.percent(30) ? isa::LoadDistribution::Npt : rng_.pick(isa::load_distributions()).id;
     const bool two = distribution == isa::LoadDistribution::Dintrlv;
     const isa::VRegSet free = even_registers & ~filled_ & (two ? ~filled_ >> 1 : every_register);
     if (free == 0) return;
     const isa::VReg target = among(free);
     filled_ |= isa::set_of(target) | (two ? isa::set_of(target.next()) : 0);
-    add_load(draft_, shop_.type(), distribution, target);
+    add_load(command_, builder_.type(), distribution, target);
   }
 
   /// Shifts a value up, so that the edges of 32 bits become those of 33, 34 and 40.
@@ -169,18 +160,18 @@ class CompWriter {
     if ((~filled_ & ~even_registers & 0xFFF0) == 0) return;
     const isa::VReg value = source();
     const isa::VReg shift = keep();
-    draft_.add_init(shift, base::ElementType::S16, isa::Condition::Once,
-                    dice_.pick({1, 2, 3, 7, 8, 8, 9, 17, 24}));
+    command_.add_init(shift, base::ElementType::S16, isa::Condition::Once,
+                      rng_.pick({1, 2, 3, 7, 8, 8, 9, 17, 24}));
     operate(isa::Opcode::Shf, {value, shift, among(~kept_)});
   }
 
   isa::Opcode some_opcode() {
     using enum isa::Opcode;
-    if (dice_.percent(shop_.is_narrow() ? 50 : 15)) {
-      return dice_.pick({Add, Sub, Mpy, Madd, Min, Max, CmpGt, AbsDif, Add3});
+    if (rng_.percent(builder_.is_narrow() ? 50 : 15)) {
+      return rng_.pick({Add, Sub, Mpy, Madd, Min, Max, CmpGt, AbsDif, Add3});
     }
     for (;;) {
-      if (const auto opcode = row_of<isa::Opcode>(isa::operations(), dice_); opcode != ExitNz) return opcode;
+      if (const auto opcode = rng_.pick(isa::operations()).id; opcode != ExitNz) return opcode;
     }
   }
 
@@ -190,7 +181,7 @@ class CompWriter {
     isa::VRegSet taken = kept_;
     for (int n = 0; n < row.operand_count(); ++n) {
       operands[n] =
-          row.roles[n] == isa::Role::Write ? among(dice_.percent(35) ? 0x000F : every_register) : source();
+          row.roles[n] == isa::Role::Write ? among(rng_.percent(35) ? 0x000F : every_register) : source();
       if (!isa::writes(row.roles[n])) continue;
       if ((taken & isa::set_of(operands[n])) != 0) operands[n] = among(~taken);
       taken |= isa::set_of(operands[n]);
@@ -200,35 +191,33 @@ class CompWriter {
 
   void operate(isa::Opcode opcode, std::array<isa::VReg, 3> operands) {
     isa::Operation operation{.opcode = opcode, .operands = operands};
-    if (isa::info(opcode).multiplies() && room() > store_room) operation.scale = draft_.scale();
-    if (opcode == isa::Opcode::Cmov) operation.when = row_of<isa::Condition>(isa::conditions(), dice_);
-    if (opcode == isa::Opcode::ExitNz && dice_.percent(40)) operation.scope = isa::ExitScope::Repeat;
+    if (isa::info(opcode).multiplies() && room() > store_room) operation.scale = command_.scale();
+    if (opcode == isa::Opcode::Cmov) operation.when = rng_.pick(isa::conditions()).id;
+    if (opcode == isa::Opcode::ExitNz && rng_.percent(40)) operation.scope = isa::ExitScope::Repeat;
     operation.paired =
-        previous_ && !previous_->paired && isa::can_pair(*previous_, operation) && dice_.percent(60);
+        previous_ && !previous_->paired && isa::can_pair(*previous_, operation) && rng_.percent(60);
     results_ |= isa::registers_written(operation);
     previous_ = operation;
-    draft_.add(operation);
+    command_.add(operation);
   }
 
   void store() {
     using enum isa::StoreDistribution;
-    isa::Store next{.distribution = dice_.percent(25)
-                                        ? Npt
-                                        : row_of<isa::StoreDistribution>(isa::store_distributions(), dice_)};
-    if (scatters_ && dice_.percent(50)) next.distribution = dice_.pick({Sdda, Pdda});
-    if (isa::is_scatter(next.distribution) && !scatters_ && !shop_.gamble()) next.distribution = Npt;
+    isa::Store next{.distribution = rng_.percent(25) ? Npt : rng_.pick(isa::store_distributions()).id};
+    if (scatters_ && rng_.percent(50)) next.distribution = rng_.pick({Sdda, Pdda});
+    if (isa::is_scatter(next.distribution) && !scatters_ && !builder_.allow_fault()) next.distribution = Npt;
     const isa::VRegSet storable = results_ | 0x000F;
     next.source = next.distribution == Intrlv
                       ? among(storable & storable >> 1 & even_registers)
-                      : among(results_ != 0 && dice_.percent(85) ? results_ : storable);
-    if (dice_.percent(35)) next.when = condition(dice_, isa::suits_store);
-    if (dice_.percent(next.distribution == Collat ? 80 : 25)) next.predicate = isa::VReg(dice_.between(1, 3));
-    add_store(draft_, next);
+                      : among(results_ != 0 && rng_.percent(85) ? results_ : storable);
+    if (rng_.percent(35)) next.when = condition(rng_, isa::suits_store);
+    if (rng_.percent(next.distribution == Collat ? 80 : 25)) next.predicate = isa::VReg(rng_.between(1, 3));
+    add_store(command_, next);
   }
 
-  Draft& draft_;
-  Workshop& shop_;
-  Dice& dice_;
+  RandomCommandBuilder& command_;
+  RandomProgramBuilder& builder_;
+  Rng& rng_;
   isa::VRegSet filled_ = 0;   ///< by inits and loads
   isa::VRegSet results_ = 0;  ///< of operations
   isa::VRegSet kept_ = 0;
@@ -239,71 +228,71 @@ class CompWriter {
 };
 
 /// Loads V2, and gives the RND_SAT that makes it an index no greater than `last`.
-isa::PReg load_indices(Draft& draft, int last) {
-  Dice& dice = draft.shop().dice;
-  if (dice.percent(40)) {
-    add_plain_load(draft, draft.shop().type(), isa::index_register);
-    return draft.index_round_sat(last);
+isa::PReg load_indices(RandomCommandBuilder& command, int last) {
+  Rng& rng = command.builder().rng;
+  if (rng.percent(40)) {
+    add_plain_load(command, command.builder().type(), isa::index_register);
+    return command.index_round_sat(last);
   }
-  add_plain_load(draft, base::ElementType::U8, isa::index_register);
+  add_plain_load(command, base::ElementType::U8, isa::index_register);
   int shift = 0;
   while (255 >> shift > last) ++shift;
-  return draft.parameters().constant(shift == 0 ? 0 : isa::Scale{isa::Rounding::Truncate, shift}.encode());
+  return command.parameters().constant(shift == 0 ? 0 : isa::Scale{isa::Rounding::Truncate, shift}.encode());
 }
 
-void write_lookup(Draft& draft) {
-  Dice& dice = draft.shop().dice;
-  const base::ElementType type = draft.shop().type();
+void write_lookup(RandomCommandBuilder& command) {
+  Rng& rng = command.builder().rng;
+  const base::ElementType type = command.builder().type();
   isa::Store store{
-      .distribution = dice.percent(75) ? isa::StoreDistribution::Npt : isa::StoreDistribution::Skip,
+      .distribution = rng.percent(75) ? isa::StoreDistribution::Npt : isa::StoreDistribution::Skip,
       .source = isa::table_register};
-  if (dice.percent(25)) {
-    add_plain_load(draft, draft.shop().type(), isa::index_register);
-    const Draft::Operand from = draft.stream(type);
-    draft.add(isa::ExpandLoad{type, from.base}, from.buffer);
-    if (dice.percent(50)) store.predicate = isa::index_register;
+  if (rng.percent(25)) {
+    add_plain_load(command, command.builder().type(), isa::index_register);
+    const RandomCommandBuilder::Operand from = command.stream(type);
+    command.add(isa::ExpandLoad{type, from.base}, from.buffer);
+    if (rng.percent(50)) store.predicate = isa::index_register;
   } else {
-    const int table_bits = dice.below(4);
+    const int table_bits = rng.below(4);
     const auto tables = static_cast<std::uint8_t>(1 << table_bits);
-    const auto points = static_cast<std::uint8_t>(1 << dice.below(4 - table_bits));
-    const Draft::TableOperand from = draft.table(type, tables, false);
-    const isa::PReg round_sat = load_indices(draft, from.length - points);
-    draft.add(isa::TableLoad{type, tables, points, from.base, from.agen, round_sat}, from.buffer);
+    const auto points = static_cast<std::uint8_t>(1 << rng.below(4 - table_bits));
+    const RandomCommandBuilder::TableOperand from = command.table(type, tables, false);
+    const isa::PReg round_sat = load_indices(command, from.length - points);
+    command.add(isa::TableLoad{type, tables, points, from.base, from.agen, round_sat}, from.buffer);
   }
-  add_store(draft, store);
+  add_store(command, store);
 }
 
-void write_histogram(Draft& draft) {
-  Dice& dice = draft.shop().dice;
-  const int type_number = dice.below(base::machine_types.size());
+void write_histogram(RandomCommandBuilder& command) {
+  Rng& rng = command.builder().rng;
+  const int type_number = rng.below(base::machine_types.size());
   const base::ElementType type = base::machine_types[type_number];
-  const auto tables = static_cast<std::uint8_t>(1 << dice.below(4));
-  const Draft::TableOperand bins = draft.table(type, tables, true);
-  const isa::PReg round_sat = load_indices(draft, bins.length - 1);
-  if (dice.percent(40)) {  // a weight has the bins' signedness, and is no wider
-    add_plain_load(draft, base::machine_types[type_number - 2 * dice.below(type_number / 2 + 1)],
+  const auto tables = static_cast<std::uint8_t>(1 << rng.below(4));
+  const RandomCommandBuilder::TableOperand bins = command.table(type, tables, true);
+  const isa::PReg round_sat = load_indices(command, bins.length - 1);
+  if (rng.percent(40)) {  // a weight has the bins' signedness, and is no wider
+    add_plain_load(command, base::machine_types[type_number - 2 * rng.below(type_number / 2 + 1)],
                    isa::weight_register);
-  } else if (dice.percent(50)) {
-    draft.add_init(isa::weight_register, base::ElementType::S16, isa::Condition::Once, 1);
+  } else if (rng.percent(50)) {
+    command.add_init(isa::weight_register, base::ElementType::S16, isa::Condition::Once, 1);
   } else {
-    const isa::Condition when = condition(dice, isa::suits_init);
-    draft.add_init(isa::weight_register, base::machine_types[dice.between(2, 5)], when);
+    const isa::Condition when = condition(rng, isa::suits_init);
+    command.add_init(isa::weight_register, base::machine_types[rng.between(2, 5)], when);
   }
-  draft.add(isa::HistLoad{type, tables, bins.base, bins.agen, round_sat}, bins.buffer);
-  draft.add(
+  command.add(isa::HistLoad{type, tables, bins.base, bins.agen, round_sat}, bins.buffer);
+  command.add(
       isa::Operation{isa::Opcode::Add, {isa::table_register, isa::weight_register, isa::table_register}});
-  draft.add(isa::HistStore{dice.percent(70) ? type : base::machine_types[type_number & ~1], tables, bins.base,
-                           bins.agen},
-            bins.buffer);
+  command.add(isa::HistStore{rng.percent(70) ? type : base::machine_types[type_number & ~1], tables,
+                             bins.base, bins.agen},
+              bins.buffer);
 }
 
 }  // namespace
 
-void write_body(Draft& draft, isa::CommandKind kind) {
+void write_body(RandomCommandBuilder& command, isa::CommandKind kind) {
   switch (kind) {
-    case isa::CommandKind::Comp: return CompWriter(draft).write();
-    case isa::CommandKind::Tlu: return write_lookup(draft);
-    case isa::CommandKind::Hist: return write_histogram(draft);
+    case isa::CommandKind::Comp: return CompWriter(command).write();
+    case isa::CommandKind::Tlu: return write_lookup(command);
+    case isa::CommandKind::Hist: return write_histogram(command);
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace vcop::test_support {
 
-/// Gives an empty draft the instructions of a command of that kind.
-void write_body(Draft& draft, isa::CommandKind kind);
+/// Gives an empty command the instructions of a command of that kind.
+void write_body(RandomCommandBuilder& command, isa::CommandKind kind);
 
 }  // namespace vcop::test_support

@@ -19,61 +19,61 @@ isa::PReg trip_parameter(int loop) { return isa::PReg(isa::first_block_parameter
 
 }  // namespace
 
-Draft::Draft(Workshop& shop, Scope scope, int tiles)
-    : shop_(&shop),
+RandomCommandBuilder::RandomCommandBuilder(RandomProgramBuilder& builder, Scope scope, int tiles)
+    : builder_(&builder),
       scope_(std::move(scope)),
-      parameters_(shop.dice.percent(15) ? shop.dice.between(2, 4) : 1, std::max(tiles, 1)) {
+      parameters_(builder.rng.percent(15) ? builder.rng.between(2, 4) : 1, std::max(tiles, 1)) {
   choose_trips(tiles);
 }
 
-void Draft::choose_trips(int tiles) {
-  Dice& dice = shop_->dice;
-  int budget = shop_->options.max_iterations;
-  const int first = dice.below(isa::loop_count);
+void RandomCommandBuilder::choose_trips(int tiles) {
+  Rng& rng = builder_->rng;
+  int budget = builder_->options.max_iterations;
+  const int first = rng.below(isa::loop_count);
   for (int n = 0; n < isa::loop_count; ++n) {
     const int loop = (first + n) % isa::loop_count;
-    if (dice.percent(loop == isa::loop_count - 1 ? 10 : 45)) continue;
-    trips_[loop] = dice.between(1, dice.percent(30) ? budget : std::min(budget, 5));
+    if (rng.percent(loop == isa::loop_count - 1 ? 10 : 45)) continue;
+    trips_[loop] = rng.between(1, rng.percent(30) ? budget : std::min(budget, 5));
     budget /= trips_[loop];
     parameters_.set(trip_parameter(loop), trips_[loop] - 1);
     if (trips_[loop] > 1) outer_loop_ = std::min(outer_loop_, loop);
   }
-  if (parameters_.row_count() == 1 || dice.percent(50)) return;
+  if (parameters_.row_count() == 1 || rng.percent(50)) return;
   for (int row = 0; row < parameters_.row_count(); ++row) {
-    parameters_.set(trip_parameter(outer_loop_), dice.below(trips_[outer_loop_]), row);
+    parameters_.set(trip_parameter(outer_loop_), rng.below(trips_[outer_loop_]), row);
   }
   for (int n = 1; n < tiles; ++n) {  // so at least one tile runs it
-    if (dice.percent(85)) continue;
+    if (rng.percent(85)) continue;
     command_.skipped.resize(tiles);
-    command_.skipped[dice.below(tiles)] = true;
+    command_.skipped[rng.below(tiles)] = true;
   }
 }
 
-void Draft::add(const isa::Instruction& instruction, std::optional<isa::BufferId> buffer) {
+void RandomCommandBuilder::add(const isa::Instruction& instruction, std::optional<isa::BufferId> buffer) {
   const auto stage = [](const isa::Statement& statement) { return isa::stage_of(statement.instruction); };
   const auto place = std::ranges::upper_bound(command_.body, isa::stage_of(instruction), {}, stage);
   command_.body.insert(place, {.instruction = instruction, .buffer = buffer});
 }
 
-void Draft::add_init(isa::VReg target, base::ElementType type, isa::Condition when,
-                     std::optional<std::int64_t> value) {
+void RandomCommandBuilder::add_init(isa::VReg target, base::ElementType type, isa::Condition when,
+                                    std::optional<std::int64_t> value) {
   const bool wide = base::size_of(type) == 4;
   const isa::PReg source = value && !wide ? parameters_.constant(*value) : parameters_.reserve(wide ? 2 : 1);
   add(isa::Init{.type = type, .when = when, .source = source, .target = target});
   if (value && !wide) return;
-  const bool varies = !value && shop_->dice.percent(40);
-  std::int64_t number = value ? *value : shop_->dice.value(type);
+  const bool varies = !value && builder_->rng.percent(40);
+  std::int64_t number = value ? *value : builder_->rng.value(type);
   for (int row = 0; row < parameters_.row_count(); ++row) {
     wide ? parameters_.set_pair(source, number, row) : parameters_.set(source, number, row);
-    if (varies) number = shop_->dice.value(type);
+    if (varies) number = builder_->rng.value(type);
   }
   if (!value) init_values_.push_back(source);
 }
 
-Draft::Walk Draft::add_walk(std::array<int, isa::loop_count> strides) {
+RandomCommandBuilder::Walk RandomCommandBuilder::add_walk(std::array<int, isa::loop_count> strides) {
   const auto travel = [&](int loop) { return strides[loop] * (trips_[loop] - 1); };
   const auto distance = [&](int loop) { return std::abs(travel(loop)); };
-  while (distance(0) + distance(1) + distance(2) + distance(3) > shop_->data_bytes() - widest_reach) {
+  while (distance(0) + distance(1) + distance(2) + distance(3) > builder_->data_bytes() - widest_reach) {
     strides[std::ranges::max({0, 1, 2, 3}, {}, distance)] /= 2;
   }
   Walk walk{.agen = isa::AReg(static_cast<int>(walks_.size()))};
@@ -88,112 +88,111 @@ Draft::Walk Draft::add_walk(std::array<int, isa::loop_count> strides) {
   return walks_.emplace_back(walk);
 }
 
-Draft::Walk Draft::some_walk(int element_bytes) {
-  Dice& dice = shop_->dice;
-  if (walks_.size() == patch_agen.number || (!walks_.empty() && dice.percent(35))) return dice.pick(walks_);
+RandomCommandBuilder::Walk RandomCommandBuilder::some_walk(int element_bytes) {
+  Rng& rng = builder_->rng;
+  if (walks_.size() == patch_agen.number || (!walks_.empty() && rng.percent(35))) return rng.pick(walks_);
   std::array<int, isa::loop_count> strides{};
   const int vector = isa::lane_count * element_bytes;
   for (int dense = vector, loop = isa::loop_count - 1; loop >= 0; dense *= trips_[loop--]) {
-    strides[loop] =
-        dice.pick({0, 0, dense, dense, dense, vector, element_bytes, 32, 64, dice.between(1, 70)});
-    if (dice.percent(12)) strides[loop] = -strides[loop];
+    strides[loop] = rng.pick({0, 0, dense, dense, dense, vector, element_bytes, 32, 64, rng.between(1, 70)});
+    if (rng.percent(12)) strides[loop] = -strides[loop];
   }
   return add_walk(strides);
 }
 
 /// `slack` is how much further on the access may lie in other repeats and tiles.
-Draft::Operand Draft::based(const Access& access, int slack) {
-  Dice& dice = shop_->dice;
-  const isa::Buffer& buffer = shop_->program[access.buffer];
+RandomCommandBuilder::Operand RandomCommandBuilder::based(const Access& access, int slack) {
+  Rng& rng = builder_->rng;
+  const isa::Buffer& buffer = builder_->program[access.buffer];
   Operand result{.base = parameters_.reserve(2), .agen = access.walk.agen, .buffer = access.buffer};
   std::int64_t base = buffer.base().encode() + access.offset;
-  if (!buffer.circular && shop_->gamble()) {
-    const int mistake = dice.below(8);
+  if (!buffer.circular && builder_->allow_fault()) {
+    const int mistake = rng.below(8);
     if (mistake == 0) result.buffer.reset();
-    base = mistake == 0   ? dice.pick({0, 0x47FF0, 0x57FF8, 0x73FF0, 0x77FE0})
-           : mistake == 1 ? base + (dice.between(1, 15) << 20)
-                          : base + dice.between(-buffer.bytes() / 2, buffer.bytes());
-  } else if (!buffer.circular && dice.percent(2)) {
-    base += std::int64_t{dice.between(1, 255)} << 24;  // these bits are ignored
+    base = mistake == 0   ? rng.pick({0, 0x47FF0, 0x57FF8, 0x73FF0, 0x77FE0})
+           : mistake == 1 ? base + (rng.between(1, 15) << 20)
+                          : base + rng.between(-buffer.bytes() / 2, buffer.bytes());
+  } else if (!buffer.circular && rng.percent(2)) {
+    base += std::int64_t{rng.between(1, 255)} << 24;  // these bits are ignored
   }
-  const int step = dice.percent(60) ? std::min(slack / parameters_.row_count(), dice.between(1, 64)) : 0;
+  const int step = rng.percent(60) ? std::min(slack / parameters_.row_count(), rng.between(1, 64)) : 0;
   for (int row = 0; row < parameters_.row_count(); ++row) {
     parameters_.set_pair(result.base, base + row * step, row);
   }
   return result;
 }
 
-Draft::Operand Draft::operand(base::ElementType type, Reach reach) {
-  Dice& dice = shop_->dice;
+RandomCommandBuilder::Operand RandomCommandBuilder::operand(base::ElementType type, Reach reach) {
+  Rng& rng = builder_->rng;
   // An access close to an earlier one makes loads read what an earlier iteration stored.
-  const bool close = !accesses_.empty() && dice.percent(25);
-  Access access =
-      close ? dice.pick(accesses_) : Access{some_walk(base::size_of(type)), dice.pick(scope_.data)};
-  if (!close && dice.percent(15)) {
+  const bool close = !accesses_.empty() && rng.percent(25);
+  Access access = close ? rng.pick(accesses_) : Access{some_walk(base::size_of(type)), rng.pick(scope_.data)};
+  if (!close && rng.percent(15)) {
     const int grain = static_cast<int>(std::bit_ceil(static_cast<unsigned>(reach.after)));
-    const bool risky = shop_->gamble();
+    const bool risky = builder_->allow_fault();
     const int size = reach.by_element ? base::size_of(type) : grain;
     if (risky || (access.walk.stride_bits % size == 0 && (reach.before == 0 || size == 1))) {
-      const int near_end = static_cast<int>(shop_->program[scope_.ring].bytes()) - dice.between(1, 200);
+      const int near_end = static_cast<int>(builder_->program[scope_.ring].bytes()) - rng.between(1, 200);
       return based({access.walk, scope_.ring, risky ? near_end : near_end / size * size});
     }
   }
   const int first = reach.before - access.walk.lowest;
-  const int last = shop_->data_bytes() - reach.after - access.walk.highest;
+  const int last = builder_->data_bytes() - reach.after - access.walk.highest;
   if (close) {
-    access.offset += dice.pick({0, 0, 1, 8, 8, -8, 16, 32}) * base::size_of(type);
-  } else if (dice.percent(15)) {
-    access.offset = dice.pick({first, last});
+    access.offset += rng.pick({0, 0, 1, 8, 8, -8, 16, 32}) * base::size_of(type);
+  } else if (rng.percent(15)) {
+    access.offset = rng.pick({first, last});
   } else {
-    const int grain = dice.pick({1, 4, 4, 32, 32});
-    access.offset = dice.between(first, last) / grain * grain;
+    const int grain = rng.pick({1, 4, 4, 32, 32});
+    access.offset = rng.between(first, last) / grain * grain;
   }
   access.offset = std::clamp(access.offset, first, last);
   accesses_.push_back(access);
   return based(access, last - access.offset);
 }
 
-Draft::Operand Draft::stream(base::ElementType type) {
-  Dice& dice = shop_->dice;
+RandomCommandBuilder::Operand RandomCommandBuilder::stream(base::ElementType type) {
+  Rng& rng = builder_->rng;
   const int size = base::size_of(type);
   const int longest =
       std::accumulate(trips_.begin(), trips_.end(), isa::lane_count * size, std::multiplies());
-  if (longest > shop_->data_bytes() || dice.percent(20)) {
-    const int ring_bytes = static_cast<int>(shop_->program[scope_.ring].bytes());
-    return based({.buffer = scope_.ring, .offset = ring_bytes - size * dice.between(1, 40)});
+  if (longest > builder_->data_bytes() || rng.percent(20)) {
+    const int ring_bytes = static_cast<int>(builder_->program[scope_.ring].bytes());
+    return based({.buffer = scope_.ring, .offset = ring_bytes - size * rng.between(1, 40)});
   }
-  const int slack = shop_->data_bytes() - longest;
-  const int offset = dice.between(0, slack);
-  return based({.buffer = dice.pick(scope_.data), .offset = offset}, slack - offset);
+  const int slack = builder_->data_bytes() - longest;
+  const int offset = rng.between(0, slack);
+  return based({.buffer = rng.pick(scope_.data), .offset = offset}, slack - offset);
 }
 
-Draft::TableOperand Draft::table(base::ElementType type, int tables, bool bins) {
-  Dice& dice = shop_->dice;
+RandomCommandBuilder::TableOperand RandomCommandBuilder::table(base::ElementType type, int tables,
+                                                               bool bins) {
+  Rng& rng = builder_->rng;
   const int entry_bytes = tables * base::size_of(type);
-  if (!bins && dice.percent(12)) return {based({add_walk({}), scope_.ring, 32 * dice.below(32)}), 30000};
-  if (dice.percent(25)) {  // several tables in a plain buffer, with a generator to choose among them
+  if (!bins && rng.percent(12)) return {based({add_walk({}), scope_.ring, 32 * rng.below(32)}), 30000};
+  if (rng.percent(25)) {  // several tables in a plain buffer, with a generator to choose among them
     std::array<int, isa::loop_count> strides{};
-    const int loop = dice.below(isa::loop_count);
+    const int loop = rng.below(isa::loop_count);
     strides[loop] = trips_[loop] <= 8 ? 64 : 0;
     const Walk walk = add_walk(strides);
-    return {based({walk, dice.pick(scope_.data)}), (shop_->data_bytes() - walk.highest) / entry_bytes};
+    return {based({walk, rng.pick(scope_.data)}), (builder_->data_bytes() - walk.highest) / entry_bytes};
   }
   const int length =
-      std::min(dice.pick({8, 16, 19, 32, 64, 256}), (scope_.aliased ? 512 : 2048) / entry_bytes);
+      std::min(rng.pick({8, 16, 19, 32, 64, 256}), (scope_.aliased ? 512 : 2048) / entry_bytes);
   const isa::BufferId id =
-      shop_->add_tables(scope_.aliased ? isa::Region::Wbuf : shop_->region(), type, tables, length);
-  if (!bins || !shop_->options.faults || dice.percent(92)) shop_->filled(id);
+      builder_->add_tables(scope_.aliased ? isa::Region::Wbuf : builder_->region(), type, tables, length);
+  if (!bins || !builder_->options.faults || rng.percent(92)) builder_->filled(id);
   return {based({add_walk({}), id}), length};
 }
 
-isa::PReg Draft::bounded(isa::Scale scale, isa::Saturation mode, const isa::Bounds& bounds) {
+isa::PReg RandomCommandBuilder::bounded(isa::Scale scale, isa::Saturation mode, const isa::Bounds& bounds) {
   isa::RoundSat word{.scale = scale, .saturation = mode};
   if (mode == isa::Saturation::FourParameter) {
     word.first_bound = parameters_.reserve(4);
     for (int n = 0; const std::int64_t bound : {bounds.hi, bounds.hi_set, bounds.lo, bounds.lo_set}) {
       parameters_.set(isa::PReg(word.first_bound.number + n++), bound);
     }
-  } else if (mode >= isa::Saturation::Symmetric32) {
+  } else if (word.bound_count() == 2) {
     word.first_bound = parameters_.reserve(2);
     parameters_.set_pair(word.first_bound, bounds.hi);
   } else if (mode != isa::Saturation::None) {
@@ -202,59 +201,60 @@ isa::PReg Draft::bounded(isa::Scale scale, isa::Saturation mode, const isa::Boun
   return parameters_.constant(word.encode());
 }
 
-isa::PReg Draft::round_sat(base::ElementType type) {
-  Dice& dice = shop_->dice;
-  if (shop_->gamble()) return parameters_.constant(dice.any(base::ElementType::U16));
-  if (dice.percent(35)) return {};
-  const isa::Scale scale{static_cast<isa::Rounding>(dice.below(3)), dice.below(dice.percent(75) ? 9 : 32)};
-  const auto mode = static_cast<isa::Saturation>(dice.below(6));
+isa::PReg RandomCommandBuilder::round_sat(base::ElementType type) {
+  Rng& rng = builder_->rng;
+  if (builder_->allow_fault()) return parameters_.constant(rng.any(base::ElementType::U16));
+  if (rng.percent(35)) return {};
+  const isa::Scale scale{static_cast<isa::Rounding>(rng.below(3)), rng.below(rng.percent(75) ? 9 : 32)};
+  const auto mode = static_cast<isa::Saturation>(rng.below(6));
   const base::ElementType half = base::is_signed(type) ? base::ElementType::S16 : base::ElementType::U16;
-  const base::ElementType bound = mode >= isa::Saturation::Symmetric32 ? base::ElementType::S32 : half;
-  if (dice.percent(50)) {
-    return bounded(scale, mode, {dice.value(half), dice.value(half), dice.value(bound), dice.value(half)});
+  const base::ElementType bound =
+      isa::RoundSat{.saturation = mode}.bound_count() == 2 ? base::ElementType::S32 : half;
+  if (rng.percent(50)) {
+    return bounded(scale, mode, {rng.value(half), rng.value(half), rng.value(bound), rng.value(half)});
   }
   const base::ElementType range = base::size_of(type) <= base::size_of(bound) ? type : bound;
   return bounded(scale, mode,
                  {base::min_of(range), base::min_of(range), base::max_of(range), base::max_of(range)});
 }
 
-isa::PReg Draft::index_round_sat(int last) {
-  Dice& dice = shop_->dice;
-  if (shop_->gamble()) return round_sat(base::ElementType::U8);
-  const isa::Scale scale{static_cast<isa::Rounding>(dice.below(3)), dice.below(6)};
-  if (dice.percent(70)) return bounded(scale, isa::Saturation::FourParameter, {0, 0, last, last});
-  const isa::Bounds odd{dice.between(0, last / 2), dice.between(0, last), dice.between(last / 2, last),
-                        dice.between(0, last)};
+isa::PReg RandomCommandBuilder::index_round_sat(int last) {
+  Rng& rng = builder_->rng;
+  if (builder_->allow_fault()) return round_sat(base::ElementType::U8);
+  const isa::Scale scale{static_cast<isa::Rounding>(rng.below(3)), rng.below(6)};
+  if (rng.percent(70)) return bounded(scale, isa::Saturation::FourParameter, {0, 0, last, last});
+  const isa::Bounds odd{rng.between(0, last / 2), rng.between(0, last), rng.between(last / 2, last),
+                        rng.between(0, last)};
   return bounded(scale, isa::Saturation::FourParameter, odd);
 }
 
-isa::PReg Draft::scale() {
-  Dice& dice = shop_->dice;
-  if (shop_->gamble()) return parameters_.constant(dice.below(128));
-  const auto mode = dice.percent(40) ? isa::Rounding::None : static_cast<isa::Rounding>(dice.between(1, 3));
+isa::PReg RandomCommandBuilder::scale() {
+  Rng& rng = builder_->rng;
+  if (builder_->allow_fault()) return parameters_.constant(rng.below(128));
+  const auto mode = rng.percent(40) ? isa::Rounding::None : static_cast<isa::Rounding>(rng.between(1, 3));
   if (mode == isa::Rounding::None) return {};
   return parameters_.constant(
-      isa::Scale{mode, mode == isa::Rounding::ShiftLeft ? 1 : dice.pick({8, 15, 16})}.encode());
+      isa::Scale{mode, mode == isa::Rounding::ShiftLeft ? 1 : rng.pick({8, 15, 16})}.encode());
 }
 
-void Draft::patch(const Draft& victim) {
-  Dice& dice = shop_->dice;
+void RandomCommandBuilder::patch(const RandomCommandBuilder& victim) {
+  Rng& rng = builder_->rng;
   const auto is_store = [](const isa::Statement& s) {
     return isa::stage_of(s.instruction) == isa::Stage::Store;
   };
   if (parameters_.room() < 5 || std::ranges::count_if(command_.body, is_store) == isa::max_stores) return;
   isa::Store store{.type = base::ElementType::U16,
                    .distribution = isa::StoreDistribution::OnePt,
-                   .when = dice.pick({isa::Condition::Always, isa::Condition::LastI234}),
-                   .source = isa::VReg(dice.below(4)),
+                   .when = rng.pick({isa::Condition::Always, isa::Condition::LastI234}),
+                   .source = isa::VReg(rng.below(4)),
                    .base = parameters_.reserve(2),
                    .agen = patch_agen};
   patch_ = {.base = store.base, .victim = &victim};
-  if (!victim.init_values_.empty() && dice.percent(50)) {
-    patch_->parameter = dice.pick(victim.init_values_);
+  if (!victim.init_values_.empty() && rng.percent(50)) {
+    patch_->parameter = rng.pick(victim.init_values_);
   } else {
-    const bool risky = shop_->gamble();
-    const int loop = risky ? dice.below(isa::loop_count) : victim.outer_loop_;
+    const bool risky = builder_->allow_fault();
+    const int loop = risky ? rng.below(isa::loop_count) : victim.outer_loop_;
     patch_->parameter = trip_parameter(loop);
     store.round_sat = bounded({}, isa::Saturation::Symmetric, {.hi = victim.trips_[loop] - (risky ? 0 : 1)});
   }
@@ -262,22 +262,22 @@ void Draft::patch(const Draft& victim) {
   add(store);
 }
 
-isa::Address Draft::place(isa::Address block) {
+isa::Address RandomCommandBuilder::place(isa::Address block) {
   command_.block = block;
   command_.block_words = parameters_.block_words();
   return command_.block_address(parameters_.runs());
 }
 
-isa::Command Draft::finish(isa::CommandKind kind) {
+isa::Command RandomCommandBuilder::finish(isa::CommandKind kind) {
   if (patch_) {
-    const Draft& victim = *patch_->victim;
+    const RandomCommandBuilder& victim = *patch_->victim;
     const isa::Address block = victim.command_.block_address(victim.parameters_.runs() - 1);
     parameters_.set_pair(patch_->base, block + 2 * (patch_->parameter.number - isa::first_block_parameter));
   }
   isa::Command command = command_;
   command.kind = kind;
-  command.span = shop_->span();
-  for (isa::Statement& statement : command.body) statement.span = shop_->span();
+  command.span = builder_->span();
+  for (isa::Statement& statement : command.body) statement.span = builder_->span();
   parameters_.fill(command);
   return command;
 }

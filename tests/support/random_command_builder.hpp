@@ -11,11 +11,11 @@
 
 namespace vcop::test_support {
 
-/// A command that is being made. It hands out operands that stay in bounds, unless the workshop gambles.
-class Draft {
+/// A command that is being made. It hands out operands that stay in bounds, unless the program may fault.
+class RandomCommandBuilder {
  public:
   /// `tiles` is 0 outside a tile block.
-  Draft(Workshop& shop, Scope scope, int tiles);
+  RandomCommandBuilder(RandomProgramBuilder& builder, Scope scope, int tiles);
 
   /// The bytes that an access touches around its address.
   struct Reach {
@@ -33,7 +33,7 @@ class Draft {
     int length = 0;
   };
 
-  Workshop& shop() const { return *shop_; }
+  RandomProgramBuilder& builder() const { return *builder_; }
   const Scope& scope() const { return scope_; }
   ParameterRows& parameters() { return parameters_; }
 
@@ -54,8 +54,8 @@ class Draft {
   isa::PReg scale();
 
   /// Adds a store that changes one of `victim`'s parameters, if there is room.
-  void patch(const Draft& victim);
-  /// Every draft is placed before any is finished, since a patch needs its victim's address.
+  void patch(const RandomCommandBuilder& victim);
+  /// Every command is placed before any is finished, since a patch needs its victim's address.
   isa::Address place(isa::Address block);
   isa::Command finish(isa::CommandKind kind);
 
@@ -74,7 +74,7 @@ class Draft {
   };
   struct Patch {
     isa::PReg base;
-    const Draft* victim = nullptr;
+    const RandomCommandBuilder* victim = nullptr;
     isa::PReg parameter;
   };
 
@@ -84,7 +84,7 @@ class Draft {
   Operand based(const Access& access, int slack = 0);
   isa::PReg bounded(isa::Scale scale, isa::Saturation mode, const isa::Bounds& bounds);
 
-  Workshop* shop_;
+  RandomProgramBuilder* builder_;
   Scope scope_;
   ParameterRows parameters_;
   isa::Command command_;

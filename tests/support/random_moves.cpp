@@ -10,28 +10,29 @@ namespace {
 using Direction = isa::Transfer::Direction;
 
 /// A filled frame of the buffer's type and rank, and of roughly its size.
-isa::BufferId frame_for(Workshop& shop, isa::BufferId buffer) {
-  base::Shape shape = shop.program[buffer].shape;
-  for (std::int64_t& size : shape) size = shop.dice.between(1, size + size / 2 + 1);
-  const isa::BufferId frame = shop.filled(shop.add_frame(shop.program[buffer].type, shape));
-  return shop.dice.percent(15) ? shop.add_view(frame) : frame;
+isa::BufferId frame_for(RandomProgramBuilder& builder, isa::BufferId buffer) {
+  base::Shape shape = builder.program[buffer].shape;
+  for (std::int64_t& size : shape) size = builder.rng.between(1, size + size / 2 + 1);
+  const isa::BufferId frame = builder.filled(builder.add_frame(builder.program[buffer].type, shape));
+  return builder.rng.percent(15) ? builder.add_view(frame) : frame;
 }
 
 /// The whole buffer, at the frame's corner.
-isa::Transfer whole(Workshop& shop, Direction direction, isa::BufferId frame, isa::BufferId buffer) {
-  isa::Transfer transfer{.direction = direction, .frame = frame, .buffer = buffer, .span = shop.span()};
-  transfer.window.shape = isa::padded(shop.program[buffer].shape);
+isa::Transfer whole(RandomProgramBuilder& builder, Direction direction, isa::BufferId frame,
+                    isa::BufferId buffer) {
+  isa::Transfer transfer{.direction = direction, .frame = frame, .buffer = buffer, .span = builder.span()};
+  transfer.window.shape = isa::padded(builder.program[buffer].shape);
   if (direction == Direction::Drain) return transfer;
-  transfer.replicate = shop.dice.percent(50);
-  if (!transfer.replicate) transfer.border = shop.dice.value(shop.program[buffer].type);
+  transfer.replicate = builder.rng.percent(50);
+  if (!transfer.replicate) transfer.border = builder.rng.value(builder.program[buffer].type);
   return transfer;
 }
 
-void shrink(isa::Window& window, Dice& dice) {
+void shrink(isa::Window& window, Rng& rng) {
   for (int d = 0; d < isa::max_rank; ++d) {
     const std::int64_t size = window.shape[d];
-    window.shape[d] = dice.between(1, size);
-    window.at[d] = dice.between(0, size - window.shape[d]);
+    window.shape[d] = rng.between(1, size);
+    window.at[d] = rng.between(0, size - window.shape[d]);
   }
 }
 
@@ -47,98 +48,99 @@ void tabulate(isa::Transfer& transfer, std::uint32_t slot, const isa::TileBlock&
 }
 
 /// A fetch whose origin follows the counters, or jumps about.
-isa::Transfer roaming_fetch(Workshop& shop, const isa::TileBlock& block, isa::BufferId buffer) {
-  isa::Transfer fetch = whole(shop, Direction::Fetch, frame_for(shop, buffer), buffer);
-  for (auto d = static_cast<std::uint32_t>(isa::max_rank - shop.program[buffer].shape.size());
+isa::Transfer roaming_fetch(RandomProgramBuilder& builder, const isa::TileBlock& block,
+                            isa::BufferId buffer) {
+  isa::Transfer fetch = whole(builder, Direction::Fetch, frame_for(builder, buffer), buffer);
+  for (auto d = static_cast<std::uint32_t>(isa::max_rank - builder.program[buffer].shape.size());
        d < isa::max_rank; ++d) {
-    const int counter = shop.dice.below(block.counters.size());
-    const int step = shop.dice.between(0, fetch.window.shape[d] / 2 + 1);
-    const bool jumps = shop.dice.percent(15);
+    const int counter = builder.rng.below(block.counters.size());
+    const int step = builder.rng.between(0, fetch.window.shape[d] / 2 + 1);
+    const bool jumps = builder.rng.percent(15);
     tabulate(fetch, d, block, [&](std::size_t tile) {
-      return jumps ? shop.dice.between(-step, step) : block.counters_at(tile)[counter] * step - 1;
+      return jumps ? builder.rng.between(-step, step) : block.counters_at(tile)[counter] * step - 1;
     });
   }
   return fetch;
 }
 
 /// Tiles lie one after another along the frame's first dimension, and the last may hang over its end.
-isa::Transfer stacking_drain(Workshop& shop, const isa::TileBlock& block, isa::BufferId buffer) {
-  isa::Transfer drain = whole(shop, Direction::Drain, {}, buffer);
-  if (shop.dice.percent(70)) shrink(drain.window, shop.dice);
-  const auto first = static_cast<std::uint32_t>(isa::max_rank - shop.program[buffer].shape.size());
+isa::Transfer stacking_drain(RandomProgramBuilder& builder, const isa::TileBlock& block,
+                             isa::BufferId buffer) {
+  isa::Transfer drain = whole(builder, Direction::Drain, {}, buffer);
+  if (builder.rng.percent(70)) shrink(drain.window, builder.rng);
+  const auto first = static_cast<std::uint32_t>(isa::max_rank - builder.program[buffer].shape.size());
   const std::int64_t step = drain.window.shape[first];
   base::Shape shape(drain.window.shape.begin() + first, drain.window.shape.end());
-  shape[0] = step * static_cast<std::int64_t>(block.tile_count()) - shop.dice.below(step);
-  drain.frame = shop.add_frame(shop.program[buffer].type, shape);
+  shape[0] = step * static_cast<std::int64_t>(block.tile_count()) - builder.rng.below(step);
+  drain.frame = builder.add_frame(builder.program[buffer].type, shape);
   tabulate(drain, first, block, [&](std::size_t tile) { return static_cast<std::int64_t>(tile) * step; });
-  if (shop.dice.percent(25)) {
-    tabulate(drain, isa::max_rank + first, block, [&](std::size_t) { return shop.dice.between(0, step); });
+  if (builder.rng.percent(25)) {
+    tabulate(drain, isa::max_rank + first, block, [&](std::size_t) { return builder.rng.between(0, step); });
   }
   return drain;
 }
 
 /// Rows that neither overlap nor leave the first `bytes` of the buffer.
 isa::Endpoint endpoint(isa::BufferId buffer, int element_bytes, int bytes, const isa::Descriptor& rows,
-                       Dice& dice) {
+                       Rng& rng) {
   isa::Endpoint end{.buffer = buffer};
   std::int64_t extent = rows.length;
   for (int d = 0; d < 2; ++d) {
     if (rows.counts[d] == 1) continue;
-    const std::int64_t stride = extent + element_bytes * dice.below(4);
-    const bool backwards = dice.percent(20);
+    const std::int64_t stride = extent + element_bytes * rng.below(4);
+    const bool backwards = rng.percent(20);
     end.strides[d] = backwards ? -stride : stride;
     if (backwards) end.offset += stride * (rows.counts[d] - 1);
     extent += stride * (rows.counts[d] - 1);
   }
-  end.offset += element_bytes * dice.between(0, (bytes - extent) / element_bytes);
+  end.offset += element_bytes * rng.between(0, (bytes - extent) / element_bytes);
   return end;
 }
 
 }  // namespace
 
-isa::Transfer random_transfer(Workshop& shop, isa::BufferId buffer) {
-  const Direction direction = shop.dice.pick({Direction::Fetch, Direction::Drain});
-  isa::Transfer transfer = whole(shop, direction, frame_for(shop, buffer), buffer);
-  if (shop.dice.percent(60)) shrink(transfer.window, shop.dice);
-  const base::Shape& frame = shop.program[transfer.frame].shape;
+isa::Transfer random_transfer(RandomProgramBuilder& builder, isa::BufferId buffer) {
+  const Direction direction = builder.rng.pick({Direction::Fetch, Direction::Drain});
+  isa::Transfer transfer = whole(builder, direction, frame_for(builder, buffer), buffer);
+  if (builder.rng.percent(60)) shrink(transfer.window, builder.rng);
+  const base::Shape& frame = builder.program[transfer.frame].shape;
   for (std::size_t n = 0; n < frame.size(); ++n) {
     const std::size_t d = isa::max_rank - frame.size() + n;
-    transfer.window.origin[d] = shop.dice.between(-transfer.window.shape[d] / 2, frame[n] / 2 + 1);
+    transfer.window.origin[d] = builder.rng.between(-transfer.window.shape[d] / 2, frame[n] / 2 + 1);
   }
   return transfer;
 }
 
-void add_random_dma(Workshop& shop, isa::BufferId buffer) {
-  Dice& dice = shop.dice;
-  const base::ElementType type = shop.program[buffer].type;
+void add_random_dma(RandomProgramBuilder& builder, isa::BufferId buffer) {
+  Rng& rng = builder.rng;
+  const base::ElementType type = builder.program[buffer].type;
   const int size = base::size_of(type);
-  const isa::BufferId frame = shop.filled(shop.add_frame(type, {shop.data_bytes() / size}));
-  isa::Descriptor rows{.length = size * dice.between(1, 12),
-                       .counts = {dice.between(1, 5), dice.between(1, 3)}};
-  rows.source = endpoint(frame, size, shop.data_bytes(), rows, dice);
-  rows.target = endpoint(buffer, size, shop.data_bytes(), rows, dice);
-  if (dice.percent(50)) std::swap(rows.source, rows.target);
+  const isa::BufferId frame = builder.filled(builder.add_frame(type, {builder.data_bytes() / size}));
+  isa::Descriptor rows{.length = size * rng.between(1, 12), .counts = {rng.between(1, 5), rng.between(1, 3)}};
+  rows.source = endpoint(frame, size, builder.data_bytes(), rows, rng);
+  rows.target = endpoint(buffer, size, builder.data_bytes(), rows, rng);
+  if (rng.percent(50)) std::swap(rows.source, rows.target);
 
-  std::vector<isa::Step>& steps = shop.program.steps;
+  std::vector<isa::Step>& steps = builder.program.steps;
   const auto hand_over = [&](isa::Wait::Unit unit, isa::Owner owner) {
-    if (!shop.gamble()) steps.emplace_back(isa::Wait{unit, shop.span()});
-    isa::Switch change{.span = shop.span()};
-    change.owners[static_cast<int>(shop.program[buffer].region())] = owner;
+    if (!builder.allow_fault()) steps.emplace_back(isa::Wait{unit, builder.span()});
+    isa::Switch change{.span = builder.span()};
+    change.owners[static_cast<int>(builder.program[buffer].region())] = owner;
     steps.emplace_back(change);
   };
   hand_over(isa::Wait::Unit::Vcop, isa::Owner::System);
-  steps.emplace_back(isa::Dma{rows, shop.span()});
+  steps.emplace_back(isa::Dma{rows, builder.span()});
   hand_over(isa::Wait::Unit::Dma, isa::Owner::Vcop);
 }
 
-isa::TileBlock random_tiles(Workshop& shop, isa::BufferId window, isa::BufferId result) {
-  isa::TileBlock block{.span = shop.span()};
-  for (int n = shop.dice.between(1, isa::max_tile_counters); n > 0; --n) {
+isa::TileBlock random_tiles(RandomProgramBuilder& builder, isa::BufferId window, isa::BufferId result) {
+  isa::TileBlock block{.span = builder.span()};
+  for (int n = builder.rng.between(1, isa::max_tile_counters); n > 0; --n) {
     const std::string name = "tile" + std::to_string(block.span.line) + "_" + std::to_string(n);
-    block.counters.push_back({name, shop.dice.between(1, block.tile_count() > 2 ? 2 : 4)});
+    block.counters.push_back({name, builder.rng.between(1, block.tile_count() > 2 ? 2 : 4)});
   }
-  block.fetches = {roaming_fetch(shop, block, window), roaming_fetch(shop, block, result)};
-  block.drains = {stacking_drain(shop, block, result)};
+  block.fetches = {roaming_fetch(builder, block, window), roaming_fetch(builder, block, result)};
+  block.drains = {stacking_drain(builder, block, result)};
   return block;
 }
 

@@ -13,25 +13,25 @@ namespace vcop::test_support {
 
 /// The buffers that a command may use.
 struct Scope {
-  std::vector<isa::BufferId> data;  ///< each of Workshop::data_bytes()
+  std::vector<isa::BufferId> data;  ///< each of RandomProgramBuilder::data_bytes()
   isa::BufferId ring{};
   bool aliased = false;  ///< so new tables must go to WBUF
 };
 
-/// What all parts of one random program share: its dice, its temper and its buffers.
-class Workshop {
+/// What all parts of one random program share: its random numbers, its appetite for faults and its buffers.
+class RandomProgramBuilder {
  public:
-  Workshop(std::uint64_t seed, const RandomOptions& wanted);
+  RandomProgramBuilder(std::uint64_t seed, const RandomOptions& wanted);
 
-  Dice dice;
+  Rng rng;
   const RandomOptions options;
   isa::Program program;
 
   /// Whether to make a choice that may well fault.
-  bool gamble() { return reckless_ && dice.percent(8); }
+  bool allow_fault() { return may_fault_ && rng.percent(8); }
   /// A narrow program keeps to 8 and 16 bits, as most real kernels do.
   bool is_narrow() const { return narrow_; }
-  base::ElementType type() { return base::machine_types[dice.below(narrow_ ? 4 : 6)]; }
+  base::ElementType type() { return base::machine_types[rng.below(narrow_ ? 4 : 6)]; }
   /// The size of every data buffer: a power of two.
   int data_bytes() const { return options.max_iterations > 64 ? 2048 : 1024; }
 
@@ -56,7 +56,7 @@ class Workshop {
   isa::BufferId add(std::string_view stem, isa::Buffer buffer);
   isa::BufferId place(std::string_view stem, isa::Buffer buffer, isa::Region where);
 
-  bool reckless_;
+  bool may_fault_;
   bool narrow_;
   std::array<isa::Address, isa::region_count> next_{};
   int lines_ = 0;

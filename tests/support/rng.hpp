@@ -10,9 +10,9 @@
 namespace vcop::test_support {
 
 /// SplitMix64. The standard distributions differ between libraries, and a seed must mean one program.
-class Dice {
+class Rng {
  public:
-  explicit Dice(std::uint64_t seed) : state_(seed) { state_ = bits(); }
+  explicit Rng(std::uint64_t seed) : state_(seed) { state_ = bits(); }
 
   std::uint64_t bits() {
     std::uint64_t x = state_ += 0x9E3779B97F4A7C15;

@@ -4,27 +4,27 @@
 
 namespace vcop::emu::jit {
 
-std::optional<Range> drift(const Graph& graph, NodeId variable, NodeId result) {
+std::optional<Range> accumulator_step(const Graph& graph, NodeId variable, NodeId result) {
   if (graph[variable].op != Op::Variable) return std::nullopt;
-  std::vector<std::optional<Range>> drifts(graph.nodes.size());
-  drifts[variable] = Range{};
+  std::vector<std::optional<Range>> steps(graph.nodes.size());
+  steps[variable] = Range{};
   for (NodeId id = variable + 1; id <= result; ++id) {
     const auto [a, b, c] = graph[id].inputs;
     switch (graph[id].op) {
       case Op::Add:
-        if (drifts[a]) drifts[id] = *drifts[a] + graph[b].range;
-        if (!drifts[a] && drifts[b]) drifts[id] = *drifts[b] + graph[a].range;
+        if (steps[a]) steps[id] = *steps[a] + graph[b].range;
+        if (!steps[a] && steps[b]) steps[id] = *steps[b] + graph[a].range;
         break;
       case Op::Sub:
-        if (drifts[a]) drifts[id] = *drifts[a] - graph[b].range;
+        if (steps[a]) steps[id] = *steps[a] - graph[b].range;
         break;
       case Op::Select:
-        if (drifts[b] && drifts[c]) drifts[id] = hull(*drifts[b], *drifts[c]);
+        if (steps[b] && steps[c]) steps[id] = hull(*steps[b], *steps[c]);
         break;
       default: break;
     }
   }
-  return drifts[result];
+  return steps[result];
 }
 
 }  // namespace vcop::emu::jit

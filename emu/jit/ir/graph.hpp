@@ -23,9 +23,9 @@ enum class Op : std::uint8_t {
   Variable,  ///< Vn, as the body finds it
 
   // Scalars, in every lane.
-  Field,    ///< the 32 bits at byte n of the Frame
+  Field,    ///< the 32 bits at byte n of the CallFrame
   Counter,  ///< of loop n
-  Start,    ///< the site's base address plus its generator or pointer, not wrapped to a ring
+  Start,    ///< the memory op's base address plus its generator or pointer, not wrapped to a ring
 
   // Arithmetic, whose low bits depend only on the low bits of its inputs.
   Add,
@@ -51,7 +51,7 @@ enum class Op : std::uint8_t {
   Rank,     ///< how many lanes of the mask a are set below this one
 
   // Reads. None of them is unsigned and 32 bits wide.
-  Load,       ///< 8 elements from byte n of the site's access
+  Load,       ///< 8 elements from byte n of the memory op's access
   Replicate,  ///< the first 32 bits of the access, in every lane
   Gather,     ///< the 32 bits at each offset a, where the optional mask b is set; else 0
 
@@ -59,10 +59,10 @@ enum class Op : std::uint8_t {
   Store,      ///< a, clamped to the type, from byte n; only the bytes that are set in the optional b
   Scatter,    ///< the low bits of b at each offset a, where the optional mask c is set; lane 0 first
   Increment,  ///< adds b, which is natural and fits the type, to the element at each offset a, saturating
-  Append,     ///< a, clamped to the type, where the mask b is set, to the site's staging area
-  Advance,    ///< moves the site's pointer one element for each lane of the mask a
+  Append,     ///< a, clamped to the type, where the mask b is set, to the memory op's staging area
+  Advance,    ///< moves the memory op's pointer one element for each lane of the mask a
   Leave,      ///< abandons the iteration if any lane of the mask a is set
-  Exit,       ///< sets the bits n of Frame::exit if lane 0 of the mask a is set
+  Exit,       ///< sets the bits n of CallFrame::exit if lane 0 of the mask a is set
   TapMask,    ///< records the mask a as the iteration's n-th
   TapLanes,   ///< records the addresses a as the iteration's n-th
   Assign,     ///< the Variable Vn becomes a
@@ -79,12 +79,12 @@ using LoopSet = std::uint8_t;
 
 /// Which memory a node touches.
 struct Target {
-  std::uint8_t site = 0;
+  std::uint8_t memory_op = 0;
   base::ElementType type = base::ElementType::S32;
   std::uint8_t lanes = isa::lane_count;  ///< how many take part, from lane 0
   bool absolute = false;                 ///< offsets are addresses, and do not count from the Start
   bool marks = true;                     ///< a write sets the marks too; a Gather reads them instead
-  bool apart = false;                    ///< no other site touches this memory
+  bool unaliased = false;                ///< no other memory op touches this memory
   std::int32_t travel = 0;               ///< what the generator has moved since the body began
 
   bool operator==(const Target&) const = default;

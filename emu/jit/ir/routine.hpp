@@ -11,7 +11,7 @@
 
 namespace vcop::emu::jit {
 
-/// How a site finds its address.
+/// How a memory op finds its address.
 struct Addressing {
   std::optional<isa::AReg> agen;  ///< none if it has a pointer of its own
   std::int32_t ring_mask = 0;     ///< 0 outside a ring
@@ -19,23 +19,23 @@ struct Addressing {
 
 /// A command, lowered. One pass through the body is one iteration, or a whole turn of the unrolled loops.
 struct Routine {
-  /// The inits and loads that follow a step of only some loops. Index 0 is for Frame::first_level.
+  /// The inits and loads that follow a step of only some loops. Index 0 is for CallFrame::first_level.
   std::array<Graph, isa::loop_count + 1> heads;
   /// It ends with its Assign nodes, and then its Save nodes.
   Graph body;
-  LoopSet loops = 0;  ///< those that remain loops; never empty
-  bool fresh = true;  ///< it starts only at the first iteration
+  LoopSet loops = 0;               ///< those that remain loops; never empty
+  bool at_first_iteration = true;  ///< it starts only at the first iteration
   /// It saves its results and counts its budget in every pass, and so can stop after any. Otherwise it does
   /// so at the end of each row.
-  bool careful = false;
+  bool can_exit_mid_row = false;
   bool exits = false;
   int tapped_masks = 0;
   int tapped_lanes = 0;
-  std::vector<Addressing> sites;
+  std::vector<Addressing> memory_ops;
   std::array<LoopSet, isa::agen_count> moves{};  ///< the loops whose steps move each generator
 
-  Graph& head(int level) { return heads[level - Frame::first_level]; }
-  const Graph& head(int level) const { return heads[level - Frame::first_level]; }
+  Graph& head(int level) { return heads[level - CallFrame::first_level]; }
+  const Graph& head(int level) const { return heads[level - CallFrame::first_level]; }
   bool has_loop(int loop) const { return (loops >> loop & 1) != 0; }
   /// The innermost loop that remains.
   int row() const { return static_cast<int>(std::bit_width(loops)) - 1; }

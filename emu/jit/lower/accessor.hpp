@@ -1,6 +1,6 @@
 #pragma once
 
-// A site in one iteration: its addresses, and the tests that keep compiled code away from whatever the
+// A memory op in one iteration: its addresses, and the tests that keep compiled code away from whatever the
 // reference engine has to report.
 
 #include "emu/jit/lower/lowering.hpp"
@@ -16,22 +16,22 @@ struct Elements {
 
 class Accessor {
  public:
-  Accessor(Pass& pass, int number);
+  Accessor(Lowering& lowering, int number);
 
-  const Site& site;
-  const SiteShape& shape;
+  const MemoryOp& memory_op;
+  const MemoryOpKey& key;
 
   /// False, after leaving, if the base's circular code does not exist.
   bool admit_base() const;
   /// The bytes of a span.
   Range span() const;
-  /// Whether the run's extent proves that these bytes stay in the window.
+  /// Whether the run's extent proves that these bytes stay in the safe range.
   bool proves(Range reach) const;
 
   /// Leaves if a span crosses the end of its ring, or is wide.
   void check_span_alignment() const;
   void check_span_bounds() const;
-  /// Leaves if an element is outside the window, or crosses the end of its ring.
+  /// Leaves if an element is outside the safe range, or crosses the end of its ring.
   void check(const Elements& elements) const;
   /// Hands the cycle model what it wants to know.
   void tap(const Elements& elements) const;
@@ -43,8 +43,8 @@ class Accessor {
 
   /// Wrapped to the ring.
   Vec addresses(Vec offsets) const;
-  Vec window_first() const;
-  Vec window_end() const;
+  Vec safe_range_first() const;
+  Vec safe_range_end() const;
 
   Target target(base::ElementType type, int lanes = isa::lane_count) const;
   /// The 32 bits at each element, or at its marks; 0 where it is not enabled.
@@ -53,20 +53,20 @@ class Accessor {
   void write(Op op, const Elements& elements, Vec values, int lanes = isa::lane_count) const;
 
  private:
-  bool is_ring() const { return shape.circular_code != 0; }
-  std::int64_t ring_bytes() const { return std::int64_t{512} << shape.circular_code; }
+  bool is_ring() const { return key.circular_code != 0; }
+  std::int64_t ring_bytes() const { return std::int64_t{512} << key.circular_code; }
   Vec start() const;
   Vec field(std::size_t offset) const;
-  /// A mask of the elements that lie in one of Frame::spaces.
-  Vec within_space(int space, Vec first) const;
-  /// What the host adds to the site's origin, if `absolute`, or else to its Start.
+  /// A mask of the elements that lie in one of CallFrame::segments.
+  Vec within_segment(int segment, Vec first) const;
+  /// What the host adds to the memory op's origin, if `absolute`, or else to its Start.
   Vec host_offsets(const Elements& elements, bool absolute) const;
-  void check_window(Vec first, int bytes, Vec enabled) const;
+  void check_safe_range(Vec first, int bytes, Vec enabled) const;
   void check_ring_end(Vec first, int bytes, Vec enabled) const;
   void check_width(Vec first, Vec bytes, Vec enabled) const;
   bool needs_addresses(const Elements& elements) const { return is_ring() || !proves(elements.reach); }
 
-  Pass& pass_;
+  Lowering& lowering_;
   int number_;
 };
 

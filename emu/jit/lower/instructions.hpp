@@ -1,26 +1,26 @@
 #pragma once
 
-// Each instruction, in the terms of the graph. `site` is its number among the command's sites.
+// Each instruction, in the terms of the graph. `memory op` is its number among the command's memory ops.
 
 #include "emu/jit/lower/lowering.hpp"
 
 namespace vcop::emu::jit {
 
-void lower_load(Pass& pass, const isa::Load& load, int site);
+void lower_load(Lowering& lowering, const isa::Load& load, int memory_op);
 /// After lower_load(), for a load that happens only in the first iteration. Such loads bring in weights and
 /// masks, which are usually far smaller than their type, and which can be looked at beforehand.
-void narrow_still_load(Pass& pass, const isa::Load& load, int site);
-void lower_operation(Pass& pass, const isa::Operation& operation);
+void narrow_still_load(Lowering& lowering, const isa::Load& load, int memory_op);
+void lower_operation(Lowering& lowering, const isa::Operation& operation);
 
 /// All of an iteration's stores are checked before any is made.
-void check_store(Pass& pass, const isa::Store& store, int site);
-void make_store(Pass& pass, const isa::Store& store, int site);
+void check_store(Lowering& lowering, const isa::Store& store, int memory_op);
+void make_store(Lowering& lowering, const isa::Store& store, int memory_op);
 
-void lower_lookup(Pass& pass, const isa::TableLoad& load, int site);
+void lower_lookup(Lowering& lowering, const isa::TableLoad& load, int memory_op);
 /// The pointer moves only once the stores have passed their checks.
-void lower_expansion(Pass& pass, int site);
-void finish_expansion(Pass& pass, int site);
+void lower_expansion(Lowering& lowering, int memory_op);
+void finish_expansion(Lowering& lowering, int memory_op);
 /// VHLD, VADD and VHST together.
-void lower_histogram(Pass& pass, const isa::HistLoad& load, int site);
+void lower_histogram(Lowering& lowering, const isa::HistLoad& load, int memory_op);
 
 }  // namespace vcop::emu::jit

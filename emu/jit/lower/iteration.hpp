@@ -5,10 +5,10 @@
 namespace vcop::emu::jit {
 
 /// The inits and loads that follow a step of this loop, but not of every loop. `level` may be
-/// Frame::first_level.
-void lower_head(Pass& pass, int level);
+/// CallFrame::first_level.
+void lower_head(Lowering& lowering, int level);
 
 /// All the rest, for each iteration of the unrolled loops.
-void lower_body(Pass& pass);
+void lower_body(Lowering& lowering);
 
 }  // namespace vcop::emu::jit

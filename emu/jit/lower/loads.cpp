@@ -6,7 +6,8 @@ namespace {
 
 class Loader {
  public:
-  Loader(Pass& pass, const Accessor& from) : pass_(pass), from_(from), type_(from.site.type) {}
+  Loader(Lowering& lowering, const Accessor& from)
+      : lowering_(lowering), from_(from), type_(from.memory_op.type) {}
 
   /// Lane k gets the element that nibble k of `pattern` names. It reads nothing before the lowest of them,
   /// where there may be no memory.
@@ -33,11 +34,11 @@ class Loader {
 
   Vec first() const {
     return extended(
-        pass_.build.make(Op::Replicate, Range::of_bits(32), {}, 0, from_.target(base::ElementType::S32)));
+        lowering_.build.make(Op::Replicate, Range::of_bits(32), {}, 0, from_.target(base::ElementType::S32)));
   }
 
   Vec bits() const {
-    const Vec set = nonzero(first() & pass_.build.literal([](int k) { return 1 << k; }));
+    const Vec set = nonzero(first() & lowering_.build.literal([](int k) { return 1 << k; }));
     return base::is_signed(type_) ? set : set & 1;
   }
 
@@ -48,47 +49,48 @@ class Loader {
   }
   Vec extended(Vec value) const { return as_type(value, type_); }
   Vec vector(base::ElementType type, int offset) const {
-    return pass_.build.make(Op::Load, Range::of(held(type)), {}, offset, from_.target(held(type)));
+    return lowering_.build.make(Op::Load, Range::of(held(type)), {}, offset, from_.target(held(type)));
   }
 
-  Pass& pass_;
+  Lowering& lowering_;
   const Accessor& from_;
   base::ElementType type_;
 };
 
 }  // namespace
 
-void narrow_still_load(Pass& pass, const isa::Load& load, int site) {
-  if (load.distribution == isa::LoadDistribution::Nbits || (pass.written() & isa::set_of(load.target)) == 0) {
+void narrow_still_load(Lowering& lowering, const isa::Load& load, int memory_op) {
+  if (load.distribution == isa::LoadDistribution::Nbits ||
+      (lowering.written() & isa::set_of(load.target)) == 0) {
     return;
   }
-  const Range elements = pass.assume(Fact::of_load(site));
-  for (int n = 0; n < (load.distribution == isa::LoadDistribution::Dintrlv ? 2 : 1); ++n) {
+  const Range elements = lowering.assume(Fact::of_load(memory_op));
+  for (int n = 0; n < info(load.distribution).registers; ++n) {
     const isa::VReg target(load.target.number + n);
-    pass.write(target, pass.build.assume(pass.read(target), elements));
+    lowering.write(target, lowering.build.assume(lowering.read(target), elements));
   }
 }
 
-void lower_load(Pass& pass, const isa::Load& load, int site) {
-  const Accessor from(pass, site);
+void lower_load(Lowering& lowering, const isa::Load& load, int memory_op) {
+  const Accessor from(lowering, memory_op);
   if (!from.admit_base()) return;
   from.check_span_alignment();
   from.check_span_bounds();
 
-  const Loader loader(pass, from);
+  const Loader loader(lowering, from);
   using enum isa::LoadDistribution;
   switch (load.distribution) {
-    case Npt: return pass.write(load.target, loader.consecutive());
-    case OnePt: return pass.write(load.target, loader.first());
-    case Circ2: return pass.write(load.target, loader.pick(0x10101010));
-    case Ds2: return pass.write(load.target, loader.alternate().first);
-    case Us2: return pass.write(load.target, loader.pick(0x33221100));
-    case Cust: return pass.write(load.target, loader.pick(pass.job.shape.words.pair(load.pattern)));
-    case Nbits: return pass.write(load.target, loader.bits());
+    case Npt: return lowering.write(load.target, loader.consecutive());
+    case OnePt: return lowering.write(load.target, loader.first());
+    case Ds2: return lowering.write(load.target, loader.alternate().first);
+    case Circ2:
+    case Us2:
+    case Cust: return lowering.write(load.target, loader.pick(load.lane_pattern(lowering.request.key.words)));
+    case Nbits: return lowering.write(load.target, loader.bits());
     case Dintrlv: {
       const auto [even, odd] = loader.alternate();
-      pass.write(load.target, even);
-      pass.write(load.target.next(), odd);
+      lowering.write(load.target, even);
+      lowering.write(load.target.next(), odd);
     }
   }
 }

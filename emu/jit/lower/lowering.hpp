@@ -12,15 +12,16 @@ namespace vcop::emu::jit {
 
 using VariableRanges = std::array<Range, isa::vector_count>;
 
-class Pass {
+class Lowering {
  public:
-  /// `trips` is as in Shape, which may ask for more unrolling than this.
-  Pass(const Job& lowering, Premises& relied_on, std::array<std::uint8_t, isa::loop_count> trips,
-       bool is_careful, const VariableRanges& variables);
+  /// `trips` is as in SpecializationKey, which may ask for more unrolling than this.
+  Lowering(const CompileRequest& to_compile, Premises& relied_on,
+           std::array<std::uint8_t, isa::loop_count> trips, bool exits_mid_row,
+           const VariableRanges& variables);
 
-  const Job& job;
+  const CompileRequest& request;
   Premises& premises;
-  const bool careful;  ///< see Routine
+  const bool can_exit_mid_row;  ///< see Routine
   Builder build;
 
   Vec read(isa::VReg v);
@@ -74,8 +75,8 @@ inline Vec wrap(Vec value) { return as_signed(value, isa::lane_bits); }
 Vec rounded(Vec value, Vec shift);
 Vec scaled(Vec value, isa::Scale scale);
 /// Whether the RND_SAT word in `p` is not a bad parameter.
-bool is_sound(const Pass& pass, isa::PReg p);
+bool is_sound(const Lowering& lowering, isa::PReg p);
 /// Rounds and saturates by a sound word.
-Vec conditioned(Pass& pass, Vec value, isa::PReg p, base::ElementType type);
+Vec conditioned(Lowering& lowering, Vec value, isa::PReg p, base::ElementType type);
 
 }  // namespace vcop::emu::jit

@@ -112,38 +112,38 @@ Results compute(isa::Opcode opcode, Vec a, Vec b, Vec c, isa::Scale scale) {
   return {};
 }
 
-void move_if(Pass& pass, const isa::Operation& operation) {
-  const Vec holds = pass.holds(operation.when);
+void move_if(Lowering& lowering, const isa::Operation& operation) {
+  const Vec holds = lowering.holds(operation.when);
   if (holds.is(0)) return;
-  const Vec value = pass.read(operation.operands[0]);
+  const Vec value = lowering.read(operation.operands[0]);
   const isa::VReg target = operation.operands[1];
-  pass.write(target, holds.is(-1) ? value : select(holds, value, pass.read(target)));
+  lowering.write(target, holds.is(-1) ? value : select(holds, value, lowering.read(target)));
 }
 
-void exit_if(Pass& pass, const isa::Operation& operation) {
-  const Vec asked = nonzero(pass.read(operation.operands[0]));
-  Vec& exit = pass.exits[static_cast<int>(operation.scope)];
+void exit_if(Lowering& lowering, const isa::Operation& operation) {
+  const Vec asked = nonzero(lowering.read(operation.operands[0]));
+  Vec& exit = lowering.exits[static_cast<int>(operation.scope)];
   exit = exit ? exit | asked : asked;
-  pass.note_stop();
+  lowering.note_stop();
 }
 
 }  // namespace
 
-void lower_operation(Pass& pass, const isa::Operation& operation) {
-  if (operation.opcode == isa::Opcode::Cmov) return move_if(pass, operation);
-  if (operation.opcode == isa::Opcode::ExitNz) return exit_if(pass, operation);
+void lower_operation(Lowering& lowering, const isa::Operation& operation) {
+  if (operation.opcode == isa::Opcode::Cmov) return move_if(lowering, operation);
+  if (operation.opcode == isa::Opcode::ExitNz) return exit_if(lowering, operation);
   const isa::OperationInfo& row = isa::info(operation.opcode);
-  const isa::Scale scale = isa::Scale::decode(pass.job.shape.words[operation.scale]);
-  if (row.multiplies() && !scale.multiply_problem().empty()) return pass.leave();
+  const isa::Scale scale = isa::Scale::decode(lowering.request.key.words[operation.scale]);
+  if (row.multiplies() && !scale.multiply_problem().empty()) return lowering.leave();
 
   std::array<Vec, 3> operands;
   for (std::size_t n = 0; n < operands.size(); ++n) {
-    if (isa::reads(row.roles[n])) operands[n] = pass.read(operation.operands[n]);
+    if (isa::reads(row.roles[n])) operands[n] = lowering.read(operation.operands[n]);
   }
   Results results = compute(operation.opcode, operands[0], operands[1], operands[2], scale);
   for (std::size_t n = 0; n < operands.size(); ++n) {
     if (isa::writes(row.roles[n])) {
-      pass.write(operation.operands[n], wrap(std::exchange(results.first, results.second)));
+      lowering.write(operation.operands[n], wrap(std::exchange(results.first, results.second)));
     }
   }
 }

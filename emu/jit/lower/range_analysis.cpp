@@ -15,15 +15,16 @@ namespace {
 constexpr Range any_lane = Range::of_bits(isa::lane_bits);
 /// How often a range may grow before it jumps to 32 bits, and then to 40. Rows that move from register to
 /// register settle well within this.
-constexpr int patience = 3;
+constexpr int max_widenings = 3;
 
 using Trips = std::array<std::uint8_t, isa::loop_count>;
 
 bool contains(isa::VRegSet set, isa::VReg v) { return (set & isa::set_of(v)) != 0; }
 
-class Analysis {
+class RangeAnalysis {
  public:
-  Analysis(const Job& job, Trips trips, bool careful) : job_(job), trips_(trips), careful_(careful) {}
+  RangeAnalysis(const CompileRequest& request, Trips trips, bool can_exit_mid_row)
+      : request_(request), trips_(trips), can_exit_mid_row_(can_exit_mid_row) {}
 
   /// None if it turns out to need care, and was not told so.
   std::optional<Lowered> run() {
@@ -31,12 +32,12 @@ class Analysis {
     seed();
     do {
       lowered_.premises.reaches = head_reaches_;
-      body_.emplace(job_, lowered_.premises, trips_, careful_, ranges_);
+      body_.emplace(request_, lowered_.premises, trips_, can_exit_mid_row_, ranges_);
       lower_body(*body_);
     } while (widen());
     const bool stops =
         body_->stops() || std::ranges::any_of(heads_, [](auto& head) { return head && head->stops(); });
-    if (stops && !careful_) return std::nullopt;
+    if (stops && !can_exit_mid_row_) return std::nullopt;
     close_body();
     close_heads();
     describe();
@@ -49,27 +50,29 @@ class Analysis {
     for (int n = 0; n < isa::vector_count; ++n) visit(isa::VReg(n));
   }
 
-  std::optional<Pass>& head(int level) { return heads_[level - Frame::first_level]; }
+  std::optional<Lowering>& head(int level) { return heads_[level - CallFrame::first_level]; }
 
   void lower_heads() {
-    for (int level = Frame::first_level; level < isa::loop_count; ++level) {
-      if (level == Frame::first_level ? !job_.shape.fresh : trips_[level] != 0) continue;
-      lower_head(head(level).emplace(job_, lowered_.premises, trips_, careful_, ranges_), level);
+    for (int level = CallFrame::first_level; level < isa::loop_count; ++level) {
+      if (level == CallFrame::first_level ? !request_.key.at_first_iteration : trips_[level] != 0) continue;
+      lower_head(head(level).emplace(request_, lowered_.premises, trips_, can_exit_mid_row_, ranges_), level);
       set_by_heads_ |= head(level)->written();
     }
     head_reaches_ = lowered_.premises.reaches;
   }
 
-  bool enters(isa::VReg v) { return !job_.shape.fresh || !contains(head(Frame::first_level)->written(), v); }
+  bool enters(isa::VReg v) {
+    return !request_.key.at_first_iteration || !contains(head(CallFrame::first_level)->written(), v);
+  }
 
   /// What each register holds when the body has not carried it over.
   void seed() {
     for_each_register([&](isa::VReg v) {
       std::optional<Range> range;
-      if (enters(v)) range = job_.facts[Fact::of(v).index];
-      for (std::optional<Pass>& pass : heads_) {
-        if (!pass || !contains(pass->written(), v)) continue;
-        range = hull(range.value_or(pass->read(v).range()), pass->read(v).range());
+      if (enters(v)) range = request_.facts[Fact::of(v).index];
+      for (std::optional<Lowering>& lowering : heads_) {
+        if (!lowering || !contains(lowering->written(), v)) continue;
+        range = hull(range.value_or(lowering->read(v).range()), lowering->read(v).range());
       }
       seeds_[v.number] = ranges_[v.number] = *range;
     });
@@ -93,7 +96,8 @@ class Analysis {
     const Vec result = body_->read(v);
     const Range plain = hull(seeds_[v.number], result.range());
     if (ranges_[v.number].contains(plain)) return plain;
-    const std::optional<Range> step = drift(body_->build.graph(), body_->variable(v).id, result.id);
+    const std::optional<Range> step =
+        accumulator_step(body_->build.graph(), body_->variable(v).id, result.id);
     return step ? common(seeds_[v.number] + *step * Range{0, lifetime(v) - 1}, any_lane) : plain;
   }
 
@@ -108,7 +112,7 @@ class Analysis {
       const Range implied = implied_range(v);
       if (range.contains(implied)) return;
       range = hull(range, implied);
-      if (++growths_[v.number] > patience) range = range.is_narrow() ? Range::of_bits(32) : any_lane;
+      if (++growths_[v.number] > max_widenings) range = range.is_narrow() ? Range::of_bits(32) : any_lane;
       grew = true;
     });
     return grew;
@@ -127,16 +131,16 @@ class Analysis {
     });
   }
 
-  void assign(Pass& pass, isa::VReg v) {
+  void assign(Lowering& lowering, isa::VReg v) {
     if (!ranges_[v.number].is_constant()) {
-      pass.build.make(Op::Assign, ranges_[v.number], {pass.read(v)}, v.number);
+      lowering.build.make(Op::Assign, ranges_[v.number], {lowering.read(v)}, v.number);
     }
   }
 
   void close_heads() {
-    for (std::optional<Pass>& pass : heads_) {
+    for (std::optional<Lowering>& lowering : heads_) {
       for_each_register([&](isa::VReg v) {
-        if (pass && contains(pass->written(), v) && body_->variable(v)) assign(*pass, v);
+        if (lowering && contains(lowering->written(), v) && body_->variable(v)) assign(*lowering, v);
       });
     }
   }
@@ -151,10 +155,10 @@ class Analysis {
     Routine& routine = lowered_.routine;
     routine.loops = lowered_.linkage.loops = body_->loops();
     lowered_.linkage.iterations_per_pass = body_->iterations();
-    routine.careful = careful_;
+    routine.can_exit_mid_row = can_exit_mid_row_;
     routine.body = body_->build.take();
     choose_widths(routine.body);
-    if (!careful_) gather_epilogue(routine.body);
+    if (!can_exit_mid_row_) gather_epilogue(routine.body);
     for (std::size_t n = 0; n < heads_.size(); ++n) {
       if (heads_[n]) routine.heads[n] = heads_[n]->build.take();
       choose_widths(routine.heads[n]);
@@ -166,14 +170,14 @@ class Analysis {
     }
   }
 
-  const Job& job_;
+  const CompileRequest& request_;
   Trips trips_;
-  bool careful_;
+  bool can_exit_mid_row_;
   Lowered lowered_;
-  std::array<std::optional<Pass>, isa::loop_count + 1> heads_;
+  std::array<std::optional<Lowering>, isa::loop_count + 1> heads_;
   decltype(Premises::reaches) head_reaches_;
   isa::VRegSet set_by_heads_ = 0;
-  std::optional<Pass> body_;
+  std::optional<Lowering> body_;
   VariableRanges seeds_{};
   VariableRanges ranges_{};
   std::array<int, isa::vector_count> growths_{};
@@ -187,20 +191,20 @@ Trips rolled(Trips trips) {
 
 }  // namespace
 
-Lowered lower(const Job& job) {
-  std::optional<Lowered> lowered = Analysis(job, job.shape.trips, false).run();
-  if (!lowered) lowered = Analysis(job, rolled(job.shape.trips), true).run();
+Lowered lower(const CompileRequest& request) {
+  std::optional<Lowered> lowered = RangeAnalysis(request, request.key.trips, false).run();
+  if (!lowered) lowered = RangeAnalysis(request, rolled(request.key.trips), true).run();
 
   Routine& routine = lowered->routine;
-  routine.fresh = job.shape.fresh;
-  routine.exits = job.command.can_exit_early();
-  routine.moves = job.shape.moves;
-  for (std::size_t n = 0; n < job.sites.size(); ++n) {
-    const SiteShape& shape = job.shape.sites[n];
-    routine.sites.push_back(
-        {job.sites[n].agen, shape.circular_code == 0 ? 0 : (512 << shape.circular_code) - 1});
-    routine.tapped_masks += shape.tapped ? 1 : 0;
-    routine.tapped_lanes += shape.tapped_lanes ? 1 : 0;
+  routine.at_first_iteration = request.key.at_first_iteration;
+  routine.exits = request.command.can_exit_early();
+  routine.moves = request.key.moves;
+  for (std::size_t n = 0; n < request.memory_ops.size(); ++n) {
+    const MemoryOpKey& key = request.key.memory_ops[n];
+    routine.memory_ops.push_back(
+        {request.memory_ops[n].agen, key.circular_code == 0 ? 0 : (512 << key.circular_code) - 1});
+    routine.tapped_masks += key.tapped ? 1 : 0;
+    routine.tapped_lanes += key.tapped_lanes ? 1 : 0;
   }
   return std::move(*lowered);
 }

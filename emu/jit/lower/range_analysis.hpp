@@ -11,24 +11,24 @@
 namespace vcop::emu::jit {
 
 /// What to compile.
-struct Job {
+struct CompileRequest {
   const isa::Command& command;
-  std::span<const Site> sites;
-  const Shape& shape;
+  std::span<const MemoryOp> memory_ops;
+  const SpecializationKey& key;
   const Facts& facts;
-  const Rooms& rooms;
+  const SafeOffsets& safe_offsets;
 };
 
-/// The offsets from its Start that a site may touch.
+/// The offsets from its Start that a memory op may touch.
 struct Reach {
-  std::optional<Range> trusted;  ///< with no test of bounds, because its room holds them
+  std::optional<Range> trusted;  ///< with no test of bounds, because its safe offsets hold them
   std::optional<Range> tested;
 };
 
 /// What lowering relied on.
 struct Premises {
   std::bitset<Fact::count> facts;
-  std::array<Reach, max_sites> reaches;
+  std::array<Reach, max_memory_ops> reaches;
 };
 
 /// What a caller must know of a routine.
@@ -47,6 +47,6 @@ struct Lowered {
   Linkage linkage;
 };
 
-Lowered lower(const Job& job);
+Lowered lower(const CompileRequest& request);
 
 }  // namespace vcop::emu::jit

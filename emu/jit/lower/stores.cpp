@@ -31,21 +31,21 @@ Packable packable(Vec value, int size) {
 
 class Storer {
  public:
-  Storer(Pass& pass, const isa::Store& store, int site)
-      : pass_(pass),
+  Storer(Lowering& lowering, const isa::Store& store, int memory_op)
+      : lowering_(lowering),
         store_(store),
-        to_(pass, site),
+        to_(lowering, memory_op),
         size_(base::size_of(store.type)),
-        lanes_(stored_lanes(pass.job.command)) {}
+        lanes_(lowering.request.command.stored_lanes()) {}
 
   bool can_only_fault() const {
-    return to_.shape.circular_code > isa::Base::max_circular_code || !is_sound(pass_, store_.round_sat);
+    return to_.key.circular_code > isa::Base::max_circular_code || !is_sound(lowering_, store_.round_sat);
   }
 
   void check() const {
-    if (can_only_fault()) return pass_.leave();
-    if (to_.site.kind == Site::Kind::Stream) return to_.check_stream(to_.stream(predicate()));
-    if (to_.site.kind == Site::Kind::Scatter) {
+    if (can_only_fault()) return lowering_.leave();
+    if (to_.memory_op.kind == MemoryOp::Kind::Stream) return to_.check_stream(to_.stream(predicate()));
+    if (to_.memory_op.kind == MemoryOp::Kind::Scatter) {
       const Elements elements = lanes(0);
       to_.check(elements);
       check_banks(elements);
@@ -58,46 +58,44 @@ class Storer {
 
   void make() const {
     if (can_only_fault()) return;
-    if (to_.site.kind == Site::Kind::Stream) return collate();
-    if (to_.site.kind == Site::Kind::Span && is_whole()) return write_span();
+    if (to_.memory_op.kind == MemoryOp::Kind::Stream) return collate();
+    if (to_.memory_op.kind == MemoryOp::Kind::Span && is_whole()) return write_span();
     for (int n = 0; n < source_count(); ++n) to_.write(Op::Scatter, lanes(n), source(n), lanes_);
   }
 
  private:
   using enum isa::StoreDistribution;
 
-  int source_count() const { return store_.distribution == Intrlv ? 2 : 1; }
+  int source_count() const { return info(store_.distribution).registers; }
   Vec source(int n) const {
-    return conditioned(pass_, pass_.read(isa::VReg(store_.source.number + n)), store_.round_sat, store_.type);
+    return conditioned(lowering_, lowering_.read(isa::VReg(store_.source.number + n)), store_.round_sat,
+                       store_.type);
   }
   Vec predicate() const {
-    return store_.predicate ? nonzero(pass_.read(*store_.predicate)) : pass_.build.constant(-1);
+    return store_.predicate ? nonzero(lowering_.read(*store_.predicate)) : lowering_.build.constant(-1);
   }
-  /// Whether a span is written in one piece. Lanes that are off may lie outside the window.
+  /// Whether a span is written in one piece. Lanes that are off may lie outside the safe range.
   bool is_whole() const { return to_.proves(to_.span()) || !store_.predicate; }
 
   /// The elements of the n-th source, one by one.
   Elements lanes(int n) const {
-    const int stride = store_.distribution == Ds2 ? 2 : 1;
-    const int count = store_.distribution == OnePt ? 1 : lanes_;
-    const Vec present = pass_.build.literal([&](int k) { return k < count && k % stride == 0 ? -1 : 0; });
-    if (isa::is_scatter(store_.distribution)) {
-      return to_.elements(pass_.read(isa::scatter_register), predicate());
-    }
-    const Vec offsets = pass_.build.literal([&](int k) {
-      if (store_.distribution == OffstNp1) return k * (isa::line_bytes + isa::bank_bytes);
-      const int lane = std::min(k, count - 1);
-      return size_ *
-             (store_.distribution == Skip || store_.distribution == Intrlv ? 2 * lane + n : lane / stride);
+    const isa::StoreDistributionInfo& row = info(store_.distribution);
+    if (row.layout == isa::Layout::Indexed)
+      return to_.elements(lowering_.read(isa::scatter_register), predicate());
+    const Vec present =
+        lowering_.build.literal([&](int k) { return k < lanes_ && (row.lanes >> k & 1) != 0 ? -1 : 0; });
+    const Vec offsets = lowering_.build.literal([&](int k) {
+      if (row.layout == isa::Layout::Banked) return k * (isa::line_bytes + isa::bank_bytes);
+      return size_ * (isa::element_of_lane(row.pattern, std::min(k, lanes_ - 1)) + n);
     });
     Elements elements = to_.elements(offsets, present & predicate());
-    if (to_.site.kind == Site::Kind::Span) elements.reach = to_.span();
+    if (to_.memory_op.kind == MemoryOp::Kind::Span) elements.reach = to_.span();
     return elements;
   }
 
   /// With a bit for each lane's bank, the sum and the union differ just when two lanes share one.
   void check_banks(const Elements& elements) const {
-    if (!to_.shape.may_conflict) return;
+    if (!to_.key.may_conflict) return;
     const Vec bank = to_.addresses(elements.offsets) >> 2 & (isa::bank_count - 1);
     Vec sum = (bank.like(1) << bank) & elements.enabled;
     Vec all = sum;
@@ -105,25 +103,25 @@ class Storer {
       sum = sum + permute(sum, sum, partners);
       all = all | permute(all, all, partners);
     }
-    pass_.leave_if(greater(sum, all));
+    lowering_.leave_if(greater(sum, all));
   }
 
   void collate() const {
     const Vec enabled = predicate();
-    if (to_.shape.staged) {
+    if (to_.key.staged) {
       const auto [value, type] = packable(source(0), size_);
-      pass_.build.effect(Op::Append, {value, enabled}, 0, to_.target(type));
+      lowering_.build.effect(Op::Append, {value, enabled}, 0, to_.target(type));
     } else {
       to_.write(Op::Scatter, to_.stream(enabled), source(0));
     }
-    pass_.build.effect(Op::Advance, {enabled}, 0, to_.target(store_.type));
+    lowering_.build.effect(Op::Advance, {enabled}, 0, to_.target(store_.type));
   }
 
   /// The first `count` lanes, as elements of `size` bytes, in the bytes that `mask` has set.
   void put(Vec value, Vec mask, int size, int count, int offset = 0) const {
     if (mask.is(0)) return;
     const auto [packed, type] = packable(value, size);
-    pass_.build.effect(Op::Store, {packed, mask.is(-1) ? Vec{} : mask}, offset, to_.target(type, count));
+    lowering_.build.effect(Op::Store, {packed, mask.is(-1) ? Vec{} : mask}, offset, to_.target(type, count));
   }
 
   /// `even` and `odd` alternate in memory. Without `odd`, those elements are left alone.
@@ -137,7 +135,7 @@ class Storer {
     for (int half = 0; 4 * half < lanes_; ++half) {
       const std::uint32_t pattern = half == 0 ? 0xB3A29180 : 0xF7E6D5C4;
       const Vec value = permute(as_signed(even, 32), as_signed(odd ? odd : even, 32), pattern);
-      const Vec present = pass_.build.literal([&](int k) { return odd || k % 2 == 0 ? -1 : 0; });
+      const Vec present = lowering_.build.literal([&](int k) { return odd || k % 2 == 0 ? -1 : 0; });
       put(value, present & permute(mask, mask, pattern), 4, std::min(2 * lanes_, isa::lane_count), 32 * half);
     }
   }
@@ -147,33 +145,34 @@ class Storer {
     const Vec mask = predicate();
     if (store_.distribution == Skip) return put_pairs(value, {}, mask);
     if (store_.distribution == Intrlv) return put_pairs(value, source(1), mask);
-    if (store_.distribution != Ds2) return put(value, mask, size_, to_.site.elements);
+    if (store_.distribution != Ds2) return put(value, mask, size_, to_.memory_op.elements);
     const Vec narrow = as_signed(value, 32);
-    put(permute(narrow, narrow, 0x64206420), permute(mask, mask, 0x64206420), size_, to_.site.elements);
+    put(permute(narrow, narrow, 0x64206420), permute(mask, mask, 0x64206420), size_, to_.memory_op.elements);
   }
 
-  Pass& pass_;
+  Lowering& lowering_;
   const isa::Store& store_;
   Accessor to_;
   int size_;
   int lanes_;
 };
 
-void when_it_holds(Pass& pass, const isa::Store& store, int site, void (Storer::*action)() const) {
-  const std::optional<LoopSet> guard = pass.loops_deciding(store.when);
+void when_it_holds(Lowering& lowering, const isa::Store& store, int memory_op,
+                   void (Storer::*action)() const) {
+  const std::optional<LoopSet> guard = lowering.loops_deciding(store.when);
   if (!guard) return;
-  pass.build.set_guard(*guard);
-  (Storer(pass, store, site).*action)();
-  pass.build.set_guard(0);
+  lowering.build.set_guard(*guard);
+  (Storer(lowering, store, memory_op).*action)();
+  lowering.build.set_guard(0);
 }
 
 }  // namespace
 
-void check_store(Pass& pass, const isa::Store& store, int site) {
-  when_it_holds(pass, store, site, &Storer::check);
+void check_store(Lowering& lowering, const isa::Store& store, int memory_op) {
+  when_it_holds(lowering, store, memory_op, &Storer::check);
 }
-void make_store(Pass& pass, const isa::Store& store, int site) {
-  when_it_holds(pass, store, site, &Storer::make);
+void make_store(Lowering& lowering, const isa::Store& store, int memory_op) {
+  when_it_holds(lowering, store, memory_op, &Storer::make);
 }
 
 }  // namespace vcop::emu::jit

@@ -1,5 +1,5 @@
 // Reads and writes of consecutive memory. Whatever could make one unsafe has been ruled out by now. A read
-// may run past its last element, into the next cells or into the memory's slack.
+// may run past its last element, into the next bytes or into the memory's slack.
 
 #include <bit>
 
@@ -38,7 +38,7 @@ void replicate(const Emission& e) {
 Ymm pack(const Emission& e, const Ymm& lanes, bool is_signed) {
   const int size = e.element_size();
   if (size == 4) return lanes;
-  const Ymm packed = e.vectors.temporary();
+  const Ymm packed = e.registers.temporary();
   const host::Xmm low = packed.xmm();
   e.as.vextracti128(low, lanes, 1);
   e.as.emit(size == 2 && !is_signed ? inst::kIdVpackusdw : inst::kIdVpackssdw, low, lanes.xmm(), low);
@@ -78,7 +78,7 @@ void store_elements(const Emission& e) {
     return set_marks(e, target, bytes);
   }
   const Ymm mask = pack(e, e.reg(1), true);
-  const Ymm spare = e.vectors.temporary();
+  const Ymm spare = e.registers.temporary();
   merge_bytes(e, target, value, mask, spare, bytes);
   if (!e.node.target.marks) return;
   merge_bytes(e, e.output.mark_of(target), e.output.constant(four_marks), mask, spare, bytes);
@@ -89,7 +89,7 @@ Ymm compact(const Emission& e) {
   const bool is_signed = base::is_signed(e.node.target.type);
   e.mask_bits(1, host::edx);
   const Ymm lanes = e.reg(0);
-  const Ymm order = e.vectors.temporary();
+  const Ymm order = e.registers.temporary();
   if (e.element_size() > 1) {
     load_table_row(e, compaction_table, host::edx, order);
     e.as.vpermd(order, order, lanes);
@@ -104,8 +104,8 @@ Ymm compact(const Emission& e) {
 
 void append(const Emission& e) {
   const Ymm packed = compact(e);
-  e.as.mov(host::rax, site_field(e.node.target.site, offsetof(SiteFrame, staging)));
-  e.as.emit(inst::kIdAdd, host::rax, e.output.pointer(e.node.target.site));
+  e.as.mov(host::rax, memory_op_field(e.node.target.memory_op, offsetof(MemoryOpFields, staging)));
+  e.as.emit(inst::kIdAdd, host::rax, e.output.pointer(e.node.target.memory_op));
   write_bytes(e, host::ptr(host::rax), packed, e.element_size() * isa::lane_count);
 }
 
@@ -113,7 +113,7 @@ void advance_pointer(const Emission& e) {
   e.mask_bits(0, host::eax);
   e.as.popcnt(host::eax, host::eax);
   if (e.element_size() > 1) e.as.shl(host::eax, e.element_size() / 2);
-  e.as.emit(inst::kIdAdd, e.output.pointer(e.node.target.site), host::rax);
+  e.as.emit(inst::kIdAdd, e.output.pointer(e.node.target.memory_op), host::rax);
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ void set_marks(const Emission& e, const Mem& target, int bytes) {
   if (bytes <= 4) {
     e.as.mov(sized(marks, bytes), four_marks >> (32 - 8 * bytes));
   } else {
-    write_bytes(e, marks, e.vectors.loaded(e.output.constant(four_marks)), bytes);
+    write_bytes(e, marks, e.registers.loaded(e.output.constant(four_marks)), bytes);
   }
 }
 

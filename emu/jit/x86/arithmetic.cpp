@@ -26,7 +26,7 @@ void plain(const Emission& e, asmjit::InstId narrow, asmjit::InstId wide) {
 
 /// The sign of each wide lane, in all its bits.
 Ymm wide_sign(const Emission& e, const Ymm& value) {
-  const Ymm sign = e.vectors.temporary();
+  const Ymm sign = e.registers.temporary();
   e.as.vpxor(sign, sign, sign);
   e.as.vpcmpgtq(sign, sign, value);
   return sign;
@@ -113,13 +113,13 @@ void absolute(const Emission& e) {
 
 void compare(const Emission& e, asmjit::InstId narrow, asmjit::InstId wide) {
   if (!e.node.wide) return plain(e, narrow, wide);
-  const std::array halves{e.vectors.temporary(), e.vectors.temporary()};
+  const std::array halves{e.registers.temporary(), e.registers.temporary()};
   for (const Part part : {Part::Low, Part::High}) {
     const Ymm a = e.reg(0, part);
     e.as.emit(wide, halves[half_of(part)], a, e.operand(1, part));
   }
   e.as.vshufps(halves[0], halves[0], halves[1], 0b10'00'10'00);
-  e.vectors.define(e.id, Part::Narrow, halves[0]);
+  e.registers.define(e.id, Part::Narrow, halves[0]);
 }
 
 void choose(const Emission& e) {
@@ -138,7 +138,7 @@ void shuffle(const Emission& e) {
     sources[k] = static_cast<std::int32_t>(e.node.number >> (4 * k) & 7);
     from_second |= static_cast<int>(e.node.number >> (4 * k + 3) & 1) << k;
   }
-  const Ymm order = e.vectors.loaded(e.output.constant(sources));
+  const Ymm order = e.registers.loaded(e.output.constant(sources));
   const Operand first = e.operand(0);
   const Ymm result = e.result();
   e.as.emit(inst::kIdVpermd, result, order, first);

@@ -15,36 +15,36 @@ void request_exit(const Emission& e) {
   e.mask_bits(0, host::eax);
   e.as.and_(host::eax, 1);
   e.as.imul(host::eax, host::eax, e.node.number);
-  e.as.or_(field(offsetof(Frame, exit), 4), host::eax);
+  e.as.or_(field(offsetof(CallFrame, exit), 4), host::eax);
 }
 
 void tap(const Emission& e) {
   const auto n = static_cast<std::int32_t>(e.node.number);
   if (e.node.op == Op::TapMask) {
     e.mask_bits(0, host::ecx);
-    e.as.mov(host::rax, field(offsetof(Frame, tapped_masks)));
+    e.as.mov(host::rax, field(offsetof(CallFrame, tapped_masks)));
     e.as.mov(host::ptr(host::rax, n), host::cl);
   } else {
-    e.as.mov(host::rax, field(offsetof(Frame, tapped_lanes)));
+    e.as.mov(host::rax, field(offsetof(CallFrame, tapped_lanes)));
     e.as.vmovdqu(host::ptr(host::rax, 32 * n), e.reg(0));
   }
 }
 
 void assign(const Emission& e) {
   const std::int64_t number = e.node.number;
-  e.vectors.preserve_variable(number, e.id);
+  e.registers.preserve_variable(number, e.id);
   e.for_each_part([&](Part part) {
     if (const std::optional<Ymm>& home = e.output.homes[number][half_of(part)]) {
       e.as.emit(inst::kIdVmovdqa, *home, e.operand(0, part));
     } else {
-      e.as.vmovdqa(slot_field(offsetof(Frame, variables), number, half_of(part)), e.reg(0, part));
+      e.as.vmovdqa(slot_field(offsetof(CallFrame, variables), number, half_of(part)), e.reg(0, part));
     }
   });
 }
 
 void save(const Emission& e) {
   e.for_each_part([&](Part part) {
-    e.as.vmovdqa(slot_field(offsetof(Frame, results), e.node.number, half_of(part)), e.reg(0, part));
+    e.as.vmovdqa(slot_field(offsetof(CallFrame, results), e.node.number, half_of(part)), e.reg(0, part));
   });
 }
 
@@ -62,28 +62,28 @@ void emit_node(const Emission& e) {
 
 }  // namespace
 
-void Line::emit_until(NodeId end) {
+void BlockEmitter::emit_until(NodeId end) {
   for (; next_ < end; ++next_) {
     const Node& node = graph_[next_];
     if (!node.live || is_free(node.op)) continue;
     set_guard(node.guard);
-    emit_node({output_, vectors_, graph_, next_});
-    vectors_.retire(next_);
+    emit_node({output_, registers_, graph_, next_});
+    registers_.retire(next_);
   }
   set_guard(0);
 }
 
-void Line::set_guard(LoopSet guard) {
+void BlockEmitter::set_guard(LoopSet guard) {
   if (guard == guard_) return;
   if (guard_ != 0) {
-    vectors_.end_region();
+    registers_.end_region();
     output_.as.bind(past_guard_);
   }
   guard_ = guard;
   if (guard == 0) return;
   past_guard_ = output_.as.newLabel();
   output_.jump_unless_last(guard, past_guard_);
-  vectors_.begin_region();
+  registers_.begin_region();
 }
 
 }  // namespace vcop::emu::jit::x86

@@ -5,9 +5,10 @@
 namespace vcop::emu::jit::x86 {
 
 /// Emits the nodes of a graph in order.
-class Line {
+class BlockEmitter {
  public:
-  Line(Output& output, const Graph& graph) : output_(output), graph_(graph), vectors_(output, graph) {}
+  BlockEmitter(Output& output, const Graph& graph)
+      : output_(output), graph_(graph), registers_(output, graph) {}
 
   /// Goes on from where it stopped, to just before `end`.
   void emit_until(NodeId end);
@@ -18,7 +19,7 @@ class Line {
 
   Output& output_;
   const Graph& graph_;
-  Vectors vectors_;
+  RegisterAllocator registers_;
   NodeId next_ = 0;
   LoopSet guard_ = 0;
   Label past_guard_;

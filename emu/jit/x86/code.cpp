@@ -26,7 +26,9 @@ struct FirstError : asmjit::ErrorHandler {
 
 }  // namespace
 
-std::string_view obstacle() { return __builtin_cpu_supports("avx2") ? "" : "this processor has no AVX2"; }
+std::string_view unavailable_reason() {
+  return __builtin_cpu_supports("avx2") ? "" : "this processor has no AVX2";
+}
 
 Code::Code(const Routine& routine, std::ptrdiff_t marks_distance) {
   namespace pages = asmjit::VirtMem;
@@ -35,7 +37,7 @@ Code::Code(const Routine& routine, std::ptrdiff_t marks_distance) {
   require(holder.init(asmjit::Environment::host()), "start the assembler");
   holder.setErrorHandler(&errors);
   x86::Output output(holder, routine, static_cast<std::int32_t>(marks_distance));
-  const asmjit::Label entry = x86::emit_nest(output);
+  const asmjit::Label entry = x86::emit_loop_nest(output);
   require(errors.error, "assemble");
 
   // The code refers to nothing by a relative address but itself, so it needs no relocation.
@@ -45,7 +47,8 @@ Code::Code(const Routine& routine, std::ptrdiff_t marks_distance) {
   pages_ = {start, Unmap{size}};
   require(holder.copyFlattenedData(start, size), "copy the code");
   require(pages::protect(start, size, pages::MemoryFlags::kAccessRX), "make the code executable");
-  entry_ = reinterpret_cast<void (*)(Frame*)>(static_cast<std::uint8_t*>(start) + holder.labelOffset(entry));
+  entry_ =
+      reinterpret_cast<void (*)(CallFrame*)>(static_cast<std::uint8_t*>(start) + holder.labelOffset(entry));
 }
 
 void Code::Unmap::operator()(void* pages) const { asmjit::VirtMem::release(pages, size); }

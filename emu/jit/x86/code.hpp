@@ -14,7 +14,7 @@ class Code {
   /// `marks_distance` is from each byte of memory to its mark. Throws std::runtime_error if the host refuses.
   Code(const Routine& routine, std::ptrdiff_t marks_distance);
 
-  void operator()(Frame& frame) const { entry_(&frame); }
+  void operator()(CallFrame& frame) const { entry_(&frame); }
   std::size_t size() const { return pages_.get_deleter().size; }
 
  private:
@@ -24,7 +24,7 @@ class Code {
   };
 
   std::unique_ptr<void, Unmap> pages_;
-  void (*entry_)(Frame*) = nullptr;
+  void (*entry_)(CallFrame*) = nullptr;
 };
 
 }  // namespace vcop::emu::jit

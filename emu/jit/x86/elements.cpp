@@ -24,11 +24,11 @@ std::optional<isa::Lanes> known_lanes(const Graph& graph, const Node& node) {
 /// An input, lane by lane.
 class ScalarLanes {
  public:
-  /// Inputs 0 and 1 each have half of Frame::scratch.
+  /// Inputs 0 and 1 each have half of CallFrame::scratch.
   ScalarLanes(const Emission& e, int input)
       : e_(e),
         known_(known_lanes(e.graph, e.input(input))),
-        copy_(slot_field(offsetof(Frame, scratch), 0, input)) {
+        copy_(slot_field(offsetof(CallFrame, scratch), 0, input)) {
     if (!known_) e.as.vmovdqa(copy_, e.reg(input));
   }
 
@@ -53,7 +53,7 @@ class ScalarLanes {
 
 void gather(const Emission& e) {
   const Ymm offsets = e.reg(0);
-  const Ymm mask = e.has_input(1) ? e.vectors.loaded(e.operand(1)) : e.vectors.temporary();
+  const Ymm mask = e.has_input(1) ? e.registers.loaded(e.operand(1)) : e.registers.temporary();
   if (!e.has_input(1)) e.as.vpcmpeqd(mask, mask, mask);
   const Ymm result = e.result();
   e.as.vpxor(result, result, result);
@@ -106,18 +106,18 @@ void increment_each(const Emission& e, const Bin& bin) {
   const ScalarLanes weights(e, 1);
   e.output.load_origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
-    const Detour saturate{e.as.newLabel(), e.as.newLabel(), bin(k), full};
+    const SlowPath saturate{e.as.newLabel(), e.as.newLabel(), bin(k), full};
     e.as.emit(inst::kIdAdd, saturate.target, weights.as_element(k));
     e.as.emit(base::is_signed(type) ? inst::kIdJo : inst::kIdJc, saturate.from);
     e.as.bind(saturate.back);
     set_marks(e, saturate.target, e.element_size());
-    e.output.detours.push_back(saturate);
+    e.output.slow_paths.push_back(saturate);
   }
 }
 
 void increment(const Emission& e) {
   const std::optional<ByteIndices> indices = find_byte_indices(e.graph, e.input(0));
-  if (!indices || !e.node.target.apart) {
+  if (!indices || !e.node.target.unaliased) {
     return increment_each(e, [offsets = ScalarLanes(e, 0)](int k) { return offsets.as_offset(k); });
   }
   e.as.lea(host::rsi, e.output.address(indices->load.target).cloneAdjusted(indices->load.number));

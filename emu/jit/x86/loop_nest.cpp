@@ -23,21 +23,23 @@ constexpr int max_homes = 8;
 /// Generators first, then the pointers of streams, and then the bases that the body uses.
 void assign_pointers(Output& output) {
   const auto* next = pointer_registers.begin();
-  for (const Addressing& site : output.routine.sites) {
-    if (site.agen && !output.agens[site.agen->number]) output.agens[site.agen->number] = *next++;
+  for (const Addressing& memory_op : output.routine.memory_ops) {
+    if (memory_op.agen && !output.agens[memory_op.agen->number])
+      output.agens[memory_op.agen->number] = *next++;
   }
-  for (std::size_t n = 0; n < output.routine.sites.size() && next != pointer_registers.end(); ++n) {
-    if (!output.routine.sites[n].agen) output.pointers[n] = *next++;
+  for (std::size_t n = 0; n < output.routine.memory_ops.size() && next != pointer_registers.end(); ++n) {
+    if (!output.routine.memory_ops[n].agen) output.pointers[n] = *next++;
   }
   for (const Node& node : output.routine.body.nodes) {
     if (!node.live || is_pure(node.op) || node.op > Op::Increment || node.target.absolute) continue;
-    const Addressing& site = output.routine.sites[node.target.site];
-    std::optional<Gp>& base = output.bases[node.target.site];
-    if (!base && site.agen && site.ring_mask == 0 && next != pointer_registers.end()) base = *next++;
+    const Addressing& memory_op = output.routine.memory_ops[node.target.memory_op];
+    std::optional<Gp>& base = output.bases[node.target.memory_op];
+    if (!base && memory_op.agen && memory_op.ring_mask == 0 && next != pointer_registers.end())
+      base = *next++;
   }
 }
 
-/// Only what the body changes has a home, since the rest is as quick to read from the Frame.
+/// Only what the body changes has a home, since the rest is as quick to read from the CallFrame.
 void assign_homes(Output& output) {
   int taken = 0;
   for (const Node& node : output.routine.body.nodes) {
@@ -51,9 +53,9 @@ void assign_homes(Output& output) {
   }
 }
 
-class Nest {
+class LoopNest {
  public:
-  explicit Nest(Output& output) : output_(output), as_(output.as), routine_(output.routine) {
+  explicit LoopNest(Output& output) : output_(output), as_(output.as), routine_(output.routine) {
     for (Label& head : heads_) head = as_.newLabel();
   }
 
@@ -63,7 +65,7 @@ class Nest {
       if (routine_.has_loop(loop)) emit_outer_loop(loop);
     }
     emit_return();
-    emit_head(Frame::first_level);
+    emit_head(CallFrame::first_level);
     as_.jmp(body_);
     // Last, because only now is the size of the stack known.
     const Label entry = emit_entry();
@@ -72,18 +74,18 @@ class Nest {
   }
 
  private:
-  static Mem budget() { return field(offsetof(Frame, budget), 8); }
-  const Label& head(int level) const { return heads_[level - Frame::first_level]; }
+  static Mem budget() { return field(offsetof(CallFrame, budget), 8); }
+  const Label& head(int level) const { return heads_[level - CallFrame::first_level]; }
 
   void emit_head(int level) {
     as_.bind(head(level));
-    Line(output_, routine_.head(level)).emit_rest();
+    BlockEmitter(output_, routine_.head(level)).emit_rest();
   }
 
   void step_agens(int loop) {
     for (int n = 0; n < isa::agen_count; ++n) {
       if (!output_.agens[n] || routine_.moves[n] >> loop == 0) continue;
-      as_.add(*output_.agens[n], field(offsetof(Frame, steps) + 8 * (loop * isa::agen_count + n)));
+      as_.add(*output_.agens[n], field(offsetof(CallFrame, steps) + 8 * (loop * isa::agen_count + n)));
     }
   }
 
@@ -92,15 +94,15 @@ class Nest {
     // The code starts here, and so on a line of the host's cache.
     emit_head(row);
     as_.bind(body_);
-    Line line(output_, routine_.body);
-    line.emit_until(routine_.careful ? routine_.body.size() : start_of_epilogue(routine_.body));
-    if (routine_.careful) count_pass();
+    BlockEmitter block(output_, routine_.body);
+    block.emit_until(routine_.can_exit_mid_row ? routine_.body.size() : start_of_epilogue(routine_.body));
+    if (routine_.can_exit_mid_row) count_pass();
     step_agens(row);
     as_.inc(row_counter);
     as_.cmp(row_counter, last_field(row));
     as_.jle(head(row));
-    if (!routine_.careful) {
-      line.emit_rest();
+    if (!routine_.can_exit_mid_row) {
+      block.emit_rest();
       as_.sub(budget(), row_counter.r64());
       as_.jle(output_.abandon);
     }
@@ -108,14 +110,15 @@ class Nest {
   }
 
   void count_pass() {
-    if (routine_.tapped_masks != 0) as_.add(field(offsetof(Frame, tapped_masks), 8), routine_.tapped_masks);
+    if (routine_.tapped_masks != 0)
+      as_.add(field(offsetof(CallFrame, tapped_masks), 8), routine_.tapped_masks);
     if (routine_.tapped_lanes != 0) {
-      as_.add(field(offsetof(Frame, tapped_lanes), 8), 32 * routine_.tapped_lanes);
+      as_.add(field(offsetof(CallFrame, tapped_lanes), 8), 32 * routine_.tapped_lanes);
     }
     as_.sub(budget(), 1);
     as_.jle(output_.abandon);
     if (!routine_.exits) return;
-    as_.cmp(field(offsetof(Frame, exit), 4), 0);
+    as_.cmp(field(offsetof(CallFrame, exit), 4), 0);
     as_.jne(output_.abandon);
   }
 
@@ -135,10 +138,11 @@ class Nest {
 
   void emit_return() {
     as_.bind(output_.abandon);
-    for (int n = 0; n < max_sites; ++n) {
-      if (output_.pointers[n]) as_.mov(site_field(n, offsetof(SiteFrame, pointer)), *output_.pointers[n]);
+    for (int n = 0; n < max_memory_ops; ++n) {
+      if (output_.pointers[n])
+        as_.mov(memory_op_field(n, offsetof(MemoryOpFields, pointer)), *output_.pointers[n]);
     }
-    as_.mov(host::rsp, field(offsetof(Frame, stack)));
+    as_.mov(host::rsp, field(offsetof(CallFrame, stack)));
     for (std::size_t n = callee_saved.size(); n > 0; --n) as_.pop(callee_saved[n - 1]);
     as_.vzeroupper();
     as_.ret();
@@ -148,34 +152,35 @@ class Nest {
     const Label entry = as_.newLabel();
     as_.bind(entry);
     for (const Gp& reg : callee_saved) as_.push(reg);
-    as_.mov(field(offsetof(Frame, stack)), host::rsp);
+    as_.mov(field(offsetof(CallFrame, stack)), host::rsp);
     as_.sub(host::rsp, 32 * output_.spill_slots);
     as_.and_(host::rsp, -32);
     load_state();
-    for (int loop = 0; loop < isa::loop_count && !routine_.fresh; ++loop) {
+    for (int loop = 0; loop < isa::loop_count && !routine_.at_first_iteration; ++loop) {
       if (!routine_.has_loop(loop)) continue;
-      as_.cmp(field(offsetof(Frame, level), 4), loop);
+      as_.cmp(field(offsetof(CallFrame, level), 4), loop);
       as_.je(head(loop));
     }
-    as_.jmp(head(Frame::first_level));
+    as_.jmp(head(CallFrame::first_level));
     return entry;
   }
 
   void load_state() {
     as_.mov(row_counter, counter_field(routine_.row()));
     // The end of a row takes all of it from the budget, even if it began before this call.
-    if (!routine_.careful) as_.add(budget(), row_counter.r64());
+    if (!routine_.can_exit_mid_row) as_.add(budget(), row_counter.r64());
     for (int n = 0; n < isa::agen_count; ++n) {
-      if (output_.agens[n]) as_.mov(*output_.agens[n], field(offsetof(Frame, agens) + 8 * n));
+      if (output_.agens[n]) as_.mov(*output_.agens[n], field(offsetof(CallFrame, agens) + 8 * n));
     }
-    for (int n = 0; n < max_sites; ++n) {
-      if (output_.bases[n]) as_.mov(*output_.bases[n], site_field(n, offsetof(SiteFrame, base)));
-      if (output_.pointers[n]) as_.mov(*output_.pointers[n], site_field(n, offsetof(SiteFrame, pointer)));
+    for (int n = 0; n < max_memory_ops; ++n) {
+      if (output_.bases[n]) as_.mov(*output_.bases[n], memory_op_field(n, offsetof(MemoryOpFields, base)));
+      if (output_.pointers[n])
+        as_.mov(*output_.pointers[n], memory_op_field(n, offsetof(MemoryOpFields, pointer)));
     }
     for (int n = 0; n < isa::vector_count; ++n) {
       for (const int half : {0, 1}) {
         const std::optional<Ymm>& home = output_.homes[n][half];
-        if (home) as_.vmovdqa(*home, slot_field(offsetof(Frame, variables), n, half));
+        if (home) as_.vmovdqa(*home, slot_field(offsetof(CallFrame, variables), n, half));
       }
     }
   }
@@ -189,10 +194,10 @@ class Nest {
 
 }  // namespace
 
-Label emit_nest(Output& output) {
+Label emit_loop_nest(Output& output) {
   assign_pointers(output);
   assign_homes(output);
-  return Nest(output).emit();
+  return LoopNest(output).emit();
 }
 
 }  // namespace vcop::emu::jit::x86

@@ -4,7 +4,7 @@
 
 namespace vcop::emu::jit::x86 {
 
-/// Emits the routine as a function of one Frame*, and gives its entry.
-Label emit_nest(Output& output);
+/// Emits the routine as a function of one CallFrame*, and gives its entry.
+Label emit_loop_nest(Output& output);
 
 }  // namespace vcop::emu::jit::x86

@@ -7,7 +7,7 @@ namespace vcop::emu::jit::x86 {
 /// One node, as its code is emitted.
 struct Emission {
   Output& output;
-  Vectors& vectors;
+  RegisterAllocator& registers;
   const Graph& graph;
   NodeId id;
   const Node& node = graph[id];
@@ -16,12 +16,12 @@ struct Emission {
   int element_size() const { return base::size_of(node.target.type); }
   bool has_input(int n) const { return node.inputs[n] != no_node; }
   const Node& input(int n) const { return graph[node.inputs[n]]; }
-  Ymm reg(int n, Part part = Part::Narrow) const { return vectors.in_register(node.inputs[n], part); }
-  Operand operand(int n, Part part = Part::Narrow) const { return vectors.operand(node.inputs[n], part); }
+  Ymm reg(int n, Part part = Part::Narrow) const { return registers.in_register(node.inputs[n], part); }
+  Operand operand(int n, Part part = Part::Narrow) const { return registers.operand(node.inputs[n], part); }
   /// A register for the node's value.
   Ymm result(Part part = Part::Narrow) const {
-    const Ymm place = vectors.temporary();
-    vectors.define(id, part, place);
+    const Ymm place = registers.temporary();
+    registers.define(id, part, place);
     return place;
   }
   /// Calls `emit(part)` for each part at the node's width.
@@ -29,7 +29,7 @@ struct Emission {
   void for_each_part(Emit emit) const {
     emit(node.wide ? Part::Low : Part::Narrow);
     if (!node.wide) return;
-    vectors.unlock();
+    registers.unlock();
     emit(Part::High);
   }
   /// Sets bit k of `target` to lane k of a mask.

@@ -21,49 +21,50 @@ Mem Output::constant(std::int32_t every_dword) {
 }
 
 void Output::emit_appendix() {
-  for (const Detour& detour : detours) {
-    as.bind(detour.from);
-    as.mov(detour.target, detour.value);
-    as.jmp(detour.back);
+  for (const SlowPath& path : slow_paths) {
+    as.bind(path.from);
+    as.mov(path.target, path.value);
+    as.jmp(path.back);
   }
   as.align(asmjit::AlignMode::kData, sizeof(Dwords));
   as.bind(pool_);
   as.embed(constants_.data(), constants_.size() * sizeof(Dwords));
 }
 
-Operand Output::pointer(int site) const {
-  if (pointers[site]) return *pointers[site];
-  return site_field(site, offsetof(SiteFrame, pointer));
+Operand Output::pointer(int memory_op) const {
+  if (pointers[memory_op]) return *pointers[memory_op];
+  return memory_op_field(memory_op, offsetof(MemoryOpFields, pointer));
 }
 
 void Output::load_start(const Target& target) {
-  as.mov(host::rax, site_field(target.site, offsetof(SiteFrame, address)));
-  if (const std::optional<isa::AReg> agen = routine.sites[target.site].agen) {
+  as.mov(host::rax, memory_op_field(target.memory_op, offsetof(MemoryOpFields, address)));
+  if (const std::optional<isa::AReg> agen = routine.memory_ops[target.memory_op].agen) {
     as.lea(host::rax, host::ptr(host::rax, *agens[agen->number], 0, target.travel));
   } else {
-    as.emit(inst::kIdAdd, host::rax, pointer(target.site));
+    as.emit(inst::kIdAdd, host::rax, pointer(target.memory_op));
   }
 }
 
 Mem Output::address(const Target& target) {
-  const Addressing& site = routine.sites[target.site];
-  const Mem base_field = site_field(target.site, offsetof(SiteFrame, base));
-  if (site.ring_mask != 0) {
+  const Addressing& memory_op = routine.memory_ops[target.memory_op];
+  const Mem base_field = memory_op_field(target.memory_op, offsetof(MemoryOpFields, base));
+  if (memory_op.ring_mask != 0) {
     load_start(target);
-    as.and_(host::eax, site.ring_mask);
+    as.and_(host::eax, memory_op.ring_mask);
     as.add(host::rax, base_field);
     return host::ptr(host::rax);
   }
-  const std::optional<Gp> base = bases[target.site];
+  const std::optional<Gp> base = bases[target.memory_op];
   if (!base) as.mov(host::rax, base_field);
-  if (site.agen) return host::ptr(base.value_or(host::rax), *agens[site.agen->number], 0, target.travel);
-  as.emit(inst::kIdAdd, host::rax, pointer(target.site));
+  if (memory_op.agen)
+    return host::ptr(base.value_or(host::rax), *agens[memory_op.agen->number], 0, target.travel);
+  as.emit(inst::kIdAdd, host::rax, pointer(target.memory_op));
   return host::ptr(host::rax);
 }
 
 void Output::load_origin(const Target& target) {
   if (target.absolute) {
-    as.mov(host::rax, site_field(target.site, offsetof(SiteFrame, origin)));
+    as.mov(host::rax, memory_op_field(target.memory_op, offsetof(MemoryOpFields, origin)));
   } else {
     as.lea(host::rax, address(target));
   }

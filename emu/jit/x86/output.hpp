@@ -33,12 +33,12 @@ inline Mem sized(Mem memory, int bytes) {
   memory.setSize(bytes);
   return memory;
 }
-inline Mem site_field(int site, std::size_t offset) {
-  return field(offsetof(Frame, sites) + site * sizeof(SiteFrame) + offset, 8);
+inline Mem memory_op_field(int memory_op, std::size_t offset) {
+  return field(offsetof(CallFrame, memory_ops) + memory_op * sizeof(MemoryOpFields) + offset, 8);
 }
-inline Mem counter_field(int loop) { return field(offsetof(Frame, counters) + 4 * loop, 4); }
-inline Mem last_field(int loop) { return field(offsetof(Frame, last) + 4 * loop, 4); }
-/// `slots` is where an array of Slot lies in the Frame.
+inline Mem counter_field(int loop) { return field(offsetof(CallFrame, counters) + 4 * loop, 4); }
+inline Mem last_field(int loop) { return field(offsetof(CallFrame, last) + 4 * loop, 4); }
+/// `slots` is where an array of Slot lies in the CallFrame.
 inline Mem slot_field(std::size_t slots, std::int64_t n, int half) {
   return field(slots + n * sizeof(Slot) + 32 * half);
 }
@@ -49,7 +49,7 @@ using Dwords = std::array<std::int32_t, 8>;
 using Home = std::array<std::optional<Ymm>, 2>;
 
 /// Code that is seldom reached, and so stands apart: it puts a value in memory and goes back.
-struct Detour {
+struct SlowPath {
   Label from;
   Label back;
   Mem target;
@@ -62,24 +62,24 @@ struct Output {
   std::int32_t marks_distance;
   Label abandon;  ///< returns to the engine
 
-  std::array<std::optional<Gp>, isa::agen_count> agens;  ///< every one that is used has a register
-  std::array<std::optional<Gp>, max_sites> bases;        ///< while registers last
-  std::array<std::optional<Gp>, max_sites> pointers;     ///< likewise, of COLLAT and EXP
+  std::array<std::optional<Gp>, isa::agen_count> agens;    ///< every one that is used has a register
+  std::array<std::optional<Gp>, max_memory_ops> bases;     ///< while registers last
+  std::array<std::optional<Gp>, max_memory_ops> pointers;  ///< likewise, of COLLAT and EXP
   std::array<Home, isa::vector_count> homes;
   std::uint16_t reserved = 0;  ///< the vector registers that are homes
   int spill_slots = 0;         ///< of 32 bytes, on the stack
-  std::vector<Detour> detours;
+  std::vector<SlowPath> slow_paths;
 
   Output(asmjit::CodeHolder& holder, const Routine& lowered, std::int32_t distance);
 
   Mem constant(const Dwords& dwords);
   Mem constant(std::int32_t every_dword);
-  /// The constants and the detours.
+  /// The constants and the slow paths.
   void emit_appendix();
 
-  /// SiteFrame::pointer, wherever it is kept.
-  Operand pointer(int site) const;
-  /// The first byte of a site's access. It may use rax.
+  /// MemoryOpFields::pointer, wherever it is kept.
+  Operand pointer(int memory_op) const;
+  /// The first byte of a memory op's access. It may use rax.
   Mem address(const Target& target);
   /// Sets rax to what the offsets of a Gather, a Scatter or an Increment count from.
   void load_origin(const Target& target);

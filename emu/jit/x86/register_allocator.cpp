@@ -6,7 +6,7 @@
 
 namespace vcop::emu::jit::x86 {
 
-Vectors::Vectors(Output& output, const Graph& graph)
+RegisterAllocator::RegisterAllocator(Output& output, const Graph& graph)
     : output_(output), graph_(graph), next_use_(graph.size(), no_node), following_use_(graph.size()) {
   state_.places.resize(2 * graph.nodes.size());
   state_.holders.fill(nowhere);
@@ -23,9 +23,9 @@ Vectors::Vectors(Output& output, const Graph& graph)
   }
 }
 
-NodeId Vectors::next_use(PlaceId place) const { return next_use_[place / 2]; }
+NodeId RegisterAllocator::next_use(PlaceId place) const { return next_use_[place / 2]; }
 
-Mem Vectors::constant(const Node& node, Part part) {
+Mem RegisterAllocator::constant(const Node& node, Part part) {
   isa::Lanes lanes{};
   lanes.fill(node.number);
   const Slot slot =
@@ -35,12 +35,12 @@ Mem Vectors::constant(const Node& node, Part part) {
   return output_.constant(dwords);
 }
 
-Mem Vectors::memory(PlaceId place) const {
+Mem RegisterAllocator::memory(PlaceId place) const {
   if (!state_.places[place].at_home) return host::ptr(host::rsp, 32 * state_.places[place].spill);
-  return slot_field(offsetof(Frame, variables), graph_[place / 2].number, place % 2);
+  return slot_field(offsetof(CallFrame, variables), graph_[place / 2].number, place % 2);
 }
 
-Operand Vectors::find(NodeId id, int half) {
+Operand RegisterAllocator::find(NodeId id, int half) {
   const Place& place = state_.places[place_of(id, half)];
   if (place.at_home) {
     if (const std::optional<Ymm>& home = output_.homes[graph_[id].number][half]) return *home;
@@ -50,7 +50,7 @@ Operand Vectors::find(NodeId id, int half) {
   return host::ymm(place.reg);
 }
 
-Ymm Vectors::fetch(NodeId id, int half) {
+Ymm RegisterAllocator::fetch(NodeId id, int half) {
   const Operand found = find(id, half);
   if (found.isReg()) return found.as<Ymm>();
   const Ymm reg = loaded(found);
@@ -58,7 +58,7 @@ Ymm Vectors::fetch(NodeId id, int half) {
   return reg;
 }
 
-Ymm Vectors::convert(NodeId id, Part part) {
+Ymm RegisterAllocator::convert(NodeId id, Part part) {
   host::Assembler& as = output_.as;
   const Ymm result = temporary();
   const std::uint16_t locked = locked_;
@@ -78,7 +78,7 @@ Ymm Vectors::convert(NodeId id, Part part) {
   return result;
 }
 
-Operand Vectors::operand(NodeId id, Part part) {
+Operand RegisterAllocator::operand(NodeId id, Part part) {
   const Node& node = graph_[id];
   if (node.op == Op::Constant || node.op == Op::Literal) return constant(node, part);
   // A comparison works in wide lanes, but leaves its mask in narrow ones.
@@ -87,14 +87,14 @@ Operand Vectors::operand(NodeId id, Part part) {
   return find(id, half_of(part));
 }
 
-Ymm Vectors::in_register(NodeId id, Part part) {
+Ymm RegisterAllocator::in_register(NodeId id, Part part) {
   const Operand found = operand(id, part);
   if (found.isReg()) return found.as<Ymm>();
   const Op op = graph_[id].op;
   return op == Op::Constant || op == Op::Literal ? loaded(found) : fetch(id, half_of(part));
 }
 
-Ymm Vectors::temporary() {
+Ymm RegisterAllocator::temporary() {
   int best = nowhere;
   for (int reg = 0; reg < register_count; ++reg) {
     if (((locked_ | output_.reserved) >> reg & 1) != 0) continue;
@@ -110,13 +110,13 @@ Ymm Vectors::temporary() {
   return host::ymm(best);
 }
 
-Ymm Vectors::loaded(const Operand& source) {
+Ymm RegisterAllocator::loaded(const Operand& source) {
   const Ymm reg = temporary();
   output_.as.emit(inst::kIdVmovdqa, reg, source);
   return reg;
 }
 
-void Vectors::evict(int reg) {
+void RegisterAllocator::evict(int reg) {
   const PlaceId holder = state_.holders[reg];
   if (holder == nowhere) return;
   Place& place = state_.places[holder];
@@ -129,19 +129,19 @@ void Vectors::evict(int reg) {
   output_.as.vmovdqa(memory(holder), host::ymm(reg));
 }
 
-void Vectors::define(NodeId id, Part part, const Ymm& temporary) {
+void RegisterAllocator::define(NodeId id, Part part, const Ymm& temporary) {
   const PlaceId place = place_of(id, half_of(part));
   state_.places[place].reg = static_cast<int>(temporary.id());
   state_.holders[temporary.id()] = place;
 }
 
-void Vectors::release(PlaceId place) {
+void RegisterAllocator::release(PlaceId place) {
   const Place was = std::exchange(state_.places[place], {});
   if (was.reg != nowhere) state_.holders[was.reg] = nowhere;
   if (was.spill != nowhere) free_spills_.push_back(was.spill);
 }
 
-void Vectors::retire(NodeId id) {
+void RegisterAllocator::retire(NodeId id) {
   unlock();
   for (int n = 0; n < 3; ++n) {
     const NodeId input = graph_[id].inputs[n];
@@ -152,7 +152,7 @@ void Vectors::retire(NodeId id) {
   }
 }
 
-void Vectors::preserve_variable(std::int64_t number, NodeId now) {
+void RegisterAllocator::preserve_variable(std::int64_t number, NodeId now) {
   for (NodeId id = 0; id < now; ++id) {
     const Node& node = graph_[id];
     if (node.op != Op::Variable || node.number != number || next_use_[id] == no_node) continue;
@@ -165,9 +165,9 @@ void Vectors::preserve_variable(std::int64_t number, NodeId now) {
   }
 }
 
-void Vectors::begin_region() { before_region_ = state_; }
+void RegisterAllocator::begin_region() { before_region_ = state_; }
 
-void Vectors::end_region() {
+void RegisterAllocator::end_region() {
   State& before = *before_region_;
   for (PlaceId id = 0; id < static_cast<PlaceId>(before.places.size()); ++id) {
     Place& was = before.places[id];

@@ -17,9 +17,9 @@ enum class Part : std::uint8_t { Narrow, Low, High };
 
 constexpr int half_of(Part part) { return part == Part::High ? 1 : 0; }
 
-class Vectors {
+class RegisterAllocator {
  public:
-  Vectors(Output& output, const Graph& graph);
+  RegisterAllocator(Output& output, const Graph& graph);
 
   // What these four give is locked until unlock(). They convert between widths as needed.
   Ymm in_register(NodeId id, Part part = Part::Narrow);

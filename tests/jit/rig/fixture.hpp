@@ -9,7 +9,7 @@ namespace vcop::jit_tests {
 class WithJit : public testing::Test {
  protected:
   void SetUp() override {
-    if (!emu::jit::obstacle().empty()) GTEST_SKIP() << emu::jit::obstacle();
+    if (!emu::jit::unavailable_reason().empty()) GTEST_SKIP() << emu::jit::unavailable_reason();
   }
 };
 
