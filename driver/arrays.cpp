@@ -1,6 +1,6 @@
 #include "driver/arrays.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/words.hpp"
 

@@ -1,6 +1,6 @@
 #include "emu/core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emu/element.hpp"
 #include "emu/reference/engine.hpp"

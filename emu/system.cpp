@@ -1,6 +1,6 @@
 #include "emu/system.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vcop::emu {
 

@@ -2,7 +2,7 @@
 #include <bit>
 #include <ostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vcop/array.hpp>
 
 #include "api/cpp/translate.hpp"

@@ -1,7 +1,7 @@
 #include <ostream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/cpp/translate.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "emu/checks/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vcop::emu {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emu/reference/addressing.hpp"
 #include "emu/reference/memory_access.hpp"

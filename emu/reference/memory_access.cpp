@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emu/element.hpp"
 #include "emu/timing/access_timer.hpp"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <boost/crc.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/bytecode/schema.hpp"
 #include "isa/bytecode/stream.hpp"

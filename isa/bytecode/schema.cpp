@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/bytecode/word.hpp"
 

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/legality.hpp"
 #include "isa/legality/reporter.hpp"

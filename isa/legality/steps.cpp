@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/legality.hpp"
 #include "isa/legality/reporter.hpp"

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vcop::isa::bytecode {
 namespace {

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/warning.hpp"
 #include "isa/print/column_fit.hpp"

@@ -2,7 +2,7 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/print/column_fit.hpp"
 #include "isa/print/disassemble.hpp"

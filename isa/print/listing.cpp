@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/descriptors.hpp"
 #include "isa/lifetimes.hpp"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/print/column_fit.hpp"
 

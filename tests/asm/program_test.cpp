@@ -1,6 +1,6 @@
 // The numbers that a source comes to. Each expected value is worked out from the manual.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/asm/assembled.hpp"

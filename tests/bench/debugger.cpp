@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/session.hpp"
 #include "driver/run.hpp"

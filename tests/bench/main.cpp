@@ -8,7 +8,7 @@
 #include <map>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/bench/common.hpp"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <boost/crc.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/text.hpp"

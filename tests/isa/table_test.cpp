@@ -1,6 +1,6 @@
 #include "isa/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/diagnostic.hpp"

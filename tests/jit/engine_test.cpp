@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/load.hpp"
 #include "emu/jit/cache.hpp"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/text.hpp"

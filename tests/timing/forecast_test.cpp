@@ -1,6 +1,6 @@
 // The analytic timer and the replay timer give what the access timer gives, to the last count.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "emu/timing/analytic_timer.hpp"

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/print/disassemble.hpp"
 #include "tests/jit/rig/compare.hpp"

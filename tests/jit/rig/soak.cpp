@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/jit/rig/random.hpp"
 
