@@ -30,10 +30,35 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// Something that the caller could set differently. A note that advises it makes sense in any interface, and
+/// the command line adds the names of its options.
+struct Remedy {
+  enum class Kind : std::uint8_t {
+    None,
+    AddIncludeFolder,
+    SetDimensions,
+    DropArguments,  ///< the words are "NAME=VALUE"
+    SupplyInput,    ///< the word is the buffer's name
+    ConvertToGrey,
+    RaiseIterationLimit,
+    UseReferenceEngine,
+    ChooseKernel,
+    SetArgument,  ///< the words are the arguments' names
+    SetShape,     ///< the word is the pointer's name
+    SetPlace,     ///< the word is the pointer's name
+  };
+
+  Kind kind = Kind::None;
+  std::vector<std::string> words{};
+
+  bool operator==(const Remedy&) const = default;
+};
+
 struct Note {
   std::string message;
   Place place{};
   bool is_expansion = false;  ///< whether it is a macro call or an include on the way to the diagnostic
+  Remedy remedy{};
 
   bool operator==(const Note&) const = default;
 };

@@ -29,7 +29,9 @@ struct Location {
 struct Remark {
   std::string message;
   Span span;
+  Remedy remedy;
 
+  Remark(std::string text, Remedy advised) : message(std::move(text)), remedy(std::move(advised)) {}
   Remark(std::string text, Span at = {}) : message(std::move(text)), span(at) {}
   Remark(const char* text, Span at = {}) : message(text), span(at) {}
 };

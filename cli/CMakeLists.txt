@@ -11,7 +11,6 @@ vcop_library(cli
   asm.cpp
   bundled.cpp
   debug.cpp
-  diagnostics.cpp
   disasm.cpp
   help.cpp
   job.cpp
@@ -20,7 +19,6 @@ vcop_library(cli
   options.cpp
   profile.cpp
   progress.cpp
-  report.cpp
   run.cpp
   session.cpp
   terminal.cpp
@@ -38,7 +36,7 @@ vcop_library(cli
   test/pool.cpp
   test/suite.cpp
 )
-target_link_libraries(vcop_cli PUBLIC vcop_profile
+target_link_libraries(vcop_cli PUBLIC vcop_console
                       PRIVATE vcop_curses Boost::program_options nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads)
 
 add_executable(vcop main.cpp)

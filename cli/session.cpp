@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "base/words.hpp"
 #include "cli/progress.hpp"
-#include "cli/report.hpp"
 #include "cli/terminal.hpp"
+#include "console/report.hpp"
 #include "driver/arrays.hpp"
 #include "emu/checks/trace.hpp"
 #include "io/print.hpp"
@@ -78,7 +78,7 @@ void Session::load() {
   loaded_ = driver::load(job_.request, inputs);
   print_diagnostics(loaded_.diagnostics);
   if (!loaded_.program) {
-    if (report_file_ != nullptr) report_file_->write(report(nullptr, loaded_.diagnostics));
+    if (report_file_ != nullptr) report_file_->write(console::report(nullptr, loaded_.diagnostics));
     commit_records();
     throw Stop{Status::BadInput};
   }
@@ -103,7 +103,7 @@ void Session::execute(std::vector<emu::Observer*> observers) {
 Status Session::finish() {
   base::Diagnostics diagnostics = loaded_.diagnostics;
   diagnostics.insert(diagnostics.end(), run_->diagnostics().begin(), run_->diagnostics().end());
-  if (report_file_ != nullptr) report_file_->write(report(run_.get(), diagnostics));
+  if (report_file_ != nullptr) report_file_->write(console::report(run_.get(), diagnostics));
   if (const Status status = judge(diagnostics, job_, Status::Fault); status != Status::Success) {
     commit_records();
     return status;

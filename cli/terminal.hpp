@@ -2,50 +2,25 @@
 
 // Standard output, for results, and standard error, for diagnostics and progress.
 
-#include <cstdint>
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/diagnostic.hpp"
+#include "console/diagnostics.hpp"
 
 namespace vcop::cli {
 
-enum class Stream : std::uint8_t { Output, Error };
+using console::format_seconds;
+using console::render;
+using console::shell_word;
+using console::Stream;
+using console::Style;
 
-/// Writes results. A full disk throws base::Error. Pass names from users' files through io::printable()
+/// Writes results. A full disk throws base::Error. Pass names from users' files through base::printable()
 /// first.
 void print(std::string_view text);
 /// Writes to standard error.
 void print_aside(std::string_view text);
 
-bool is_terminal(Stream stream);
-
-/// Colours text, or leaves it plain.
-struct Style {
-  bool colour = false;
-
-  /// Colour only on a terminal, and never under NO_COLOR.
-  static Style of(Stream stream);
-
-  std::string bold(std::string_view text) const { return paint("1", text); }
-  std::string dim(std::string_view text) const { return paint("2", text); }
-  std::string red(std::string_view text) const { return paint("1;31", text); }
-  std::string green(std::string_view text) const { return paint("1;32", text); }
-  std::string magenta(std::string_view text) const { return paint("1;35", text); }
-  std::string cyan(std::string_view text) const { return paint("1;36", text); }
-  /// `code` is the parameter of an SGR escape.
-  std::string paint(std::string_view code, std::string_view text) const;
-};
-
-/// With its source line, caret and notes. Every line ends in a newline.
-std::string render(const base::Diagnostic& diagnostic, Style style);
 /// Renders to standard error.
 void print_diagnostics(const base::Diagnostics& diagnostics);
-
-/// "863 ns", "1.25 ms"
-std::string format_seconds(double seconds);
-/// One word for a POSIX shell.
-std::string shell_word(std::string_view text);
 
 }  // namespace vcop::cli

@@ -1,12 +1,13 @@
+// The JSON that --report writes.
 #pragma once
 
 #include <string>
 
 #include "driver/run.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 
-/// The JSON of --report. `run` is null if the program did not load.
+/// `run` is null if the program did not load.
 std::string report(const driver::Run* run, const base::Diagnostics& diagnostics);
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -1,8 +1,10 @@
-#include "cli/report.hpp"
+#include "console/report.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace vcop::cli {
+#include "console/diagnostics.hpp"
+
+namespace vcop::console {
 namespace {
 
 using ReportJson = nlohmann::ordered_json;
@@ -36,7 +38,7 @@ ReportJson command_entry(const driver::Run& run, const emu::CommandStats& stats)
 
 ReportJson diagnostic_entry(const base::Diagnostic& diagnostic) {
   ReportJson notes = ReportJson::array();
-  for (const base::Note& note : diagnostic.notes) notes.push_back(note.message);
+  for (const base::Note& note : diagnostic.notes) notes.push_back(wording(note));
   return {
       {"name", diagnostic.name},
       {"severity", name(diagnostic.severity)},
@@ -71,4 +73,4 @@ std::string report(const driver::Run* run, const base::Diagnostics& diagnostics)
   return json.dump(2, ' ', true, ReportJson::error_handler_t::replace) + "\n";
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

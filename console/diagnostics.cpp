@@ -1,4 +1,4 @@
-// Diagnostics as a compiler prints them.
+#include "console/diagnostics.hpp"
 
 #include <algorithm>
 #include <clocale>
@@ -7,9 +7,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/terminal.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 namespace {
 
 std::string location(const base::Place& place) {
@@ -65,15 +64,16 @@ std::string render(const base::Diagnostic& diagnostic, Style style) {
   text += excerpt(diagnostic.place, style);
   for (const base::Note& note : diagnostic.notes) {
     text += fmt::format("{} {} {}\n", note.place.file.empty() ? " " : style.bold(location(note.place)),
-                        style.cyan("note:"), base::printable(note.message));
+                        style.cyan("note:"), base::printable(wording(note)));
     text += excerpt(note.place, style);
   }
   return text;
 }
 
-void print_diagnostics(const base::Diagnostics& diagnostics) {
-  const Style style = Style::of(Stream::Error);
-  for (const base::Diagnostic& diagnostic : diagnostics) print_aside(render(diagnostic, style));
+std::string render(const base::Diagnostics& diagnostics, Style style) {
+  std::string text;
+  for (const base::Diagnostic& diagnostic : diagnostics) text += render(diagnostic, style);
+  return text;
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -1,0 +1,9 @@
+find_package(nlohmann_json 3 REQUIRED)
+
+vcop_library(console
+  diagnostics.cpp
+  remedies.cpp
+  report.cpp
+  style.cpp
+)
+target_link_libraries(vcop_console PUBLIC vcop_profile PRIVATE nlohmann_json::nlohmann_json)
