@@ -8,8 +8,6 @@
 namespace vcop::assembler {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 std::string path_in(std::string_view folder, std::string_view name) {
   if (folder.empty() || name.starts_with('/')) return std::string(name);
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name);
@@ -30,11 +28,7 @@ const StatementIndex& Files::add(const base::SourceFile& file) {
     base::fail(base::limit_error, base::Span{index, 1, 1}, "the source has {} bytes, and the limit is 16 MB",
                bytes_);
   }
-  if (file.text().starts_with(byte_order_mark)) {
-    source_.files.emplace_back(file.name(), file.text().substr(byte_order_mark.size()));
-  } else {
-    source_.files.push_back(file);
-  }
+  source_.files.push_back(file);
   const StatementIndex& outline = outlines_.emplace_back(source_.files.back(), index);
   by_path_[file.name()] = &outline;
   return outline;

@@ -1,3 +1,5 @@
+find_package(ICU REQUIRED COMPONENTS uc i18n)
+
 vcop_library(base
   diagnostic.cpp
   error.cpp
@@ -8,4 +10,4 @@ vcop_library(base
   warning.cpp
   words.cpp
 )
-target_link_libraries(vcop_base PUBLIC fmt::fmt)
+target_link_libraries(vcop_base PUBLIC fmt::fmt PRIVATE ICU::i18n ICU::uc)

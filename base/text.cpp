@@ -1,79 +1,44 @@
 #include "base/text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <system_error>
+#include <cctype>
+#include <memory>
 
-#include <fmt/core.h>
-#include <iconv.h>
+#include <fmt/format.h>
+#include <unicode/translit.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/utf8.h>
 
 #include "base/error.hpp"
 
 namespace vcop::base {
 namespace {
 
-struct Encoding {
-  std::string_view mark;
-  const char* name;
-};
-
-/// UTF-32LE comes first, because its mark starts as that of UTF-16LE does.
-constexpr std::array<Encoding, 4> wide_encodings{{{{"\xFF\xFE\0\0", 4}, "UTF-32LE"},
-                                                  {{"\0\0\xFE\xFF", 4}, "UTF-32BE"},
-                                                  {"\xFF\xFE", "UTF-16LE"},
-                                                  {"\xFE\xFF", "UTF-16BE"}}};
-
-std::string convert_to_utf8(std::string_view text, const char* encoding, const std::string& path) {
-  std::string result(text.size() / 2 * 3, '\0');
-  char* source = const_cast<char*>(text.data());
-  char* target = result.data();
-  std::size_t unread = text.size();
-  std::size_t room = result.size();
-  iconv_t converter = ::iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-    ::iconv(converter, &source, &unread, &target, &room);
-    ::iconv_close(converter);
-  }
-  result.resize(result.size() - room);
-  if (unread == 0) return result;
-  throw Error("bad-encoding", {path, 1 + static_cast<int>(std::ranges::count(result, '\n'))},
-              fmt::format("the file starts as {}, but does not go on so", encoding), {"save it as UTF-8"});
-}
-
 struct Character {
-  char32_t code = 0;
-  std::size_t size = 0;  ///< 0 if the bytes are not UTF-8
+  UChar32 code = 0;  ///< negative for a byte that is not UTF-8
+  std::size_t size = 0;
 };
 
 Character first_character(std::string_view text) {
-  const std::span bytes = as_bytes(text);
-  if (bytes[0] < 0x80) return {bytes[0], 1};
-  const std::size_t size = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-  if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || bytes.size() < size) return {};
-  char32_t code = bytes[0] & (0x7F >> size);
-  for (const std::uint8_t byte : bytes.subspan(1, size - 1)) {
-    if ((byte & 0xC0) != 0x80) return {};
-    code = code << 6 | (byte & 0x3F);
-  }
-  const bool overlong = code < (size == 4 ? 0x10000U : size == 3 ? 0x800U : 0x80U);
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return overlong || surrogate || code > 0x10FFFF ? Character{} : Character{code, size};
+  const std::uint8_t* bytes = as_bytes(text).data();
+  Character character;
+  U8_NEXT(bytes, character.size, text.size(), character.code);
+  if (character.code < 0) character.size = 1;
+  return character;
 }
 
-bool is_printable(char32_t code) {
-  const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-  const bool reorders = code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
-                        (code >= 0x2066 && code <= 0x2069);
-  return !control && !reorders && code != 0xFFFE && code != 0xFFFF;
+bool is_printable(UChar32 code) {
+  if (code < 0 || U_IS_UNICODE_NONCHAR(code)) return false;
+  const bool steers = (U_GET_GC_MASK(code) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0;
+  return !steers && !u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL);
 }
 
 std::string printable_but(std::string_view text, std::string_view allowed) {
   std::string result;
   while (!text.empty()) {
     const Character character = first_character(text);
-    if (character.size > 0 &&
-        (is_printable(character.code) || allowed.find(text[0]) != std::string_view::npos)) {
+    if (is_printable(character.code) || allowed.find(text[0]) != std::string_view::npos) {
       result += text.substr(0, character.size);
       text.remove_prefix(character.size);
     } else {
@@ -84,17 +49,51 @@ std::string printable_but(std::string_view text, std::string_view allowed) {
   return result;
 }
 
+/// The ASCII that a character looks like, or nothing.
+std::string ascii_look_alike(UChar32 code) {
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<icu::Transliterator> to_ascii(
+      icu::Transliterator::createInstance("NFKC; [:^Letter:] Latin-ASCII", UTRANS_FORWARD, status));
+  icu::UnicodeString text(code);
+  if (to_ascii) to_ascii->transliterate(text);
+  std::string twin;
+  text.toUTF8String(twin);
+  return std::ranges::all_of(twin, [](char c) { return c >= ' ' && c <= '~'; }) ? twin : "";
+}
+
+/// Unicode's name for a character, as it stands in a sentence: "a full-width comma".
+std::string character_name(UChar32 code) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string name(128, '\0');
+  name.resize(u_charName(code, U_UNICODE_CHAR_NAME, name.data(), static_cast<int>(name.size()), &status));
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (name.starts_with("fullwidth "))
+    name = "full-width " + (u_isalnum(code) ? "character" : name.substr(10));
+  return (name.find_first_of("aeiou") == 0 ? "an " : "a ") + name;
+}
+
 }  // namespace
 
 std::string decode_text(std::span<const std::uint8_t> bytes, const std::string& path) {
-  constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
   std::string_view text = as_text(bytes);
-  for (const Encoding& encoding : wide_encodings) {
-    if (text.starts_with(encoding.mark)) {
-      return convert_to_utf8(text.substr(encoding.mark.size()), encoding.name, path);
-    }
+  UErrorCode status = U_ZERO_ERROR;
+  int mark = 0;
+  while (const char* encoding =
+             ucnv_detectUnicodeSignature(text.data(), static_cast<int>(text.size()), &mark, &status)) {
+    text.remove_prefix(mark);
+    if (ucnv_compareNames(encoding, "UTF-8") == 0) continue;
+    const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    std::u16string wide(text.size() / 2, u'\0');
+    const int length = ucnv_toUChars(converter.getAlias(), wide.data(), static_cast<int>(wide.size()),
+                                     text.data(), static_cast<int>(text.size()), &status);
+    wide.resize(std::min<std::size_t>(length, wide.size()));
+    std::string result;
+    icu::UnicodeString(false, wide.data(), static_cast<int>(wide.size())).toUTF8String(result);
+    if (U_SUCCESS(status)) return result;
+    throw Error("bad-encoding", {path, 1 + static_cast<int>(std::ranges::count(result, '\n'))},
+                fmt::format("the file starts as {}, but does not go on so", encoding), {"save it as UTF-8"});
   }
-  while (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
   return std::string(text);
 }
 
@@ -113,12 +112,66 @@ std::string xml_text(std::string_view text) {
 
 std::string valid_utf8(std::string_view text, char replacement) {
   std::string result(text);
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t size = first_character(text.substr(at)).size;
-    if (size == 0) result[at] = replacement;
-    at += std::max<std::size_t>(size, 1);
+  for (std::size_t at = 0; at < text.size(); at = next_character(text, at)) {
+    if (first_character(text.substr(at)).code < 0) result[at] = replacement;
   }
   return result;
+}
+
+std::u32string to_utf32(std::string_view text) {
+  std::u32string result;
+  for (std::size_t at = 0; at < text.size(); at = next_character(text, at)) {
+    const UChar32 code = first_character(text.substr(at)).code;
+    result += code < 0 ? U'\uFFFD' : static_cast<char32_t>(code);
+  }
+  return result;
+}
+
+std::string to_utf8(char32_t character) {
+  std::string text;
+  return icu::UnicodeString(static_cast<UChar32>(character)).toUTF8String(text);
+}
+
+std::size_t next_character(std::string_view text, std::size_t offset) {
+  return offset < text.size() ? offset + first_character(text.substr(offset)).size : text.size();
+}
+
+std::size_t previous_character(std::string_view text, std::size_t offset) {
+  auto at = static_cast<int>(offset);
+  if (at > 0) U8_BACK_1(as_bytes(text).data(), 0, at);
+  return at;
+}
+
+int display_width(char32_t character) {
+  const auto code = static_cast<UChar32>(character);
+  if ((U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;
+  const int width = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+}
+
+int display_width(std::string_view text) {
+  int width = 0;
+  for (const char32_t character : to_utf32(text)) width += display_width(character);
+  return width;
+}
+
+std::string describe_stray_character(std::string_view text) {
+  constexpr std::string_view rule = "so it may stand only in a comment or a string";
+  const UChar32 code = first_character(text).code;
+  if (code < 0x80) return fmt::format("the byte 0x{:02X} is not ASCII text, {}", as_bytes(text)[0], rule);
+  const auto advise = [code](std::string_view name, std::string_view advice) {
+    return fmt::format("this is {} (U+{:04X}); {}", name, code, advice);
+  };
+  if (u_hasBinaryProperty(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT)) {
+    return advise("a zero-width character", "delete it");
+  }
+  if (u_hasBinaryProperty(code, UCHAR_QUOTATION_MARK) && ublock_getCode(code) == UBLOCK_GENERAL_PUNCTUATION) {
+    return advise("a curly quotation mark", "write '\"'");
+  }
+  const std::string twin = ascii_look_alike(code);
+  if (twin.empty()) return fmt::format("the character U+{:04X} is not ASCII, {}", code, rule);
+  return advise(character_name(code),
+                fmt::format("write {}'{}'", twin == " " ? "a plain space, " : "", twin));
 }
 
 }  // namespace vcop::base

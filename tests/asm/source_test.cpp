@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "base/reporter.hpp"
+#include "base/text.hpp"
 #include "link/formula_table.hpp"
 #include "tests/asm/assembled.hpp"
 
@@ -56,7 +57,7 @@ TEST(Expressions, FollowC) {
 
 TEST(Text, MayComeFromAnyEditor) {
   const std::vector<std::string> sources{
-      "\xEF\xBB\xBF.const a = 7",
+      base::decode_text(base::as_bytes("\xEF\xBB\xBF.const a = 7"), "a.vasm"),
       ".const b = 1\r\n\r\n.const a = 7\r\n",
       ".const b = 1\r.const a = 7\r",
       "\t.CONST\ta\t=\t7\t\f",

@@ -1,5 +1,6 @@
 vcop_tests(io
   data_test.cpp
   output_test.cpp
+  text_test.cpp
 )
 target_link_libraries(io_tests PRIVATE vcop_io)
