@@ -27,7 +27,8 @@ Loaded to_loaded(std::optional<isa::Program> program, base::Diagnostics diagnost
           std::move(diagnostics)};
 }
 
-Loaded load_source(const base::SourceFile& source, const Request& request, const Inputs& inputs) {
+Loaded load_source(std::span<const std::uint8_t> bytes, const Request& request, const Inputs& inputs) {
+  const base::SourceFile source(request.path, base::decode_text(bytes, request.path));
   assembler::Result result = assemble_source(source, request, inputs);
   return to_loaded(std::move(result.program), std::move(result.diagnostics));
 }
@@ -48,14 +49,14 @@ Loaded load_file(const Request& request, const Inputs& inputs) {
   const std::vector<std::uint8_t> bytes =
       io::read_bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
   if (is_named || isa::is_bytecode(bytes)) return load_bytecode(bytes, request);
-  return load_source({request.path, base::decode_text(bytes, request.path)}, request, inputs);
+  return load_source(bytes, request, inputs);
 }
 
 }  // namespace
 
 Loaded load(const Request& request, const Inputs& inputs) {
   try {
-    Loaded loaded = request.text ? load_source({request.path, *request.text}, request, inputs)
+    Loaded loaded = request.text ? load_source(base::as_bytes(*request.text), request, inputs)
                                  : load_file(request, inputs);
     std::erase_if(loaded.diagnostics, [&](const base::Diagnostic& diagnostic) {
       const std::optional<base::Warning> warning = base::find_warning(diagnostic.name);
