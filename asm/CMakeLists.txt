@@ -2,12 +2,14 @@ find_package(Boost 1.74 REQUIRED)
 
 vcop_library(asm
   assemble.cpp
+  binder.cpp
   characters.cpp
   expression.cpp
   files.cpp
   line.cpp
   macro_expander.cpp
   pass.cpp
+  scanner.cpp
   statement_index.cpp
   symbols.cpp
   syntax.cpp

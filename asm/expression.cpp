@@ -1,77 +1,28 @@
 #include "asm/expression.hpp"
 
-#include <algorithm>
-#include <array>
-#include <span>
-
+#include "asm/binder.hpp"
 #include "base/words.hpp"
 
 namespace vcop::assembler {
 namespace {
 
-struct Function {
-  std::string_view name;
-  std::string_view form;
-  std::size_t arguments;
-  std::optional<isa::Operator> op;  ///< none for those that are not arithmetic
-};
-
-constexpr std::array<Function, 8> functions{{
-    {"abs", "abs(a)", 1, isa::Operator::Abs},
-    {"align", "align(a, n)", 2, isa::Operator::Align},
-    {"ceildiv", "ceildiv(a, b)", 2, isa::Operator::CeilDiv},
-    {"max", "max(a, b, ...)", 2, isa::Operator::Max},
-    {"min", "min(a, b, ...)", 2, isa::Operator::Min},
-    {"pick", "pick(index, {a, b, ...})", 2, std::nullopt},
-    {"pitch", "pitch(buffer)", 1, std::nullopt},
-    {"sizeof", "sizeof(buffer)", 1, std::nullopt},
-}};
-
-class Binder {
+class SymbolBinder : public Binder {
  public:
-  Binder(const Scope& scope, const Line& line, Context& context)
-      : scope_(scope), line_(line), context_(context) {}
-
-  isa::Formula value(const Node& node) {
-    using enum Node::Kind;
-    switch (node.kind) {
-      case Number: return literal(node);
-      case Name: return permitted(name(node), node);
-      case Member: return label(node);
-      case Prefix: return prefix(node);
-      case Group: return value(node.children[0]);
-      case Call: return call(node);
-      case Conditional: return conditional(node);
-      case Chain: {
-        std::span<const Node> rest = node.children;
-        return chain(rest, 1);
-      }
-      case Sequence:
-        base::fail("syntax", span(node.children[1]), "expected ',' or an operator, but found {}",
-                   base::quote(node.children[1].text));
-      case Index:
-        base::fail("syntax", span(node.children[1]),
-                   "an expression cannot be indexed; a base with an offset goes in parentheses, as in (src + "
-                   "8)[A0]");
-      default:
-        base::fail("syntax", span(node), "expected an expression, but found {}", base::quote(node.text));
-    }
-  }
+  SymbolBinder(const Scope& scope, const Line& source, Context& context)
+      : Binder(source), scope_(scope), context_(context) {}
 
  private:
-  base::Span span(const Node& node) const { return line_.span(node.text); }
+  isa::Formula operand(const Node& node) override {
+    if (node.kind == Node::Kind::Name) return permitted(name(node), node);
+    if (node.kind == Node::Kind::Member) return label(node);
+    if (node.kind != Node::Kind::Index) reject_operand(node);
+    base::fail("syntax", span(node.children[1]),
+               "an expression cannot be indexed; a base with an offset goes in parentheses, as in (src + "
+               "8)[A0]");
+  }
 
-  isa::Formula literal(const Node& node) const {
-    std::int64_t number = 0;
-    const std::errc error = isa::read_literal(node.text, number);
-    if (error == std::errc::invalid_argument) {
-      base::fail("bad-number", span(node), "{} is not an integer; write one as 42, 0x2A or 0b101010",
-                 base::quote(node.text));
-    }
-    if (error != std::errc()) {
-      base::fail("expression-overflow", span(node), "{} does not fit 64 bits", base::quote(node.text));
-    }
-    return number;
+  const isa::Buffer& buffer(const Node& node) override {
+    return context_.program[bind_buffer(node, line(), context_)];
   }
 
   isa::Formula name(const Node& node) {
@@ -128,7 +79,7 @@ class Binder {
     const auto word = register_word(node.text.substr(dot + 1));
     if (!word || word->letter != 'P' || word->number < isa::first_block_parameter ||
         word->number >= isa::parameter_count) {
-      base::fail("label", line_.span(node.text.substr(dot + 1)),
+      base::fail("label", line().span(node.text.substr(dot + 1)),
                  "expected a parameter, P2 to P63, but found {}", base::quote(node.text.substr(dot + 1)));
     }
     isa::Formula address =
@@ -137,90 +88,14 @@ class Binder {
     return address;
   }
 
-  isa::Formula prefix(const Node& node) {
-    isa::Formula operand = value(node.children[0]);
-    const char symbol = node.text[0];
-    if (symbol == '+') return operand;
-    return isa::Formula::apply(symbol == '-'   ? isa::Operator::Negate
-                               : symbol == '!' ? isa::Operator::Not
-                                               : isa::Operator::Complement,
-                               operand, {}, span(node));
-  }
-
-  isa::Formula conditional(const Node& node) {
-    const isa::Formula condition = value(node.children[0]);
-    const isa::Formula then = value(node.children[1]);
-    return isa::Formula::choose(condition, then, value(node.children[2]), span(node));
-  }
-
-  /// Precedence climbing. It takes what it uses from the front of `rest`.
-  isa::Formula chain(std::span<const Node>& rest, int lowest) {
-    isa::Formula left = value(rest[0]);
-    rest = rest.subspan(1);
-    while (!rest.empty()) {
-      const Node& symbol = rest[0];
-      const auto& found =
-          *std::ranges::find(isa::binary_operators, symbol.text, &isa::BinaryOperator::symbol);
-      if (found.precedence < lowest) break;
-      rest = rest.subspan(1);
-      left = isa::Formula::apply(found.op, left, chain(rest, found.precedence + 1), span(symbol));
-    }
-    return left;
-  }
-
-  const Function& function(const Node& name) const {
-    for (const Function& known : functions) {
-      if (base::same_word(known.name, name.text)) return known;
-    }
-    const std::vector<std::string> names = base::names_in(functions, &Function::name);
-    throw base::Error{
-        "unknown-function",
-        span(name),
-        fmt::format("{} is not a function{}", base::quote(name.text), base::suggestion(name.text, names)),
-        {{"the functions are " + base::listed(names)}}};
-  }
-
-  isa::Formula call(const Node& node) {
-    const Function& called = function(node.children[0]);
-    const auto arguments = std::span(node.children).subspan(1);
-    const bool takes_more = called.op == isa::Operator::Min || called.op == isa::Operator::Max;
-    if (arguments.size() < called.arguments || (arguments.size() > called.arguments && !takes_more) ||
-        (called.name == "pick" && (arguments[1].kind != Node::Kind::List || arguments[1].children.empty()))) {
-      base::fail("operand", span(node), "{} is written {}", called.name, called.form);
-    }
-    if (called.name == "pick") {
-      const isa::Formula index = value(arguments[0]);
-      return isa::Formula::pick(index, values(arguments[1].children), span(arguments[0]));
-    }
-    if (!called.op) {
-      const isa::Buffer& buffer = context_.program[bind_buffer(arguments[0], line_, context_)];
-      return called.name == "sizeof" ? buffer.bytes() : buffer.pitch();
-    }
-    isa::Formula result = value(arguments[0]);
-    if (called.op == isa::Operator::Abs)
-      return isa::Formula::apply(isa::Operator::Abs, result, {}, span(node));
-    for (const Node& next : arguments.subspan(1)) {
-      result = isa::Formula::apply(*called.op, result, value(next), span(node));
-    }
-    return result;
-  }
-
-  std::vector<isa::Formula> values(const std::vector<Node>& nodes) {
-    std::vector<isa::Formula> result;
-    result.reserve(nodes.size() + 1);
-    for (const Node& node : nodes) result.push_back(value(node));
-    return result;
-  }
-
   const Scope& scope_;
-  const Line& line_;
   Context& context_;
 };
 
 }  // namespace
 
 isa::Formula bind(const Node& node, const Scope& scope, const Line& line, Context& context) {
-  return Binder(scope, line, context).value(node);
+  return SymbolBinder(scope, line, context).value(node);
 }
 
 isa::BufferId bind_buffer(const Node& node, const Line& line, Context& context) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// From the syntax of an expression to its Value.
+// What the names in an expression mean to the assembler. binder.hpp does the rest.
 
 #include <string_view>
 

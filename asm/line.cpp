@@ -34,7 +34,7 @@ const Substitutions::Item* Substitutions::find(std::string_view text) const {
 
 Line::Line(const StatementIndex& outline, const StatementIndex::Entry& entry, int expansion,
            const Substitutions* substitutions)
-    : outline_(outline), begin_(entry.begin), expansion_(expansion), original_(outline.code(entry)) {
+    : outline_(&outline), begin_(entry.begin), expansion_(expansion), original_(outline.code(entry)) {
   if (substitutions != nullptr) substitute(*substitutions);
 }
 
@@ -69,9 +69,12 @@ std::size_t Line::original_offset(std::size_t offset, bool is_end) const {
 
 base::Span Line::span(std::string_view part) const {
   const std::size_t offset = part.data() - text().data();
+  if (outline_ == nullptr) {
+    return {0, 1, static_cast<std::int32_t>(offset + 1), static_cast<std::int32_t>(part.size())};
+  }
   const std::size_t begin = original_offset(offset, false);
   const std::size_t end = std::max(begin, original_offset(offset + part.size(), true));
-  base::Span span = outline_.span(begin_ + begin, begin_ + end);
+  base::Span span = outline_->span(begin_ + begin, begin_ + end);
   span.expansion = expansion_;
   return span;
 }

@@ -32,6 +32,8 @@ class Line {
   /// Throws an Error if the substitutions make it too long.
   Line(const StatementIndex& outline, const StatementIndex::Entry& entry, int expansion,
        const Substitutions* substitutions);
+  /// A line that stands in no file, such as an expression at the debugger's prompt. It refers to `alone`.
+  explicit Line(std::string_view alone) : original_(alone.substr(0, find_comment(alone))) {}
 
   std::string_view text() const { return splices_.empty() ? original_ : expanded_; }
   /// `part` is a view into text(). What came from an argument maps to the `\name` that it replaced.
@@ -47,9 +49,9 @@ class Line {
   void substitute(const Substitutions& substitutions);
   std::size_t original_offset(std::size_t offset, bool is_end) const;
 
-  const StatementIndex& outline_;
-  std::size_t begin_;
-  int expansion_;
+  const StatementIndex* outline_ = nullptr;
+  std::size_t begin_ = 0;
+  int expansion_ = -1;
   std::string_view original_;
   std::string expanded_;
   std::vector<Splice> splices_;

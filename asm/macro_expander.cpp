@@ -9,24 +9,6 @@
 namespace vcop::assembler {
 namespace {
 
-/// Cuts at the commas that are outside brackets and strings.
-std::vector<std::string_view> split_arguments(std::string_view text) {
-  std::vector<std::string_view> arguments;
-  if (base::trimmed(text).empty()) return arguments;
-  std::size_t start = 0;
-  int depth = 0;
-  for (std::size_t i = 0; i < text.size(); i = text[i] == '"' ? end_of_string(text, i) : i + 1) {
-    const char c = text[i];
-    if (c == '(' || c == '[' || c == '{') ++depth;
-    if (c == ')' || c == ']' || c == '}') --depth;
-    if (c != ',' || depth > 0) continue;
-    arguments.push_back(base::trimmed(text.substr(start, i - start)));
-    start = i + 1;
-  }
-  arguments.push_back(base::trimmed(text.substr(start)));
-  return arguments;
-}
-
 [[noreturn]] void fail_to_expand(base::Span span, std::int64_t lines) {
   base::fail(base::limit_error, span, "the source expands to more than {}",
              lines > max_lines ? "a million lines" : "16 MB");
@@ -192,7 +174,7 @@ void MacroExpander::call_macro(const Line& line, const Head& head) {
   const Symbol* symbol = context_.symbols.find(head.word);
   const Macro& macro = macros_[symbol->index];
   const base::Span span = line.span(head.word);
-  const std::vector<std::string_view> arguments = split_arguments(head.rest);
+  const std::vector<std::string_view> arguments = split_at_commas(head.rest);
   if (arguments.size() != macro.parameters.size()) {
     throw base::Error{"macro-arguments",
                       span,

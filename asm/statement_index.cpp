@@ -39,15 +39,12 @@ struct LineScan {
 
 LineScan scan_line(std::string_view line) {
   LineScan scan{.comment = line.size()};
-  for (std::size_t i = 0; i < line.size();) {
-    const char c = line[i];
-    if (c == ';' || (c == '/' && line.substr(i).starts_with("//"))) {
-      scan.comment = i;
-      break;
-    }
-    if (c == '{') scan.first_brace = std::min(scan.first_brace, i);
-    scan.braces += static_cast<int>(c == '{') - static_cast<int>(c == '}');
-    i = c == '"' ? end_of_string(line, i) : i + 1;
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::size_t at = line.size() - rest.size();
+    const Token token = take_token(rest);
+    if (token.kind == Token::Kind::Comment) scan.comment = at;
+    if (token.is('{')) scan.first_brace = std::min(scan.first_brace, at);
+    scan.braces += static_cast<int>(token.is('{')) - static_cast<int>(token.is('}'));
   }
   return scan;
 }
@@ -59,14 +56,6 @@ bool cannot_continue_list(std::string_view line) {
 }
 
 }  // namespace
-
-std::size_t end_of_string(std::string_view text, std::size_t quote_at) {
-  for (std::size_t i = quote_at + 1; i < text.size() && text[i] != '\n' && text[i] != '\r'; ++i) {
-    if (text[i] == '"') return i + 1;
-    if (text[i] == '\\') ++i;
-  }
-  return std::string_view::npos;
-}
 
 StatementIndex::StatementIndex(const base::SourceFile& file, int index) : file_(index), code_(file.text()) {
   split(file);

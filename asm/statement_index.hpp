@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "asm/scanner.hpp"
 #include "base/reporter.hpp"
 #include "base/source.hpp"
 
@@ -61,8 +62,5 @@ class StatementIndex {
   std::vector<Entry> entries_;
   std::vector<base::Error> problems_;
 };
-
-/// Just past the string that opens at `quote_at`, or npos if its line ends first.
-std::size_t end_of_string(std::string_view text, std::size_t quote_at);
 
 }  // namespace vcop::assembler

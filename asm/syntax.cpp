@@ -117,6 +117,8 @@ const x3::rule<class BinaryId, Node> binary{"an operator"};
 const x3::rule<class UnaryId, Node> unary{"an expression"};
 const x3::rule<class PrimaryId, Node> primary{"an expression"};
 const x3::rule<class BracketsId, Node> brackets{"'['"};
+const x3::rule<class SubscriptId, Node> subscript{"an expression"};
+const x3::rule<class ColonId, Node> colon{"':'"};
 const x3::rule<class ArgumentId, Node> argument{"an expression"};
 const x3::rule<class SequenceId, Node> sequence{"an expression"};
 const x3::rule<class OperandId, Node> operand{"an operand"};
@@ -146,8 +148,11 @@ const auto unary_def      = prefixed | (primary[keep] >> *brackets[extend<Kind::
 const auto primary_def    = number[start<Kind::Number>] | string[start<Kind::String>]
                             | member[start<Kind::Member>] | (name[start<Kind::Name>] >> -arguments)
                             | group | list | brackets[keep];
-const auto brackets_def   = opening<Kind::Brackets>('[') > expression[append] > *(',' > expression[append])
+const auto brackets_def   = opening<Kind::Brackets>('[') > subscript[append] > *(',' > subscript[append])
                             > closing<class BracketsEndId>(']', "',' or ']'");
+const auto subscript_def  = (expression[keep] >> -(colon[extend<Kind::Slice>] >> -expression[append]))
+                            | (colon[keep][become<Kind::Slice>] >> -expression[append]);
+const auto colon_def      = raw[lit(':')][start<Kind::Operator>];
 // clang-format on
 // NOLINTEND(bugprone-chained-comparison)
 
@@ -158,7 +163,8 @@ constexpr auto assign = [](auto& context) { x3::_val(context).assigned = std::mo
 
 const auto tail_def = -(operand[add_operand] >> *(',' > operand[add_operand])) >> -('=' > expression[assign]);
 
-BOOST_SPIRIT_DEFINE(expression, chain, binary, unary, primary, brackets, argument, sequence, operand, tail)
+BOOST_SPIRIT_DEFINE(expression, chain, binary, unary, primary, brackets, subscript, colon, argument, sequence,
+                    operand, tail)
 
 }  // namespace grammar
 

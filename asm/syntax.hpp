@@ -26,6 +26,7 @@ struct Node {
     Call,         ///< a Name, and then the arguments
     List,         ///< {a, b}
     Brackets,     ///< [a, b]
+    Slice,        ///< a:b in Brackets, as its two ends with an Operator between; either end may be missing
     Index,        ///< anything, and then one or more Brackets
     Keyed,        ///< a Name, and what follows its colon
     Sequence,     ///< expressions with only blanks between them: round(1) sat
