@@ -77,7 +77,7 @@ inline constexpr auto load_distribution_table = base::table<LoadDistributionInfo
   {LoadDistribution::Us2,     "US2",     0x33221100, 1, true,  "lane k = m[k / 2]"},
   {LoadDistribution::Dintrlv, "DINTRLV", 0xECA86420, 2, false, "lane k = m[2k], and lane k of the next register = m[2k + 1]"},
   {LoadDistribution::Cust,    "CUST",    0x00000000, 1, false, "lane k = m[x], for nibble k of a parameter pair (lane 0 has the lowest)"},
-  {LoadDistribution::Nbits,   "NBITS",   0x00000000, 1, false, "lane k = bit k of m[0], which a signed type extends to -1"},
+  {LoadDistribution::Nbits,   "NBITS",   0x00000000, 1, true,  "lane k = bit k of m[0], which a signed type extends to -1"},
 });
 
 inline constexpr auto store_distribution_table = base::table<StoreDistributionInfo>({

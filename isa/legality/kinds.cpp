@@ -61,8 +61,7 @@ class KindCheck {
     if (indices == nullptr) return expected("a load of the indices into V2");
     if (indices->target != index_register) return wrong("a TLU command loads its indices into V2");
     if (!check_distribution(*indices)) return false;
-    const bool expands = take<ExpandLoad>() != nullptr;
-    if (!expands && take<TableLoad>() == nullptr) return expected("a VTLD or a VLD_EXP");
+    if (take<ExpandLoad>() == nullptr && take<TableLoad>() == nullptr) return expected("a VTLD or a VLD_EXP");
     const auto* store = take<Store>();
     if (store == nullptr) return expected("a store of V0");
     if (store->source != table_register) return wrong("a TLU command stores V0");
@@ -70,8 +69,8 @@ class KindCheck {
       return wrong(
           fmt::format("a TLU command stores by {}", for_table_commands(store_distributions(), "_ALWS")));
     }
-    if (store->predicate && (!expands || store->predicate != index_register)) {
-      return wrong("the store of a TLU command may have a predicate only after VLD_EXP, and only V2");
+    if (store->predicate && store->predicate != index_register) {
+      return wrong("the store of a TLU command may have only V2, the indices, as its predicate");
     }
     return ends();
   }

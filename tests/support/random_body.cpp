@@ -56,7 +56,7 @@ void add_load(RandomCommandBuilder& command, base::ElementType type, isa::LoadDi
 /// One of the loads that lookups and histograms allow.
 void add_plain_load(RandomCommandBuilder& command, base::ElementType type, isa::VReg target) {
   using enum isa::LoadDistribution;
-  add_load(command, type, command.builder().rng.pick({Npt, Npt, Npt, OnePt, Ds2, Us2}), target);
+  add_load(command, type, command.builder().rng.pick({Npt, Npt, Npt, OnePt, Ds2, Us2, Nbits}), target);
 }
 
 /// Completes `store` with a type, a place and rounding.
@@ -250,7 +250,6 @@ void write_lookup(RandomCommandBuilder& command) {
     add_plain_load(command, command.builder().type(), isa::index_register);
     const RandomCommandBuilder::Operand from = command.stream(type);
     command.add(isa::ExpandLoad{type, from.base}, from.buffer);
-    if (rng.percent(50)) store.predicate = isa::index_register;
   } else {
     const int table_bits = rng.below(4);
     const auto tables = static_cast<std::uint8_t>(1 << table_bits);
@@ -259,6 +258,7 @@ void write_lookup(RandomCommandBuilder& command) {
     const isa::PReg round_sat = load_indices(command, from.length - points);
     command.add(isa::TableLoad{type, tables, points, from.base, from.agen, round_sat}, from.buffer);
   }
+  if (rng.percent(40)) store.predicate = isa::index_register;
   add_store(command, store);
 }
 
