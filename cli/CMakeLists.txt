@@ -23,13 +23,6 @@ vcop_library(cli
   session.cpp
   terminal.cpp
   test.cpp
-  profile/advice.cpp
-  profile/commands.cpp
-  profile/cycles.cpp
-  profile/frame.cpp
-  profile/roofline.cpp
-  profile/table.cpp
-  profile/timeline.cpp
   test/case_file.cpp
   test/junit.cpp
   test/outcome.cpp

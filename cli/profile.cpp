@@ -1,14 +1,13 @@
-#include "cli/profile/profile.hpp"
-
 #include <array>
 #include <charconv>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/profile/roofline.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
+#include "console/profile/roofline.hpp"
+#include "console/profile/view.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -2,6 +2,13 @@ find_package(nlohmann_json 3 REQUIRED)
 
 vcop_library(console
   diagnostics.cpp
+  profile/advice.cpp
+  profile/commands.cpp
+  profile/cycles.cpp
+  profile/frame.cpp
+  profile/roofline.cpp
+  profile/table.cpp
+  profile/timeline.cpp
   remedies.cpp
   report.cpp
   style.cpp

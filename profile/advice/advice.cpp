@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "profile/advice/ideas.hpp"
+#include "profile/advice/candidates.hpp"
 #include "profile/advice/trial.hpp"
 
 namespace vcop::profile {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "profile/advice/ideas.hpp"
+#include "profile/advice/candidates.hpp"
 #include "profile/advice/source_line.hpp"
 
 namespace vcop::profile {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "profile/advice/ideas.hpp"
+#include "profile/advice/candidates.hpp"
 #include "profile/advice/source_line.hpp"
 
 namespace vcop::profile {

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/words.hpp"
-#include "cli/profile/profile.hpp"
+#include "console/profile/view.hpp"
 #include "isa/issue.hpp"
 #include "isa/table.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "base/text.hpp"
 #include "base/words.hpp"
-#include "cli/profile/profile.hpp"
-#include "cli/profile/table.hpp"
+#include "console/profile/table.hpp"
+#include "console/profile/view.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::cli {

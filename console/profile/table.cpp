@@ -1,4 +1,4 @@
-#include "cli/profile/table.hpp"
+#include "console/profile/table.hpp"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "base/words.hpp"
-#include "cli/profile/profile.hpp"
-#include "cli/profile/table.hpp"
+#include "console/profile/table.hpp"
+#include "console/profile/view.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/profile/profile.hpp"
+#include "console/profile/view.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/profile/roofline.hpp"
+#include "console/profile/roofline.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/profile/table.hpp"
+#include "console/profile/table.hpp"
 
 namespace vcop::cli {
 namespace {

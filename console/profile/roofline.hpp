@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/profile/profile.hpp"
+#include "console/profile/view.hpp"
 
 namespace vcop::cli {
 
