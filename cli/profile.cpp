@@ -1,14 +1,13 @@
 #include <array>
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/session.hpp"
 #include "cli/subcommands.hpp"
-#include "console/profile/roofline.hpp"
+#include "cli/terminal.hpp"
 #include "console/profile/view.hpp"
-
 namespace vcop::cli {
 namespace {
 
@@ -29,9 +28,9 @@ double parse_budget(const std::string& text) {
               {"write it as 4ms, 250us or 30fps; the units are s, ms, us, ns and fps"});
 }
 
-CycleRange parse_cycle_range(const std::string& text) {
+profile::CycleRange parse_cycle_range(const std::string& text) {
   const char* const stop = text.data() + text.size();
-  CycleRange range;
+  profile::CycleRange range;
   const auto first = std::from_chars(text.data(), stop, range.first);
   if (first.ec == std::errc() && first.ptr != stop && *first.ptr == ':') {
     const auto last = std::from_chars(first.ptr + 1, stop, range.last);
@@ -43,14 +42,9 @@ CycleRange parse_cycle_range(const std::string& text) {
               {"write it as --cycles 40:60"});
 }
 
-void print_summary(const Profile& profile, bool all_details) {
-  print(describe_assumptions(profile) + '\n' + describe_commands(profile, all_details));
-  if (!profile.transfers().empty()) print('\n' + describe_frame(profile));
-}
-
 Status profile_program(const Arguments& arguments) {
   std::optional<double> budget;
-  std::optional<CycleRange> range;
+  std::optional<profile::CycleRange> range;
   if (const auto text = arguments.text("budget")) budget = parse_budget(*text);
   if (const auto text = arguments.text("cycles")) range = parse_cycle_range(*text);
   Job job = make_job(arguments);
@@ -72,26 +66,30 @@ Status profile_program(const Arguments& arguments) {
   session.execute();
   if (session.run().faulted()) return session.finish();
 
-  const Profile profile{session.run().sequencer(), session.job().clock_mhz, Style::of(Stream::Output)};
-  print_summary(profile, arguments.has("all"));
-  if (!arguments.has("no-advice")) {
-    print('\n' + describe_advice(profile, profile::advise(*start, profile.run, session.job().request)));
-  }
-  if (budget) print('\n' + describe_budget(profile, *budget));
+  const emu::Sequencer& run = session.run().sequencer();
+  const profile::Profile measured(run);
+  const console::ProfileView view{measured, session.job().clock_mhz,
+                                  console::Style::of(console::Stream::Output)};
+  const console::Timeline timeline = run.system().schedule.timeline();
+  print(describe_profile(view, arguments.has("all")));
+  if (!arguments.has("no-advice"))
+    print('\n' + describe_advice(view, profile::advise(*start, run, session.job().request)));
+  if (budget) print('\n' + describe_budget(view, timeline, *budget));
   if (range) {
     print("\n");
-    write_cycles(profile, *start, *range, print);
+    write_cycles(view.style, run, *start, *range, print);
   }
   if (timeline_file != nullptr) {
-    write_timeline(profile, [&](std::string_view text) { timeline_file->write(text); });
+    write_timeline(view, timeline, [&](std::string_view text) { timeline_file->write(text); });
   }
   if (roofline_file != nullptr) {
     const std::string& path = session.job().request.path;
-    roofline_file->write(Roofline(profile).svg(path.substr(path.rfind('/') + 1)));
+    roofline_file->write(
+        console::roofline_svg(profile::Roofline(measured), path.substr(path.rfind('/') + 1)));
   }
 
   const Status status = session.finish();
-  const bool over_budget = budget && profile.seconds(profile.run.totals().cycles) > *budget;
+  const bool over_budget = budget && view.seconds(measured.totals.cycles) > *budget;
   return status == Status::Success && over_budget ? Status::Failed : status;
 }
 

@@ -1,4 +1,5 @@
 find_package(nlohmann_json 3 REQUIRED)
+find_package(pugixml REQUIRED)
 
 vcop_library(console
   diagnostics.cpp
@@ -13,4 +14,4 @@ vcop_library(console
   report.cpp
   style.cpp
 )
-target_link_libraries(vcop_console PUBLIC vcop_profile PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(vcop_console PUBLIC vcop_profile PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -6,5 +6,7 @@ vcop_library(profile
   advice/scatter.cpp
   advice/source_line.cpp
   advice/trial.cpp
+  cycle_trace.cpp
+  profile.cpp
 )
 target_link_libraries(vcop_profile PUBLIC vcop_driver)

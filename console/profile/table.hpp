@@ -1,3 +1,4 @@
+// The columns and figures that the text of a profile is made of.
 #pragma once
 
 #include <cstdint>
@@ -5,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/terminal.hpp"
+#include "console/style.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 
-/// Cells of ASCII or UTF-8 text, in columns.
+/// Cells of printable text, in columns.
 class Table {
  public:
   using Row = std::vector<std::string>;
@@ -25,11 +26,11 @@ class Table {
   std::vector<Row> rows_;
 };
 
-/// 0 if `whole` is.
-double ratio(std::int64_t part, std::int64_t whole);
+/// "1,024 cycles"
+std::string figure(std::int64_t count, std::string_view noun);
 /// "12.5%"
 std::string percent(std::int64_t part, std::int64_t whole);
 /// An indented line: a heading, and its text in a column.
 std::string field_line(std::string_view heading, std::string_view text);
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

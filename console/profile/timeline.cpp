@@ -1,56 +1,54 @@
-#include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include "base/table.hpp"
+#include "base/text.hpp"
 #include "console/profile/view.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 namespace {
 
 struct TrackInfo {
+  emu::Track id;
   std::string_view name;
   int row;  ///< from the top
 };
 
-/// By emu::Track.
-constexpr std::array<TrackInfo, 3> tracks{{{"fetch", 1}, {"drain", 3}, {"compute", 2}}};
+constexpr auto tracks = base::table<TrackInfo>(
+    {{emu::Track::Fetch, "fetch", 1}, {emu::Track::Drain, "drain", 3}, {emu::Track::Compute, "compute", 2}});
 
-/// For text that is already printable.
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
-}
-
-std::string trace_event(const Profile& profile, const emu::Interval& interval) {
-  const emu::Activity& job = interval.activity;
-  const TrackInfo& track = tracks[static_cast<std::size_t>(job.track)];
-  // Both ends are rounded to whole nanoseconds, as viewers do, so that neighbours never seem to overlap.
-  const double start = std::round(profile.seconds(interval.start) * 1e9);
-  const double end = std::round(profile.seconds(interval.end) * 1e9);
-  return fmt::format(R"({{"name":{},"cat":"{}","ph":"X","pid":1,"tid":{},"ts":{:.3f},"dur":{:.3f},)"
-                     R"("args":{{"line":{},"start_cycle":{},"cycles":{}{}}}}})",
-                     json_string(profile.name_of(job)), track.name, track.row, start / 1e3,
-                     (end - start) / 1e3, job.span.line, interval.start, interval.end - interval.start,
-                     job.tile < 0 ? "" : fmt::format(R"(,"tile":{})", job.tile));
+std::string trace_event(const ProfileView& view, const emu::Interval& interval) {
+  const emu::Activity& activity = interval.activity;
+  const TrackInfo& track = base::row(tracks, activity.track);
+  nlohmann::ordered_json details{{"line", activity.span.line},
+                                 {"start_cycle", interval.start},
+                                 {"cycles", interval.end - interval.start}};
+  if (activity.tile >= 0) details["tile"] = activity.tile;
+  // Both ends are rounded to whole nanoseconds, as viewers do, so that neighbours never seem to overlap. The
+  // times are formatted here because the JSON library cannot write a fixed number of decimals.
+  const double start = std::round(view.seconds(interval.start) * 1e9);
+  const double end = std::round(view.seconds(interval.end) * 1e9);
+  return fmt::format(
+      R"({{"name":{},"cat":"{}","ph":"X","pid":1,"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{}}})",
+      nlohmann::json(base::printable(view.profile.name_of(activity))).dump(), track.name, track.row,
+      start / 1e3, (end - start) / 1e3, details.dump());
 }
 
 std::string naming_event(std::string_view kind, int row, std::string_view name) {
-  return fmt::format(R"({{"name":"{}_name","ph":"M","pid":1,"tid":{},"ts":0,"args":{{"name":"{}"}}}})", kind,
-                     row, name);
+  return nlohmann::ordered_json{{"name", kind}, {"ph", "M"}, {"pid", 1},
+                                {"tid", row},   {"ts", 0},   {"args", {{"name", name}}}}
+      .dump();
 }
 
 }  // namespace
 
-void write_timeline(const Profile& profile, const Writer& write) {
-  write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n" + naming_event("process", 0, "VCOP and DMA"));
-  for (const TrackInfo& track : tracks) write(",\n" + naming_event("thread", track.row, track.name));
-  for (const emu::Interval& interval : profile.timeline()) write(",\n" + trace_event(profile, interval));
+void write_timeline(const ProfileView& view, Timeline timeline, const Writer& write) {
+  write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n" + naming_event("process_name", 0, "VCOP and DMA"));
+  for (const TrackInfo& track : tracks) write(",\n" + naming_event("thread_name", track.row, track.name));
+  for (const emu::Interval& interval : timeline) write(",\n" + trace_event(view, interval));
   write("\n]}\n");
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

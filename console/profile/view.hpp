@@ -1,66 +1,45 @@
+// The text, JSON and SVG of a profile. Each text ends in a newline.
 #pragma once
-
-// The parts of `vcop profile`. Each text ends in a newline.
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "cli/terminal.hpp"
-#include "emu/sequencer.hpp"
+#include "console/style.hpp"
 #include "profile/advice/advice.hpp"
+#include "profile/cycle_trace.hpp"
+#include "profile/profile.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 
-/// A run that has ended without a fault, and how to show it.
-struct Profile {
-  const emu::Sequencer& run;
+/// A profile, and how to show it.
+struct ProfileView {
+  const profile::Profile& profile;
   double clock_mhz = 0;
   Style style{};
 
-  const isa::Program& program() const { return run.program(); }
-  const emu::Settings& settings() const { return run.system().settings; }
-  const std::vector<emu::CommandStats>& commands() const { return run.core().stats(); }
-  const std::vector<emu::TransferStats>& transfers() const { return run.dma().stats(); }
-  /// Empty unless Settings::timeline kept it.
-  const std::vector<emu::Interval>& timeline() const { return run.system().schedule.timeline(); }
   double seconds(std::int64_t cycles) const { return static_cast<double>(cycles) / (clock_mhz * 1e6); }
-
-  /// "FETCH at line 12"
-  std::string transfer_name(base::Span span) const;
-  /// Of a command or a transfer.
-  std::string name_of(const emu::Activity& job) const;
 };
 
 using Writer = std::function<void(std::string_view)>;
+using Timeline = std::span<const emu::Interval>;
 
-// commands.cpp
-std::string describe_assumptions(const Profile& profile);
-/// A row for each command, and then the details of those that matter, or of all.
-std::string describe_commands(const Profile& profile, bool all_details);
+/// The assumptions, a row for each command, the details of those that matter or of all, and the transfers.
+std::string describe_profile(const ProfileView& view, bool all_details = false);
+std::string describe_frame(const ProfileView& view);
 /// "3.1% of 64 parallel scatters, for 2 extra cycles"
 std::string describe_bank_conflicts(const emu::Beats& beats);
+/// With an empty report, it gives only the notes that need no trial.
+std::string describe_advice(const ProfileView& view, const profile::AdviceReport& report = {});
+std::string describe_budget(const ProfileView& view, Timeline timeline, double seconds);
 
-// frame.cpp
-std::string describe_frame(const Profile& profile);
-/// It needs the timeline.
-std::string describe_budget(const Profile& profile, double seconds);
+/// A line for each cycle; see profile::trace_cycles().
+void write_cycles(Style style, const emu::Sequencer& run, emu::Sequencer& replay, profile::CycleRange range,
+                  const Writer& write);
+/// Chrome trace JSON.
+void write_timeline(const ProfileView& view, Timeline timeline, const Writer& write);
+std::string roofline_svg(const profile::Roofline& roofline, std::string_view title);
 
-// advice.cpp
-std::string describe_advice(const Profile& profile, const profile::Consultation& consultation);
-
-// timeline.cpp
-/// Chrome trace JSON. It needs the timeline.
-void write_timeline(const Profile& profile, const Writer& write);
-
-// cycles.cpp
-/// Both ends are included.
-struct CycleRange {
-  std::int64_t first = 0;
-  std::int64_t last = 0;
-};
-/// A line for each cycle. It needs the timeline, and runs `replay`, a copy of the run from before it began.
-void write_cycles(const Profile& profile, emu::Sequencer& replay, CycleRange range, const Writer& write);
-
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/trial.hpp"
@@ -11,25 +11,27 @@
 namespace vcop::profile {
 namespace {
 
-struct Winner {
+struct Improvement {
   Advice advice;
-  std::string topic;
+  std::string subject;
 };
 
 /// A gain of less than half a percent is not worth an edit.
 bool is_worth_having(std::int64_t gain, std::int64_t cycles) { return gain > 0 && gain * 200 >= cycles; }
 
 /// The most promising first.
-Ideas ideas_for(const emu::Sequencer& run) {
+Candidates candidates_for(const emu::Sequencer& run) {
   const Statistics& statistics = run.core().stats();
-  Ideas ideas;
+  Candidates candidates;
   for (const auto suggest : {suggest_placements, suggest_orders, suggest_scatters, suggest_longer_loops}) {
-    suggest(run.program(), statistics, ideas);
+    suggest(run.program(), statistics, candidates);
   }
   const std::int64_t cycles = run.totals().cycles;
-  std::erase_if(ideas, [&](const Idea& idea) { return !is_worth_having(idea.stake, cycles); });
-  std::ranges::stable_sort(ideas, std::greater(), &Idea::stake);
-  return ideas;
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return !is_worth_having(candidate.potential_gain, cycles);
+  });
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::potential_gain);
+  return candidates;
 }
 
 /// What it takes to assemble and run the program again, roughly, in iterations of the reference engine.
@@ -66,21 +68,21 @@ std::size_t trials_allowed(const emu::Sequencer& run) {
 }
 
 /// Adds to the best change each other one that still gains beside it. None if no other does.
-std::optional<Advice> best_combination(const Trial& trial, const std::vector<Winner>& winners,
+std::optional<Advice> best_combination(const Trial& trial, const std::vector<Improvement>& improvements,
                                        std::size_t& trials) {
-  if (winners.empty()) return std::nullopt;
-  Advice best = winners.front().advice;
-  std::set<std::string> topics{winners.front().topic};
-  for (const Winner& winner : winners) {
-    const std::optional<Change> both = combine(best.change, winner.advice.change);
-    if (topics.contains(winner.topic) || !both || trials == 0) continue;
+  if (improvements.empty()) return std::nullopt;
+  Advice best = improvements.front().advice;
+  std::set<std::string> subjects{improvements.front().subject};
+  for (const Improvement& improvement : improvements) {
+    const std::optional<Change> both = combine(best.change, improvement.advice.change);
+    if (subjects.contains(improvement.subject) || !both || trials == 0) continue;
     --trials;
     const std::optional<std::int64_t> cycles = trial.cycles_with(*both);
     if (!cycles || !is_worth_having(best.cycles - *cycles, best.cycles)) continue;
     best = {*both, *cycles};
-    topics.insert(winner.topic);
+    subjects.insert(improvement.subject);
   }
-  return topics.size() > 1 ? std::optional(best) : std::nullopt;
+  return subjects.size() > 1 ? std::optional(best) : std::nullopt;
 }
 
 }  // namespace
@@ -94,41 +96,43 @@ std::optional<Change> combine(Change first, const Change& second) {
     first.edits.push_back(edit);
   }
   if (!first.padding) first.padding = second.padding;
-  first.title += ", and " + second.title;
+  first.actions.insert(first.actions.end(), second.actions.begin(), second.actions.end());
   first.arguments.insert(second.arguments.begin(), second.arguments.end());
   return first;
 }
 
-Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request) {
+AdviceReport advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request) {
   const Trial trial{start, run, request};
   const std::int64_t original = run.totals().cycles;
-  const Ideas ideas = ideas_for(run);
+  const Candidates candidates = candidates_for(run);
   std::size_t trials = trials_allowed(run);
-  const std::size_t tried = std::min(trials, ideas.size());
+  const std::size_t tried = std::min(trials, candidates.size());
   trials -= tried;
 
-  std::vector<Winner> winners;
-  for (const Idea& idea : std::span(ideas).first(tried)) {
-    const std::optional<std::int64_t> cycles = trial.cycles_with(idea.change);
+  std::vector<Improvement> improvements;
+  for (const Candidate& candidate : std::span(candidates).first(tried)) {
+    const std::optional<std::int64_t> cycles = trial.cycles_with(candidate.change);
     if (cycles && is_worth_having(original - *cycles, original)) {
-      winners.push_back({{idea.change, *cycles}, idea.topic});
+      improvements.push_back({{candidate.change, *cycles}, candidate.subject});
     }
   }
-  std::ranges::stable_sort(winners, {}, [](const Winner& winner) { return winner.advice.cycles; });
+  std::ranges::stable_sort(improvements, {},
+                           [](const Improvement& improvement) { return improvement.advice.cycles; });
 
-  Consultation consultation{.tried = tried, .untried = ideas.size() - tried};
-  if (const auto combined = best_combination(trial, winners, trials)) {
-    consultation.advice.push_back(*combined);
+  AdviceReport report{.tried = static_cast<std::int64_t>(tried),
+                      .untried = static_cast<std::int64_t>(candidates.size() - tried)};
+  if (const auto combined = best_combination(trial, improvements, trials)) {
+    report.advice.push_back(*combined);
   }
-  std::set<std::string> topics;
-  for (const Winner& winner : winners) {
-    if (topics.insert(winner.topic).second) consultation.advice.push_back(winner.advice);
+  std::set<std::string> subjects;
+  for (const Improvement& improvement : improvements) {
+    if (subjects.insert(improvement.subject).second) report.advice.push_back(improvement.advice);
   }
-  for (Advice& advice : consultation.advice) {
+  for (Advice& advice : report.advice) {
     std::ranges::sort(advice.change.edits, {},
                       [](const LineEdit& edit) { return std::pair(edit.file, edit.line); });
   }
-  return consultation;
+  return report;
 }
 
 std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits) {
@@ -144,10 +148,6 @@ std::string edited_text(const base::Source& source, std::int32_t file, const std
     text += '\n';
   }
   return text;
-}
-
-std::string command_name(const isa::Command& command) {
-  return command.label.empty() ? fmt::format("line {}", command.span.line) : command.label;
 }
 
 }  // namespace vcop::profile

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "driver/load.hpp"
-#include "emu/sequencer.hpp"
+#include "profile/profile.hpp"
 
 namespace vcop::profile {
 
@@ -28,7 +28,7 @@ struct Padding {
 };
 
 struct Change {
-  std::string title;  ///< "move dst to IBUFH"
+  std::vector<std::string> actions;  ///< such as "move dst to IBUFH"
   std::vector<LineEdit> edits{};
   std::map<std::string, std::int64_t> arguments{};  ///< as -D sets them
   std::optional<Padding> padding{};
@@ -39,20 +39,17 @@ struct Advice {
   std::int64_t cycles = 0;  ///< of the whole run, once changed
 };
 
-struct Consultation {
+struct AdviceReport {
   /// The greatest gain first. Each gave the same results, and no new warning.
   std::vector<Advice> advice;
-  std::size_t tried = 0;
-  std::size_t untried = 0;  ///< because the run is too long to repeat for every idea
+  std::int64_t tried = 0;
+  std::int64_t untried = 0;  ///< because the run is too long to repeat for every candidate
 };
 
 /// `run` has ended without a fault, and `start` is a copy of it from before its first step.
-Consultation advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request);
+AdviceReport advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request);
 
 /// The text of one of the source's files, with the edits that belong to it.
 std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits);
-
-/// A command's label, or "line 12".
-std::string command_name(const isa::Command& command);
 
 }  // namespace vcop::profile

@@ -10,13 +10,13 @@
 
 namespace vcop::profile {
 
-struct Idea {
+struct Candidate {
   Change change;
-  std::string topic;       ///< of ideas on one topic only the best is given, or the first of equals
-  std::int64_t stake = 0;  ///< roughly the most cycles that it could save
+  std::string subject;  ///< of candidates on one subject only the best is given, or the first of equals
+  std::int64_t potential_gain = 0;  ///< roughly the most cycles that it could save
 };
 
-using Ideas = std::vector<Idea>;
+using Candidates = std::vector<Candidate>;
 using Statistics = std::vector<emu::CommandStats>;
 
 /// None if both edit one line.
@@ -26,12 +26,12 @@ std::optional<Change> combine(Change first, const Change& second);
 std::vector<Change> moves_off(const isa::Program& program, const isa::Command& command, int port);
 
 /// Another port for each buffer on a port that holds a command up.
-void suggest_placements(const isa::Program& program, const Statistics& statistics, Ideas& ideas);
+void suggest_placements(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// An order of operations that fills delay slots and pairs.
-void suggest_orders(const isa::Program& program, const Statistics& statistics, Ideas& ideas);
+void suggest_orders(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// Rows a word longer where a scatter's lanes share banks, and PDDA for SDDA.
-void suggest_scatters(const isa::Program& program, const Statistics& statistics, Ideas& ideas);
+void suggest_scatters(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// One long command for many short ones, and larger tiles.
-void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Ideas& ideas);
+void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 
 }  // namespace vcop::profile

@@ -2,7 +2,7 @@
 #include <optional>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/source_line.hpp"
@@ -13,7 +13,7 @@ namespace {
 using Strides = std::array<std::optional<std::int64_t>, isa::agen_count>;
 
 /// Whether overhead is a tenth of the cycles or more.
-bool is_top_heavy(std::int64_t overhead, std::int64_t cycles) { return overhead * 10 >= cycles; }
+bool has_high_overhead(std::int64_t overhead, std::int64_t cycles) { return overhead * 10 >= cycles; }
 
 bool have_one_body(const isa::Command& a, const isa::Command& b) {
   return std::ranges::equal(a.body, b.body, {}, &isa::Statement::instruction, &isa::Statement::instruction);
@@ -99,7 +99,8 @@ std::vector<LineEdit> without_repetition(const base::Source& source,
 }
 
 /// `group` is one command that repeats, or several with one body.
-void suggest_folding(const base::Source& source, std::span<const emu::CommandStats> group, Ideas& ideas) {
+void suggest_folding(const base::Source& source, std::span<const emu::CommandStats> group,
+                     Candidates& candidates) {
   const isa::Command& command = *group.front().command;
   const std::int64_t runs = group.size() > 1 ? std::ssize(group) : command.runs;
   std::int64_t overhead = 0;
@@ -108,7 +109,7 @@ void suggest_folding(const base::Source& source, std::span<const emu::CommandSta
     overhead += stats.overhead.cycles();
     cycles += stats.cycles();
   }
-  if (runs == 1 || command.body.empty() || !is_top_heavy(overhead, cycles)) return;
+  if (runs == 1 || command.body.empty() || !has_high_overhead(overhead, cycles)) return;
 
   const isa::Parameters first = command.initial_parameters();
   const std::optional<Strides> strides = strides_between(
@@ -119,12 +120,12 @@ void suggest_folding(const base::Source& source, std::span<const emu::CommandSta
   for (LineEdit& edit : with_outer_loop(source, command, runs, *strides)) edits.push_back(std::move(edit));
   const std::string title = fmt::format(
       "fold the {} short runs of {} into one loop, to pay the overhead once", runs, command_name(command));
-  ideas.push_back({{title, std::move(edits)}, "fold " + command_name(command), overhead});
+  candidates.push_back({{{title}, std::move(edits)}, "fold " + command_name(command), overhead});
 }
 
 /// Doubles each constant that sets both a block's count of tiles and the shape of a buffer that it moves.
 void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& block,
-                          const Statistics& statistics, Ideas& ideas) {
+                          const Statistics& statistics, Candidates& candidates) {
   std::int64_t overhead = 0;
   std::int64_t cycles = 0;
   for (const isa::Command& command : block.commands) {
@@ -132,7 +133,7 @@ void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& blo
     overhead += stats->overhead.cycles();
     cycles += stats->cycles();
   }
-  if (block.tile_count() < 2 || !is_top_heavy(overhead, cycles)) return;
+  if (block.tile_count() < 2 || !has_high_overhead(overhead, cycles)) return;
 
   const SourceLine tiles(program.source, block.span);
   for (const isa::Constant& constant : program.constants) {
@@ -148,10 +149,10 @@ void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& blo
       continue;
     }
     for (const std::int64_t value : {2 * constant.value, 4 * constant.value}) {
-      Change change{fmt::format("raise {} from {} to {}, for fewer tiles and less overhead", constant.name,
-                                constant.value, value)};
+      Change change{{fmt::format("raise {} from {} to {}, for fewer tiles and less overhead", constant.name,
+                                 constant.value, value)}};
       if (set_constant(program, constant.name, value, change)) {
-        ideas.push_back({change, "tile " + constant.name, overhead});
+        candidates.push_back({change, "tile " + constant.name, overhead});
       }
     }
   }
@@ -159,18 +160,18 @@ void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& blo
 
 }  // namespace
 
-void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Ideas& ideas) {
+void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Candidates& candidates) {
   for (auto first = statistics.begin(); first != statistics.end();) {
     const auto last = std::find_if(first + 1, statistics.end(), [&](const emu::CommandStats& next) {
       return first->command->runs > 1 || next.command->runs > 1 ||
              !have_one_body(*first->command, *next.command);
     });
-    suggest_folding(program.source, {first, last}, ideas);
+    suggest_folding(program.source, {first, last}, candidates);
     first = last;
   }
   for (const isa::Step& step : program.steps) {
     if (const auto* block = std::get_if<isa::TileBlock>(&step)) {
-      suggest_larger_tiles(program, *block, statistics, ideas);
+      suggest_larger_tiles(program, *block, statistics, candidates);
     }
   }
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/issue.hpp"
 #include "profile/advice/candidates.hpp"
@@ -142,7 +142,7 @@ class Reordering {
 
 }  // namespace
 
-void suggest_orders(const isa::Program& program, const Statistics& statistics, Ideas& ideas) {
+void suggest_orders(const isa::Program& program, const Statistics& statistics, Candidates& candidates) {
   std::int64_t all_cycles = 0;
   for (const emu::CommandStats& stats : statistics) all_cycles += stats.cycles();
 
@@ -158,14 +158,16 @@ void suggest_orders(const isa::Program& program, const Statistics& statistics, I
     const std::int64_t needed = reordering.cycles(order) * static_cast<std::int64_t>(stats.iterations);
     const std::string title = fmt::format("reorder the operations of {} to fill {}", command_name(command),
                                           beats[emu::Cause::Delay] > 0 ? "delay slots" : "both units");
-    const Idea idea{{title, reordering.edits(order)}, "order " + command_name(command), spent - needed};
-    ideas.push_back(idea);
+    const Candidate candidate{
+        {{title}, reordering.edits(order)}, "order " + command_name(command), spent - needed};
+    candidates.push_back(candidate);
 
     // A port that the operations have hidden until now would take the gain back.
     for (int port = 0; port < isa::port_count; ++port) {
       if (beats.reads[port] + beats.writes[port] <= needed) continue;
       for (const Change& move : moves_off(program, command, port)) {
-        if (const auto both = combine(idea.change, move)) ideas.push_back({*both, idea.topic, idea.stake});
+        if (const auto both = combine(candidate.change, move))
+          candidates.push_back({*both, candidate.subject, candidate.potential_gain});
       }
     }
   }

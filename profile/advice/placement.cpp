@@ -1,7 +1,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/source_line.hpp"
@@ -32,7 +32,7 @@ std::vector<Change> moves_of(const base::Source& source, const isa::Buffer& buff
   for (const isa::Port port : {isa::Port::IbufH, isa::Port::IbufL, isa::Port::Wbuf}) {
     SourceLine line(source, buffer.span);
     if (port == info(buffer.region()).port || !line.set_field(region_field, name(port))) continue;
-    moves.push_back({fmt::format("move {} to {}", buffer.name, name(port)), {line.edit()}});
+    moves.push_back({{fmt::format("move {} to {}", buffer.name, name(port))}, {line.edit()}});
   }
   return moves;
 }
@@ -47,18 +47,18 @@ std::vector<Change> moves_off(const isa::Program& program, const isa::Command& c
   return moves;
 }
 
-void suggest_placements(const isa::Program& program, const Statistics& statistics, Ideas& ideas) {
-  std::map<isa::BufferId, std::int64_t> stakes;
+void suggest_placements(const isa::Program& program, const Statistics& statistics, Candidates& candidates) {
+  std::map<isa::BufferId, std::int64_t> potential_gains;
   for (const emu::CommandStats& stats : statistics) {
     for (int port = 0; port < isa::port_count; ++port) {
       for (const isa::BufferId id : buffers_on(program, *stats.command, port)) {
-        stakes[id] += cycles_behind(stats.beats, port);
+        potential_gains[id] += cycles_behind(stats.beats, port);
       }
     }
   }
-  for (const auto& [id, stake] : stakes) {
+  for (const auto& [id, potential_gain] : potential_gains) {
     for (const Change& move : moves_of(program.source, program[id])) {
-      ideas.push_back({move, "place " + program[id].name, stake});
+      candidates.push_back({move, "place " + program[id].name, potential_gain});
     }
   }
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/source_line.hpp"
@@ -54,16 +55,16 @@ std::string padding_title(const isa::Buffer& buffer, std::int64_t pitch) {
                      odd_pitch(pitch));
 }
 
-/// A program may know its pitch by `pitch()`, by a constant or by a table of offsets, so each is an idea.
+/// A program may know its pitch by `pitch()`, by a constant or by a table of offsets, so each is a candidate.
 void suggest_pitches(const isa::Program& program, const isa::Command& command, const isa::Buffer& buffer,
-                     std::int64_t stake, Ideas& ideas) {
+                     std::int64_t potential_gain, Candidates& candidates) {
   const std::int64_t wider = odd_pitch(buffer.pitch());
   if (wider == buffer.pitch()) return;
   const std::int64_t columns = wider / base::size_of(buffer.type);
   const std::string title = padding_title(buffer, buffer.pitch());
   const auto offer = [&](Change change) {
     change.padding = {buffer.name, buffer.shape.back(), columns};
-    ideas.push_back({std::move(change), "scatter " + buffer.name, stake});
+    candidates.push_back({std::move(change), "scatter " + buffer.name, potential_gain});
   };
 
   SourceLine line(program.source, buffer.span);
@@ -73,18 +74,18 @@ void suggest_pitches(const isa::Program& program, const isa::Command& command, c
   const std::string width = shape.substr(last, shape.find_last_not_of(" \t]") + 1 - last);
 
   line.set_field(shape_field, fmt::format("{}{}]", shape.substr(0, last), columns));
-  offer({title, {line.edit()}});
-  if (Change change{title}; set_constant(program, width, columns, change)) offer(change);
+  offer({{title}, {line.edit()}});
+  if (Change change{{title}}; set_constant(program, width, columns, change)) offer(change);
   if (const isa::Buffer* table = offset_table(program, command)) {
     if (const auto edit = respace(program.source, *table, buffer.pitch(), wider)) {
-      offer({title, {line.edit(), *edit}});
+      offer({{title}, {line.edit(), *edit}});
     }
   }
 }
 
 /// A flat buffer has no pitch of its own, but a constant in its length may be one.
-void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer, std::int64_t stake,
-                          Ideas& ideas) {
+void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer, std::int64_t potential_gain,
+                          Candidates& candidates) {
   const std::int64_t size = base::size_of(buffer.type);
   const SourceLine line(program.source, buffer.span);
   for (const isa::Constant& constant : program.constants) {
@@ -92,18 +93,18 @@ void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer
       continue;
     }
     const std::int64_t pitch = constant.value * size;
-    Change change{padding_title(buffer, pitch)};
+    Change change{{padding_title(buffer, pitch)}};
     if (odd_pitch(pitch) == pitch || !set_constant(program, constant.name, odd_pitch(pitch) / size, change)) {
       continue;
     }
     change.padding = {buffer.name, constant.value, odd_pitch(pitch) / size};
-    ideas.push_back({change, "scatter " + buffer.name, stake});
+    candidates.push_back({change, "scatter " + buffer.name, potential_gain});
   }
 }
 
 }  // namespace
 
-void suggest_scatters(const isa::Program& program, const Statistics& statistics, Ideas& ideas) {
+void suggest_scatters(const isa::Program& program, const Statistics& statistics, Candidates& candidates) {
   for (const emu::CommandStats& stats : statistics) {
     for (const isa::Statement& statement : stats.command->body) {
       const auto* store = std::get_if<isa::Store>(&statement.instruction);
@@ -111,17 +112,18 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
       if (store->distribution == isa::StoreDistribution::Pdda && statement.buffer) {
         const isa::Buffer& buffer = program[*statement.buffer];
         if (buffer.shape.size() == 1) {
-          suggest_flat_pitches(program, buffer, stats.beats.bank_cycles, ideas);
+          suggest_flat_pitches(program, buffer, stats.beats.bank_cycles, candidates);
         } else {
-          suggest_pitches(program, *stats.command, buffer, stats.beats.bank_cycles, ideas);
+          suggest_pitches(program, *stats.command, buffer, stats.beats.bank_cycles, candidates);
         }
       }
       SourceLine line(program.source, statement.span);
       if (store->distribution == isa::StoreDistribution::Sdda && line.replace_part("_SDDA", "_PDDA")) {
-        const std::string topic = fmt::format("scatter with PDDA at line {}", statement.span.line);
-        ideas.push_back({{topic + ", if its lanes never share a bank, as on this input", {line.edit()}},
-                         topic,
-                         stats.beats.cycles - stats.beats[emu::Cause::Ops]});
+        const std::string subject = fmt::format("scatter with PDDA at line {}", statement.span.line);
+        candidates.push_back(
+            {{{subject + ", if its lanes never share a bank, as on this input"}, {line.edit()}},
+             subject,
+             stats.beats.cycles - stats.beats[emu::Cause::Ops]});
       }
     }
   }

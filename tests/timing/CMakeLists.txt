@@ -2,5 +2,6 @@ vcop_tests(timing
   advice_test.cpp
   forecast_test.cpp
   model_test.cpp
+  profile_test.cpp
 )
 target_link_libraries(timing_tests PRIVATE vcop_profile vcop_test_support)

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include "base/text.hpp"
@@ -48,11 +49,12 @@ std::string follow_all(const driver::Request& request) {
   const auto run = test_support::ran(program);
   std::string titles;
   for (const Advice& advice : advise(*start, *run, request).advice) {
+    const std::string title = fmt::format("{}", fmt::join(advice.change.actions, ", and "));
     const auto followed = test_support::ran(test_support::assembled(follow(advice.change, request)));
-    EXPECT_FALSE(followed->system().log.faulted()) << request.path << ": " << advice.change.title;
-    EXPECT_EQ(followed->totals().cycles, advice.cycles) << request.path << ": " << advice.change.title;
-    EXPECT_LT(advice.cycles, run->totals().cycles) << request.path << ": " << advice.change.title;
-    titles += advice.change.title + '\n';
+    EXPECT_FALSE(followed->system().log.faulted()) << request.path << ": " << title;
+    EXPECT_EQ(followed->totals().cycles, advice.cycles) << request.path << ": " << title;
+    EXPECT_LT(advice.cycles, run->totals().cycles) << request.path << ": " << title;
+    titles += title + '\n';
   }
   return titles;
 }
