@@ -68,7 +68,7 @@ void suggest_pitches(const isa::Program& program, const isa::Command& command, c
   };
 
   SourceLine line(program.source, buffer.span);
-  const std::string shape = line.field(shape_field);
+  const std::string shape(line.field(shape_field));
   const std::size_t last = shape.find_first_not_of(" \t", shape.rfind(',') + 1);
   if (!shape.ends_with(']') || last == std::string::npos) return;
   const std::string width = shape.substr(last, shape.find_last_not_of(" \t]") + 1 - last);

@@ -1,8 +1,8 @@
+// Editing one line of assembly.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,20 +23,17 @@ class SourceLine {
   bool starts_with(std::string_view keyword) const;
   bool mentions(std::string_view name) const;
 
-  /// Each returns whether it found what it replaces.
-  bool replace_word(std::string_view keyword, std::string_view with);
-  /// The same for a part of a word, such as a mnemonic's suffix.
+  void replace_word(std::string_view keyword, std::string_view with);
+  /// Replaces a part of a word, such as a mnemonic's suffix. Returns whether it found one.
   bool replace_part(std::string_view part, std::string_view with);
 
   /// Fields lie between the commas that are outside all brackets, and end at a `=`. Empty if there is none.
-  std::string field(std::size_t n) const;
+  std::string_view field(std::size_t n) const;
   bool set_field(std::size_t n, std::string_view text);
 
   LineEdit edit() const { return {file_, line_, code_.empty() ? "" : indent_ + code_ + comment_}; }
 
  private:
-  std::optional<std::pair<std::size_t, std::size_t>> find_field(std::size_t n) const;
-
   std::int32_t file_;
   std::int32_t line_;
   std::string indent_;
