@@ -1,3 +1,4 @@
+// What the reference engine tells observers and the cycle model about each load and store.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The loop counters, generators and parameters of the command that is running.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Reads and writes elements in the host's memory.
 #pragma once
 
 #include <algorithm>

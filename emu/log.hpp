@@ -1,3 +1,4 @@
+// Collects a run's warnings, each once, and its fault.
 #pragma once
 
 #include <set>

@@ -1,3 +1,4 @@
+// The state of the emulated machine, and access to it by buffer.
 #pragma once
 
 #include <array>

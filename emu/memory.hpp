@@ -1,3 +1,4 @@
+// Local memory, and the map from a program's addresses to its bytes.
 #pragma once
 
 #include <array>
@@ -46,7 +47,7 @@ class Memory {
     }
     return {};
   }
-  /// For an address that the flat view maps.
+  /// The physical address of an address that the flat view maps.
   static constexpr PhysicalAddress flat_physical(isa::Address address) {
     const isa::Region region = *isa::region_at(address);
     return physical_start(region) + static_cast<PhysicalAddress>(address - isa::info(region).start);

@@ -1,3 +1,4 @@
+// The interface through which checks, traces and the debugger watch a run.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Copy-on-write storage for frames, which keeps snapshots cheap.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The lifetimes of `scratch` buffers, as the checks see them.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// What a caller can choose about a run.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The state of a run that outlasts any one command or transfer.
 #pragma once
 
 #include <cstdint>

@@ -11,7 +11,7 @@ namespace vcop::emu {
 /// An operation's registers, in the order of isa::Operation::operands.
 using Operands = std::array<isa::Lanes, 3>;
 
-/// Once the operation has executed. `before` is what its registers held.
+/// Checks an operation once it has executed. `before` is what its registers held.
 void check_arithmetic(const Context& context, const isa::Statement& statement, const Operands& before);
 
 }  // namespace vcop::emu

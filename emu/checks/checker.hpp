@@ -1,3 +1,4 @@
+// The observer that runs the checks of Settings::check.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// `stale-read`: loads that see a store here, but would miss it in silicon's buffers.
 #pragma once
 
 #include <array>

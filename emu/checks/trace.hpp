@@ -1,3 +1,4 @@
+// The trace of a run, as lines of JSON.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Sets of bytes in frames and local memory, for finding transfers that overlap.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Moves the data of a transfer.
 #pragma once
 
 #include "emu/observer.hpp"

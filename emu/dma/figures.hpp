@@ -1,3 +1,4 @@
+// The figures behind the timing of transfers, and the table that names them.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Double buffering in tile blocks.
 #pragma once
 
 #include <cstddef>

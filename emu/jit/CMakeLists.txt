@@ -1,12 +1,12 @@
 # All but the back end is plain C++, and is always built.
 if(VCOP_JIT AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
-  find_package(asmjit CONFIG QUIET)
-  if(NOT asmjit_FOUND)
-    message(WARNING "asmjit is not installed, so vcop will have no JIT. -DVCOP_JIT=OFF silences this.")
+  find_package(xbyak CONFIG QUIET)
+  if(NOT xbyak_FOUND)
+    message(WARNING "Xbyak is not installed, so vcop will have no JIT. -DVCOP_JIT=OFF silences this.")
   endif()
 endif()
 
-if(asmjit_FOUND)
+if(xbyak_FOUND)
   target_sources(vcop_emu PRIVATE
     x86/accesses.cpp
     x86/arithmetic.cpp
@@ -17,9 +17,8 @@ if(asmjit_FOUND)
     x86/output.cpp
     x86/register_allocator.cpp
   )
-  # An imported target belongs to the folder that found it, but the programs that link it are elsewhere.
-  set_target_properties(asmjit::asmjit PROPERTIES IMPORTED_GLOBAL ON)
-  target_link_libraries(vcop_emu PRIVATE asmjit::asmjit)
+  # Xbyak is only headers, so those who link the library do not need it.
+  target_link_libraries(vcop_emu PRIVATE $<BUILD_INTERFACE:xbyak::xbyak>)
 else()
   target_sources(vcop_emu PRIVATE absent/code.cpp)
 endif()

@@ -1,3 +1,4 @@
+// Finds compiled code that suits a run, and bounds how much is kept.
 #pragma once
 
 #include <cstddef>
@@ -24,9 +25,9 @@ class Cache {
     std::list<CompiledCommand>* variants;  ///< the most recently used first
   };
 
-  /// For the command that is running.
+  /// The entry of the command that is running.
   const Entry& entry(const Context& context);
-  /// Compiles one if none suits. It lasts until the next call.
+  /// Code that suits the run, which is compiled if need be. The reference lasts until the next call.
   const CompiledCommand& find_or_compile(const Entry& entry, const Context& context, const Plan& plan);
 
   std::uint64_t compilations() const { return compilations_; }

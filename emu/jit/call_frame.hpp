@@ -29,14 +29,14 @@ struct MemoryOpFields {
   std::uintptr_t staging;  ///< where a staged COLLAT would have put its first element
   std::int64_t address;    ///< of the base
   std::int64_t pointer;    ///< the bytes that a COLLAT or an EXP has moved
-  /// The safe range: the addresses from `first` to before `end` lie in consecutive physical addresses, and
+  /// The safe range: the addresses from `first` to before `end` are physically contiguous, and
   /// raise nothing.
   std::int32_t first;
   std::int32_t end;
   std::int32_t to_physical;  ///< what turns an address in the safe range into its physical address
 };
 
-/// Addresses that VCOP reaches, from `first` to before `end`, in consecutive physical addresses. No view has
+/// Addresses that VCOP reaches, from `first` to before `end`, physically contiguous. No view has
 /// more than 3.
 struct Segment {
   std::int32_t first;
@@ -59,7 +59,7 @@ struct CallFrame {
   std::array<std::array<std::int64_t, isa::agen_count>, isa::loop_count> steps;
   std::array<MemoryOpFields, max_memory_ops> memory_ops;
   std::array<Segment, max_segments> segments;  ///< set only if a memory op is unconfined
-  /// With room to read 32 bits at the last.
+  /// The parameters, with room to read 32 bits at the last.
   std::array<std::uint16_t, isa::parameter_count + 2> parameters;
   isa::LaneMask* tapped_masks;
   std::int32_t* tapped_lanes;

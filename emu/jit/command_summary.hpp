@@ -1,3 +1,4 @@
+// The facts about a command that the JIT works out once.
 #pragma once
 
 #include <vector>

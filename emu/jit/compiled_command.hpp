@@ -1,3 +1,4 @@
+// Machine code for a command, and the test of whether it suits a run.
 #pragma once
 
 #include <vector>

@@ -25,14 +25,14 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  /// For a run that is about to start.
+  /// Makes the timer for a run that is about to start.
   JitTimer timer(const isa::Program& program, const CommandRun& run);
   /// Runs until the run is done or faults, or for a slice short enough to keep the caller responsive. An
   /// iteration that raises a diagnostic goes to the reference engine, which words it. If any other does, the
   /// result says why. `timer` is null with timing off, and else among the context's observers if it has
   /// taps.
   std::string advance(const Context& context, JitTimer* timer);
-  /// Of a run that is done.
+  /// The beats of a run that is done.
   Beats beats(const Context& context, JitTimer& timer);
 
   std::uint64_t compilations() const;

@@ -1,3 +1,4 @@
+// Connects compiled code to the cycle model.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,7 @@ class JitTimer : public Observer {
   std::span<const Tap> taps() const { return taps_; }
   /// See ReplayTimer::feed().
   void feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses);
-  /// For a run that has taps; the others are left to an AnalyticTimer.
+  /// The beats of a run that has taps; the others are left to an AnalyticTimer.
   Beats finish() { return timer_->finish(); }
 
   void accessing(const Context& context, const isa::Statement& statement, const Access& access) override;

@@ -1,3 +1,4 @@
+// The loads and stores of a command, in the terms in which the JIT plans them.
 #pragma once
 
 #include <cstddef>

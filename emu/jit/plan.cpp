@@ -1,3 +1,12 @@
+// Plans one call of compiled code.
+//
+// Each memory op gets a safe range: the addresses that it may touch without a diagnostic. That is its buffer,
+// or else all the memory that is contiguous with its address. Taking away how far its generator travels in
+// the whole run leaves its safe offsets. Lowering compares those with the offsets that the instruction can
+// use, and emits a test only where they do not prove it safe. The alignment of the base and the increments
+// rules out the other diagnostics in the same way. Whatever changes the code that would be emitted goes into
+// the SpecializationKey.
+
 #include "emu/jit/plan.hpp"
 
 #include <algorithm>
@@ -173,7 +182,7 @@ bool can_be_staged(std::span<const MemoryOpPlan> memory_ops, const MemoryOpPlan&
          is_unaliased(memory_ops, collat);
 }
 
-/// Of the span at a memory op's present address.
+/// The range of the elements in the span at a memory op's present address.
 Range elements_ahead(const Context& context, const MemoryOp& memory_op, const MemoryOpPlan& plan) {
   if (memory_op.kind != MemoryOp::Kind::Span) return Range::of(memory_op.type);
   const isa::Address start = plan.base.at(context.run.agens[memory_op.agen->number]);

@@ -12,7 +12,7 @@
 
 namespace vcop::emu::jit {
 
-/// Addresses that lie in consecutive physical addresses, and that a memory op may touch without a diagnostic.
+/// Addresses that are physically contiguous, and that a memory op may touch without a diagnostic.
 struct SafeRange {
   Range addresses{1, 0};  ///< empty if `lo` exceeds `hi`
   PhysicalAddress physical_start = 0;

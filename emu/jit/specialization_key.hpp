@@ -34,11 +34,11 @@ struct MemoryOpKey {
 
 struct SpecializationKey {
   bool at_first_iteration = true;  ///< the run is at its first iteration
-  /// For a loop that is unrolled, or has one trip. 0 for the others.
+  /// The trips of each loop that is unrolled or has only one, and 0 for the others.
   std::array<std::uint8_t, isa::loop_count> trips{};
   /// The loops whose steps move each generator.
   std::array<LoopSet, isa::agen_count> moves{};
-  /// Those of the unrolled loops.
+  /// The increments of the unrolled loops.
   isa::Increments increments{};
   /// The parameters that choose what an instruction does: RND, RND_SAT and the patterns of CUST.
   isa::Parameters words;

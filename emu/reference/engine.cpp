@@ -132,7 +132,7 @@ class Execution {
   }
 
  private:
-  /// Of this COLLAT or EXP.
+  /// The pointer of this COLLAT or EXP.
   isa::Address& pointer() const { return run_.pointers[run_.next]; }
 
   /// Faults unless `problem` is empty.

@@ -1,3 +1,4 @@
+// The reference engine's checks on an access to memory, and the access itself.
 #pragma once
 
 #include <optional>
@@ -26,7 +27,7 @@ class MemoryAccess {
   void warn_of_bank_conflict() const;
   void warn_of_unset_bins() const;
 
-  /// Into the access's values.
+  /// Reads memory into the access's values.
   void read();
   /// Tells the observers and the timer.
   void announce() const;

@@ -1,3 +1,4 @@
+// The reference engine's arithmetic.
 #pragma once
 
 #include <array>

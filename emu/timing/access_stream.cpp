@@ -1,3 +1,6 @@
+// Classifies a run's loads and stores by what their cost depends on: nothing, their address, their enabled
+// lanes, or the address of each lane. The less a stream depends on, the sooner a run's timing repeats.
+
 #include "emu/timing/access_stream.hpp"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The cycle model for the reference engine, which reports each access.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +24,7 @@ class AccessTimer {
 
   /// The buffers, the ports and the last beat.
   const Pipeline& pipeline() const { return pipeline_; }
-  /// Of the VLD or VLD_EXP at a place in the body.
+  /// The buffer of the VLD or VLD_EXP at a place in the body.
   const LoadBuffer& load_buffer(std::size_t statement) const {
     return pipeline_.load_buffers()[statement - first_load_];
   }

@@ -1,3 +1,14 @@
+// Times a run from its parameters, without running it.
+//
+// The cycles of most commands depend only on addresses, and those follow from the bases, the increments and
+// the trip counts. A LoopWalker steps each instruction's address through the loops, and hands the accesses to
+// the same Pipeline that the reference engine's timer uses. It seldom has to walk every iteration. Once the
+// store buffer, each load's place in its buffer and each address's alignment are as they were on an earlier
+// turn of a loop, the turns between form a period. Brent's method finds it, and the walker adds its counts as
+// many times as fit. This happens in each of the four loops. The result is remembered under a Signature that
+// leaves out where in a memory the addresses lie, so that most tiles share one. Where cost depends on data,
+// the same walker reads the lanes from a record, and skips nothing.
+
 #include "emu/timing/analytic_timer.hpp"
 
 #include <algorithm>

@@ -26,9 +26,9 @@ struct Tap {
   bool operator==(const Tap&) const = default;
 };
 
-/// In the order of the body. Most commands have none: only EXP, PDDA and a predicated SDDA always need one.
-/// Other scatters, COLLAT and tables need one only where no buffer confines them to their base's memory, or
-/// a COLLAT of words is not aligned.
+/// A run's taps, in the order of the body. Most commands have none: only EXP, PDDA and a predicated SDDA
+/// always need one. Other scatters, COLLAT and tables need one only where no buffer confines them to their
+/// base's memory, or a COLLAT of words is not aligned.
 std::vector<Tap> taps_of(const isa::Program& program, const CommandRun& run);
 
 /// Times runs that have no taps, without their data. It skips ahead once the pipeline's state repeats, and

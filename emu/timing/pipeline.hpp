@@ -118,7 +118,7 @@ class Pipeline {
     made_ = reads_ = {};
     ++beats_;
   }
-  /// After the last beat.
+  /// Empties the store buffer, after the last beat.
   void drain();
 
   /// Adds `times` more of the beats since `earlier`, which must be a state that this one repeats.
@@ -126,7 +126,7 @@ class Pipeline {
   /// Moves a load's buffer along with its address, when beats are skipped.
   void shift_buffer(std::size_t n, std::int64_t bytes) { buffers_[n].first += bytes; }
 
-  /// Of the beats so far.
+  /// The accounts of the beats so far.
   Beats totals() const;
   std::int64_t beat_count() const { return beats_; }
   const OperationCycles& operations() const { return operations_; }

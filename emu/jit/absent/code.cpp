@@ -1,4 +1,4 @@
-// Stands in for x86/ in a build that has no asmjit.
+// Stands in for x86/ in a build that has no Xbyak.
 
 #include "emu/jit/x86/code.hpp"
 
@@ -8,7 +8,7 @@
 
 namespace vcop::emu::jit {
 
-std::string_view unavailable_reason() { return "this build has no JIT, which needs asmjit and x86-64"; }
+std::string_view unavailable_reason() { return "this build has no JIT, which needs Xbyak and x86-64"; }
 
 Code::Code(const Routine& /*routine*/, std::ptrdiff_t /*marks_distance*/) {
   throw std::runtime_error("is not in this build");

@@ -1,3 +1,4 @@
+// What one pass through a body adds to an accumulator.
 #pragma once
 
 #include <optional>

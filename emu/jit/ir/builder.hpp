@@ -52,7 +52,7 @@ class Builder {
   }
   /// Tells the analysis what it cannot see. It must hold whatever the data.
   Vec assume(Vec value, Range range);
-  /// For the nodes that follow. Those made under a guard may not be used once it changes.
+  /// Sets the guard of the nodes that follow. Those made under a guard may not be used once it changes.
   void set_guard(LoopSet guard);
 
   const Graph& graph() const { return graph_; }
@@ -72,7 +72,7 @@ inline Vec Vec::like(std::int64_t value) const { return builder->constant(value)
 
 Vec operator+(Vec a, Vec b);
 Vec operator-(Vec a, Vec b);
-/// Both fit 32 bits.
+/// Both factors must fit 32 bits.
 Vec operator*(Vec a, Vec b);
 Vec operator&(Vec a, Vec b);
 Vec operator|(Vec a, Vec b);

@@ -7,10 +7,8 @@
 namespace vcop::emu::jit {
 namespace {
 
-/// Whether it gives the same once the loops have stepped.
-bool can_wait(const Node& node) {
-  return node.guard == 0 && (node.op == Op::Save || (is_pure(node.op) && node.op >= Op::Add));
-}
+/// Whether a node gives the same once the loops have stepped.
+bool can_wait(const Node& node) { return node.guard == 0 && (node.op == Op::Save || is_arithmetic(node.op)); }
 
 }  // namespace
 

@@ -1,3 +1,7 @@
+// Dead-code elimination and the choice of lane widths, in one backward pass over what each user demands of
+// its inputs. Modular arithmetic passes a demand for only the low half on to its own inputs, so a sum that is
+// stored as a word stays in 32-bit lanes even if its range does not fit them.
+
 #include "emu/jit/ir/graph.hpp"
 
 #include <algorithm>

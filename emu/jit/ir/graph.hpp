@@ -69,10 +69,42 @@ enum class Op : std::uint8_t {
   Save,       ///< a is the result in Vn
 };
 
-constexpr bool is_free(Op op) { return op <= Op::Variable; }
-constexpr bool is_modular(Op op) { return op >= Op::Add && op <= Op::Permute; }
-constexpr bool is_pure(Op op) { return op < Op::Load; }
-constexpr bool is_effect(Op op) { return op >= Op::Store; }
+/// The groups of operations that the passes tell apart.
+enum class Category : std::uint8_t { Free, Scalar, Modular, Exact, Read, Write, Effect };
+
+constexpr Category category_of(Op op) {
+  using enum Op;
+  // clang-format off
+  switch (op) {
+    case Constant: case Literal: case Variable:
+      return Category::Free;
+    case Field: case Counter: case Start:
+      return Category::Scalar;
+    case Add: case Sub: case Mul: case MulHalves: case And: case Or: case Xor: case ShiftLeft: case Select: case Permute:
+      return Category::Modular;
+    case ShiftRight: case SignExtend: case Min: case Max: case Abs: case Equal: case Greater: case Bits: case Rank:
+      return Category::Exact;
+    case Load: case Replicate: case Gather:
+      return Category::Read;
+    case Store: case Scatter: case Increment:
+      return Category::Write;
+    case Append: case Advance: case Leave: case Exit: case TapMask: case TapLanes: case Assign: case Save:
+      break;
+  }
+  // clang-format on
+  return Category::Effect;
+}
+
+constexpr bool is_free(Op op) { return category_of(op) == Category::Free; }
+constexpr bool is_modular(Op op) { return category_of(op) == Category::Modular; }
+constexpr bool is_arithmetic(Op op) { return is_modular(op) || category_of(op) == Category::Exact; }
+constexpr bool accesses_memory(Op op) {
+  return category_of(op) == Category::Read || category_of(op) == Category::Write;
+}
+constexpr bool is_effect(Op op) {
+  return category_of(op) == Category::Write || category_of(op) == Category::Effect;
+}
+constexpr bool is_pure(Op op) { return !is_effect(op) && category_of(op) != Category::Read; }
 
 /// Bit n stands for loop n.
 using LoopSet = std::uint8_t;
@@ -92,7 +124,7 @@ struct Target {
 
 struct Node {
   Op op = Op::Constant;
-  /// It runs only when these loops are at their ends, and then, unless it is free, only nodes
+  /// The node runs only when these loops are at their ends, and then, unless it is free, only nodes
   /// beside it may use it.
   LoopSet guard = 0;
   std::array<NodeId, 3> inputs{no_node, no_node, no_node};

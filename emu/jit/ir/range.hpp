@@ -37,7 +37,7 @@ struct Range {
 };
 
 constexpr Range hull(Range a, Range b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
-/// They must overlap.
+/// The intersection of two ranges, which must overlap.
 constexpr Range common(Range a, Range b) { return {std::max(a.lo, b.lo), std::min(a.hi, b.hi)}; }
 
 /// Rounds outwards to one of a few sizes, so that code compiled for it suits similar values too.

@@ -1,3 +1,4 @@
+// The graphs of a whole command, as lowering hands them to the back end.
 #pragma once
 
 #include <array>
@@ -21,12 +22,12 @@ struct Addressing {
 struct Routine {
   /// The inits and loads that follow a step of only some loops. Index 0 is for CallFrame::first_level.
   std::array<Graph, isa::loop_count + 1> heads;
-  /// It ends with its Assign nodes, and then its Save nodes.
+  /// The body ends with its Assign nodes, and then its Save nodes.
   Graph body;
   LoopSet loops = 0;               ///< those that remain loops; never empty
   bool at_first_iteration = true;  ///< it starts only at the first iteration
-  /// It saves its results and counts its budget in every pass, and so can stop after any. Otherwise it does
-  /// so at the end of each row.
+  /// Whether the routine saves its results and counts its budget in every pass, and so can stop after any.
+  /// Otherwise it does so at the end of each row.
   bool can_exit_mid_row = false;
   bool exits = false;
   int tapped_masks = 0;

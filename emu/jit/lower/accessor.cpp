@@ -51,7 +51,7 @@ Target Accessor::target(base::ElementType type, int lanes) const {
 }
 
 Vec Accessor::start() const {
-  // The number keeps apart those of a pointer that has moved in between.
+  // The iteration's number keeps two Starts from being merged when a pointer has moved between them.
   return lowering_.build.make(Op::Start, Range::of_bits(key.needs_64_bit_address ? 62 : 29), {},
                               lowering_.iterations(), target(memory_op.type));
 }

@@ -37,11 +37,11 @@ class Accessor {
   void tap(const Elements& elements) const;
 
   Elements elements(Vec offsets, Vec enabled) const;
-  /// Those of a COLLAT or an EXP, and their checks.
+  /// The elements of a COLLAT or an EXP, and their checks.
   Elements stream(Vec enabled) const;
   void check_stream(const Elements& elements) const;
 
-  /// Wrapped to the ring.
+  /// The addresses at these offsets from the Start, wrapped to the ring.
   Vec addresses(Vec offsets) const;
   Vec safe_range_first() const;
   Vec safe_range_end() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each instruction, in the terms of the graph. `memory op` is its number among the command's memory ops.
+// Each instruction, in the terms of the graph. `memory_op` is its number among the command's memory ops.
 
 #include "emu/jit/lower/lowering.hpp"
 

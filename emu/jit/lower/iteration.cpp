@@ -12,7 +12,7 @@ LoopSet triggers(const Lowering& lowering, const isa::Instruction& instruction) 
   return (1U << isa::first_loop_tested(std::get<isa::Init>(instruction).when)) - 1;
 }
 
-/// Calls `visit(instruction, memory op)` for each instruction of a kind.
+/// Calls `visit(instruction, memory_op)` for each instruction of a kind.
 template <class Kind, class Visit>
 void for_each_memory_op(const Lowering& lowering, Visit visit) {
   for (int memory_op = 0; memory_op < std::ssize(lowering.request.memory_ops); ++memory_op) {

@@ -1,3 +1,4 @@
+// Lowers a command's instructions in the order in which an iteration runs them.
 #pragma once
 
 #include "emu/jit/lower/lowering.hpp"
@@ -8,7 +9,7 @@ namespace vcop::emu::jit {
 /// CallFrame::first_level.
 void lower_head(Lowering& lowering, int level);
 
-/// All the rest, for each iteration of the unrolled loops.
+/// Lowers whatever the heads leave, for each iteration of the unrolled loops.
 void lower_body(Lowering& lowering);
 
 }  // namespace vcop::emu::jit

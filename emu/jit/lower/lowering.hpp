@@ -28,7 +28,7 @@ class Lowering {
   void write(isa::VReg v, Vec value);
   /// Makes a value the register's result, whatever it holds.
   void save(isa::VReg v, Vec value);
-  /// What it read before it wrote, and the Variable that it got.
+  /// The Variable of a register that was read before it was written; else an empty handle.
   Vec variable(isa::VReg v) const { return variables_[v.number]; }
   isa::VRegSet written() const { return written_; }
 
@@ -39,19 +39,19 @@ class Lowering {
   LoopSet loops() const;
   /// The remaining loops that decide whether a condition holds; none if the unrolled ones rule it out.
   std::optional<LoopSet> loops_deciding(isa::Condition when) const;
-  /// A mask.
+  /// A mask that is set when the condition holds.
   Vec holds(isa::Condition when);
 
   /// Moves on to the next iteration of the unrolled loops, and gives the one that stepped.
   std::optional<int> step();
-  /// Those that it has come to.
+  /// The unrolled iterations so far, the present one included.
   int iterations() const { return iterations_; }
   std::int32_t travel(isa::AReg agen) const { return travel_[agen.number]; }
 
   /// Gives the iteration to the reference engine if any lane is set. It must come before every effect.
   void leave_if(Vec mask);
   void leave() { leave_if(build.constant(-1)); }
-  /// Whether the routine has to be careful.
+  /// Whether anything lowered so far can stop the routine in the middle of a row.
   bool stops() const { return stops_; }
   void note_stop() { stops_ = true; }
 

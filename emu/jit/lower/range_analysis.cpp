@@ -1,5 +1,13 @@
-// Range analysis over the loops. The body is lowered with a range for each register that it reads before it
-// writes, and again with wider ones until no pass can leave a register outside its range.
+// Range analysis: a fixed point over the loops, by abstract interpretation on intervals.
+//
+// Lowering gives each node an interval as it makes it, so a straight line of code needs no analysis of its
+// own. The difficulty is a register that the body reads before it writes, and so carries from one pass to the
+// next. Each starts with a seed: the values that it has on entry, or gets from the inits and loads at the
+// heads of the loops. The body is lowered with those ranges. If a pass can leave a register outside its
+// range, the range is widened and the body is lowered again, until nothing grows. An accumulator would grow
+// for ever, so its range is worked out directly: the seed, plus what one pass adds times the passes until a
+// head sets it again. Any other range that keeps growing jumps to 32 bits and then to 40, which bounds the
+// number of rounds. The graph of the last round is the one that is compiled.
 
 #include "emu/jit/lower/range_analysis.hpp"
 
@@ -26,7 +34,9 @@ class RangeAnalysis {
   RangeAnalysis(const CompileRequest& request, Trips trips, bool can_exit_mid_row)
       : request_(request), trips_(trips), can_exit_mid_row_(can_exit_mid_row) {}
 
-  /// None if it turns out to need care, and was not told so.
+  /// Returns nothing if the routine may have to stop in the middle of a row, and was not lowered for that.
+  /// The
+  /// caller then lowers it again, without unrolling.
   std::optional<Lowered> run() {
     lower_heads();
     seed();
@@ -103,7 +113,7 @@ class RangeAnalysis {
 
   bool is_carried(isa::VReg v) const { return body_->variable(v) && contains(body_->written(), v); }
 
-  /// Whether any range grew.
+  /// Widens the range of each carried register to what a pass may leave in it. Returns whether any grew.
   bool widen() {
     bool grew = false;
     for_each_register([&](isa::VReg v) {
@@ -183,7 +193,7 @@ class RangeAnalysis {
   std::array<int, isa::vector_count> growths_{};
 };
 
-/// A careful routine stops between any two iterations, so it unrolls nothing.
+/// Undoes unrolling, for a routine that must be able to stop between any two iterations.
 Trips rolled(Trips trips) {
   std::ranges::replace_if(trips, [](int count) { return count > 1; }, 0);
   return trips;

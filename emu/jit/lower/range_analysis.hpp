@@ -1,3 +1,4 @@
+// The entry to lowering: what it is given, what it returns, and what it has relied on.
 #pragma once
 
 #include <bitset>

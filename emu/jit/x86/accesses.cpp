@@ -23,14 +23,18 @@ constexpr LaneTable compaction_table = [] {
 }();
 
 void load_elements(const Emission& e) {
-  constexpr std::array by_type{inst::kIdVpmovsxbd, inst::kIdVpmovzxbd, inst::kIdVpmovsxwd, inst::kIdVpmovzxwd,
-                               inst::kIdVmovdqu};
-  const Mem source = e.output.address(e.node.target).cloneAdjusted(e.node.number);
-  e.as.emit(by_type[static_cast<int>(e.node.target.type)], e.result(), source);
+  const Address source = host::ptr[e.output.address(e.node.target) + e.node.number];
+  const bool is_signed = base::is_signed(e.node.target.type);
+  const Ymm result = e.result();
+  switch (e.element_size()) {
+    case 1: return is_signed ? e.as.vpmovsxbd(result, source) : e.as.vpmovzxbd(result, source);
+    case 2: return is_signed ? e.as.vpmovsxwd(result, source) : e.as.vpmovzxwd(result, source);
+    default: return e.as.vmovdqu(result, source);
+  }
 }
 
 void replicate(const Emission& e) {
-  const Mem source = e.output.address(e.node.target);
+  const Address source = host::dword[e.output.address(e.node.target)];
   e.as.vpbroadcastd(e.result(), source);
 }
 
@@ -39,40 +43,43 @@ Ymm pack(const Emission& e, const Ymm& lanes, bool is_signed) {
   const int size = e.element_size();
   if (size == 4) return lanes;
   const Ymm packed = e.registers.temporary();
-  const host::Xmm low = packed.xmm();
+  const Xmm low = low_half(packed);
   e.as.vextracti128(low, lanes, 1);
-  e.as.emit(size == 2 && !is_signed ? inst::kIdVpackusdw : inst::kIdVpackssdw, low, lanes.xmm(), low);
-  if (size == 1) e.as.emit(is_signed ? inst::kIdVpacksswb : inst::kIdVpackuswb, low, low, low);
+  size == 2 && !is_signed ? e.as.vpackusdw(low, low_half(lanes), low)
+                          : e.as.vpackssdw(low, low_half(lanes), low);
+  if (size == 1) is_signed ? e.as.vpacksswb(low, low, low) : e.as.vpackuswb(low, low, low);
   return packed;
 }
 
-void write_bytes(const Emission& e, const Mem& target, const Ymm& value, int bytes) {
+void write_bytes(const Emission& e, const RegExp& address, const Ymm& value, int bytes) {
+  const Address target = sized(address, bytes);
   switch (bytes) {
-    case 1: e.as.vpextrb(target, value.xmm(), 0); break;
-    case 2: e.as.vpextrw(target, value.xmm(), 0); break;
-    case 4: e.as.vmovd(target, value.xmm()); break;
-    case 8: e.as.vmovq(target, value.xmm()); break;
-    case 16: e.as.vmovdqu(target, value.xmm()); break;
+    case 1: e.as.vpextrb(target, low_half(value), 0); break;
+    case 2: e.as.vpextrw(target, low_half(value), 0); break;
+    case 4: e.as.vmovd(target, low_half(value)); break;
+    case 8: e.as.vmovq(target, low_half(value)); break;
+    case 16: e.as.vmovdqu(target, low_half(value)); break;
     default: e.as.vmovdqu(target, value);
   }
 }
 
 /// Changes only the bytes that are set in `mask`.
-void merge_bytes(const Emission& e, const Mem& target, const Operand& value, const Ymm& mask,
+void merge_bytes(const Emission& e, const RegExp& target, const VectorOperand& value, const Ymm& mask,
                  const Ymm& spare, int bytes) {
-  if (bytes <= 8) {
-    e.as.emit(bytes == 8 ? inst::kIdVmovq : inst::kIdVmovd, spare.xmm(), target);
-  } else {
-    e.as.vmovdqu(bytes == 16 ? host::Vec(spare.xmm()) : host::Vec(spare), target);
+  switch (bytes) {
+    case 32: e.as.vmovdqu(spare, host::ptr[target]); break;
+    case 16: e.as.vmovdqu(low_half(spare), host::ptr[target]); break;
+    case 8: e.as.vmovq(low_half(spare), host::ptr[target]); break;
+    default: e.as.vmovd(low_half(spare), host::ptr[target]);
   }
-  e.as.emit(inst::kIdVpblendvb, spare, spare, value, mask);
+  e.as.vpblendvb(spare, spare, value, mask);
   write_bytes(e, target, spare, bytes);
 }
 
 void store_elements(const Emission& e) {
   const int bytes = e.element_size() * e.node.target.lanes;
   const Ymm value = pack(e, e.reg(0), base::is_signed(e.node.target.type));
-  const Mem target = e.output.address(e.node.target).cloneAdjusted(e.node.number);
+  const RegExp target = e.output.address(e.node.target) + e.node.number;
   if (!e.has_input(1)) {
     write_bytes(e, target, value, bytes);
     return set_marks(e, target, bytes);
@@ -97,30 +104,30 @@ Ymm compact(const Emission& e) {
   }
   const Ymm bytes = pack(e, lanes, is_signed);
   e.as.mov(host::rcx, reinterpret_cast<std::uintptr_t>(compaction_table.data()));
-  e.as.vmovq(order.xmm(), host::ptr(host::rcx, host::rdx, 3));
-  e.as.vpshufb(bytes.xmm(), bytes.xmm(), order.xmm());
+  e.as.vmovq(low_half(order), host::qword[host::rcx + host::rdx * 8]);
+  e.as.vpshufb(low_half(bytes), low_half(bytes), low_half(order));
   return bytes;
 }
 
 void append(const Emission& e) {
   const Ymm packed = compact(e);
   e.as.mov(host::rax, memory_op_field(e.node.target.memory_op, offsetof(MemoryOpFields, staging)));
-  e.as.emit(inst::kIdAdd, host::rax, e.output.pointer(e.node.target.memory_op));
-  write_bytes(e, host::ptr(host::rax), packed, e.element_size() * isa::lane_count);
+  e.as.add(host::rax, e.output.pointer(e.node.target.memory_op));
+  write_bytes(e, host::rax, packed, e.element_size() * isa::lane_count);
 }
 
 void advance_pointer(const Emission& e) {
   e.mask_bits(0, host::eax);
   e.as.popcnt(host::eax, host::eax);
   if (e.element_size() > 1) e.as.shl(host::eax, e.element_size() / 2);
-  e.as.emit(inst::kIdAdd, e.output.pointer(e.node.target.memory_op), host::rax);
+  e.as.add(e.output.pointer(e.node.target.memory_op), host::rax);
 }
 
 }  // namespace
 
-void set_marks(const Emission& e, const Mem& target, int bytes) {
+void set_marks(const Emission& e, const RegExp& target, int bytes) {
   if (!e.node.target.marks) return;
-  const Mem marks = e.output.mark_of(target);
+  const RegExp marks = e.output.mark_of(target);
   if (bytes <= 4) {
     e.as.mov(sized(marks, bytes), four_marks >> (32 - 8 * bytes));
   } else {

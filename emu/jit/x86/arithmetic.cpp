@@ -16,11 +16,12 @@ constexpr LaneTable rank_table = [] {
   return table;
 }();
 
-void plain(const Emission& e, asmjit::InstId narrow, asmjit::InstId wide) {
+/// `wide` is null for an operation that is never wide here.
+void plain(const Emission& e, BinaryInstruction narrow, BinaryInstruction wide = nullptr) {
   e.for_each_part([&](Part part) {
     const Ymm a = e.reg(0, part);
-    const Operand b = e.operand(1, part);
-    e.as.emit(e.node.wide ? wide : narrow, e.result(part), a, b);
+    const VectorOperand b = e.operand(1, part);
+    (e.as.*(e.node.wide ? wide : narrow))(e.result(part), a, b);
   });
 }
 
@@ -33,21 +34,21 @@ Ymm wide_sign(const Emission& e, const Ymm& value) {
 }
 
 struct ShiftForms {
-  asmjit::InstId by_immediate;
-  asmjit::InstId by_lane;
+  void (Assembler::*by_immediate)(const Xmm&, const Xbyak::Operand&, std::uint8_t);
+  BinaryInstruction by_lane;
 };
 
 void shift(const Emission& e, ShiftForms forms, Part part, const Ymm& result, const Ymm& value) {
   if (e.input(1).op == Op::Constant) {
-    e.as.emit(forms.by_immediate, result, value, asmjit::Imm(e.input(1).number));
+    (e.as.*forms.by_immediate)(result, value, static_cast<std::uint8_t>(e.input(1).number));
   } else {
-    e.as.emit(forms.by_lane, result, value, e.operand(1, part));
+    (e.as.*forms.by_lane)(result, value, e.operand(1, part));
   }
 }
 
 void shift_left(const Emission& e) {
-  const ShiftForms forms = e.node.wide ? ShiftForms{inst::kIdVpsllq, inst::kIdVpsllvq}
-                                       : ShiftForms{inst::kIdVpslld, inst::kIdVpsllvd};
+  const ShiftForms forms = e.node.wide ? ShiftForms{&Assembler::vpsllq, &Assembler::vpsllvq}
+                                       : ShiftForms{&Assembler::vpslld, &Assembler::vpsllvd};
   e.for_each_part([&](Part part) {
     const Ymm value = e.reg(0, part);
     shift(e, forms, part, e.result(part), value);
@@ -55,8 +56,8 @@ void shift_left(const Emission& e) {
 }
 
 void shift_right(const Emission& e) {
-  const ShiftForms forms = e.node.wide ? ShiftForms{inst::kIdVpsrlq, inst::kIdVpsrlvq}
-                                       : ShiftForms{inst::kIdVpsrad, inst::kIdVpsravd};
+  const ShiftForms forms = e.node.wide ? ShiftForms{&Assembler::vpsrlq, &Assembler::vpsrlvq}
+                                       : ShiftForms{&Assembler::vpsrad, &Assembler::vpsravd};
   e.for_each_part([&](Part part) {
     const Ymm value = e.reg(0, part);
     const Ymm result = e.result(part);
@@ -74,7 +75,7 @@ void sign_extend(const Emission& e) {
     const Ymm result = e.result(part);
     const int spare = (e.node.wide ? 64 : 32) - static_cast<int>(e.node.number);
     if (e.node.wide) {
-      const Mem high_halves = e.output.constant({0, spare, 0, spare, 0, spare, 0, spare});
+      const Address high_halves = e.output.constant({0, spare, 0, spare, 0, spare, 0, spare});
       e.as.vpsllvd(result, value, high_halves);
       e.as.vpsravd(result, result, high_halves);
     } else if (spare == 0) {
@@ -111,12 +112,12 @@ void absolute(const Emission& e) {
   });
 }
 
-void compare(const Emission& e, asmjit::InstId narrow, asmjit::InstId wide) {
+void compare(const Emission& e, BinaryInstruction narrow, BinaryInstruction wide) {
   if (!e.node.wide) return plain(e, narrow, wide);
   const std::array halves{e.registers.temporary(), e.registers.temporary()};
   for (const Part part : {Part::Low, Part::High}) {
     const Ymm a = e.reg(0, part);
-    e.as.emit(wide, halves[half_of(part)], a, e.operand(1, part));
+    (e.as.*wide)(halves[half_of(part)], a, e.operand(1, part));
   }
   e.as.vshufps(halves[0], halves[0], halves[1], 0b10'00'10'00);
   e.registers.define(e.id, Part::Narrow, halves[0]);
@@ -126,8 +127,8 @@ void choose(const Emission& e) {
   e.for_each_part([&](Part part) {
     const Ymm mask = e.reg(0, part);
     const Ymm elsewhere = e.reg(2, part);
-    const Operand where_set = e.operand(1, part);
-    e.as.emit(inst::kIdVblendvps, e.result(part), elsewhere, where_set, mask);
+    const VectorOperand where_set = e.operand(1, part);
+    e.as.vblendvps(e.result(part), elsewhere, where_set, mask);
   });
 }
 
@@ -139,23 +140,24 @@ void shuffle(const Emission& e) {
     from_second |= static_cast<int>(e.node.number >> (4 * k + 3) & 1) << k;
   }
   const Ymm order = e.registers.loaded(e.output.constant(sources));
-  const Operand first = e.operand(0);
+  const VectorOperand first = e.operand(0);
   const Ymm result = e.result();
-  e.as.emit(inst::kIdVpermd, result, order, first);
+  e.as.vpermd(result, order, first);
   if (from_second == 0) return;
-  e.as.emit(inst::kIdVpermd, order, order, e.operand(1));
+  e.as.vpermd(order, order, e.operand(1));
   e.as.vpblendd(result, result, order, from_second);
 }
 
-void broadcast(const Emission& e, const Gp& scalar) {
+/// A wide node takes the whole of the 64-bit register that `scalar` is a part of.
+void broadcast(const Emission& e, const Reg32& scalar) {
   e.for_each_part([&](Part part) {
     const Ymm result = e.result(part);
     if (e.node.wide) {
-      e.as.vmovq(result.xmm(), scalar.r64());
-      e.as.vpbroadcastq(result, result.xmm());
+      e.as.vmovq(low_half(result), scalar.cvt64());
+      e.as.vpbroadcastq(result, low_half(result));
     } else {
-      e.as.vmovd(result.xmm(), scalar.r32());
-      e.as.vpbroadcastd(result, result.xmm());
+      e.as.vmovd(low_half(result), scalar);
+      e.as.vpbroadcastd(result, low_half(result));
     }
   });
 }
@@ -164,7 +166,7 @@ void scalar(const Emission& e) {
   const int number = static_cast<int>(e.node.number);
   if (e.node.op == Op::Start) {
     e.output.load_start(e.node.target);
-    broadcast(e, host::rax);
+    broadcast(e, host::eax);
   } else if (e.node.op == Op::Bits) {
     e.mask_bits(0, host::eax);
     broadcast(e, host::eax);
@@ -177,30 +179,30 @@ void scalar(const Emission& e) {
 
 }  // namespace
 
-void load_table_row(const Emission& e, const LaneTable& table, const Gp& mask, const Ymm& target) {
+void load_table_row(const Emission& e, const LaneTable& table, const Reg32& mask, const Ymm& target) {
   e.as.mov(host::rcx, reinterpret_cast<std::uintptr_t>(table.data()));
-  e.as.vpmovzxbd(target, host::ptr(host::rcx, mask.r64(), 3));
+  e.as.vpmovzxbd(target, host::qword[host::rcx + mask.cvt64() * 8]);
 }
 
 void emit_arithmetic(const Emission& e) {
   switch (e.node.op) {
-    case Op::Add: return plain(e, inst::kIdVpaddd, inst::kIdVpaddq);
-    case Op::Sub: return plain(e, inst::kIdVpsubd, inst::kIdVpsubq);
-    case Op::Mul: return plain(e, inst::kIdVpmulld, inst::kIdVpmuldq);
-    case Op::MulHalves: return plain(e, inst::kIdVpmaddwd, inst::kIdNone);
-    case Op::And: return plain(e, inst::kIdVpand, inst::kIdVpand);
-    case Op::Or: return plain(e, inst::kIdVpor, inst::kIdVpor);
-    case Op::Xor: return plain(e, inst::kIdVpxor, inst::kIdVpxor);
+    case Op::Add: return plain(e, &Assembler::vpaddd, &Assembler::vpaddq);
+    case Op::Sub: return plain(e, &Assembler::vpsubd, &Assembler::vpsubq);
+    case Op::Mul: return plain(e, &Assembler::vpmulld, &Assembler::vpmuldq);
+    case Op::MulHalves: return plain(e, &Assembler::vpmaddwd);
+    case Op::And: return plain(e, &Assembler::vpand, &Assembler::vpand);
+    case Op::Or: return plain(e, &Assembler::vpor, &Assembler::vpor);
+    case Op::Xor: return plain(e, &Assembler::vpxor, &Assembler::vpxor);
     case Op::ShiftLeft: return shift_left(e);
     case Op::Select: return choose(e);
     case Op::Permute: return shuffle(e);
     case Op::ShiftRight: return shift_right(e);
     case Op::SignExtend: return sign_extend(e);
-    case Op::Min: return e.node.wide ? wide_extreme(e) : plain(e, inst::kIdVpminsd, inst::kIdNone);
-    case Op::Max: return e.node.wide ? wide_extreme(e) : plain(e, inst::kIdVpmaxsd, inst::kIdNone);
+    case Op::Min: return e.node.wide ? wide_extreme(e) : plain(e, &Assembler::vpminsd);
+    case Op::Max: return e.node.wide ? wide_extreme(e) : plain(e, &Assembler::vpmaxsd);
     case Op::Abs: return absolute(e);
-    case Op::Equal: return compare(e, inst::kIdVpcmpeqd, inst::kIdVpcmpeqq);
-    case Op::Greater: return compare(e, inst::kIdVpcmpgtd, inst::kIdVpcmpgtq);
+    case Op::Equal: return compare(e, &Assembler::vpcmpeqd, &Assembler::vpcmpeqq);
+    case Op::Greater: return compare(e, &Assembler::vpcmpgtd, &Assembler::vpcmpgtq);
     case Op::Rank: e.mask_bits(0, host::eax); return load_table_row(e, rank_table, host::eax, e.result());
     default: return scalar(e);
   }

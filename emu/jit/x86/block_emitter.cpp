@@ -14,7 +14,7 @@ void leave(const Emission& e) {
 void request_exit(const Emission& e) {
   e.mask_bits(0, host::eax);
   e.as.and_(host::eax, 1);
-  e.as.imul(host::eax, host::eax, e.node.number);
+  e.as.imul(host::eax, host::eax, static_cast<int>(e.node.number));
   e.as.or_(field(offsetof(CallFrame, exit), 4), host::eax);
 }
 
@@ -22,11 +22,11 @@ void tap(const Emission& e) {
   const auto n = static_cast<std::int32_t>(e.node.number);
   if (e.node.op == Op::TapMask) {
     e.mask_bits(0, host::ecx);
-    e.as.mov(host::rax, field(offsetof(CallFrame, tapped_masks)));
-    e.as.mov(host::ptr(host::rax, n), host::cl);
+    e.as.mov(host::rax, field(offsetof(CallFrame, tapped_masks), 8));
+    e.as.mov(host::byte[host::rax + n], host::cl);
   } else {
-    e.as.mov(host::rax, field(offsetof(CallFrame, tapped_lanes)));
-    e.as.vmovdqu(host::ptr(host::rax, 32 * n), e.reg(0));
+    e.as.mov(host::rax, field(offsetof(CallFrame, tapped_lanes), 8));
+    e.as.vmovdqu(host::yword[host::rax + 32 * n], e.reg(0));
   }
 }
 
@@ -35,7 +35,7 @@ void assign(const Emission& e) {
   e.registers.preserve_variable(number, e.id);
   e.for_each_part([&](Part part) {
     if (const std::optional<Ymm>& home = e.output.homes[number][half_of(part)]) {
-      e.as.emit(inst::kIdVmovdqa, *home, e.operand(0, part));
+      e.as.vmovdqa(*home, e.operand(0, part));
     } else {
       e.as.vmovdqa(slot_field(offsetof(CallFrame, variables), number, half_of(part)), e.reg(0, part));
     }
@@ -77,12 +77,11 @@ void BlockEmitter::set_guard(LoopSet guard) {
   if (guard == guard_) return;
   if (guard_ != 0) {
     registers_.end_region();
-    output_.as.bind(past_guard_);
+    output_.as.L(*past_guard_);
   }
   guard_ = guard;
   if (guard == 0) return;
-  past_guard_ = output_.as.newLabel();
-  output_.jump_unless_last(guard, past_guard_);
+  output_.jump_unless_last(guard, past_guard_.emplace());
   registers_.begin_region();
 }
 

@@ -1,3 +1,4 @@
+// Turns one graph into a straight line of machine code, with jumps round its guarded parts.
 #pragma once
 
 #include "emu/jit/x86/register_allocator.hpp"
@@ -22,7 +23,7 @@ class BlockEmitter {
   RegisterAllocator registers_;
   NodeId next_ = 0;
   LoopSet guard_ = 0;
-  Label past_guard_;
+  std::optional<Label> past_guard_;
 };
 
 }  // namespace vcop::emu::jit::x86

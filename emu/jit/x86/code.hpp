@@ -1,3 +1,4 @@
+// The entry to the back end: executable code for a routine.
 #pragma once
 
 #include <cstddef>

@@ -7,10 +7,8 @@
 namespace vcop::emu::jit::x86 {
 namespace {
 
-Gp low_bytes(const Gp& reg, int bytes) {
-  if (bytes == 1) return reg.r8();
-  return bytes == 2 ? Gp(reg.r16()) : Gp(reg.r32());
-}
+/// QEMU 7.2 takes a gather's index in this register for no index at all.
+constexpr int misread_index_register = 4;
 
 /// The lanes of a Constant or a Literal.
 std::optional<isa::Lanes> known_lanes(const Graph& graph, const Node& node) {
@@ -28,38 +26,40 @@ class ScalarLanes {
   ScalarLanes(const Emission& e, int input)
       : e_(e),
         known_(known_lanes(e.graph, e.input(input))),
-        copy_(slot_field(offsetof(CallFrame, scratch), 0, input)) {
-    if (!known_) e.as.vmovdqa(copy_, e.reg(input));
+        copy_(frame_register + offsetof(CallFrame, scratch) + 32 * input) {
+    if (!known_) e.as.vmovdqa(host::yword[copy_], e.reg(input));
   }
 
   /// The element at lane k's offset from rax. It may use rcx.
-  Mem as_offset(int k) const {
-    if (known_) return host::ptr(host::rax, static_cast<std::int32_t>((*known_)[k]), e_.element_size());
-    e_.as.movsxd(host::rcx, sized(copy_.cloneAdjusted(4 * k), 4));
-    return host::ptr(host::rax, host::rcx, 0, 0, e_.element_size());
+  RegExp as_offset(int k) const {
+    if (known_) return host::rax + static_cast<std::int32_t>((*known_)[k]);
+    e_.as.movsxd(host::rcx, host::dword[copy_ + 4 * k]);
+    return host::rax + host::rcx;
   }
-  /// Lane k, cut to an element. It may use rdx.
-  Operand as_element(int k) const {
-    if (known_) return asmjit::Imm(base::signed_bits((*known_)[k], 8 * e_.element_size()));
-    e_.as.mov(host::edx, copy_.cloneAdjusted(4 * k));
-    return low_bytes(host::edx, e_.element_size());
+  /// Calls `emit` with lane k, cut to an element: an immediate, or a part of rdx.
+  void with_element(int k, auto emit) const {
+    const int bits = 8 * e_.element_size();
+    if (known_) return emit(static_cast<std::int32_t>(base::signed_bits((*known_)[k], bits)));
+    e_.as.mov(host::edx, host::dword[copy_ + 4 * k]);
+    emit(host::edx.changeBit(bits));
   }
 
  private:
   const Emission& e_;
   std::optional<isa::Lanes> known_;
-  Mem copy_;
+  RegExp copy_;
 };
 
 void gather(const Emission& e) {
-  const Ymm offsets = e.reg(0);
+  Ymm offsets = e.reg(0);
+  if (offsets.getIdx() == misread_index_register) offsets = e.registers.loaded(offsets);
   const Ymm mask = e.has_input(1) ? e.registers.loaded(e.operand(1)) : e.registers.temporary();
   if (!e.has_input(1)) e.as.vpcmpeqd(mask, mask, mask);
   const Ymm result = e.result();
   e.as.vpxor(result, result, result);
   e.output.load_origin(e.node.target);
-  const Mem source = host::ptr(host::rax, offsets);
-  e.as.vpgatherdd(result, e.node.target.marks ? e.output.mark_of(source) : source, mask);
+  const RegExp source = host::rax + offsets;
+  e.as.vpgatherdd(result, host::ptr[e.node.target.marks ? e.output.mark_of(source) : source], mask);
 }
 
 void scatter(const Emission& e) {
@@ -68,15 +68,15 @@ void scatter(const Emission& e) {
   if (e.has_input(2)) e.mask_bits(2, host::esi);
   e.output.load_origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
-    const Label next = e.as.newLabel();
+    Label next;
     if (e.has_input(2)) {
       e.as.test(host::esi, 1 << k);
-      e.as.short_().jz(next);
+      e.as.jz(next, Assembler::T_SHORT);
     }
-    const Mem target = offsets.as_offset(k);
-    e.as.emit(inst::kIdMov, target, values.as_element(k));
+    const RegExp target = offsets.as_offset(k);
+    values.with_element(k, [&](const auto& value) { e.as.mov(sized(target, e.element_size()), value); });
     set_marks(e, target, e.element_size());
-    e.as.bind(next);
+    if (e.has_input(2)) e.as.L(next);
   }
 }
 
@@ -106,12 +106,12 @@ void increment_each(const Emission& e, const Bin& bin) {
   const ScalarLanes weights(e, 1);
   e.output.load_origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
-    const SlowPath saturate{e.as.newLabel(), e.as.newLabel(), bin(k), full};
-    e.as.emit(inst::kIdAdd, saturate.target, weights.as_element(k));
-    e.as.emit(base::is_signed(type) ? inst::kIdJo : inst::kIdJc, saturate.from);
-    e.as.bind(saturate.back);
-    set_marks(e, saturate.target, e.element_size());
-    e.output.slow_paths.push_back(saturate);
+    const RegExp target = bin(k);
+    SlowPath& saturate = e.output.slow_paths.emplace_back(SlowPath{sized(target, e.element_size()), full});
+    weights.with_element(k, [&](const auto& weight) { e.as.add(saturate.target, weight); });
+    base::is_signed(type) ? e.as.jo(saturate.from) : e.as.jc(saturate.from);
+    e.as.L(saturate.back);
+    set_marks(e, target, e.element_size());
   }
 }
 
@@ -120,12 +120,11 @@ void increment(const Emission& e) {
   if (!indices || !e.node.target.unaliased) {
     return increment_each(e, [offsets = ScalarLanes(e, 0)](int k) { return offsets.as_offset(k); });
   }
-  e.as.lea(host::rsi, e.output.address(indices->load.target).cloneAdjusted(indices->load.number));
+  e.as.lea(host::rsi, host::ptr[e.output.address(indices->load.target) + indices->load.number]);
   increment_each(e, [&](int k) {
-    e.as.movzx(host::ecx, host::byte_ptr(host::rsi, k));
+    e.as.movzx(host::ecx, host::byte[host::rsi + k]);
     e.as.shl(host::ecx, indices->shift);
-    return host::ptr(host::rax, host::rcx, 0, static_cast<std::int32_t>(indices->columns[k]),
-                     e.element_size());
+    return host::rax + host::rcx + static_cast<std::int32_t>(indices->columns[k]);
   });
 }
 

@@ -14,9 +14,9 @@
 namespace vcop::emu::jit::x86 {
 namespace {
 
-constexpr std::array<Gp, 6> callee_saved{host::rbx, host::rbp, host::r12, host::r13, host::r14, host::r15};
-constexpr std::array<Gp, 9> pointer_registers{host::r8,  host::r9,  host::r10, host::r11, host::rbx,
-                                              host::r12, host::r13, host::r14, host::r15};
+constexpr std::array<Reg64, 6> callee_saved{host::rbx, host::rbp, host::r12, host::r13, host::r14, host::r15};
+constexpr std::array<Reg64, 9> pointer_registers{host::r8,  host::r9,  host::r10, host::r11, host::rbx,
+                                                 host::r12, host::r13, host::r14, host::r15};
 /// The other eight are what the most demanding node may lock at once.
 constexpr int max_homes = 8;
 
@@ -31,9 +31,9 @@ void assign_pointers(Output& output) {
     if (!output.routine.memory_ops[n].agen) output.pointers[n] = *next++;
   }
   for (const Node& node : output.routine.body.nodes) {
-    if (!node.live || is_pure(node.op) || node.op > Op::Increment || node.target.absolute) continue;
+    if (!node.live || !accesses_memory(node.op) || node.target.absolute) continue;
     const Addressing& memory_op = output.routine.memory_ops[node.target.memory_op];
-    std::optional<Gp>& base = output.bases[node.target.memory_op];
+    std::optional<Reg64>& base = output.bases[node.target.memory_op];
     if (!base && memory_op.agen && memory_op.ring_mask == 0 && next != pointer_registers.end())
       base = *next++;
   }
@@ -47,7 +47,7 @@ void assign_homes(Output& output) {
     if (node.op != Op::Assign || taken + halves > max_homes) continue;
     for (int half = 0; half < halves; ++half) {
       const int reg = 15 - taken++;
-      output.homes[node.number][half] = host::ymm(reg);
+      output.homes[node.number][half] = Ymm(reg);
       output.reserved |= 1U << reg;
     }
   }
@@ -55,11 +55,9 @@ void assign_homes(Output& output) {
 
 class LoopNest {
  public:
-  explicit LoopNest(Output& output) : output_(output), as_(output.as), routine_(output.routine) {
-    for (Label& head : heads_) head = as_.newLabel();
-  }
+  explicit LoopNest(Output& output) : output_(output), as_(output.as), routine_(output.routine) {}
 
-  Label emit() {
+  std::size_t emit() {
     emit_row();
     for (int loop = routine_.row() - 1; loop >= 0; --loop) {
       if (routine_.has_loop(loop)) emit_outer_loop(loop);
@@ -68,24 +66,25 @@ class LoopNest {
     emit_head(CallFrame::first_level);
     as_.jmp(body_);
     // Last, because only now is the size of the stack known.
-    const Label entry = emit_entry();
+    const std::size_t entry = as_.getSize();
+    emit_entry();
     output_.emit_appendix();
     return entry;
   }
 
  private:
-  static Mem budget() { return field(offsetof(CallFrame, budget), 8); }
-  const Label& head(int level) const { return heads_[level - CallFrame::first_level]; }
+  static Address budget() { return field(offsetof(CallFrame, budget), 8); }
+  Label& head(int level) { return heads_[level - CallFrame::first_level]; }
 
   void emit_head(int level) {
-    as_.bind(head(level));
+    as_.L(head(level));
     BlockEmitter(output_, routine_.head(level)).emit_rest();
   }
 
   void step_agens(int loop) {
     for (int n = 0; n < isa::agen_count; ++n) {
       if (!output_.agens[n] || routine_.moves[n] >> loop == 0) continue;
-      as_.add(*output_.agens[n], field(offsetof(CallFrame, steps) + 8 * (loop * isa::agen_count + n)));
+      as_.add(*output_.agens[n], field(offsetof(CallFrame, steps) + 8 * (loop * isa::agen_count + n), 8));
     }
   }
 
@@ -93,7 +92,7 @@ class LoopNest {
     const int row = routine_.row();
     // The code starts here, and so on a line of the host's cache.
     emit_head(row);
-    as_.bind(body_);
+    as_.L(body_);
     BlockEmitter block(output_, routine_.body);
     block.emit_until(routine_.can_exit_mid_row ? routine_.body.size() : start_of_epilogue(routine_.body));
     if (routine_.can_exit_mid_row) count_pass();
@@ -103,7 +102,7 @@ class LoopNest {
     as_.jle(head(row));
     if (!routine_.can_exit_mid_row) {
       block.emit_rest();
-      as_.sub(budget(), row_counter.r64());
+      as_.sub(budget(), row_counter.cvt64());
       as_.jle(output_.abandon);
     }
     as_.xor_(row_counter, row_counter);
@@ -123,7 +122,7 @@ class LoopNest {
   }
 
   void emit_outer_loop(int loop) {
-    const Label ended = as_.newLabel();
+    Label ended;
     as_.mov(host::eax, counter_field(loop));
     as_.cmp(host::eax, last_field(loop));
     as_.jge(ended);
@@ -132,27 +131,25 @@ class LoopNest {
     step_agens(loop);
     emit_head(loop);
     as_.jmp(body_);
-    as_.bind(ended);
+    as_.L(ended);
     as_.mov(counter_field(loop), 0);
   }
 
   void emit_return() {
-    as_.bind(output_.abandon);
+    as_.L(output_.abandon);
     for (int n = 0; n < max_memory_ops; ++n) {
       if (output_.pointers[n])
         as_.mov(memory_op_field(n, offsetof(MemoryOpFields, pointer)), *output_.pointers[n]);
     }
-    as_.mov(host::rsp, field(offsetof(CallFrame, stack)));
+    as_.mov(host::rsp, field(offsetof(CallFrame, stack), 8));
     for (std::size_t n = callee_saved.size(); n > 0; --n) as_.pop(callee_saved[n - 1]);
     as_.vzeroupper();
     as_.ret();
   }
 
-  Label emit_entry() {
-    const Label entry = as_.newLabel();
-    as_.bind(entry);
-    for (const Gp& reg : callee_saved) as_.push(reg);
-    as_.mov(field(offsetof(CallFrame, stack)), host::rsp);
+  void emit_entry() {
+    for (const Reg64& reg : callee_saved) as_.push(reg);
+    as_.mov(field(offsetof(CallFrame, stack), 8), host::rsp);
     as_.sub(host::rsp, 32 * output_.spill_slots);
     as_.and_(host::rsp, -32);
     load_state();
@@ -162,15 +159,14 @@ class LoopNest {
       as_.je(head(loop));
     }
     as_.jmp(head(CallFrame::first_level));
-    return entry;
   }
 
   void load_state() {
     as_.mov(row_counter, counter_field(routine_.row()));
     // The end of a row takes all of it from the budget, even if it began before this call.
-    if (!routine_.can_exit_mid_row) as_.add(budget(), row_counter.r64());
+    if (!routine_.can_exit_mid_row) as_.add(budget(), row_counter.cvt64());
     for (int n = 0; n < isa::agen_count; ++n) {
-      if (output_.agens[n]) as_.mov(*output_.agens[n], field(offsetof(CallFrame, agens) + 8 * n));
+      if (output_.agens[n]) as_.mov(*output_.agens[n], field(offsetof(CallFrame, agens) + 8 * n, 8));
     }
     for (int n = 0; n < max_memory_ops; ++n) {
       if (output_.bases[n]) as_.mov(*output_.bases[n], memory_op_field(n, offsetof(MemoryOpFields, base)));
@@ -186,15 +182,15 @@ class LoopNest {
   }
 
   Output& output_;
-  host::Assembler& as_;
+  Assembler& as_;
   const Routine& routine_;
   std::array<Label, isa::loop_count + 1> heads_;
-  Label body_ = as_.newLabel();
+  Label body_;
 };
 
 }  // namespace
 
-Label emit_loop_nest(Output& output) {
+std::size_t emit_loop_nest(Output& output) {
   assign_pointers(output);
   assign_homes(output);
   return LoopNest(output).emit();

@@ -1,3 +1,4 @@
+// What the files that emit each kind of node share.
 #pragma once
 
 #include "emu/jit/x86/register_allocator.hpp"
@@ -11,13 +12,15 @@ struct Emission {
   const Graph& graph;
   NodeId id;
   const Node& node = graph[id];
-  host::Assembler& as = output.as;
+  Assembler& as = output.as;
 
   int element_size() const { return base::size_of(node.target.type); }
   bool has_input(int n) const { return node.inputs[n] != no_node; }
   const Node& input(int n) const { return graph[node.inputs[n]]; }
   Ymm reg(int n, Part part = Part::Narrow) const { return registers.in_register(node.inputs[n], part); }
-  Operand operand(int n, Part part = Part::Narrow) const { return registers.operand(node.inputs[n], part); }
+  VectorOperand operand(int n, Part part = Part::Narrow) const {
+    return registers.operand(node.inputs[n], part);
+  }
   /// A register for the node's value.
   Ymm result(Part part = Part::Narrow) const {
     const Ymm place = registers.temporary();
@@ -33,21 +36,21 @@ struct Emission {
     emit(Part::High);
   }
   /// Sets bit k of `target` to lane k of a mask.
-  void mask_bits(int n, const Gp& target) const { as.vmovmskps(target, reg(n)); }
+  void mask_bits(int n, const Reg32& target) const { as.vmovmskps(target, reg(n)); }
 };
 
 /// The operations of is_pure().
 void emit_arithmetic(const Emission& e);
-/// From Op::Load to Op::Advance.
+/// Reads, writes, Op::Append and Op::Advance.
 void emit_access(const Emission& e);
 /// Gather, Scatter and Increment.
 void emit_elements(const Emission& e);
-/// For `bytes` that the node has written, unless they are marked already.
-void set_marks(const Emission& e, const Mem& target, int bytes);
+/// Marks `bytes` that the node has written as set, unless they are marked already.
+void set_marks(const Emission& e, const RegExp& target, int bytes);
 
 /// For each mask of 8 lanes, a byte for each lane.
 using LaneTable = std::array<std::array<std::uint8_t, isa::lane_count>, 256>;
 /// Widens row `mask` of a table with static storage. It uses rcx.
-void load_table_row(const Emission& e, const LaneTable& table, const Gp& mask, const Ymm& target);
+void load_table_row(const Emission& e, const LaneTable& table, const Reg32& mask, const Ymm& target);
 
 }  // namespace vcop::emu::jit::x86

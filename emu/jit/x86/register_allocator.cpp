@@ -25,7 +25,7 @@ RegisterAllocator::RegisterAllocator(Output& output, const Graph& graph)
 
 NodeId RegisterAllocator::next_use(PlaceId place) const { return next_use_[place / 2]; }
 
-Mem RegisterAllocator::constant(const Node& node, Part part) {
+Address RegisterAllocator::constant(const Node& node, Part part) {
   isa::Lanes lanes{};
   lanes.fill(node.number);
   const Slot slot =
@@ -35,50 +35,52 @@ Mem RegisterAllocator::constant(const Node& node, Part part) {
   return output_.constant(dwords);
 }
 
-Mem RegisterAllocator::memory(PlaceId place) const {
-  if (!state_.places[place].at_home) return host::ptr(host::rsp, 32 * state_.places[place].spill);
+Address RegisterAllocator::memory(PlaceId place) const {
+  if (!state_.places[place].at_home) return host::yword[host::rsp + 32 * state_.places[place].spill];
   return slot_field(offsetof(CallFrame, variables), graph_[place / 2].number, place % 2);
 }
 
-Operand RegisterAllocator::find(NodeId id, int half) {
+VectorOperand RegisterAllocator::find(NodeId id, int half) {
   const Place& place = state_.places[place_of(id, half)];
   if (place.at_home) {
     if (const std::optional<Ymm>& home = output_.homes[graph_[id].number][half]) return *home;
   }
   if (place.reg == nowhere) return memory(place_of(id, half));
   locked_ |= 1U << place.reg;
-  return host::ymm(place.reg);
+  return Ymm(place.reg);
 }
 
 Ymm RegisterAllocator::fetch(NodeId id, int half) {
-  const Operand found = find(id, half);
-  if (found.isReg()) return found.as<Ymm>();
+  const VectorOperand found = find(id, half);
+  if (found.reg() != nullptr) return *found.reg();
   const Ymm reg = loaded(found);
   define(id, half == 0 ? Part::Low : Part::High, reg);
   return reg;
 }
 
 Ymm RegisterAllocator::convert(NodeId id, Part part) {
-  host::Assembler& as = output_.as;
+  Assembler& as = output_.as;
   const Ymm result = temporary();
   const std::uint16_t locked = locked_;
   const Ymm source = fetch(id, 0);
-  const auto unpack = part == Part::Low ? inst::kIdVpunpckldq : inst::kIdVpunpckhdq;
+  const auto unpack = [&](const Ymm& high) {
+    part == Part::Low ? as.vpunpckldq(result, source, high) : as.vpunpckhdq(result, source, high);
+  };
   const Range range = graph_[id].range;
   if (part == Part::Narrow) {
-    as.emit(inst::kIdVshufps, result, source, find(id, 1), 0b10'00'10'00);
+    as.vshufps(result, source, find(id, 1), 0b10'00'10'00);
   } else if (range.fits(1)) {
-    as.emit(unpack, result, source, source);
+    unpack(source);
   } else {
     if (range.is_natural()) as.vpxor(result, result, result);
     if (!range.is_natural()) as.vpsrad(result, source, 31);
-    as.emit(unpack, result, source, result);
+    unpack(result);
   }
   locked_ = locked;
   return result;
 }
 
-Operand RegisterAllocator::operand(NodeId id, Part part) {
+VectorOperand RegisterAllocator::operand(NodeId id, Part part) {
   const Node& node = graph_[id];
   if (node.op == Op::Constant || node.op == Op::Literal) return constant(node, part);
   // A comparison works in wide lanes, but leaves its mask in narrow ones.
@@ -88,8 +90,8 @@ Operand RegisterAllocator::operand(NodeId id, Part part) {
 }
 
 Ymm RegisterAllocator::in_register(NodeId id, Part part) {
-  const Operand found = operand(id, part);
-  if (found.isReg()) return found.as<Ymm>();
+  const VectorOperand found = operand(id, part);
+  if (found.reg() != nullptr) return *found.reg();
   const Op op = graph_[id].op;
   return op == Op::Constant || op == Op::Literal ? loaded(found) : fetch(id, half_of(part));
 }
@@ -107,12 +109,12 @@ Ymm RegisterAllocator::temporary() {
   }
   evict(best);
   locked_ |= 1U << best;
-  return host::ymm(best);
+  return Ymm(best);
 }
 
-Ymm RegisterAllocator::loaded(const Operand& source) {
+Ymm RegisterAllocator::loaded(const VectorOperand& source) {
   const Ymm reg = temporary();
-  output_.as.emit(inst::kIdVmovdqa, reg, source);
+  output_.as.vmovdqa(reg, source);
   return reg;
 }
 
@@ -126,13 +128,13 @@ void RegisterAllocator::evict(int reg) {
   place.spill = free_spills_.back();
   free_spills_.pop_back();
   output_.spill_slots = std::max(output_.spill_slots, spills_);
-  output_.as.vmovdqa(memory(holder), host::ymm(reg));
+  output_.as.vmovdqa(memory(holder), Ymm(reg));
 }
 
 void RegisterAllocator::define(NodeId id, Part part, const Ymm& temporary) {
   const PlaceId place = place_of(id, half_of(part));
-  state_.places[place].reg = static_cast<int>(temporary.id());
-  state_.holders[temporary.id()] = place;
+  state_.places[place].reg = temporary.getIdx();
+  state_.holders[temporary.getIdx()] = place;
 }
 
 void RegisterAllocator::release(PlaceId place) {
@@ -178,7 +180,7 @@ void RegisterAllocator::end_region() {
       continue;
     }
     // A value that has changed registers went through memory, where it still is.
-    if (was.reg != nowhere && was.reg != now.reg) output_.as.vmovdqa(host::ymm(was.reg), memory(id));
+    if (was.reg != nowhere && was.reg != now.reg) output_.as.vmovdqa(Ymm(was.reg), memory(id));
     if (now.spill != was.spill) free_spills_.push_back(now.spill);
   }
   state_ = std::move(before);

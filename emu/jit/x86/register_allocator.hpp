@@ -1,7 +1,14 @@
+// The allocator of vector registers for one graph.
+//
+// A graph is straight-line code, so allocation is local and happens as the code is emitted. One backward pass
+// finds the next use of each value. An emitter asks for its operands and for temporaries, which stay locked
+// until its node is done. When no register is free, the value whose next use is furthest away is spilled to
+// the stack (Belady's rule). Values never change, so one that has been spilled once is not stored again. A
+// value in 64-bit lanes has two halves, which are allocated separately, and is converted when a user wants
+// the other width. Constants stay in the pool. A Variable that the body changes may have a home: a register
+// that is set aside for the whole routine. Guarded code may be skipped, so at its end every value goes back
+// to where it was.
 #pragma once
-
-// The register allocator for one graph. It works as the code is emitted, and when registers run out it spills
-// the value that is needed last.
 
 #include <array>
 #include <cstdint>
@@ -23,10 +30,10 @@ class RegisterAllocator {
 
   // What these four give is locked until unlock(). They convert between widths as needed.
   Ymm in_register(NodeId id, Part part = Part::Narrow);
-  /// A register or memory.
-  Operand operand(NodeId id, Part part = Part::Narrow);
+  /// A part of a value where it lies, in a register or in memory.
+  VectorOperand operand(NodeId id, Part part = Part::Narrow);
   Ymm temporary();
-  Ymm loaded(const Operand& source);
+  Ymm loaded(const VectorOperand& source);
 
   /// Makes a temporary the place of a part of the present node.
   void define(NodeId id, Part part, const Ymm& temporary);
@@ -45,7 +52,7 @@ class RegisterAllocator {
   static constexpr int register_count = 16;
   static constexpr int nowhere = -1;
 
-  /// Of one half of one node. It may be in both a register and memory.
+  /// Where one half of one node is. It may be in both a register and memory.
   struct Place {
     int reg = nowhere;
     int spill = nowhere;
@@ -59,9 +66,9 @@ class RegisterAllocator {
 
   static PlaceId place_of(NodeId id, int half) { return 2 * id + half; }
   NodeId next_use(PlaceId place) const;
-  Mem constant(const Node& node, Part part);
-  Mem memory(PlaceId place) const;
-  Operand find(NodeId id, int half);
+  Address constant(const Node& node, Part part);
+  Address memory(PlaceId place) const;
+  VectorOperand find(NodeId id, int half);
   Ymm fetch(NodeId id, int half);
   Ymm convert(NodeId id, Part part);
   void evict(int reg);
