@@ -39,7 +39,7 @@ struct Load {
   isa::Load instruction;
   VectorId target = 0;
   std::optional<VectorId> second{};  ///< for DINTRLV
-  bool is_innermost = true;          ///< whether it stands in the innermost loop
+  int loops_out = 0;                 ///< how many loops of its nest lie inside it
 };
 
 /// A copy `v = w` is VOR w, w, v in the innermost loop, and a VCMOV elsewhere. VEXITNZ is an operation too.

@@ -5,6 +5,7 @@ vcop_library(link
   memory_layout.cpp
   parameter_allocator.cpp
   saturation.cpp
+  scheduler.cpp
   unlinked_command.cpp
   warnings.cpp
 )
