@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "isa/program.hpp"
 
@@ -46,6 +49,8 @@ struct CommandRun {
 
   bool at_end(int loop) const { return counters[loop] >= parameters.trips(loop) - 1; }
   bool holds(isa::Condition when) const;
+  /// The counters, outermost first, as the source names them: I0 to I4, or the loops that a kernel has.
+  std::vector<std::pair<std::string, std::int32_t>> named_counters() const;
   /// Whether an instruction does anything in this iteration. A VAGEN never does.
   bool happens(const isa::Instruction& instruction) const {
     if (const auto* init = std::get_if<isa::Init>(&instruction)) return holds(init->when);

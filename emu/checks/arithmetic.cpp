@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "isa/names.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::emu {
@@ -102,11 +103,13 @@ void check_multiplier(const Context& context, const isa::Statement& statement, c
       if (!context.log.wants(statement, base::Warning::MultiplyRange)) return;
       context.warn(
           statement, base::Warning::MultiplyRange,
-          fmt::format("V{} holds {}, which the multiplier reads as {}: its inputs have 17 bits, "
+          fmt::format("{} holds {}, which the multiplier reads as {}: its inputs have 17 bits, "
                       "-65536 to 65535",
-                      operation.operands[n].number, value, base::signed_bits(value, multiplier_bits)),
+                      isa::written_as(statement, operation.operands[n]), value,
+                      base::signed_bits(value, multiplier_bits)),
           {.lane = lane,
-           .hint = "scale the value down first, or split it with VSHF16 and multiply each half"});
+           .hint = fmt::format("scale the value down first, or split it with {} and multiply each half",
+                               isa::worded_for(*context.run.command, "VSHF16", "jus16()"))});
     }
   }
 }
@@ -129,8 +132,10 @@ void check_arithmetic(const Context& context, const isa::Statement& statement, c
                                                    wrap->left, wrap->sign, wrap->right, isa::lane_bits)
                                      : fmt::format("the {} of {} and {} comes out as {}: it has only {} bits",
                                                    choice->what, in.a, in.b, choice->got, comparator_bits);
-    const std::string hint = wrap ? "scale the operands down, or accumulate fewer terms"
-                                  : "compare wider values with VCMPGT, and choose with VSEL";
+    const std::string hint =
+        wrap ? "scale the operands down, or accumulate fewer terms"
+             : isa::worded_for(*context.run.command, "compare wider values with VCMPGT, and choose with VSEL",
+                               "compare wider values with >, and choose with select()");
     context.warn(statement, base::Warning::Overflow, message, {.lane = lane, .hint = hint});
   }
 }

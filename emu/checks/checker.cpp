@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "isa/names.hpp"
+
 namespace vcop::emu {
 namespace {
 
@@ -36,8 +38,11 @@ void check_unset(const Context& context, const isa::Statement& statement, const 
       statement, base::Warning::UninitRead,
       "this load reads bytes that nothing has set, so on silicon they could be anything",
       detail_of(access, *element,
-                in_tile ? "an IBUF buffer is unset at the start of each tile: fetch or store to it first"
-                        : "give the buffer contents, such as `= 0`, or store to all of it first"));
+                in_tile
+                    ? "an IBUF buffer is unset at the start of each tile: fetch or store to it first"
+                    : isa::worded_for(*context.run.command,
+                                      "give the buffer contents, such as `= 0`, or store to all of it first",
+                                      "give the buffer an input or contents, or store to all of it first")));
 }
 
 std::optional<int> find_misfit(const Access& access, base::ElementType type) {
@@ -52,7 +57,9 @@ void check_stored_values(const Context& context, const isa::Statement& statement
   context.warn(statement, base::Warning::StoreWrap,
                fmt::format("{} does not fit {} ({} to {}), and is stored as {}", value, name(type),
                            base::min_of(type), base::max_of(type), base::extend(value, type)),
-               detail_of(access, *element, "clamp it with `RND_SAT: sat`, or store a type that holds it"));
+               detail_of(access, *element,
+                         fmt::format("clamp it with `{}`, or store a type that holds it",
+                                     isa::worded_for(*context.run.command, "RND_SAT: sat", ".saturate()"))));
 }
 
 void check_bins(const Context& context, const isa::Statement& statement, const Access& access) {

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "emu/context.hpp"
+#include "isa/names.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::emu {
@@ -42,6 +43,21 @@ std::string register_fields(const Machine& machine, isa::VRegSet written) {
   return fields.empty() ? fields : ",\"registers\":{" + fields + '}';
 }
 
+/// For a compiled command: its counters, and the vectors that the statement set, by their names in Kernel-C.
+std::string variable_fields(const Context& context, const isa::Statement& statement) {
+  const std::optional<isa::KernelOrigin>& origin = context.run.command->origin;
+  if (!origin) return "";
+  std::vector<std::string> fields;
+  for (const auto& [counter, value] : context.run.named_counters())
+    fields.push_back(fmt::format("\"{}\":{}", counter, value));
+  for (int n = 0; n < isa::vector_count; ++n) {
+    if ((isa::registers_written(statement.instruction) & isa::set_of(isa::VReg(n))) == 0) continue;
+    fields.push_back(fmt::format("\"{}\":[{}]", isa::written_as(statement, isa::VReg(n), true),
+                                 fmt::join(context.machine.vectors[n], ",")));
+  }
+  return fmt::format(R"(,"kernel":"{}","variables":{{{}}})", origin->kernel, fmt::join(fields, ","));
+}
+
 }  // namespace
 
 void Tracer::command_started(const Context& context) {
@@ -69,10 +85,11 @@ void Tracer::executed(const Context& context, const isa::Statement& statement) {
     return;
   }
   --lines_left_;
-  write_(fmt::format("{{{},\"counters\":[{}],\"line\":{},\"instruction\":\"{}\"{}{}}}\n", command_fields_,
+  write_(fmt::format("{{{},\"counters\":[{}],\"line\":{},\"instruction\":\"{}\"{}{}{}}}\n", command_fields_,
                      fmt::join(context.run.counters, ","), statement.span.line,
                      isa::mnemonic(statement.instruction), access_fields_,
-                     register_fields(context.machine, isa::registers_written(statement.instruction))));
+                     register_fields(context.machine, isa::registers_written(statement.instruction)),
+                     variable_fields(context, statement)));
   access_fields_.clear();
 }
 

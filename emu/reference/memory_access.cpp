@@ -8,6 +8,7 @@
 
 #include "emu/element.hpp"
 #include "emu/timing/access_timer.hpp"
+#include "isa/names.hpp"
 
 namespace vcop::emu::reference {
 namespace {
@@ -111,7 +112,10 @@ bool MemoryAccess::admit_table(const isa::Base& base, int tables, int points, co
       statement_, "out-of-bounds",
       fmt::format("{} {} is outside '{}', whose {} are 0 to {}", is_bin ? "bin" : "index",
                   indices[lane] + *stray % points, table->name, is_bin ? "bins" : "entries", entries - 1),
-      {lane, access.addresses[*stray], "make the table longer, or limit V2 with RND_SAT: sat(lo, hi)"});
+      {lane, access.addresses[*stray],
+       "make the table longer, or limit " + isa::worded_for(*context_.run.command,
+                                                            "V2 with RND_SAT: sat(lo, hi)",
+                                                            "the index with .saturate(lo, hi)")});
   return false;
 }
 
@@ -189,9 +193,10 @@ void MemoryAccess::warn_of_bank_conflict() const {
   const int bank = isa::bank_of(access.addresses[*second]);
   const int first = *find_element([&](isa::Address address) { return isa::bank_of(address) == bank; });
   context_.warn(statement_, base::Warning::BankConflict,
-                fmt::format("lanes {} and {} both write to bank {}, and PDDA needs a bank for each", first,
-                            *second, bank),
-                detail(*second, "the bank is (address / 4) % 8; spread the lanes, or use SDDA"));
+                fmt::format("lanes {} and {} both write to bank {}, and {} needs a bank for each", first,
+                            *second, bank, isa::worded_for(*context_.run.command, "PDDA", "p_scatter")),
+                detail(*second, "the bank is (address / 4) % 8; spread the lanes, or use " +
+                                    isa::worded_for(*context_.run.command, "SDDA", "s_scatter")));
 }
 
 void MemoryAccess::warn_of_unset_bins() const {
@@ -203,9 +208,10 @@ void MemoryAccess::warn_of_unset_bins() const {
     return false;
   });
   if (!unset || !context_.log.wants(statement_, base::Warning::UninitBins)) return;
-  context_.warn(
-      statement_, base::Warning::UninitBins, "this histogram adds to a bin that nothing has set",
-      detail(*unset, "silicon does not clear bins: store zeros first, or declare the buffer with '= 0'"));
+  context_.warn(statement_, base::Warning::UninitBins, "this histogram adds to a bin that nothing has set",
+                detail(*unset, "silicon does not clear bins: store zeros first, or " +
+                                   isa::worded_for(*context_.run.command, "declare the buffer with '= 0'",
+                                                   "give the buffer zeros")));
 }
 
 void MemoryAccess::read() {
