@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/runner.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "driver/arrays.hpp"

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "cli/job.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
+#include "console/invocation.hpp"
 #include "debugger/terminal/terminal.hpp"
 #include "driver/arrays.hpp"
 #include "driver/run.hpp"

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/runner.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "isa/print/disassemble.hpp"

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "cli/options.hpp"
+#include "console/options.hpp"
 
 namespace vcop::cli {
 

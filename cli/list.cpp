@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/bundled.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
+#include "console/bundled.hpp"
 #include "io/input.hpp"
 
 namespace vcop::cli {

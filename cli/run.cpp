@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/words.hpp"
-#include "cli/session.hpp"
+#include "cli/runner.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 

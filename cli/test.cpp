@@ -6,10 +6,10 @@
 #include "base/words.hpp"
 #include "cli/progress.hpp"
 #include "cli/subcommands.hpp"
-#include "cli/test/junit.hpp"
-#include "cli/test/pool.hpp"
 #include "io/number.hpp"
 #include "io/output.hpp"
+#include "suite/junit.hpp"
+#include "suite/pool.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/test/suite.hpp"
 #include "driver/run.hpp"
+#include "suite/test_case.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/jit/rig/fixture.hpp"
 #include "tests/jit/rig/random.hpp"

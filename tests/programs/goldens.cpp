@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "cli/test/suite.hpp"
 #include "driver/arrays.hpp"
+#include "suite/test_case.hpp"
 #include "tests/programs/harness.hpp"
 
 namespace vcop::program_tests {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "cli/test/outcome.hpp"
+#include "suite/outcome.hpp"
 
 namespace vcop::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/session.hpp"
+#include "cli/runner.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "cli/test/junit.hpp"
+#include "suite/junit.hpp"
 
 #include <algorithm>
 

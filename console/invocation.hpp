@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "cli/options.hpp"
+#include "console/options.hpp"
 #include "driver/load.hpp"
 #include "emu/settings.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/options.hpp"
+#include "console/options.hpp"
 
 #include <algorithm>
 #include <cctype>

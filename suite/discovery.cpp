@@ -1,7 +1,5 @@
 // Finds test files, and a case in one.
 
-#include "cli/test/suite.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -12,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/words.hpp"
 #include "cli/terminal.hpp"
+#include "suite/test_case.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/test/outcome.hpp"
+#include "suite/outcome.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/runner.hpp"
 
 namespace vcop::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/job.hpp"
+#include "console/invocation.hpp"
 #include "driver/run.hpp"
 #include "io/output.hpp"
 

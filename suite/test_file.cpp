@@ -11,8 +11,8 @@
 #include "base/warning.hpp"
 #include "base/words.hpp"
 #include "cli/terminal.hpp"
-#include "cli/test/suite.hpp"
 #include "io/input.hpp"
+#include "suite/test_case.hpp"
 
 namespace vcop::cli {
 namespace {

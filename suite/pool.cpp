@@ -1,4 +1,4 @@
-#include "cli/test/pool.hpp"
+#include "suite/pool.hpp"
 
 #include <algorithm>
 #include <atomic>

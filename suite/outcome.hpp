@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/terminal.hpp"
-#include "cli/test/suite.hpp"
+#include "suite/test_case.hpp"
 
 namespace vcop::cli {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/job.hpp"
+#include "console/invocation.hpp"
 
 namespace vcop::cli {
 

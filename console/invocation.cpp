@@ -1,4 +1,4 @@
-#include "cli/job.hpp"
+#include "console/invocation.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -8,10 +8,10 @@
 
 #include "base/warning.hpp"
 #include "base/words.hpp"
-#include "cli/bundled.hpp"
 #include "cli/terminal.hpp"
-#include "cli/test/suite.hpp"
+#include "console/bundled.hpp"
 #include "io/number.hpp"
+#include "suite/test_case.hpp"
 
 namespace vcop::cli {
 namespace {

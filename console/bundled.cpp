@@ -1,4 +1,4 @@
-#include "cli/bundled.hpp"
+#include "console/bundled.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,8 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/words.hpp"
-#include "cli/options.hpp"
 #include "cli/terminal.hpp"
+#include "console/options.hpp"
 
 namespace vcop::cli {
 
