@@ -22,7 +22,7 @@ find_package(fmt 9 REQUIRED)
 
 set(folders base isa link asm emu io driver profile api)
 if(VCOP_TOOL)
-  list(APPEND folders debugger console cli packaging)
+  list(APPEND folders debugger suite console cli packaging)
 endif()
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})

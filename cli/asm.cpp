@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/runner.hpp"
@@ -21,15 +21,15 @@ std::string default_bytecode_path(const std::string& operand, const std::string&
 }
 
 Status assemble_file(const Arguments& arguments) {
-  const Job job = make_job(arguments);
-  const driver::Loaded loaded = load_or_stop(job, job.read_inputs());
-  for (const auto& input : job.inputs) driver::find_buffer(*loaded.program, input.first);
+  const console::Invocation invocation = console::make_invocation(arguments);
+  const driver::Loaded loaded = load_or_exit(invocation, invocation.read_inputs());
+  for (const auto& input : invocation.inputs) driver::find_buffer(*loaded.program, input.first);
   if (arguments.has("listing")) print(base::printable_lines(isa::listing(*loaded.program)));
   if (arguments.has("listing") && !arguments.has("output")) return Status::Success;
 
-  const std::string path =
-      arguments.text("output").value_or(default_bytecode_path(arguments.operand("file"), job.request.path));
-  if (job.reads(path)) {
+  const std::string path = arguments.get("output").value_or(
+      default_bytecode_path(arguments.operand("file"), invocation.request.path));
+  if (invocation.reads(path)) {
     usage_error(fmt::format("the bytecode would replace {} itself", path), {"name another file with -o"});
   }
   io::write_file(path, base::as_text(isa::encode_program(*loaded.program)));
@@ -39,9 +39,10 @@ Status assemble_file(const Arguments& arguments) {
 }  // namespace
 
 Subcommand asm_subcommand() {
-  OptionGroup program = run_options({"case"}).front();
-  program.options.push_back(
-      {"in", "NAME=FILE", "take a buffer's dimensions, but not its contents, from a file", true});
+  OptionGroup program = console::run_options({"case"}).front();
+  program.options.push_back({"in", "NAME=FILE",
+                             "take a buffer's dimensions, but not its contents, from a file",
+                             console::many<console::Assignment>});
   return {
       .name = "asm",
       .operands = "FILE",

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include <unistd.h>
@@ -25,16 +26,16 @@ class StreamConsole : public debugger::Console {
 
 /// Reads every file afresh, since `reload` calls it too.
 debugger::Target load_target(const Arguments& arguments) {
-  const Job job = make_job(arguments);
-  driver::Inputs inputs = job.read_inputs();
-  const driver::Loaded loaded = driver::load(job.request, inputs);
-  debugger::Target target{.diagnostics = loaded.diagnostics, .tolerance = job.tolerance};
+  const console::Invocation invocation = console::make_invocation(arguments);
+  driver::Inputs inputs = invocation.read_inputs();
+  const driver::Loaded loaded = driver::load(invocation.request, inputs);
+  debugger::Target target{.diagnostics = loaded.diagnostics, .tolerance = invocation.tolerance};
   if (!loaded.program) return target;
-  for (const auto& [name, source] : job.expectations) {
+  for (const auto& [name, source] : invocation.expectations) {
     driver::find_buffer(*loaded.program, name);
     target.expected.emplace(name, source.read());
   }
-  const driver::Run run(loaded.program, std::move(inputs), job.settings);
+  const driver::Run run(loaded.program, std::move(inputs), invocation.settings);
   target.start = std::make_shared<const emu::Sequencer>(run.sequencer());
   return target;
 }
@@ -52,7 +53,7 @@ bool read_commands(debugger::Debugger& debugger) {
 
 Status debug_program(const Arguments& arguments) {
   const bool batch = arguments.has("batch");
-  const std::string script_name = arguments.text("script").value_or("");
+  const std::string script_name = arguments.get("script").value_or("");
   if (batch && !arguments.has("script")) {
     usage_error("--batch needs a --script", {"without either, commands may be piped to standard input"});
   }
@@ -75,14 +76,19 @@ Status debug_program(const Arguments& arguments) {
   if (!debugger.execute_script(script, script_name) || (!batch && !read_commands(debugger))) {
     return Status::BadInput;
   }
-  const bool warned = !debugger.target().diagnostics.empty() || !debugger.session().warnings().empty();
-  return warned && arguments.has("Werror") ? Status::Failed : Status::Success;
+  suite::RunSpec spec;
+  console::apply_options(arguments, spec);
+  const auto fails = [&spec](const base::Diagnostic& warning) { return spec.warnings.fails(warning); };
+  const bool failed = std::ranges::any_of(debugger.target().diagnostics, fails) ||
+                      std::ranges::any_of(debugger.session().warnings(), fails);
+  return failed ? Status::Failed : Status::Success;
 }
 
 }  // namespace
 
 Subcommand debug_subcommand() {
-  std::vector<OptionGroup> groups = run_options({"out", "print", "diff", "report", "trace", "trace-limit"});
+  std::vector<OptionGroup> groups =
+      console::run_options({"out", "print", "diff", "report", "trace", "trace-limit"});
   groups.insert(groups.begin(),
                 {"Debugging",
                  {{"script", "FILE", "run these commands first"},

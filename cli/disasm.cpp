@@ -8,7 +8,8 @@ namespace vcop::cli {
 namespace {
 
 Status disassemble_file(const Arguments& arguments) {
-  print(base::printable_lines(isa::disassemble(*load_or_stop(make_job(arguments), {}).program)));
+  print(base::printable_lines(
+      isa::disassemble(*load_or_exit(console::make_invocation(arguments), {}).program)));
   return Status::Success;
 }
 

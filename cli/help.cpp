@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vcop::cli {
 namespace {
@@ -38,8 +38,8 @@ std::string wrapped(std::string_view text, std::size_t indent) {
 std::string synopsis(const Option& option) {
   const std::size_t comma = option.name.find(',');
   const std::string letter = comma == std::string::npos ? "" : "-" + option.name.substr(comma + 1) + ", ";
-  const bool joined = option.value.empty() || option.name.ends_with('-');
-  return letter + dashed(option.name.substr(0, comma)) + (joined ? "" : " ") + option.value;
+  const bool joined = option.placeholder.empty() || option.name.ends_with('-') || option.name.ends_with('=');
+  return letter + console::dashed(option.name.substr(0, comma)) + (joined ? "" : " ") + option.placeholder;
 }
 
 std::string usage(const Subcommand& subcommand) {
@@ -70,7 +70,7 @@ std::string man_options(const Subcommand& subcommand, std::set<std::string>& exp
       if (explained.insert(option.name + option.help).second) {
         page += ".TP\n.B " + roff(synopsis(option)) + roff(option.help);
       } else {
-        repeated += (repeated.empty() ? "" : ", ") + dashed(option.name);
+        repeated += (repeated.empty() ? "" : ", ") + console::dashed(option.name);
       }
     }
   }

@@ -1,9 +1,10 @@
+// The help and the man page, both made from the subcommands' own descriptions.
 #pragma once
 
 #include <span>
 #include <string>
 
-#include "console/options.hpp"
+#include "cli/subcommands.hpp"
 
 namespace vcop::cli {
 

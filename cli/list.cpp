@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -24,18 +24,18 @@ std::string headline(const std::string& path, std::size_t room) {
 Status list_programs(const Arguments& arguments) {
   constexpr std::size_t line_width = 110;
   if (!arguments.operands().empty()) usage_error("'vcop list' takes no operand");
-  const std::vector<BundledProgram> programs = bundled_programs();
+  const std::vector<console::BundledProgram> programs = console::bundled_programs();
   if (programs.empty()) {
     throw base::Error("cannot-read", {}, "the bundled programs are missing",
                       {"they belong in " VCOP_DATA_FOLDER "/programs, seen from the folder that holds vcop"});
   }
   if (arguments.has("folder")) {
-    print(bundled_folder() + "\n");
+    print(console::bundled_folder() + "\n");
     return Status::Success;
   }
   std::size_t width = 0;
-  for (const BundledProgram& program : programs) width = std::max(width, program.name.size() + 2);
-  for (const BundledProgram& program : programs) {
+  for (const console::BundledProgram& program : programs) width = std::max(width, program.name.size() + 2);
+  for (const console::BundledProgram& program : programs) {
     print(fmt::format("{:<{}}{}\n", base::printable(program.name), width,
                       headline(program.path, line_width - width)));
   }

@@ -2,10 +2,10 @@
 #include <csignal>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
-#include "base/error.hpp"
+#include "base/suggest.hpp"
 #include "cli/help.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
@@ -32,9 +32,8 @@ const Subcommand& find_subcommand(const std::vector<Subcommand>& subcommands, co
     if (subcommand.name == name) return subcommand;
     known.push_back(subcommand.name);
   }
-  std::vector<base::Remark> notes = suggestion(name, known);
-  notes.emplace_back("'vcop --help' lists the commands");
-  usage_error(fmt::format("there is no command '{}'", name), notes);
+  usage_error(fmt::format("there is no command '{}'", name),
+              base::suggest(name, known, "'vcop --help' lists the commands"));
 }
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
@@ -55,7 +54,8 @@ Status dispatch(const std::vector<std::string>& words) {
     print(help(find_subcommand(subcommands, words[0])));
   } else {
     const Subcommand& subcommand = find_subcommand(subcommands, words[0]);
-    return subcommand.run(parse_arguments(subcommand, std::span(words).subspan(1)));
+    return subcommand.run(
+        Arguments(subcommand.groups, std::span(words).subspan(1), "vcop " + subcommand.name));
   }
   return Status::Success;
 }
@@ -79,8 +79,8 @@ void handle_signals() {
 Status run_reporting_errors(const std::vector<std::string>& words) {
   try {
     return dispatch(words);
-  } catch (const Stop& stop) {
-    return stop.status;
+  } catch (const EarlyExit& early) {
+    return early.status;
   } catch (const base::Error& error) {
     print_diagnostics({error.diagnostic()});
   } catch (const std::bad_alloc&) {

@@ -4,15 +4,17 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "cli/session.hpp"
+#include "cli/runner.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "console/profile/view.hpp"
+
 namespace vcop::cli {
 namespace {
 
 /// "4ms" or "30fps", in seconds.
-double parse_budget(const std::string& text) {
+struct Budget {
+static double parse(const std::string& text) {
   constexpr std::array<std::pair<std::string_view, double>, 6> units{
       {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"fps", 0}}};
   double number = 0;
@@ -27,8 +29,11 @@ double parse_budget(const std::string& text) {
   usage_error(fmt::format("--budget needs a time above 0 with its unit, not '{}'", base::printable(text)),
               {"write it as 4ms, 250us or 30fps; the units are s, ms, us, ns and fps"});
 }
+};
 
-profile::CycleRange parse_cycle_range(const std::string& text) {
+/// FROM:TO
+struct CycleSpan {
+static profile::CycleRange parse(const std::string& text) {
   const char* const stop = text.data() + text.size();
   profile::CycleRange range;
   const auto first = std::from_chars(text.data(), stop, range.first);
@@ -41,39 +46,38 @@ profile::CycleRange parse_cycle_range(const std::string& text) {
   usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", base::printable(text)),
               {"write it as --cycles 40:60"});
 }
+};
 
 Status profile_program(const Arguments& arguments) {
-  std::optional<double> budget;
-  std::optional<profile::CycleRange> range;
-  if (const auto text = arguments.text("budget")) budget = parse_budget(*text);
-  if (const auto text = arguments.text("cycles")) range = parse_cycle_range(*text);
-  Job job = make_job(arguments);
-  job.settings.timing = true;
-  job.settings.timeline = budget || range || arguments.has("timeline");
+  const auto budget = arguments.get<double>("budget");
+  const auto range = arguments.get<profile::CycleRange>("cycles");
+  console::Invocation invocation = console::make_invocation(arguments);
+  invocation.settings.timing = true;
+  invocation.settings.timeline = budget || range || arguments.has("timeline");
 
-  Session session(std::move(job));
+  Runner runner(std::move(invocation));
   const auto open = [&](std::string_view option) {
-    const std::optional<std::string> path = arguments.text(option);
-    return path ? &session.open_output(*path) : nullptr;
+    const std::optional<std::string> path = arguments.get(option);
+    return path ? &runner.open_output(*path) : nullptr;
   };
-  if (arguments.has("roofline") && !session.program()->has_frames()) {
+  if (arguments.has("roofline") && !runner.program()->has_frames()) {
     usage_error("--roofline sets work against DDR traffic, and this program has no frames");
   }
   io::OutputFile* const timeline_file = open("timeline");
   io::OutputFile* const roofline_file = open("roofline");
   // Advice and --cycles run the program again, from this snapshot: a pipe cannot be read twice.
-  const auto start = std::make_unique<emu::Sequencer>(session.run().sequencer());
-  session.execute();
-  if (session.run().faulted()) return session.finish();
+  const auto start = std::make_unique<emu::Sequencer>(runner.run().sequencer());
+  runner.execute();
+  if (runner.run().faulted()) return runner.finish();
 
-  const emu::Sequencer& run = session.run().sequencer();
+  const emu::Sequencer& run = runner.run().sequencer();
   const profile::Profile measured(run);
-  const console::ProfileView view{measured, session.job().clock_mhz,
+  const console::ProfileView view{measured, runner.invocation().clock_mhz,
                                   console::Style::of(console::Stream::Output)};
   const console::Timeline timeline = run.system().schedule.timeline();
   print(describe_profile(view, arguments.has("all")));
   if (!arguments.has("no-advice"))
-    print('\n' + describe_advice(view, profile::advise(*start, run, session.job().request)));
+    print('\n' + describe_advice(view, profile::advise(*start, run, runner.invocation().request)));
   if (budget) print('\n' + describe_budget(view, timeline, *budget));
   if (range) {
     print("\n");
@@ -83,12 +87,12 @@ Status profile_program(const Arguments& arguments) {
     write_timeline(view, timeline, [&](std::string_view text) { timeline_file->write(text); });
   }
   if (roofline_file != nullptr) {
-    const std::string& path = session.job().request.path;
+    const std::string& path = runner.invocation().request.path;
     roofline_file->write(
         console::roofline_svg(profile::Roofline(measured), path.substr(path.rfind('/') + 1)));
   }
 
-  const Status status = session.finish();
+  const Status status = runner.finish();
   const bool over_budget = budget && view.seconds(measured.totals.cycles) > *budget;
   return status == Status::Success && over_budget ? Status::Failed : status;
 }
@@ -96,14 +100,14 @@ Status profile_program(const Arguments& arguments) {
 }  // namespace
 
 Subcommand profile_subcommand() {
-  std::vector<OptionGroup> groups = run_options({"no-timing"});
+  std::vector<OptionGroup> groups = console::run_options({"no-timing"});
   groups.insert(
       groups.begin(),
       {"Profile",
-       {{"cycles", "FROM:TO", "show the pipeline in each of these cycles"},
+       {{"cycles", "FROM:TO", "show the pipeline in each of these cycles", console::one<CycleSpan>},
         {"timeline", "OUT.json", "write Chrome trace JSON, which Perfetto opens"},
         {"roofline", "OUT.svg", "draw the roofline of a program with frames"},
-        {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded"},
+        {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded", console::one<Budget>},
         {"all", "", "give the details of every command, however small"},
         {"no-advice", "", "do not try other versions of the program"}}});
   return {.name = "profile",

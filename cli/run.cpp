@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "base/words.hpp"
@@ -12,11 +12,11 @@
 namespace vcop::cli {
 namespace {
 
-std::string engines_used(const Session& session) {
-  if (session.job().settings.check) return "checked, on the reference engine with the cycle model";
+std::string engines_used(const Runner& runner) {
+  if (runner.invocation().settings.check) return "checked, on the reference engine with the cycle model";
   int compiled = 0;
   int interpreted = 0;
-  for (const emu::CommandStats& stats : session.run().sequencer().core().stats()) {
+  for (const emu::CommandStats& stats : runner.run().sequencer().core().stats()) {
     if (stats.runs > 0) ++(stats.engine == emu::Engine::Jit ? compiled : interpreted);
   }
   if (compiled == 0) return interpreted == 0 ? "with no commands" : "on the reference engine";
@@ -25,29 +25,29 @@ std::string engines_used(const Session& session) {
                      base::counted(interpreted, "command", base::Digits::Grouped));
 }
 
-std::string run_summary(const Session& session) {
-  const Job& job = session.job();
-  const emu::Sequencer& sequencer = session.run().sequencer();
+std::string run_summary(const Runner& runner) {
+  const console::Invocation& invocation = runner.invocation();
+  const emu::Sequencer& sequencer = runner.run().sequencer();
   std::int64_t iterations = 0;
   for (const emu::CommandStats& stats : sequencer.core().stats()) {
     iterations += static_cast<std::int64_t>(stats.iterations);
   }
   const std::int64_t cycles = sequencer.totals().cycles;
   // The count has no commas, for the sake of scripts.
-  const std::string timing =
-      fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
-                  format_seconds(static_cast<double>(cycles) / (job.clock_mhz * 1e6)), job.clock_mhz);
+  const std::string timing = fmt::format(
+      "{} cycles, an estimated {} at {:g} MHz", cycles,
+      format_seconds(static_cast<double>(cycles) / (invocation.clock_mhz * 1e6)), invocation.clock_mhz);
   return fmt::format("{}: {} ({}, {})\n",
-                     base::printable(std::filesystem::path(job.request.path).filename().string()),
-                     job.settings.timing ? timing : "not timed",
-                     base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(session));
+                     base::printable(std::filesystem::path(invocation.request.path).filename().string()),
+                     invocation.settings.timing ? timing : "not timed",
+                     base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(runner));
 }
 
 Status run_program(const Arguments& arguments) {
-  Session session(make_job(arguments));
-  session.execute();
-  if (!session.run().faulted()) print(run_summary(session));
-  return session.finish();
+  Runner runner(console::make_invocation(arguments));
+  runner.execute();
+  if (!runner.run().faulted()) print(run_summary(runner));
+  return runner.finish();
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ Subcommand run_subcommand() {
                    "vcop run keep.vasm -D limit=100 --in src=rows.csv --print dst",
                    "vcop run keep.vasm --in src=a.png --expect dst=b.png --diff wrong.png",
                    "vcop run keep.vasm --in src=a.png --check -Werror --fill random"},
-      .groups = run_options(),
+      .groups = console::run_options(),
       .run = run_program,
   };
 }

@@ -1,3 +1,4 @@
+// One run from its files to its results, for the subcommands that run a program.
 #pragma once
 
 #include <map>
@@ -5,35 +6,33 @@
 #include <string>
 #include <vector>
 
+#include "cli/subcommands.hpp"
 #include "console/invocation.hpp"
 #include "driver/run.hpp"
 #include "io/output.hpp"
 
 namespace vcop::cli {
 
-/// Loads the job's program and prints its diagnostics. Throws Stop if one is an error, or fails -Werror.
-driver::Loaded load_or_stop(const Job& job, const driver::Inputs& inputs);
+/// Loads the invocation's program and prints its diagnostics. Throws EarlyExit if one is an error, or fails
+/// -Werror.
+driver::Loaded load_or_exit(const console::Invocation& invocation, const driver::Inputs& inputs);
 
-/// What differs, and below that the first few elements, each line indented by `indent`.
-std::string describe_mismatch(const std::string& name, const driver::Verdict& verdict, std::size_t indent);
-
-/// One run of a job, from its files to its results, as `vcop run` does it.
-class Session {
+class Runner {
  public:
   /// Loads everything and opens the outputs, so that a mistake shows before a long run and not after it.
-  explicit Session(Job job);
+  explicit Runner(console::Invocation invocation);
 
-  /// Runs with the job's trace and a progress bar, and prints the run's diagnostics.
+  /// Runs with the invocation's trace and a progress bar, and prints the run's diagnostics.
   void execute(std::vector<emu::Observer*> observers = {});
-  /// Prints, compares and saves what the job asks for. After a fault, or warnings under -Werror, it saves
-  /// only the report and the trace.
+  /// Prints, compares and saves what the invocation asks for. After a fault, or warnings under -Werror, it
+  /// saves only the report and the trace.
   Status finish();
 
   /// For a subcommand's own files, which finish() commits with the others. Unlike a buffer, which may be
-  /// saved over its input, none may replace a file that the job reads.
+  /// saved over its input, none may replace a file that the invocation reads.
   io::OutputFile& open_output(const std::string& path);
 
-  const Job& job() const { return job_; }
+  const console::Invocation& invocation() const { return invocation_; }
   const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }
   driver::Run& run() { return *run_; }
   const driver::Run& run() const { return *run_; }
@@ -45,12 +44,12 @@ class Session {
   void commit_records();
   bool compare_expectations();
 
-  Job job_;
+  console::Invocation invocation_;
   driver::Loaded loaded_;
   std::unique_ptr<driver::Run> run_;
   std::map<std::string, io::Data> expected_;
   io::OutputSet files_;
-  std::vector<io::OutputFile*> output_files_;  ///< one for each of Job::outputs
+  std::vector<io::OutputFile*> output_files_;  ///< one for each of Invocation::outputs
   io::OutputFile* diff_file_ = nullptr;
   io::OutputFile* report_file_ = nullptr;
   io::OutputFile* trace_file_ = nullptr;

@@ -1,12 +1,15 @@
 #include <algorithm>
+#include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "base/words.hpp"
 #include "cli/progress.hpp"
 #include "cli/subcommands.hpp"
-#include "io/number.hpp"
+#include "cli/terminal.hpp"
+#include "console/invocation.hpp"
+#include "console/outcome.hpp"
 #include "io/output.hpp"
 #include "suite/junit.hpp"
 #include "suite/pool.hpp"
@@ -14,17 +17,20 @@
 namespace vcop::cli {
 namespace {
 
+using suite::Outcome;
+using suite::TestCase;
+
 /// Shards are dealt cases in turn, as cards are, so each gets a share of every file.
 struct Shard {
   std::int64_t number = 1;
   std::int64_t count = 1;
 
-  static Shard parse(const std::string& text) {
-    const std::size_t slash = std::min(text.find('/'), text.size());
-    const Shard shard{io::parse_number(text.substr(0, slash)).value,
-                      io::parse_number(text.substr(std::min(slash + 1, text.size()))).value};
+  static Shard parse(const std::string& word) {
+    const std::size_t slash = std::min(word.find('/'), word.size());
+    const Shard shard{console::read_integer(word.substr(0, slash)).value_or(0),
+                      console::read_integer(word.substr(std::min(slash + 1, word.size()))).value_or(0)};
     if (shard.number >= 1 && shard.number <= shard.count) return shard;
-    usage_error(fmt::format("--shard takes I/N, with I from 1 to N, not '{}'", text));
+    console::reject_value("I/N, with I from 1 to N", word);
   }
 
   bool holds(std::int64_t index) const { return index % count == number - 1; }
@@ -32,23 +38,23 @@ struct Shard {
 
 void adapt_to_options(const Arguments& arguments, TestCase& test) {
   // A case's range is for its own way of buffering.
-  if (test.cycles && arguments.has("single-buffer") && !test.job.settings.single_buffer)
+  if (test.cycles && arguments.has("single-buffer") && !test.spec.settings.single_buffer)
     test.cycles = {0, INT64_MAX};
-  apply_options(arguments, test.job);
-  test.job.settings.timing |= test.cycles.has_value();
+  console::apply_options(arguments, test.spec);
+  test.spec.settings.timing |= test.cycles.has_value();
 }
 
 std::vector<TestCase> select_cases(const Arguments& arguments) {
   if (arguments.operands().empty()) {
     usage_error("no path is given", {"'vcop test .' runs every test under this folder"});
   }
-  const Shard shard = Shard::parse(arguments.text("shard").value_or("1/1"));
-  const std::string filter = arguments.text("filter").value_or("");
+  const auto shard = arguments.get<Shard>("shard").value_or(Shard());
+  const std::string filter = arguments.get("filter").value_or("");
   std::vector<TestCase> selected;
   std::int64_t found = 0;
   std::int64_t matching = 0;
-  for (const std::string& file : find_test_files(arguments.operands())) {
-    for (TestCase& test : read_cases(file)) {
+  for (const std::string& file : suite::find_test_files(arguments.operands())) {
+    for (TestCase& test : suite::read_cases(file)) {
       ++found;
       if (test.name.find(filter) == std::string::npos || !shard.holds(matching++)) continue;
       adapt_to_options(arguments, selected.emplace_back(std::move(test)));
@@ -66,10 +72,11 @@ std::vector<TestCase> select_cases(const Arguments& arguments) {
 std::string debug_command(const TestCase& test, const Arguments& arguments) {
   std::string command = fmt::format("vcop debug {} --case{}{}", shell_word(test.file),
                                     test.name.starts_with('-') ? "=" : " ", shell_word(test.name));
-  for (const char* option : {"D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"}) {
-    for (const std::string& value : arguments.all(option)) {
-      command += " " + dashed(option) + (value.empty() ? "" : " " + shell_word(value));
-    }
+  const std::set<std::string> passed_on{
+      "D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"};
+  for (const auto& [option, value] : arguments.given()) {
+    if (passed_on.contains(option))
+      command += " " + console::dashed(option) + (value.empty() ? "" : " " + shell_word(value));
   }
   return base::printable(command);
 }
@@ -83,25 +90,25 @@ std::string describe_outcome(const TestCase& test, const Outcome& outcome, const
   if (outcome.passed() && !arguments.has("verbose")) return text;
   text += fmt::format("{} {}:{}: {}\n", outcome.passed() ? style.green("PASS") : style.red("FAIL"),
                       base::printable(test.file), test.line, style.bold(base::printable(test.name)));
-  text += outcome.explanation(style);
+  text += console::describe(outcome, style);
   if (outcome.passed()) return text;
   return text + (outcome.loaded ? "  " + debug_command(test, arguments) + "\n\n" : "\n");
 }
 
 Status run_tests(const Arguments& arguments) {
-  const std::size_t threads = arguments.integer("jobs", 1, 1024).value_or(usable_cores());
-  if (is_test_file(arguments.text("junit").value_or("")))
+  const std::size_t threads = arguments.get<std::int64_t>("jobs").value_or(suite::usable_cores());
+  if (suite::is_test_file(arguments.get("junit").value_or("")))
     usage_error("--junit would replace a test file", {"give it a name such as results.xml"});
   const std::vector<TestCase> cases = select_cases(arguments);
   std::optional<io::OutputFile> junit;
-  if (const std::optional path = arguments.text("junit")) junit.emplace(*path);
+  if (const std::optional path = arguments.get("junit")) junit.emplace(*path);
 
   std::vector<Outcome> outcomes(cases.size());
   ProgressBar bar("testing");
   const auto work = [&](std::size_t index) {
-    outcomes[index] = run_case(cases[index], arguments.has("update"));
+    outcomes[index] = suite::run_case(cases[index], arguments.has("update"));
   };
-  run_in_order(cases.size(), threads, work, [&](std::size_t index) {
+  suite::run_in_order(cases.size(), threads, work, [&](std::size_t index) {
     const std::string text = describe_outcome(cases[index], outcomes[index], arguments);
     if (!text.empty()) bar.clear();
     print(text);
@@ -117,7 +124,8 @@ Status run_tests(const Arguments& arguments) {
                             base::counted(warned, "case", base::Digits::Grouped)));
   }
   if (junit) {
-    junit->write(junit_report(cases, outcomes));
+    junit->write(suite::junit_report(cases, outcomes,
+                                     [](const Outcome& outcome) { return console::describe(outcome, {}); }));
     junit->commit();
   }
   print(fmt::format("{} passed, {} failed\n", passed, std::ssize(cases) - passed));
@@ -127,17 +135,19 @@ Status run_tests(const Arguments& arguments) {
 }  // namespace
 
 Subcommand test_subcommand() {
-  std::vector<OptionGroup> groups = run_options(
+  std::vector<OptionGroup> groups = console::run_options(
       {"case", "in", "out", "print", "expect", "diff", "report", "trace", "trace-limit", "clock"});
-  groups.insert(groups.begin(), {"Cases",
-                                 {
-                                     {"jobs,j", "[N]", "run this many at once (one for each core)"},
-                                     {"filter", "TEXT", "run only those that have TEXT in their names"},
-                                     {"shard", "I/N", "run the I-th of N shares, counting from 1"},
-                                     {"junit", "OUT.xml", "write the results as JUnit XML"},
-                                     {"update", "", "rewrite the golden files that do not match"},
-                                     {"verbose,v", "", "also list those that pass, with their warnings"},
-                                 }});
+  groups.insert(groups.begin(),
+                {"Cases",
+                 {
+                     {"jobs,j", "[N]", "run this many at once (one for each core)",
+                      console::one<console::Integer<1, 1024>>},
+                     {"filter", "TEXT", "run only those that have TEXT in their names"},
+                     {"shard", "I/N", "run the I-th of N shares, counting from 1", console::one<Shard>},
+                     {"junit", "OUT.xml", "write the results as JUnit XML"},
+                     {"update", "", "rewrite the golden files that do not match"},
+                     {"verbose,v", "", "also list those that pass, with their warnings"},
+                 }});
   return {
       .name = "test",
       .operands = "PATH...",

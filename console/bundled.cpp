@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "base/error.hpp"
-#include "base/words.hpp"
-#include "cli/terminal.hpp"
+#include "base/suggest.hpp"
 #include "console/options.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 
 std::string bundled_folder() {
   std::error_code error;
@@ -62,10 +60,8 @@ std::string locate_program(const std::string& operand) {
     usage_error(fmt::format("'{}' fits both {}", operand, base::listed(matches)), {"give the whole name"});
   }
   if (is_directory(status)) return operand;
-  std::vector<base::Remark> notes = suggestion(path.filename().string(), stems);
-  notes.emplace_back("'vcop list' shows the bundled programs");
   throw base::Error("cannot-read", {operand}, "there is no such file, and no bundled program of this name",
-                    notes);
+                    base::suggest(path.filename().string(), stems, "'vcop list' shows the bundled programs"));
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace vcop::cli {
+namespace vcop::console {
 
 struct BundledProgram {
   std::string name;  ///< "frames/sobel"
@@ -21,4 +21,4 @@ std::vector<BundledProgram> bundled_programs();
 /// folder may be left out where only one has it.
 std::string locate_program(const std::string& operand);
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -4,7 +4,7 @@
 #include <clocale>
 #include <cwchar>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 

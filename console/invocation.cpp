@@ -1,67 +1,97 @@
 #include "console/invocation.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <limits>
+#include <charconv>
 
-#include <fmt/core.h>
-
-#include "base/warning.hpp"
-#include "base/words.hpp"
-#include "cli/terminal.hpp"
+#include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "console/bundled.hpp"
-#include "io/number.hpp"
+#include "console/style.hpp"
 #include "suite/test_case.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 namespace {
 
-constexpr std::int64_t no_maximum = std::numeric_limits<std::int64_t>::max();
+// The types of the options' values.
+
+struct Definition {
+  std::string name;
+  std::int64_t value = 0;
+
+  static Definition parse(const std::string& word) {
+    const auto [name, text] = Assignment::parse(word, "NAME=VALUE");
+    if (const std::optional value = read_integer(text)) return {name, *value};
+    usage_error(fmt::format("-D {} takes a 64-bit integer, not '{}'", name, text));
+  }
+};
+
+struct EngineName {
+  static emu::Engine parse(const std::string& word) {
+    for (const emu::Engine engine : {emu::Engine::Auto, emu::Engine::Reference, emu::Engine::Jit}) {
+      if (word == emu::name(engine)) return engine;
+    }
+    reject_value("auto, reference or jit", word);
+  }
+};
+
+struct FillPattern {
+  /// Random bytes are the same in every run, so that a failure can be repeated.
+  static emu::Fill parse(const std::string& word) {
+    constexpr std::string_view seeded = "random:";
+    if (word == "random") return {.seed = 1};
+    const bool random = word.starts_with(seeded);
+    const std::int64_t number = read_integer(word.substr(random ? seeded.size() : 0)).value_or(-1);
+    if (number < 0 || (!random && number > 0xFF))
+      reject_value("a byte from 0 to 255, random or random:SEED", word);
+    return random ? emu::Fill{.seed = number} : emu::Fill{.byte = static_cast<std::uint8_t>(number)};
+  }
+};
+
+struct Megahertz {
+  static double parse(const std::string& word) {
+    double value = 0;
+    const char* const end = word.data() + word.size();
+    if (std::from_chars(word.data(), end, value).ptr == end && value >= 0.001 && value <= 100'000)
+      return value;
+    reject_value("a number from 0.001 to 100000", word);
+  }
+};
 
 std::vector<Option> timing_options() {
   std::vector<Option> options{
       {"no-timing", "", "skip the cycle model"},
-      {"clock", "MHZ", "the clock for reported times (650)"},
+      {"clock", "MHZ", "the clock for reported times (650)", one<Megahertz>},
       {"single-buffer", "", "fetch, compute and drain each tile in turn, with no overlap"},
   };
+  constexpr std::int64_t most = emu::DmaFigureInfo::maximum;
   for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
     options.push_back({std::string(figure.name), "N",
-                       fmt::format("{} ({})", figure.meaning, emu::DmaFigures{}.*figure.field)});
+                       fmt::format("{} ({})", figure.meaning, emu::DmaFigures{}.*figure.field),
+                       figure.minimum == 0 ? one<Integer<0, most>> : one<Integer<1, most>>});
   }
   return options;
 }
 
-void apply_definitions(const Arguments& arguments, driver::Request& request) {
-  for (const auto& [name, text] : arguments.pairs("D")) {
-    const io::Number number = io::parse_number(text);
-    if (number.status != io::Number::Status::Integer) {
-      usage_error(fmt::format("-D {} takes a 64-bit integer, not '{}'", name, text));
-    }
-    request.arguments[name] = number.value;
-  }
-  for (const std::string& folder : arguments.all("I")) request.include_folders.push_back(folder);
-}
-
-base::WarningSet silenced_warnings(const Arguments& arguments) {
-  base::WarningSet silenced;
-  for (const std::string& name : arguments.all("Wno-")) {
+base::WarningSet named_warnings(const Arguments& arguments, const std::string& option) {
+  base::WarningSet named;
+  for (const std::string& name : arguments.all(option)) {
     if (const std::optional warning = base::find_warning(name)) {
-      silenced.insert(*warning);
-      continue;
+      named.insert(*warning);
+    } else if (option == "Werror=" && name == "all") {
+      named = base::WarningSet::all();
+    } else {
+      const std::vector known = base::names_in(base::warnings(), &base::WarningInfo::name);
+      usage_error(fmt::format("-{}{} names no warning", option, name),
+                  base::suggest(name, known, "the warnings are " + base::listed(known)));
     }
-    const std::vector<std::string> known = base::names_in(base::warnings(), &base::WarningInfo::name);
-    std::vector<base::Remark> notes = suggestion(name, known);
-    notes.push_back("the warnings are " + base::listed(known));
-    usage_error(fmt::format("-Wno-{} names no warning", name), notes);
   }
-  return silenced;
+  return named;
 }
 
-void apply_files(const Arguments& arguments, std::string_view option,
-                 std::map<std::string, DataSource>& sources) {
-  std::map<std::string, DataSource> given;
-  for (const auto& [name, path] : arguments.pairs(option)) {
-    if (!given.emplace(name, DataSource{path}).second) {
+void apply_files(const Arguments& arguments, const std::string& option, suite::DataSources& sources) {
+  suite::DataSources given;
+  for (const auto& [name, path] : arguments.all<Assignment>(option)) {
+    if (!given.emplace(name, suite::DataSource{path}).second) {
       usage_error(fmt::format("{} names {} twice", dashed(option), name));
     }
   }
@@ -69,31 +99,10 @@ void apply_files(const Arguments& arguments, std::string_view option,
   sources = std::move(given);
 }
 
-emu::Engine parse_engine(const std::string& text) {
-  for (const emu::Engine engine : {emu::Engine::Auto, emu::Engine::Reference, emu::Engine::Jit}) {
-    if (text == emu::name(engine)) return engine;
-  }
-  usage_error(fmt::format("--engine takes auto, reference or jit, not '{}'", text));
-}
-
-/// Random bytes are the same in every run, so that a failure can be repeated.
-emu::Fill parse_fill(const std::string& text) {
-  constexpr std::string_view seeded = "random:";
-  if (text == "random") return {.seed = 1};
-  const bool random = text.starts_with(seeded);
-  const io::Number number = io::parse_number(random ? text.substr(seeded.size()) : text);
-  if (number.status != io::Number::Status::Integer || number.value < 0 || (!random && number.value > 0xFF)) {
-    usage_error(fmt::format("--fill takes a byte from 0 to 255, random or random:SEED, not '{}'", text));
-  }
-  return random ? emu::Fill{.seed = number.value}
-                : emu::Fill{.byte = static_cast<std::uint8_t>(number.value)};
-}
-
 void apply_settings(const Arguments& arguments, emu::Settings& settings) {
-  if (const std::optional engine = arguments.text("engine")) settings.engine = parse_engine(*engine);
-  if (const std::optional fill = arguments.text("fill")) settings.fill = parse_fill(*fill);
-  if (const std::optional limit = arguments.integer("max-iterations", 0, no_maximum))
-    settings.max_iterations = *limit;
+  settings.engine = arguments.get<emu::Engine>("engine").value_or(settings.engine);
+  settings.fill = arguments.get<emu::Fill>("fill").value_or(settings.fill);
+  if (const auto limit = arguments.get<std::int64_t>("max-iterations")) settings.max_iterations = *limit;
   for (const char* watcher : {"check", "trace"}) {
     if (!arguments.has(watcher) || settings.engine != emu::Engine::Jit) continue;
     usage_error(fmt::format("--{} needs the reference engine, so it cannot run with --engine jit", watcher));
@@ -103,59 +112,70 @@ void apply_settings(const Arguments& arguments, emu::Settings& settings) {
   if (settings.check) settings.engine = emu::Engine::Reference;
   settings.timing = settings.check || !arguments.has("no-timing");
   for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
-    const std::optional value = arguments.integer(figure.name, figure.minimum, emu::DmaFigureInfo::maximum);
-    if (value) settings.dma.*figure.field = *value;
+    if (const auto value = arguments.get<std::int64_t>(figure.name)) settings.dma.*figure.field = *value;
   }
 }
 
+/// A file of one case needs no name.
+suite::RunSpec spec_of_case(const std::string& path, const std::optional<std::string>& name) {
+  constexpr std::size_t most_listed = 10;
+  if (!suite::is_test_file(path) && !path.ends_with(".toml"))
+    usage_error("--case needs a *.test.toml file in place of the program");
+  std::vector<suite::TestCase> cases = suite::read_cases(path);
+  std::vector<std::string> names;
+  for (suite::TestCase& test : cases) {
+    // A name is also found as it is printed, which is all that a user can copy.
+    if (name ? test.name == *name || base::printable(test.name) == *name : cases.size() == 1) {
+      // Empty lines give the source the line numbers that it has in the file.
+      if (test.spec.request.text) test.spec.request.text->insert(0, test.lines_before_source, '\n');
+      return std::move(test.spec);
+    }
+    names.push_back(shell_word(test.name));
+  }
+  const bool are_few = !names.empty() && names.size() <= most_listed;
+  throw base::Error("usage", {path},
+                    name ? fmt::format("the file has no case '{}'", *name)
+                         : fmt::format("the file has {}; choose one with --case NAME",
+                                       base::counted(std::ssize(cases), "case", base::Digits::Grouped)),
+                    base::suggest(shell_word(name.value_or("")), names,
+                                  are_few ? "its cases are " + base::listed(names) : ""));
+}
+
 }  // namespace
-
-driver::Inputs Job::read_inputs() const {
-  driver::Inputs result;
-  for (const auto& [name, source] : inputs) result.emplace(name, source.read());
-  return result;
-}
-
-bool Job::reads(const std::string& path) const {
-  const auto is_same = [&path](const std::string& other) {
-    std::error_code absent;
-    return std::filesystem::is_regular_file(path, absent) && std::filesystem::equivalent(path, other, absent);
-  };
-  return is_same(request.path) ||
-         std::ranges::any_of(inputs, [&](const auto& input) { return is_same(input.second.path); });
-}
 
 std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
   std::vector<OptionGroup> groups{
       {"Program",
        {
-           {"D", "NAME=VALUE", "set an .arg", true},
-           {"I", "FOLDER", "look here for .include files", true},
-           {"Wno-", "NAME", "silence a warning", true},
-           {"Werror", "", "fail, with status 1, on any warning"},
+           {"D", "NAME=VALUE", "set an .arg", many<Definition>},
+           {"I", "FOLDER", "look here for .include files", many<std::string>},
+           {"Wno-", "NAME", "silence a warning", many<std::string>},
+           {"Werror", "", "fail, with status 1, on a warning, except those that must be named"},
+           {"Werror=", "NAME", "fail on this warning, or on all", many<std::string>},
            {"case", "NAME", "the case to take, if PROGRAM is a *.test.toml file"},
        }},
       {"Data",
        {
-           {"in", "NAME=FILE", "fill a buffer before the run", true},
-           {"out", "NAME=FILE", "save a buffer after it", true},
-           {"print", "NAME", "print a buffer", true},
-           {"expect", "NAME=FILE", "compare a buffer; a mismatch is status 1", true},
-           {"tolerance", "N", "let compared elements differ by this much (0)"},
+           {"in", "NAME=FILE", "fill a buffer before the run", many<Assignment>},
+           {"out", "NAME=FILE", "save a buffer after it", many<Assignment>},
+           {"print", "NAME", "print a buffer", many<std::string>},
+           {"expect", "NAME=FILE", "compare a buffer; a mismatch is status 1", many<Assignment>},
+           {"tolerance", "N", "let compared elements differ by this much (0)", one<Integer<0>>},
            {"diff", "OUT.png", "draw the comparison: red is too high, blue too low"},
        }},
       {"Running",
        {
-           {"engine", "ENGINE", "auto (the default), reference or jit"},
+           {"engine", "ENGINE", "auto (the default), reference or jit", one<EngineName>},
            {"check", "",
             "watch every lane for what silicon gets silently wrong; uses the reference engine and the cycle "
             "model"},
            {"fill", "N|random",
-            "the byte in memory that nothing has set (0); random:SEED varies the random bytes"},
-           {"max-iterations", "N", "the limit on iterations and DMA rows (1e9)"},
+            "the byte in memory that nothing has set (0); random:SEED varies the random bytes",
+            one<FillPattern>},
+           {"max-iterations", "N", "the limit on iterations and DMA rows (1e9)", one<Integer<0>>},
            {"report", "OUT.json", "write cycles and diagnostics as JSON"},
            {"trace", "FILE", "write a JSON line for each executed instruction"},
-           {"trace-limit", "N", "stop the trace after this many lines (1e6)"},
+           {"trace-limit", "N", "stop the trace after this many lines (1e6)", one<Integer<0>>},
        }},
       {"Timing", timing_options()},
   };
@@ -167,37 +187,39 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
   return groups;
 }
 
-Job make_job(const Arguments& arguments) {
+Invocation make_invocation(const Arguments& arguments) {
   const std::string& operand = arguments.operand("program");
-  Job job;
-  if (arguments.has("case") || is_test_file(operand)) {
-    job = job_of_case(operand, arguments.text("case"));
-  } else {
-    job.request.path = locate_program(operand);
-  }
-  apply_options(arguments, job);
-  if (job.diff_path && job.expectations.empty()) {
+  const bool is_case = arguments.has("case") || suite::is_test_file(operand);
+  return make_invocation(arguments, is_case ? spec_of_case(operand, arguments.get("case"))
+                                            : suite::RunSpec{.request = {.path = locate_program(operand)}});
+}
+
+Invocation make_invocation(const Arguments& arguments, suite::RunSpec spec) {
+  apply_options(arguments, spec);
+  Invocation run{std::move(spec)};
+  run.outputs = arguments.all<Assignment>("out");
+  run.printed = arguments.all("print");
+  run.clock_mhz = arguments.get<double>("clock").value_or(run.clock_mhz);
+  run.diff_path = arguments.get("diff");
+  run.report_path = arguments.get("report");
+  run.trace_path = arguments.get("trace");
+  if (const auto limit = arguments.get<std::int64_t>("trace-limit")) run.trace_limit = *limit;
+  if (run.diff_path && run.expectations.empty())
     usage_error("--diff draws a comparison, so it needs --expect");
-  }
-  return job;
+  return run;
 }
 
-void apply_options(const Arguments& arguments, Job& job) {
-  apply_definitions(arguments, job.request);
-  job.request.silenced = job.settings.silenced = silenced_warnings(arguments);
-  job.warnings_fail = arguments.has("Werror");
-  apply_files(arguments, "in", job.inputs);
-  apply_files(arguments, "expect", job.expectations);
-  if (const std::optional tolerance = arguments.integer("tolerance", 0, no_maximum))
-    job.tolerance = *tolerance;
-  job.outputs = arguments.pairs("out");
-  job.printed = arguments.all("print");
-  apply_settings(arguments, job.settings);
-  job.clock_mhz = arguments.real("clock", 0.001, 100'000).value_or(job.clock_mhz);
-  job.diff_path = arguments.text("diff");
-  job.report_path = arguments.text("report");
-  job.trace_path = arguments.text("trace");
-  if (const std::optional limit = arguments.integer("trace-limit", 0, no_maximum)) job.trace_limit = *limit;
+void apply_options(const Arguments& arguments, suite::RunSpec& spec) {
+  for (const auto& [name, value] : arguments.all<Definition>("D")) spec.request.arguments[name] = value;
+  for (const std::string& folder : arguments.all("I")) spec.request.include_folders.push_back(folder);
+  spec.warnings = {.silenced = named_warnings(arguments, "Wno-"),
+                   .named_errors = named_warnings(arguments, "Werror="),
+                   .werror = arguments.has("Werror")};
+  spec.request.silenced = spec.settings.silenced = spec.warnings.silenced;
+  apply_files(arguments, "in", spec.inputs);
+  apply_files(arguments, "expect", spec.expectations);
+  if (const auto tolerance = arguments.get<std::int64_t>("tolerance")) spec.tolerance = *tolerance;
+  apply_settings(arguments, spec.settings);
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -2,165 +2,137 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <fmt/core.h>
 
-#include "base/diagnostic.hpp"
-#include "base/error.hpp"
-#include "base/words.hpp"
+#include "base/suggest.hpp"
 #include "io/number.hpp"
+#include "isa/operators.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 namespace {
 
-namespace po = boost::program_options;
+/// Program_options adds the name of the option on the way up.
+struct BadValue : po::error_with_option_name {
+  std::string complaint;
 
-std::string long_name(const Option& option) { return option.name.substr(0, option.name.find(',')); }
+  explicit BadValue(std::string text) : po::error_with_option_name("bad value"), complaint(std::move(text)) {}
+};
 
-bool is_integer(std::string_view word) {
-  return io::parse_number(word).status == io::Number::Status::Integer;
+std::string option_of(const po::error_with_option_name& error) {
+  const std::string name = error.get_option_name();
+  return dashed(name.substr(name.find_first_not_of('-')));
 }
 
-class Parser {
- public:
-  explicit Parser(const Subcommand& subcommand) : subcommand_(subcommand) {
-    for (const OptionGroup& group : subcommand.groups) {
+/// The options of one command, as Program_options takes them.
+struct Grammar {
+  po::options_description options;
+  std::vector<std::string> names;     ///< with their dashes
+  std::vector<std::string> optional;  ///< the spellings of those whose number may be left out
+
+  explicit Grammar(std::span<const OptionGroup> groups) {
+    for (const OptionGroup& group : groups) {
       for (const Option& option : group.options) {
         const std::string name = option.name.size() == 1 ? option.name + "," + option.name : option.name;
-        described_.add_options()(name.c_str(), new po::untyped_value(option.value.empty()));
-        options_[long_name(option)] = &option;
+        // A switch is a list of nothing, so that it may be given twice.
+        options.add_options()(name.c_str(), option.placeholder.empty()
+                                                ? po::value<std::vector<std::string>>()->zero_tokens()
+                                                : option.type());
+        names.push_back(dashed(name.substr(0, name.find(','))));
+        if (option.placeholder == "[N]") optional.insert(optional.end(), {names.back(), {'-', name.back()}});
       }
     }
   }
 
-  Arguments parse(std::span<const std::string> words) const {
-    Arguments::Values values;
-    std::vector<std::string> operands;
-    for (const po::option& found : split(words)) {
-      const std::string value = found.value.empty() ? "" : found.value.front();
-      if (found.position_key >= 0) {
-        operands.push_back(value);
-        continue;
-      }
-      if (found.unregistered) reject_unknown(found.original_tokens.front());
-      const Option& option = *options_.at(found.string_key);
-      std::vector<std::string>& given = values[found.string_key];
-      if (!given.empty() && !option.repeats && !option.value.empty()) {
-        usage_error(fmt::format("{} is given twice", dashed(found.string_key)));
-      }
-      given.push_back(value);
+  /// Takes what a compiler's conventions add to getopt's: -Werror, -Wno-NAME, and -j with no number.
+  std::vector<po::option> take_special(std::vector<std::string>& words) const {
+    const std::string word = words.front();
+    std::vector<po::option> taken;
+    if (word == "-Werror" && std::ranges::count(names, word) > 0)
+      taken.emplace_back("Werror", std::vector<std::string>());
+    for (const std::string prefix : {"-Werror=", "-Wno-"}) {
+      if (!word.starts_with(prefix) || std::ranges::count(names, prefix) == 0) continue;
+      taken.emplace_back(prefix.substr(1), std::vector{word.substr(prefix.size())});
     }
-    return {std::move(values), std::move(operands)};
+    const bool lacks_number =
+        std::ranges::count(optional, word) > 0 && (words.size() == 1 || !read_integer(words[1]));
+    if (lacks_number || !taken.empty()) words.erase(words.begin());
+    return taken;
   }
 
- private:
-  std::vector<po::option> split(std::span<const std::string> words) const {
+  po::parsed_options parse(std::span<const std::string> words) const {
     // An abbreviation that works today would break a script when a later release adds an option.
     constexpr int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
-    try {
-      return po::command_line_parser(normalise(words))
-          .options(described_)
-          .style(style)
-          .allow_unregistered()
-          .run()
-          .options;
-    } catch (const po::error& error) {
-      usage_error(error.what(), {help_note()});
-    }
+    return po::command_line_parser(std::vector(words.begin(), words.end()))
+        .options(options)
+        .style(style)
+        .extra_style_parser([this](std::vector<std::string>& rest) { return take_special(rest); })
+        .allow_unregistered()
+        .run();
   }
-
-  /// Spells -Werror and -Wno-NAME as long options, and drops an option whose optional number is left out.
-  std::vector<std::string> normalise(std::span<const std::string> words) const {
-    std::vector<std::string> result;
-    for (std::size_t index = 0; index < words.size(); ++index) {
-      const std::string& word = words[index];
-      if (word == "-Werror" && options_.contains("Werror")) {
-        result.emplace_back("--Werror");
-      } else if (word.starts_with("-Wno-") && options_.contains("Wno-")) {
-        result.push_back("--Wno-=" + word.substr(5));
-      } else if (!takes_optional_number(word) || (index + 1 < words.size() && is_integer(words[index + 1]))) {
-        result.push_back(word);
-      }
-    }
-    return result;
-  }
-
-  bool takes_optional_number(const std::string& word) const {
-    return std::ranges::any_of(options_, [&word](const auto& entry) {
-      const Option& option = *entry.second;
-      return option.value == "[N]" &&
-             (word == dashed(entry.first) || word == std::string{'-', option.name.back()});
-    });
-  }
-
-  [[noreturn]] void reject_unknown(const std::string& token) const {
-    const std::string word = token.substr(0, token.find('='));
-    std::vector<std::string> known;
-    known.reserve(options_.size());
-    for (const auto& entry : options_) known.push_back(dashed(entry.first));
-    std::vector<base::Remark> notes = suggestion(word, known);
-    notes.push_back(help_note());
-    usage_error(fmt::format("'vcop {}' has no option {}", subcommand_.name, word), notes);
-  }
-
-  std::string help_note() const {
-    return fmt::format("'vcop {} --help' lists the options", subcommand_.name);
-  }
-
-  const Subcommand& subcommand_;
-  po::options_description described_;
-  std::map<std::string, const Option*> options_;
 };
 
 }  // namespace
 
-Arguments::Arguments(Values values, std::vector<std::string> operands)
-    : values_(std::move(values)), operands_(std::move(operands)) {}
-
-std::optional<std::string> Arguments::text(std::string_view name) const {
-  return has(name) ? std::optional(all(name).back()) : std::nullopt;
+void usage_error(const std::string& message, std::vector<base::Remark> notes) {
+  throw base::Error("usage", {}, message, std::move(notes));
 }
 
-std::vector<std::string> Arguments::all(std::string_view name) const {
-  const auto found = values_.find(name);
-  return found == values_.end() ? std::vector<std::string>{} : found->second;
+void reject_value(const std::string& expected, const std::string& word) {
+  throw BadValue(fmt::format("takes {}, not '{}'", expected, word));
 }
 
-std::optional<std::int64_t> Arguments::integer(std::string_view name, std::int64_t least,
-                                               std::int64_t most) const {
-  const std::optional given = text(name);
-  if (!given) return std::nullopt;
-  const std::int64_t value = io::parse_number(*given).value;
-  if (is_integer(*given) && value >= least && value <= most) return value;
-  const std::string range =
-      most == INT64_MAX ? fmt::format("of at least {}", least) : fmt::format("from {} to {}", least, most);
-  usage_error(fmt::format("{} takes an integer {}, not '{}'", dashed(name), range, *given));
+std::optional<std::int64_t> read_integer(std::string_view word) {
+  if (const io::Number number = io::parse_number(word); number.status == io::Number::Status::Integer)
+    return number.value;
+  const bool negative = word.starts_with('-');
+  if (negative || word.starts_with('+')) word.remove_prefix(1);
+  std::int64_t value = 0;
+  if (word.find('-') != std::string_view::npos || isa::read_literal(word, value) != std::errc())
+    return std::nullopt;
+  return negative ? -value : value;
 }
 
-std::optional<double> Arguments::real(std::string_view name, double least, double most) const {
-  const std::optional given = text(name);
-  if (!given) return std::nullopt;
-  double value = 0;
-  const char* end = given->data() + given->size();
-  const auto [stop, error] = std::from_chars(given->data(), end, value);
-  if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
-  usage_error(fmt::format("{} takes a number from {} to {}, not '{}'", dashed(name), least, most, *given));
+Assignment Assignment::parse(const std::string& word, std::string_view form) {
+  const std::size_t equals = word.find('=');
+  if (equals == std::string::npos || equals == 0 || equals + 1 == word.size())
+    reject_value(std::string(form), word);
+  return {word.substr(0, equals), word.substr(equals + 1)};
 }
 
-std::vector<std::pair<std::string, std::string>> Arguments::pairs(std::string_view name) const {
-  std::vector<std::pair<std::string, std::string>> result;
-  for (const std::string& given : all(name)) {
-    const std::size_t equals = given.find('=');
-    if (equals == std::string::npos || equals == 0 || equals + 1 == given.size()) {
-      usage_error(
-          fmt::format("{} takes NAME={}, not '{}'", dashed(name), name == "D" ? "VALUE" : "FILE", given));
+std::string dashed(std::string_view name) {
+  return fmt::format("{}{}", std::isupper(static_cast<unsigned char>(name.front())) != 0 ? "-" : "--", name);
+}
+
+Arguments::Arguments(std::span<const OptionGroup> groups, std::span<const std::string> words,
+                     const std::string& command) {
+  const Grammar grammar(groups);
+  const std::string help = fmt::format("'{} --help' lists the options", command);
+  try {
+    const po::parsed_options parsed = grammar.parse(words);
+    for (const po::option& option : parsed.options) {
+      if (option.unregistered) {
+        const std::string word =
+            option.original_tokens.front().substr(0, option.original_tokens.front().find('='));
+        usage_error(fmt::format("'{}' has no option {}", command, word),
+                    base::suggest(word, grammar.names, help));
+      }
+      const std::string value = option.value.empty() ? "" : option.value.front();
+      if (option.position_key >= 0) {
+        operands_.push_back(value);
+      } else {
+        given_.push_back({option.string_key, value});
+      }
     }
-    result.emplace_back(given.substr(0, equals), given.substr(equals + 1));
+    po::store(parsed, values_);
+  } catch (const BadValue& error) {
+    usage_error(option_of(error) + " " + error.complaint);
+  } catch (const po::multiple_occurrences& error) {
+    usage_error(option_of(error) + " is given twice");
+  } catch (const po::error& error) {
+    usage_error(error.what(), {help});
   }
-  return result;
 }
 
 const std::string& Arguments::operand(std::string_view what) const {
@@ -172,22 +144,4 @@ const std::string& Arguments::operand(std::string_view what) const {
   return operands_.front();
 }
 
-Arguments parse_arguments(const Subcommand& subcommand, std::span<const std::string> words) {
-  return Parser(subcommand).parse(words);
-}
-
-void usage_error(const std::string& message, std::vector<base::Remark> notes) {
-  throw base::Error("usage", {}, message, std::move(notes));
-}
-
-std::vector<base::Remark> suggestion(std::string_view word, std::span<const std::string> known) {
-  const std::optional closest = base::closest_word(word, known);
-  if (!closest) return {};
-  return {fmt::format("did you mean {}?", *closest)};
-}
-
-std::string dashed(std::string_view name) {
-  return fmt::format("{}{}", std::isupper(static_cast<unsigned char>(name.front())) != 0 ? "-" : "--", name);
-}
-
-}  // namespace vcop::cli
+}  // namespace vcop::console

@@ -1,32 +1,91 @@
+// Options: what a command accepts, and what it was given. Boost.Program_options does the parsing, and help,
+// the man page and completion all come from the same rows.
 #pragma once
 
-// What a subcommand accepts, and what it was given. Help, the man page and completion all come from here.
-
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
+
+#include <boost/program_options/value_semantic.hpp>
+#include <boost/program_options/variables_map.hpp>
 
 #include "base/error.hpp"
 
-namespace vcop::cli {
+namespace vcop::console {
 
-/// The exit status.
-enum class Status : std::uint8_t {
-  Success = 0,
-  Failed = 1,    ///< a comparison, a test, a budget or -Werror
-  BadInput = 2,  ///< usage, source or file
-  Fault = 3,     ///< while running
+namespace po = boost::program_options;
+
+/// Throws a base::Error named "usage".
+[[noreturn]] void usage_error(const std::string& message, std::vector<base::Remark> notes = {});
+/// For T::parse(). The usage error reads "--OPTION takes `expected`, not '`word`'".
+[[noreturn]] void reject_value(const std::string& expected, const std::string& word);
+
+/// As a source or a data file would write it: `-12`, `0x0C`, `0b1100` or `1.2e1`.
+std::optional<std::int64_t> read_integer(std::string_view word);
+
+template <std::int64_t Least, std::int64_t Most = INT64_MAX>
+struct Integer {
+  static std::int64_t parse(const std::string& word) {
+    const std::optional<std::int64_t> value = read_integer(word);
+    if (value && *value >= Least && *value <= Most) return *value;
+    reject_value(Most == INT64_MAX ? fmt::format("an integer of at least {}", Least)
+                                   : fmt::format("an integer from {} to {}", Least, Most),
+                 word);
+  }
 };
 
+/// NAME=VALUE
+struct Assignment {
+  std::string name;
+  std::string value;
+
+  static Assignment parse(const std::string& word, std::string_view form = "NAME=FILE");
+};
+
+/// Tells Program_options that an option's value is what `T::parse(word)` gives, or else a string as it is.
+template <class T, bool Repeats>
+struct ValueOf {
+  static auto parse(const std::string& word) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      return word;
+    } else {
+      return T::parse(word);
+    }
+  }
+
+  friend void validate(boost::any& stored, const std::vector<std::string>& words, ValueOf* /*type*/,
+                       int /*priority*/) {
+    auto value = parse(po::validators::get_single_string(words));
+    if constexpr (Repeats) {
+      using List = std::vector<decltype(value)>;
+      if (stored.empty()) stored = List();
+      boost::any_cast<List&>(stored).push_back(std::move(value));
+    } else {
+      po::validators::check_first_occurrence(stored);
+      stored = std::move(value);
+    }
+  }
+};
+
+/// Option::type for an option that is given once, and for one that may be given again and again.
+template <class T>
+po::value_semantic* one() {
+  return po::value<ValueOf<T, false>>();
+}
+template <class T>
+po::value_semantic* many() {
+  return po::value<ValueOf<T, true>>();
+}
+
 struct Option {
-  std::string name;   ///< "in" is --in; "D" and "Werror" have one dash; "jobs,j" is --jobs and -j
-  std::string value;  ///< as help shows it, such as "FILE"; "[N]" may be left out; empty for a switch
+  std::string name;         ///< "in" is --in; "D" and "Werror" have one dash; "jobs,j" is --jobs and -j
+  std::string placeholder;  ///< as help shows it, such as "FILE"; "[N]" may be left out; empty for a switch
   std::string help;
-  bool repeats = false;
+  po::value_semantic* (*type)() = one<std::string>;
 };
 
 struct OptionGroup {
@@ -34,56 +93,37 @@ struct OptionGroup {
   std::vector<Option> options;
 };
 
-/// A value that is malformed or out of range is a usage error that names the option.
+/// "--in", or "-D".
+std::string dashed(std::string_view name);
+
 class Arguments {
  public:
-  using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
+  /// Throws a usage error that names the option. `command` is such as "vcop run".
+  Arguments(std::span<const OptionGroup> groups, std::span<const std::string> words,
+            const std::string& command);
 
-  Arguments(Values values, std::vector<std::string> operands);
-
-  bool has(std::string_view name) const { return values_.contains(name); }
-  std::optional<std::string> text(std::string_view name) const;
+  bool has(std::string_view name) const { return values_.count(std::string(name)) > 0; }
+  /// `T` is what the option's type parses to.
+  template <class T = std::string>
+  std::optional<T> get(std::string_view name) const {
+    return has(name) ? std::optional(values_[std::string(name)].as<T>()) : std::nullopt;
+  }
   /// Every value of an option that repeats, in order.
-  std::vector<std::string> all(std::string_view name) const;
-  std::optional<std::int64_t> integer(std::string_view name, std::int64_t least, std::int64_t most) const;
-  std::optional<double> real(std::string_view name, double least, double most) const;
-  /// Every NAME=VALUE of an option that repeats, in order.
-  std::vector<std::pair<std::string, std::string>> pairs(std::string_view name) const;
+  template <class T = std::string>
+  std::vector<T> all(std::string_view name) const {
+    return get<std::vector<T>>(name).value_or(std::vector<T>());
+  }
+  /// Each option as it was given, in order: its name, and its value or nothing.
+  const std::vector<Assignment>& given() const { return given_; }
 
   const std::vector<std::string>& operands() const { return operands_; }
   /// The only operand. Errors call it `what`.
   const std::string& operand(std::string_view what) const;
 
  private:
-  Values values_;
+  po::variables_map values_;
+  std::vector<Assignment> given_;
   std::vector<std::string> operands_;
 };
 
-struct Subcommand {
-  std::string name;
-  std::string operands;               ///< "PROGRAM"
-  std::string summary;                ///< one short line, with no capital and no full stop
-  std::string description;            ///< paragraphs, one to a line; help wraps them
-  std::vector<std::string> examples;  ///< whole commands
-  std::vector<OptionGroup> groups;
-  /// May throw base::Error, which main() prints and answers with Status::BadInput, or Stop.
-  Status (*run)(const Arguments&) = nullptr;
-};
-
-/// Ends a subcommand whose diagnostics have been printed.
-struct Stop {
-  Status status;
-};
-
-Arguments parse_arguments(const Subcommand& subcommand, std::span<const std::string> words);
-
-/// Throws an base::Error named "usage".
-[[noreturn]] void usage_error(const std::string& message, std::vector<base::Remark> notes = {});
-
-/// "did you mean ...?", if one of `known` is close to `word`.
-std::vector<base::Remark> suggestion(std::string_view word, std::span<const std::string> known);
-
-/// "--in", or "-D".
-std::string dashed(std::string_view name);
-
-}  // namespace vcop::cli
+}  // namespace vcop::console

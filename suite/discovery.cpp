@@ -1,18 +1,14 @@
-// Finds test files, and a case in one.
+// Finds test files.
 
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
 #include <strings.h>
 
-#include "base/text.hpp"
-#include "base/words.hpp"
-#include "cli/terminal.hpp"
 #include "suite/test_case.hpp"
 
-namespace vcop::cli {
+namespace vcop::suite {
 namespace {
 
 /// Links to folders are not followed, so a cycle of them does no harm.
@@ -50,28 +46,4 @@ std::vector<std::string> find_test_files(const std::vector<std::string>& paths) 
   throw base::Error("cannot-read", {error.path1()}, "cannot look for tests: " + error.code().message());
 }
 
-Job job_of_case(const std::string& path, const std::optional<std::string>& name) {
-  constexpr std::size_t most_listed = 10;
-  if (!is_test_file(path) && !path.ends_with(".toml"))
-    usage_error("--case needs a *.test.toml file in place of the program");
-  std::vector<TestCase> cases = read_cases(path);
-  std::vector<std::string> names;
-  for (TestCase& test : cases) {
-    // A name is also found as it is printed, which is all that a user can copy.
-    if (name ? test.name == *name || base::printable(test.name) == *name : cases.size() == 1) {
-      // Empty lines give the source the line numbers that it has in the file.
-      if (test.job.request.text) test.job.request.text->insert(0, test.lines_before_source, '\n');
-      return std::move(test.job);
-    }
-    names.push_back(shell_word(test.name));
-  }
-  std::vector<base::Remark> notes = suggestion(shell_word(name.value_or("")), names);
-  if (!names.empty() && names.size() <= most_listed) notes.push_back("its cases are " + base::listed(names));
-  throw base::Error("usage", {path},
-                    name ? fmt::format("the file has no case '{}'", *name)
-                         : fmt::format("the file has {}; choose one with --case NAME",
-                                       base::counted(std::ssize(cases), "case", base::Digits::Grouped)),
-                    notes);
-}
-
-}  // namespace vcop::cli
+}  // namespace vcop::suite

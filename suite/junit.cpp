@@ -1,46 +1,69 @@
 #include "suite/junit.hpp"
 
 #include <algorithm>
+#include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <pugixml.hpp>
 
 #include "base/text.hpp"
 
-namespace vcop::cli {
+namespace vcop::suite {
 namespace {
 
-std::string junit_totals(std::span<const Outcome> outcomes) {
-  double seconds = 0;
-  for (const Outcome& outcome : outcomes) seconds += outcome.seconds;
-  return fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.6f}")", outcomes.size(),
-                     std::ssize(outcomes) - std::ranges::count_if(outcomes, &Outcome::passed), seconds);
+/// pugixml escapes markup, but passes on the bytes that XML forbids.
+template <class Value>
+void set_attribute(pugi::xml_node node, const char* name, const Value& value) {
+  node.append_attribute(name) = base::printable(fmt::to_string(value)).c_str();
 }
 
-std::string junit_case(const TestCase& test, const Outcome& outcome) {
-  const std::string start =
-      fmt::format(R"(    <testcase name="{0}" classname="{1}" file="{1}" line="{2}" time="{3:.6f}")",
-                  base::xml_text(test.name), base::xml_text(test.file), test.line, outcome.seconds);
-  if (outcome.passed()) return start + "/>\n";
-  const std::string& lines = outcome.complaints;
-  const std::string message =
-      outcome.errors.empty() ? lines.substr(2, lines.find('\n') - 2) : outcome.errors.front().message;
-  return fmt::format("{}>\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n", start,
-                     base::xml_text(message), base::xml_text(outcome.explanation({})));
+pugi::xml_node append_group(pugi::xml_node parent, const char* element, const std::string& name,
+                            std::span<const Outcome> outcomes) {
+  double seconds = 0;
+  for (const Outcome& outcome : outcomes) seconds += outcome.seconds;
+  const pugi::xml_node group = parent.append_child(element);
+  set_attribute(group, "name", name);
+  set_attribute(group, "tests", outcomes.size());
+  set_attribute(group, "failures", std::ssize(outcomes) - std::ranges::count_if(outcomes, &Outcome::passed));
+  set_attribute(group, "errors", 0);
+  set_attribute(group, "time", fmt::format("{:.6f}", seconds));
+  return group;
+}
+
+std::string first_failure(const Outcome& outcome) {
+  if (!outcome.errors.empty()) return outcome.errors.front().message;
+  if (outcome.wrong_buffers.empty()) return outcome.complaints.front();
+  return outcome.wrong_buffers.front().name + ": " + outcome.wrong_buffers.front().summary;
 }
 
 }  // namespace
 
-std::string junit_report(std::span<const TestCase> cases, std::span<const Outcome> outcomes) {
-  std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"vcop\" {}>\n",
-                                junit_totals(outcomes));
+std::string junit_report(std::span<const TestCase> cases, std::span<const Outcome> outcomes,
+                         const std::function<std::string(const Outcome&)>& explain) {
+  pugi::xml_document document;
+  document.load_string(R"(<?xml version="1.0" encoding="UTF-8"?>)",
+                       pugi::parse_declaration | pugi::parse_fragment);
+  const pugi::xml_node root = append_group(document.root(), "testsuites", "vcop", outcomes);
   for (std::size_t first = 0, end = 0; first < cases.size(); first = end) {
-    while (end < cases.size() && cases[end].file == cases[first].file) ++end;
-    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", base::xml_text(cases[first].file),
-                       junit_totals(outcomes.subspan(first, end - first)));
-    for (std::size_t index = first; index < end; ++index) xml += junit_case(cases[index], outcomes[index]);
-    xml += "  </testsuite>\n";
+    const std::string& file = cases[first].file;
+    while (end < cases.size() && cases[end].file == file) ++end;
+    pugi::xml_node group = append_group(root, "testsuite", file, outcomes.subspan(first, end - first));
+    for (std::size_t index = first; index < end; ++index) {
+      pugi::xml_node test = group.append_child("testcase");
+      set_attribute(test, "name", cases[index].name);
+      set_attribute(test, "classname", file);
+      set_attribute(test, "file", file);
+      set_attribute(test, "line", cases[index].line);
+      set_attribute(test, "time", fmt::format("{:.6f}", outcomes[index].seconds));
+      if (outcomes[index].passed()) continue;
+      const pugi::xml_node failure = test.append_child("failure");
+      set_attribute(failure, "message", first_failure(outcomes[index]));
+      failure.text() = base::printable_lines(explain(outcomes[index])).c_str();
+    }
   }
-  return xml + "</testsuites>\n";
+  std::ostringstream xml;
+  document.save(xml, "  ");
+  return xml.str();
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::suite

@@ -3,21 +3,19 @@
 #include <algorithm>
 #include <chrono>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
-#include "cli/runner.hpp"
 
-namespace vcop::cli {
+namespace vcop::suite {
 namespace {
 
 class CaseRun {
  public:
-  CaseRun(const TestCase& test, bool update) : test_(test), job_(test.job), update_(update) {}
+  CaseRun(const TestCase& test, bool update) : test_(test), spec_(test.spec), update_(update) {}
 
   Outcome run() && {
-    if (job_.expectations.empty() && !test_.cycles && test_.diagnostics.empty()) {
+    if (spec_.expectations.empty() && !test_.cycles && test_.diagnostics.empty()) {
       complain("the case expects nothing: give it `expect`, `cycles` or `diagnostic`");
     }
     try {
@@ -36,11 +34,11 @@ class CaseRun {
 
  private:
   void execute() {
-    driver::Inputs inputs = job_.read_inputs();
-    const driver::Loaded loaded = driver::load(job_.request, inputs);
+    driver::Inputs inputs = spec_.read_inputs();
+    const driver::Loaded loaded = driver::load(spec_.request, inputs);
     classify_from_source(loaded.diagnostics);
     if (!loaded.program) return;
-    driver::Run run(loaded.program, std::move(inputs), job_.settings);
+    driver::Run run(loaded.program, std::move(inputs), spec_.settings);
     outcome_.loaded = true;
     run.execute();
     classify_from_source(run.diagnostics());
@@ -48,13 +46,12 @@ class CaseRun {
 
     // Only a run that is otherwise right may become the golden one.
     const bool update = update_ && outcome_.passed() && missing().empty() && !run.faulted();
-    for (const auto& [name, source] : job_.expectations) {
-      if (update && !source.literal && !job_.reads(source.path)) {
+    for (const auto& [name, source] : spec_.expectations) {
+      if (update && !source.literal && !spec_.reads(source.path)) {
         update_golden(run, name, source);
-      } else if (const driver::Verdict verdict = run.compare(name, source.read(), job_.tolerance);
+      } else if (const driver::Verdict verdict = run.compare(name, source.read(), spec_.tolerance);
                  !verdict.matches()) {
-        outcome_.complaints += describe_mismatch(name, verdict, 2);
-        if (update) complain("--update rewrites golden files, but neither arrays nor inputs");
+        outcome_.wrong_buffers.emplace_back(name, verdict).left_by_update = update;
       }
     }
     const std::int64_t cycles = run.sequencer().totals().cycles;
@@ -66,7 +63,7 @@ class CaseRun {
 
   bool golden_matches(const driver::Run& run, const std::string& name, const DataSource& golden) const {
     try {
-      return run.compare(name, golden.read(), job_.tolerance).matches();
+      return run.compare(name, golden.read(), spec_.tolerance).matches();
     } catch (const base::Error&) {
       return false;
     }
@@ -92,7 +89,7 @@ class CaseRun {
 
   void classify(base::Diagnostic diagnostic) {
     if (std::ranges::count(test_.diagnostics, diagnostic.name) > 0) return raised_.push_back(diagnostic.name);
-    const bool fails = diagnostic.severity != base::Severity::Warning || job_.warnings_fail;
+    const bool fails = diagnostic.severity != base::Severity::Warning || spec_.warnings.fails(diagnostic);
     (fails ? outcome_.errors : outcome_.warnings).push_back(std::move(diagnostic));
   }
 
@@ -102,23 +99,16 @@ class CaseRun {
     return names;
   }
 
-  void complain(const std::string& message) { outcome_.complaints += "  " + base::printable(message) + "\n"; }
+  void complain(std::string message) { outcome_.complaints.push_back(std::move(message)); }
 
   const TestCase& test_;
-  const Job& job_;
+  const RunSpec& spec_;
   bool update_;
   std::vector<std::string> raised_;
   Outcome outcome_;
 };
 
 }  // namespace
-
-std::string Outcome::explanation(Style style) const {
-  std::string text;
-  for (const base::Diagnostic& diagnostic : warnings) text += render(diagnostic, style);
-  for (const base::Diagnostic& diagnostic : errors) text += render(diagnostic, style);
-  return text + complaints;
-}
 
 Outcome run_case(const TestCase& test, bool update) {
   const auto start = std::chrono::steady_clock::now();
@@ -127,4 +117,4 @@ Outcome run_case(const TestCase& test, bool update) {
   return outcome;
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::suite

@@ -8,7 +8,7 @@
 
 #include <sched.h>
 
-namespace vcop::cli {
+namespace vcop::suite {
 
 void run_in_order(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work,
                   const std::function<void(std::size_t)>& done) {
@@ -43,4 +43,4 @@ std::size_t usable_cores() {
   return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
-}  // namespace vcop::cli
+}  // namespace vcop::suite

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "console/invocation.hpp"
+#include "suite/run_spec.hpp"
 
-namespace vcop::cli {
+namespace vcop::suite {
 
 struct AllowedCycles {
   std::int64_t least = 0;
@@ -20,7 +20,7 @@ struct TestCase {
   std::string file;
   int line = 0;
   std::string name;  ///< unique in its file
-  Job job;
+  RunSpec spec;
   int lines_before_source = 0;  ///< in `file`, if the case holds its own source
   std::optional<AllowedCycles> cycles;
   std::vector<std::string> diagnostics;  ///< the names of those that it must raise
@@ -33,7 +33,4 @@ std::vector<std::string> find_test_files(const std::vector<std::string>& paths);
 
 std::vector<TestCase> read_cases(const std::string& path);
 
-/// For running one case by itself. A file of one case needs no name.
-Job job_of_case(const std::string& path, const std::optional<std::string>& name);
-
-}  // namespace vcop::cli
+}  // namespace vcop::suite

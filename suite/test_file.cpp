@@ -1,20 +1,20 @@
 // Reads a *.test.toml file.
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "base/suggest.hpp"
 #include "base/text.hpp"
 #include "base/warning.hpp"
-#include "base/words.hpp"
-#include "cli/terminal.hpp"
 #include "io/input.hpp"
 #include "suite/test_case.hpp"
 
-namespace vcop::cli {
+namespace vcop::suite {
 namespace {
 
 constexpr std::size_t max_test_file_bytes = 16 << 20;
@@ -60,8 +60,10 @@ toml::table parse_toml(const std::string& path) {
 }
 
 bool needs_check(const std::string& diagnostic) {
-  const std::optional warning = base::find_warning(diagnostic);
-  return warning && *warning >= base::Warning::UninitRead && *warning <= base::Warning::BinSaturated;
+  using enum base::Warning;
+  constexpr std::array watched{UninitRead,   StaleRead,       MultiplyRange,    Overflow,     StoreWrap,
+                               BinSaturated, UnwrittenOutput, BlockOverwritten, BeyondSilicon};
+  return std::ranges::any_of(watched, [&](base::Warning warning) { return name(warning) == diagnostic; });
 }
 
 class CaseReader {
@@ -91,27 +93,27 @@ class CaseReader {
     require_known_keys(table, {"name", "program", "source", "args", "in", "expect", "tolerance", "cycles",
                                "diagnostic", "check", "single_buffer"});
     TestCase test{.file = path_, .line = place_of(table).line};
-    Job& job = test.job;
+    RunSpec& spec = test.spec;
     read_program(table, test);
     for (const auto& [key, node] : table) {
       if (key == "name") test.name = text_of(node, key);
-      if (key == "args") job.request.arguments = arguments_of(node);
-      if (key == "in") job.inputs = sources_of(node, key);
-      if (key == "expect") job.expectations = sources_of(node, key);
-      if (key == "tolerance") job.tolerance = count_of(node, key);
+      if (key == "args") spec.request.arguments = arguments_of(node);
+      if (key == "in") spec.inputs = sources_of(node, key);
+      if (key == "expect") spec.expectations = sources_of(node, key);
+      if (key == "tolerance") spec.tolerance = count_of(node, key);
       if (key == "cycles") test.cycles = range_of(node);
       if (key == "diagnostic") test.diagnostics = names_of(node);
-      if (key == "check") job.settings.check = truth_of(node, key);
-      if (key == "single_buffer") job.settings.single_buffer = truth_of(node, key);
+      if (key == "check") spec.settings.check = truth_of(node, key);
+      if (key == "single_buffer") spec.settings.single_buffer = truth_of(node, key);
     }
-    job.settings.check |= std::ranges::any_of(test.diagnostics, needs_check);
+    spec.settings.check |= std::ranges::any_of(test.diagnostics, needs_check);
     return test;
   }
 
   void read_program(const toml::table& table, TestCase& test) const {
     if (table.contains("program") == table.contains("source"))
       reject(table, "a case needs either `program` or `source`");
-    driver::Request& request = test.job.request;
+    driver::Request& request = test.spec.request;
     if (table.contains("program")) {
       request.path = folder_ / text_of(table.at("program"), "program");
       return;
@@ -130,8 +132,8 @@ class CaseReader {
     return arguments;
   }
 
-  std::map<std::string, DataSource> sources_of(const toml::node& node, std::string_view what) const {
-    std::map<std::string, DataSource> sources;
+  DataSources sources_of(const toml::node& node, std::string_view what) const {
+    DataSources sources;
     for (const auto& [key, value] : table_of(node, fmt::format("`{}`", what))) {
       if (!value.is_string() && !value.is_array()) {
         reject(value, fmt::format("`{}.{}` must be a file's name or an array", what, key.str()));
@@ -213,10 +215,10 @@ class CaseReader {
   void require_known_keys(const toml::table& table, const std::vector<std::string>& known) const {
     for (const auto& [key, node] : table) {
       if (std::ranges::count(known, key.str()) > 0) continue;
-      std::vector<base::Remark> notes = suggestion(key, known);
-      notes.push_back(known.size() == 1 ? "a test file holds only [[case]] tables"
-                                        : "a case may have " + base::listed(known));
-      throw base::Error("bad-test", place_of(key), fmt::format("there is no key '{}'", key.str()), notes);
+      throw base::Error("bad-test", place_of(key), fmt::format("there is no key '{}'", key.str()),
+                        base::suggest(key, known,
+                                      known.size() == 1 ? "a test file holds only [[case]] tables"
+                                                        : "a case may have " + base::listed(known)));
     }
   }
 
@@ -237,4 +239,4 @@ class CaseReader {
 
 std::vector<TestCase> read_cases(const std::string& path) { return CaseReader(path).read_file(); }
 
-}  // namespace vcop::cli
+}  // namespace vcop::suite

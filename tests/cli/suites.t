@@ -57,7 +57,7 @@ vcop: 1 case raised warnings, which --verbose shows
 [1]
 $ grep -E 'testsuite |wrong' out.xml
   <testsuite name="suite/a.test.toml" tests="5" failures="3" errors="0" time="...">
-    <testcase name="it&#39;s &#60;wrong&#62; &#38; \x1B" classname="suite/a.test.toml" file="suite/a.test.toml" line="7" time="...">
+    <testcase name="it's &lt;wrong> &amp; \x1B" classname="suite/a.test.toml" file="suite/a.test.toml" line="7" time="...">
 $ vcop test suite --filter named -Werror | tail -n 1
 0 passed, 1 failed
 

@@ -77,3 +77,22 @@ $ vcop test --junit k.test.toml .
 vcop: error: --junit would replace a test file [usage]
   note: give it a name such as results.xml
 [2]
+
+# An integer is written as in a source, and a switch may be repeated.
+$ for n in 0b11 -0b11 0x10 1e1; do vcop run k.test.toml -D amount=$n --print dst --no-timing --no-timing | awk 'NR == 3 { print $8 }'; done
+10
+4
+23
+17
+
+# -Werror=NAME fails on that warning alone, in every command.
+$ printf '.buffer a, u8, [8], IBUFL\nVLOOP COMP\n  VAGEN A0\n  VLDBU_NPT (a + 1)[A0], V0\n' > past.vasm
+$ printf '[[case]]\nprogram = "past.vasm"\ncycles = [0, 999]\n' > past.test.toml
+$ for command in run test debug; do
+>   for w in -Werror=overflow -Werror=over-read -Werror=all '-Werror=all -Wno-over-read' -Werror=over; do
+>     echo continue | vcop $command past.test.toml $w >/dev/null 2>&1; printf ' %s' $?
+>   done; echo
+> done
+ 0 1 1 0 2
+ 0 1 1 0 2
+ 0 1 1 0 2

@@ -6,11 +6,11 @@ add_executable(jit_soak rig/soak.cpp)
 vcop_configure(jit_soak)
 target_link_libraries(jit_soak PRIVATE vcop_jit_rig fmt::fmt)
 
-if(TARGET vcop_cli)
+if(TARGET vcop_suite)
   vcop_tests(jit
     engine_test.cpp
     engines_test.cpp
     range_test.cpp
   )
-  target_link_libraries(jit_tests PRIVATE vcop_jit_rig vcop_cli)
+  target_link_libraries(jit_tests PRIVATE vcop_jit_rig vcop_suite)
 endif()

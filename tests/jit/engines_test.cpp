@@ -13,13 +13,13 @@
 namespace vcop::jit_tests {
 namespace {
 
-/// False if the job is one that cannot run, or that needs the reference engine.
-bool expect_engines_agree(const cli::Job& job) {
-  const driver::Inputs inputs = job.read_inputs();
-  const auto program = driver::load(job.request, inputs).program;
+/// False if the run is one that cannot run, or that needs the reference engine.
+bool expect_engines_agree(const suite::RunSpec& spec) {
+  const driver::Inputs inputs = spec.read_inputs();
+  const auto program = driver::load(spec.request, inputs).program;
   if (!program) return false;
   const auto run_on = [&](emu::Engine engine) {
-    emu::Settings settings = job.settings;
+    emu::Settings settings = spec.settings;
     settings.engine = engine;
     settings.check = false;
     driver::Run run(program, inputs, settings);
@@ -36,10 +36,10 @@ class Cases : public WithJit, public testing::WithParamInterface<const char*> {}
 
 TEST_P(Cases, AgreeOnBothEngines) {
   int compared = 0;
-  for (const std::string& file : cli::find_test_files({std::string(VCOP_SOURCE_DIR "/") + GetParam()})) {
-    for (const cli::TestCase& test : cli::read_cases(file)) {
+  for (const std::string& file : suite::find_test_files({std::string(VCOP_SOURCE_DIR "/") + GetParam()})) {
+    for (const suite::TestCase& test : suite::read_cases(file)) {
       SCOPED_TRACE(test.file + ": " + test.name);
-      compared += expect_engines_agree(test.job) ? 1 : 0;
+      compared += expect_engines_agree(test.spec) ? 1 : 0;
     }
   }
   EXPECT_GT(compared, 0);
@@ -54,9 +54,9 @@ TEST_P(Sources, AgreeOnBothEngines) {
        std::filesystem::directory_iterator(std::string(VCOP_SOURCE_DIR "/") + GetParam())) {
     if (file.path().extension() != ".vasm") continue;
     SCOPED_TRACE(file.path());
-    cli::Job job{.request = {.path = file.path()}};
-    job.settings.max_iterations = 100'000;
-    EXPECT_TRUE(expect_engines_agree(job));
+    suite::RunSpec spec{.request = {.path = file.path()}};
+    spec.settings.max_iterations = 100'000;
+    EXPECT_TRUE(expect_engines_agree(spec));
   }
 }
 

@@ -6,4 +6,4 @@ vcop_tests(programs
   harness.cpp
   tensors_test.cpp
 )
-target_link_libraries(programs_tests PRIVATE vcop_cli vcop_plain)
+target_link_libraries(programs_tests PRIVATE vcop_suite vcop_plain)

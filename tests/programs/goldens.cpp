@@ -8,7 +8,7 @@ namespace vcop::program_tests {
 namespace {
 
 /// In the type and the shape of each one's buffer.
-Arrays arrays_for(const isa::Program& program, const std::map<std::string, cli::DataSource>& sources) {
+Arrays arrays_for(const isa::Program& program, const std::map<std::string, suite::DataSource>& sources) {
   Arrays arrays;
   for (const auto& [name, source] : sources) {
     const isa::Buffer& buffer = program[driver::find_buffer(program, name)];
@@ -23,15 +23,15 @@ Arrays arrays_for(const isa::Program& program, const std::map<std::string, cli::
 }  // namespace
 
 void expect_goldens_right(const Subject& subject) {
-  const std::vector<cli::TestCase> cases =
-      cli::read_cases(VCOP_SOURCE_DIR "/programs/" + subject.name + ".test.toml");
+  const std::vector<suite::TestCase> cases =
+      suite::read_cases(VCOP_SOURCE_DIR "/programs/" + subject.name + ".test.toml");
   ASSERT_FALSE(cases.empty());
-  for (const cli::TestCase& test : cases) {
+  for (const suite::TestCase& test : cases) {
     SCOPED_TRACE(test.file + ": " + test.name);
-    const auto program = driver::load(test.job.request, test.job.read_inputs()).program;
+    const auto program = driver::load(test.spec.request, test.spec.read_inputs()).program;
     ASSERT_TRUE(program);
-    const Arrays goldens = arrays_for(*program, test.job.expectations);
-    Arrays right = subject.job({arrays_for(*program, test.job.inputs), test.job.request.arguments});
+    const Arrays goldens = arrays_for(*program, test.spec.expectations);
+    Arrays right = subject.job({arrays_for(*program, test.spec.inputs), test.spec.request.arguments});
     std::erase_if(right, [&goldens](const auto& entry) { return !goldens.contains(entry.first); });
     expect_same(goldens, right);
   }

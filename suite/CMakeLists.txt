@@ -1,0 +1,14 @@
+find_package(pugixml REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+find_package(Threads REQUIRED)
+
+vcop_library(suite
+  discovery.cpp
+  junit.cpp
+  outcome.cpp
+  pool.cpp
+  run_spec.cpp
+  test_file.cpp
+)
+target_link_libraries(vcop_suite PUBLIC vcop_driver
+                      PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus Threads::Threads)
