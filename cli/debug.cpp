@@ -61,7 +61,7 @@ Status debug_program(const Arguments& arguments) {
   const debugger::Host host{
       .load = [&] { return load_target(arguments); },
       .save = [](const std::string& path, const io::Array& array) { io::write_data(path, array); },
-      .render = [](const base::Diagnostic& diagnostic) { return render(diagnostic, {}); },
+      .render = [](const base::Diagnostic& diagnostic) { return console::render(diagnostic, {}); },
   };
   debugger::Target target = host.load();
   if (target.start && !batch && debugger::can_show_screen()) {

@@ -63,8 +63,9 @@ Status start_kernel(const Arguments& arguments) {
   files.open(kernel).write(starter_kernel);
   files.open(test).write(fmt::format(starter_test, name + ".vasm"));
   files.commit();
-  print(base::printable_lines(fmt::format("Wrote {} and {}. Now try:\n  vcop test {}\n  vcop debug {}\n",
-                                          kernel, test, shell_word(test), shell_word(test))));
+  print(
+      base::printable_lines(fmt::format("Wrote {} and {}. Now try:\n  vcop test {}\n  vcop debug {}\n",
+                                        kernel, test, console::shell_word(test), console::shell_word(test))));
   return Status::Success;
 }
 

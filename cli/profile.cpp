@@ -14,38 +14,38 @@ namespace {
 
 /// "4ms" or "30fps", in seconds.
 struct Budget {
-static double parse(const std::string& text) {
-  constexpr std::array<std::pair<std::string_view, double>, 6> units{
-      {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"fps", 0}}};
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  std::string_view unit(end);
-  if (unit.starts_with(' ')) unit.remove_prefix(1);
-  for (const auto& [suffix, per_second] : units) {
-    if (error == std::errc() && unit == suffix && number >= 1e-9 && number <= 1e12) {
-      return per_second == 0 ? 1 / number : number / per_second;
+  static double parse(const std::string& text) {
+    constexpr std::array<std::pair<std::string_view, double>, 6> units{
+        {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"fps", 0}}};
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    std::string_view unit(end);
+    if (unit.starts_with(' ')) unit.remove_prefix(1);
+    for (const auto& [suffix, per_second] : units) {
+      if (error == std::errc() && unit == suffix && number >= 1e-9 && number <= 1e12) {
+        return per_second == 0 ? 1 / number : number / per_second;
+      }
     }
+    usage_error(fmt::format("--budget needs a time above 0 with its unit, not '{}'", base::printable(text)),
+                {"write it as 4ms, 250us or 30fps; the units are s, ms, us, ns and fps"});
   }
-  usage_error(fmt::format("--budget needs a time above 0 with its unit, not '{}'", base::printable(text)),
-              {"write it as 4ms, 250us or 30fps; the units are s, ms, us, ns and fps"});
-}
 };
 
 /// FROM:TO
 struct CycleSpan {
-static profile::CycleRange parse(const std::string& text) {
-  const char* const stop = text.data() + text.size();
-  profile::CycleRange range;
-  const auto first = std::from_chars(text.data(), stop, range.first);
-  if (first.ec == std::errc() && first.ptr != stop && *first.ptr == ':') {
-    const auto last = std::from_chars(first.ptr + 1, stop, range.last);
-    if (last.ec == std::errc() && last.ptr == stop && 0 <= range.first && range.first <= range.last) {
-      return range;
+  static profile::CycleRange parse(const std::string& text) {
+    const char* const stop = text.data() + text.size();
+    profile::CycleRange range;
+    const auto first = std::from_chars(text.data(), stop, range.first);
+    if (first.ec == std::errc() && first.ptr != stop && *first.ptr == ':') {
+      const auto last = std::from_chars(first.ptr + 1, stop, range.last);
+      if (last.ec == std::errc() && last.ptr == stop && 0 <= range.first && range.first <= range.last) {
+        return range;
+      }
     }
+    usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", base::printable(text)),
+                {"write it as --cycles 40:60"});
   }
-  usage_error(fmt::format("--cycles needs FROM:TO, with 0 <= FROM <= TO, not '{}'", base::printable(text)),
-              {"write it as --cycles 40:60"});
-}
 };
 
 Status profile_program(const Arguments& arguments) {
@@ -107,7 +107,8 @@ Subcommand profile_subcommand() {
        {{"cycles", "FROM:TO", "show the pipeline in each of these cycles", console::one<CycleSpan>},
         {"timeline", "OUT.json", "write Chrome trace JSON, which Perfetto opens"},
         {"roofline", "OUT.svg", "draw the roofline of a program with frames"},
-        {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded", console::one<Budget>},
+        {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded",
+         console::one<Budget>},
         {"all", "", "give the details of every command, however small"},
         {"no-advice", "", "do not try other versions of the program"}}});
   return {.name = "profile",

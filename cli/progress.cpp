@@ -10,7 +10,7 @@
 namespace vcop::cli {
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), enabled_(Style::of(Stream::Error).colour) {}
+    : label_(std::move(label)), enabled_(console::Style::of(console::Stream::Error).colour) {}
 
 void ProgressBar::show(double share) {
   constexpr int width = 30;

@@ -34,9 +34,10 @@ std::string run_summary(const Runner& runner) {
   }
   const std::int64_t cycles = sequencer.totals().cycles;
   // The count has no commas, for the sake of scripts.
-  const std::string timing = fmt::format(
-      "{} cycles, an estimated {} at {:g} MHz", cycles,
-      format_seconds(static_cast<double>(cycles) / (invocation.clock_mhz * 1e6)), invocation.clock_mhz);
+  const std::string timing =
+      fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
+                  console::format_seconds(static_cast<double>(cycles) / (invocation.clock_mhz * 1e6)),
+                  invocation.clock_mhz);
   return fmt::format("{}: {} ({}, {})\n",
                      base::printable(std::filesystem::path(invocation.request.path).filename().string()),
                      invocation.settings.timing ? timing : "not timed",

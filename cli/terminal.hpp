@@ -8,12 +8,6 @@
 
 namespace vcop::cli {
 
-using console::format_seconds;
-using console::render;
-using console::shell_word;
-using console::Stream;
-using console::Style;
-
 /// Writes results. A full disk throws base::Error. Pass names from users' files through base::printable()
 /// first.
 void print(std::string_view text);

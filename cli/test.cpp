@@ -70,19 +70,19 @@ std::vector<TestCase> select_cases(const Arguments& arguments) {
 
 /// With the options that can change what a case does.
 std::string debug_command(const TestCase& test, const Arguments& arguments) {
-  std::string command = fmt::format("vcop debug {} --case{}{}", shell_word(test.file),
-                                    test.name.starts_with('-') ? "=" : " ", shell_word(test.name));
+  std::string command = fmt::format("vcop debug {} --case{}{}", console::shell_word(test.file),
+                                    test.name.starts_with('-') ? "=" : " ", console::shell_word(test.name));
   const std::set<std::string> passed_on{
       "D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"};
   for (const auto& [option, value] : arguments.given()) {
     if (passed_on.contains(option))
-      command += " " + console::dashed(option) + (value.empty() ? "" : " " + shell_word(value));
+      command += " " + console::dashed(option) + (value.empty() ? "" : " " + console::shell_word(value));
   }
   return base::printable(command);
 }
 
 std::string describe_outcome(const TestCase& test, const Outcome& outcome, const Arguments& arguments) {
-  const Style style = Style::of(Stream::Output);
+  const console::Style style = console::Style::of(console::Stream::Output);
   std::string text;
   for (const std::string& file : outcome.updated_files) {
     text += fmt::format("updated {}\n", base::printable(file));

@@ -1,8 +1,6 @@
 #include "console/diagnostics.hpp"
 
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 
 #include <fmt/format.h>
 
@@ -25,17 +23,6 @@ std::string shown_source(std::string_view text) {
   return base::printable(spaced);
 }
 
-/// The cells that UTF-8 takes on a terminal, where Chinese characters take two.
-std::size_t cell_count(const std::string& text) {
-  static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t usual = ::uselocale(utf8);
-  std::wstring wide(text.size(), L'\0');
-  const std::size_t length = std::mbstowcs(wide.data(), text.c_str(), wide.size());
-  const int cells = length <= wide.size() ? ::wcswidth(wide.data(), length) : -1;
-  ::uselocale(usual);
-  return cells >= 0 ? cells : text.size();
-}
-
 /// The source line and its caret. Of a very long line, only what is near the caret.
 std::string excerpt(const base::Place& place, Style style) {
   constexpr std::size_t context = 100;
@@ -48,8 +35,8 @@ std::string excerpt(const base::Place& place, Style style) {
   const std::string gutter = fmt::format("{:5} | ", place.line);
   std::string text = gutter + before + shown_source(rest) + (start + context < line.size() ? "...\n" : "\n");
   if (place.column <= 0) return text;
-  const std::size_t marked = cell_count(shown_source(rest.substr(0, std::max(place.length, 0))));
-  return text + fmt::format("{:>{}}{:{}}{}\n", "| ", gutter.size(), "", cell_count(before),
+  const std::size_t marked = base::display_width(shown_source(rest.substr(0, std::max(place.length, 0))));
+  return text + fmt::format("{:>{}}{:{}}{}\n", "| ", gutter.size(), "", base::display_width(before),
                             style.green("^" + std::string(std::max<std::size_t>(marked, 1) - 1, '~')));
 }
 
