@@ -6,6 +6,7 @@ vcop_library(asm
   characters.cpp
   expression.cpp
   files.cpp
+  labels.cpp
   line.cpp
   macro_expander.cpp
   pass.cpp
@@ -14,6 +15,7 @@ vcop_library(asm
   symbols.cpp
   syntax.cpp
   statements/buffers.cpp
+  statements/calls.cpp
   statements/commands.cpp
   statements/constants.cpp
   statements/contents.cpp

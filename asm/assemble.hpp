@@ -11,9 +11,19 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "base/reporter.hpp"
+#include "isa/kernel.hpp"
 #include "isa/program.hpp"
 
 namespace vcop::assembler {
+
+/// What `.import` asks of the Kernel-C compiler.
+struct Import {
+  const base::SourceFile& file;
+  std::map<std::string, std::string> macros;
+  base::Source& source;  ///< gains the file, what it includes, and its macros' expansions
+  base::Reporter& reporter;
+};
 
 /// The assembler opens no file itself. Any of the functions may be empty.
 struct Options {
@@ -28,6 +38,9 @@ struct Options {
   /// The shape of the input supplied for a buffer, if there is one of that rank. It sets each dimension that
   /// is a bare `.arg` missing from `arguments`.
   std::function<std::optional<base::Shape>(const std::string& buffer, std::size_t rank)> supplied_shape;
+
+  /// The kernels of a file. Errors go to the import's reporter.
+  std::function<std::vector<isa::Kernel>(const Import&)> compile;
 };
 
 struct Result {

@@ -2,33 +2,43 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <optional>
 #include <utility>
 
 #include "asm/characters.hpp"
 #include "base/error.hpp"
 #include "base/words.hpp"
+#include "isa/program.hpp"
 
 namespace vcop::assembler {
 namespace {
 
 struct Function {
-  std::string_view name;
-  std::string_view form;
-  std::size_t arguments;
-  std::optional<isa::Operator> op;  ///< none for those that are not arithmetic
+  enum class Kind : std::uint8_t { Arithmetic, Pick, Pitch, Sizeof };
+
+  std::string_view form;  ///< its first word is the name
+  Kind kind;
+  std::size_t fewest_arguments;
+  std::size_t most_arguments;
+  isa::Operator op{};
+
+  std::string_view name() const { return base::first_word(form); }
 };
 
-constexpr std::array<Function, 8> functions{{
-    {"abs", "abs(a)", 1, isa::Operator::Abs},
-    {"align", "align(a, n)", 2, isa::Operator::Align},
-    {"ceildiv", "ceildiv(a, b)", 2, isa::Operator::CeilDiv},
-    {"max", "max(a, b, ...)", 2, isa::Operator::Max},
-    {"min", "min(a, b, ...)", 2, isa::Operator::Min},
-    {"pick", "pick(index, {a, b, ...})", 2, std::nullopt},
-    {"pitch", "pitch(buffer)", 1, std::nullopt},
-    {"sizeof", "sizeof(buffer)", 1, std::nullopt},
-}};
+constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
+
+constexpr auto functions = std::to_array<Function>({
+    {"abs(a)", Function::Kind::Arithmetic, 1, 1, isa::Operator::Abs},
+    {"align(a, n)", Function::Kind::Arithmetic, 2, 2, isa::Operator::Align},
+    {"ceildiv(a, b)", Function::Kind::Arithmetic, 2, 2, isa::Operator::CeilDiv},
+    {"max(a, b, ...)", Function::Kind::Arithmetic, 2, any_number, isa::Operator::Max},
+    {"min(a, b, ...)", Function::Kind::Arithmetic, 2, any_number, isa::Operator::Min},
+    {"pick(index, {a, b, ...})", Function::Kind::Pick, 2, 2},
+    {"pitch(buffer), or pitch(buffer, axis)", Function::Kind::Pitch, 1, 2},
+    {"signed(a, bits)", Function::Kind::Arithmetic, 2, 2, isa::Operator::SignExtend},
+    {"sizeof(buffer)", Function::Kind::Sizeof, 1, 1},
+});
 
 }  // namespace
 
@@ -56,7 +66,7 @@ void Binder::reject_operand(const Node& node) const {
 }
 
 void Binder::reject_function(const Node& name, std::vector<std::string> others) const {
-  for (const Function& function : functions) others.emplace_back(function.name);
+  for (const Function& function : functions) others.emplace_back(function.name());
   std::ranges::sort(others);
   throw base::Error{
       "unknown-function",
@@ -110,32 +120,54 @@ isa::Formula Binder::chain(std::span<const Node>& rest, int lowest) {
 
 isa::Formula Binder::call(const Node& node) {
   const auto* called = std::ranges::find_if(
-      functions, [&](const Function& known) { return base::same_word(known.name, node.children[0].text); });
+      functions, [&](const Function& known) { return base::same_word(known.name(), node.children[0].text); });
   if (called == functions.end()) return other_call(node);
 
   const auto arguments = std::span(node.children).subspan(1);
-  const bool takes_more = called->op == isa::Operator::Min || called->op == isa::Operator::Max;
-  if (arguments.size() < called->arguments || (arguments.size() > called->arguments && !takes_more) ||
-      (called->name == "pick" && (arguments[1].kind != Node::Kind::List || arguments[1].children.empty()))) {
-    base::fail("operand", span(node), "{} is written {}", called->name, called->form);
-  }
-  if (called->name == "pick") {
-    const isa::Formula index = value(arguments[0]);
-    std::vector<isa::Formula> items;
-    items.reserve(arguments[1].children.size() + 1);
-    for (const Node& item : arguments[1].children) items.push_back(value(item));
-    return isa::Formula::pick(index, std::move(items), span(arguments[0]));
-  }
-  if (!called->op) {
-    const isa::Buffer& named = buffer(arguments[0]);
-    return called->name == "sizeof" ? named.bytes() : named.pitch();
+  const auto reject_form = [&] {
+    base::fail("operand", span(node), "{} is written {}", called->name(), called->form);
+  };
+  if (arguments.size() < called->fewest_arguments || arguments.size() > called->most_arguments) reject_form();
+  switch (called->kind) {
+    case Function::Kind::Pick: {
+      const isa::Formula index = value(arguments[0]);
+      std::vector<isa::Formula> items = list(arguments[1]);
+      if (items.empty()) reject_form();
+      return isa::Formula::pick(index, std::move(items), span(arguments[0]));
+    }
+    case Function::Kind::Pitch: return pitch(arguments);
+    case Function::Kind::Sizeof: return buffer(arguments[0]).bytes();
+    case Function::Kind::Arithmetic: break;
   }
   isa::Formula result = value(arguments[0]);
-  if (called->op == isa::Operator::Abs) return isa::Formula::apply(*called->op, result, {}, span(node));
+  if (called->op == isa::Operator::Abs) return isa::Formula::apply(called->op, result, {}, span(node));
   for (const Node& next : arguments.subspan(1)) {
-    result = isa::Formula::apply(*called->op, result, value(next), span(node));
+    result = isa::Formula::apply(called->op, result, value(next), span(node));
   }
   return result;
+}
+
+std::vector<isa::Formula> Binder::list(const Node& node) {
+  if (node.kind != Node::Kind::List) return named_list(node);
+  std::vector<isa::Formula> items;
+  items.reserve(node.children.size() + 1);
+  for (const Node& item : node.children) items.push_back(value(item));
+  return items;
+}
+
+/// The bytes from one element to the next along an axis; with no axis, the bytes of the last dimension.
+isa::Formula Binder::pitch(std::span<const Node> arguments) {
+  const isa::Buffer& named = buffer(arguments[0]);
+  if (arguments.size() == 1) return named.pitch();
+  std::vector<isa::Formula> pitches(named.shape.size());
+  std::int64_t bytes = size_of(named.type);
+  for (std::size_t axis = pitches.size(); axis-- > 0;) {
+    pitches[axis] = bytes;
+    if (axis > 0) bytes = std::min(bytes, isa::max_frame_bytes) * named.shape[axis];
+  }
+  const base::Span at = span(arguments[1]);
+  const isa::Formula axis = value(arguments[1]).within({0, std::ssize(pitches) - 1}, "the axis", at);
+  return isa::Formula::pick(axis, std::move(pitches), at);
 }
 
 Node parse_expression(const Line& line) {

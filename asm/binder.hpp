@@ -26,6 +26,8 @@ class Binder {
   virtual isa::Formula operand(const Node& node) = 0;
   /// The buffer that the argument of sizeof() or pitch() names.
   virtual const isa::Buffer& buffer(const Node& node) = 0;
+  /// The items of a list that has a name. None if the node is not one.
+  virtual std::vector<isa::Formula> named_list(const Node& /*node*/) { return {}; }
   /// Binds a call of a function that is not the assembler's. By default it refuses the name.
   virtual isa::Formula other_call(const Node& node) { reject_function(node.children[0], {}); }
 
@@ -41,6 +43,8 @@ class Binder {
   isa::Formula conditional(const Node& node);
   isa::Formula chain(std::span<const Node>& rest, int lowest);
   isa::Formula call(const Node& node);
+  std::vector<isa::Formula> list(const Node& node);
+  isa::Formula pitch(std::span<const Node> arguments);
 
   const Line& line_;
 };

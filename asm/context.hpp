@@ -9,6 +9,7 @@
 
 #include "asm/assemble.hpp"
 #include "asm/files.hpp"
+#include "asm/labels.hpp"
 #include "asm/symbols.hpp"
 #include "base/reporter.hpp"
 #include "link/unlinked_program.hpp"
@@ -34,7 +35,9 @@ struct Context {
   base::Reporter reporter{program.source, "assembler"};
   link::UnlinkedProgram unlinked{program, reporter};
   Symbols symbols{};
-  bool repeating = false;  ///< from a VCTRL to the end of its command
+  Labels labels{};
+  base::WarningSet allowed{};  ///< by `.allow`, for the next statement
+  bool repeating = false;      ///< from a VCTRL to the end of its command
 
   bool surveying() const { return purpose == Purpose::Survey; }
 };

@@ -1,5 +1,9 @@
 #include "asm/expression.hpp"
 
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
 #include "asm/binder.hpp"
 #include "base/words.hpp"
 
@@ -16,6 +20,8 @@ class SymbolBinder : public Binder {
     if (node.kind == Node::Kind::Name) return permitted(name(node), node);
     if (node.kind == Node::Kind::Member) return label(node);
     if (node.kind != Node::Kind::Index) reject_operand(node);
+    const Symbol* symbol = context_.symbols.find(node.children[0].text);
+    if (symbol != nullptr && symbol->kind == Symbol::Kind::Buffer) return permitted(element(node), node);
     base::fail("syntax", span(node.children[1]),
                "an expression cannot be indexed; a base with an offset goes in parentheses, as in (src + "
                "8)[A0]");
@@ -23,6 +29,49 @@ class SymbolBinder : public Binder {
 
   const isa::Buffer& buffer(const Node& node) override {
     return context_.program[bind_buffer(node, line(), context_)];
+  }
+
+  std::vector<isa::Formula> named_list(const Node& node) override {
+    if (node.kind != Node::Kind::Name) return {};
+    std::vector<isa::Formula> items = context_.symbols.get(node.text, span(node), {Symbol::Kind::List}).items;
+    for (const isa::Formula& item : items) permitted(item, node);
+    return items;
+  }
+
+  /// `peek(type, address)`
+  isa::Formula other_call(const Node& node) override {
+    if (!base::same_word(node.children[0].text, "peek")) reject_function(node.children[0], {"peek"});
+    const auto* type = std::ranges::find_if(base::machine_types, [&](base::ElementType known) {
+      return node.children.size() == 3 && base::same_word(base::name(known), node.children[1].text);
+    });
+    if (type == base::machine_types.end())
+      base::fail("operand", span(node), "peek is written peek(type, address)");
+    return permitted(
+        isa::Formula::leaf(isa::on_memory, static_cast<int>(*type), {value(node.children[2])}, span(node)),
+        node);
+  }
+
+  /// `frame[y, x]`
+  isa::Formula element(const Node& node) {
+    const isa::BufferId id = bind_buffer(node.children[0], line(), context_);
+    const isa::Buffer& frame = context_.program[id];
+    if (frame.is_local()) {
+      throw base::Error("not-a-value", span(node),
+                        fmt::format("{} is a buffer, and an expression can read only an element of a frame",
+                                    base::quote(frame.name)),
+                        {"DRAIN it to a frame first; or, for a base with an offset, write (src + 8)[A0]"});
+    }
+    const std::vector<Node>& coordinates = node.children[1].children;
+    if (node.children.size() > 2 || coordinates.size() != frame.shape.size()) {
+      base::fail("operand", span(node),
+                 "{} has {}, so its element takes as many coordinates, in one pair of brackets",
+                 base::quote(frame.name), base::counted(std::ssize(frame.shape), "dimension"));
+    }
+    std::vector<isa::Formula> subscripts;
+    for (const Node& coordinate : coordinates)
+      subscripts.push_back(bind_count(coordinate, scope_, line(), context_));
+    return isa::Formula::leaf(isa::on_frame, static_cast<std::int64_t>(id), std::move(subscripts),
+                              span(node));
   }
 
   isa::Formula name(const Node& node) {
@@ -38,8 +87,13 @@ class SymbolBinder : public Binder {
       return isa::Formula::leaf(isa::on_repeat);
     }
     const Symbol& symbol = context_.symbols.get(node.text, span(node), {Constant, Argument, Counter, Buffer});
+    if (symbol.kind == List) {
+      base::fail("not-a-value", span(node),
+                 "expected a number, but {0} is a list; take an item with pick(index, {1})",
+                 base::quote(node.text), node.text);
+    }
     if (symbol.kind == Buffer) return address(node, symbol);
-    if (symbol.kind == Constant || symbol.kind == Argument || symbol.kind == Counter) return symbol.value;
+    if (symbol.is_number()) return symbol.value;
     base::fail(
         "not-a-value", span(node), "expected a number, but {} is {}{}", base::quote(node.text),
         describe(symbol.kind),
@@ -68,6 +122,7 @@ class SymbolBinder : public Binder {
     if (barred == isa::on_nothing) return value;
     const std::string_view cause = (barred & isa::on_tile) != 0     ? "the tile"
                                    : (barred & isa::on_repeat) != 0 ? "the repeat"
+                                   : (barred & isa::on_data) != 0   ? "data"
                                    : (barred & isa::on_label) != 0  ? "where the parameter blocks go"
                                                                     : "where the scratch buffers go";
     base::fail("not-constant", span(node), "{} depends on {}, so it cannot be used here",
@@ -76,7 +131,9 @@ class SymbolBinder : public Binder {
 
   isa::Formula label(const Node& node) {
     const std::size_t dot = node.text.find('.');
-    const auto word = register_word(node.text.substr(dot + 1));
+    const bool is_whole_call = base::same_word(node.text.substr(dot + 1), "pblock");
+    const auto word = is_whole_call ? isa::RegisterWord{'P', isa::first_block_parameter}
+                                    : register_word(node.text.substr(dot + 1));
     if (!word || word->letter != 'P' || word->number < isa::first_block_parameter ||
         word->number >= isa::parameter_count) {
       base::fail("label", line().span(node.text.substr(dot + 1)),
@@ -84,7 +141,11 @@ class SymbolBinder : public Binder {
     }
     isa::Formula address =
         permitted(isa::Formula::leaf(isa::on_label, context_.unlinked.label_uses.size()), node);
-    context_.unlinked.label_uses.push_back({std::string(node.text.substr(0, dot)), word->number, span(node)});
+    context_.unlinked.label_uses.push_back({.label = std::string(node.text.substr(0, dot)),
+                                            .parameter = word->number,
+                                            .span = span(node),
+                                            .is_whole_call = is_whole_call});
+    context_.labels.note_use();
     return address;
   }
 
@@ -96,6 +157,26 @@ class SymbolBinder : public Binder {
 
 isa::Formula bind(const Node& node, const Scope& scope, const Line& line, Context& context) {
   return SymbolBinder(scope, line, context).value(node);
+}
+
+isa::Formula bind_count(const Node& node, const Scope& scope, const Line& line, Context& context) {
+  const Symbol* symbol = node.kind == Node::Kind::Name ? context.symbols.find(node.text) : nullptr;
+  if (symbol != nullptr && symbol->kind == Symbol::Kind::Buffer) {
+    const base::Span span = line.span(node.text);
+    const isa::Buffer& buffer = context.program.buffers[symbol->index];
+    const std::string element = fmt::format("[{}]", fmt::join(std::vector(buffer.shape.size(), 0), ", "));
+    if (!buffer.is_local()) {
+      base::fail("not-a-value", span, "{} is a frame; to read a number from it, write {}{}",
+                 base::quote(node.text), node.text, element);
+    }
+    if (!context.allowed.contains(base::Warning::AddressAsNumber)) {
+      context.reporter.warn(
+          base::Warning::AddressAsNumber, span,
+          fmt::format("{} stands for its address here, and not for what it holds", base::quote(node.text)),
+          {"to use its contents, DRAIN it to a frame, and write that frame's name and " + element});
+    }
+  }
+  return bind(node, scope, line, context);
 }
 
 isa::BufferId bind_buffer(const Node& node, const Line& line, Context& context) {

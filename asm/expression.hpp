@@ -19,6 +19,9 @@ struct Scope {
 /// Throws an Error for a wrong name or form. Faults of arithmetic wait until the value is evaluated.
 isa::Formula bind(const Node& node, const Scope& scope, const Line& line, Context& context);
 
+/// bind(), for a count or an index. A bare buffer's name there is the warning `address-as-number`.
+isa::Formula bind_count(const Node& node, const Scope& scope, const Line& line, Context& context);
+
 /// The buffer, frame or view that a node names.
 isa::BufferId bind_buffer(const Node& node, const Line& line, Context& context);
 

@@ -13,6 +13,15 @@ std::string path_in(std::string_view folder, std::string_view name) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", name);
 }
 
+[[noreturn]] void fail_to_find(std::string_view name, const std::vector<std::string>& paths,
+                               base::Span span) {
+  throw base::Error{
+      "include",
+      span,
+      fmt::format("cannot find the file {}", base::quote(name)),
+      {{fmt::format("there is no {}; -I adds a folder to look in", base::listed(paths, "or"))}}};
+}
+
 }  // namespace
 
 const StatementIndex& Files::add(const base::SourceFile& file) {
@@ -39,31 +48,43 @@ std::string Files::beside(base::Span span, std::string_view name) const {
   return path_in(path.substr(0, path.rfind('/') + 1), name);
 }
 
-const StatementIndex& Files::include(std::string_view name, base::Span span) {
+std::vector<std::string> Files::candidates(std::string_view name, base::Span span) const {
   std::vector<std::string> paths{beside(span, name)};
   if (!name.starts_with('/')) {
     for (const std::string& folder : options_.include_folders) paths.push_back(path_in(folder, name));
   }
+  return paths;
+}
+
+const StatementIndex& Files::include(std::string_view name, base::Span span) {
+  const std::vector<std::string> paths = candidates(name, span);
   for (const std::string& path : paths) {
     if (const StatementIndex* outline = open(path, span)) return *outline;
   }
-  throw base::Error{
-      "include",
-      span,
-      fmt::format("cannot find the file {}", base::quote(name)),
-      {{fmt::format("there is no {}; -I adds a folder to look in", base::listed(paths, "or"))}}};
+  fail_to_find(name, paths, span);
+}
+
+base::SourceFile Files::read(std::string_view name, base::Span span) {
+  const std::vector<std::string> paths = candidates(name, span);
+  if (source_.files.size() >= max_files)
+    base::fail(base::limit_error, span, "the source has more than {} files", max_files);
+  for (const std::string& path : paths) {
+    if (std::optional<std::string> text = text_of(path, span)) return {path, std::move(*text)};
+  }
+  fail_to_find(name, paths, span);
+}
+
+std::optional<std::string> Files::text_of(const std::string& path, base::Span span) const try {
+  return options_.read_source ? options_.read_source(path) : std::nullopt;
+} catch (const base::Error& error) {
+  base::fail("include", span, "{}", error.what());
 }
 
 const StatementIndex* Files::open(const std::string& path, base::Span span) {
   if (const auto known = by_path_.find(path); known != by_path_.end()) return known->second;
   if (outlines_.size() == max_files)
     base::fail(base::limit_error, span, "the source has more than {} files", max_files);
-  std::optional<std::string> text;
-  try {
-    if (options_.read_source) text = options_.read_source(path);
-  } catch (const base::Error& error) {
-    base::fail("include", span, "{}", error.what());
-  }
+  std::optional<std::string> text = text_of(path, span);
   if (!text) return by_path_[path] = nullptr;
   if (bytes_ + text->size() > max_source_bytes) {
     base::fail(base::limit_error, span, "with this file the source has {} bytes, and the limit is 16 MB",

@@ -21,12 +21,16 @@ class Files {
   const StatementIndex& add(const base::SourceFile& file);
   /// The file that an `.include` at `span` names.
   const StatementIndex& include(std::string_view name, base::Span span);
+  /// The same for an `.import`, whose text is the compiler's.
+  base::SourceFile read(std::string_view name, base::Span span);
   /// The path of `name`, taken from the folder of the file that holds `span`.
   std::string beside(base::Span span, std::string_view name) const;
 
   const std::deque<StatementIndex>& outlines() const { return outlines_; }
 
  private:
+  std::vector<std::string> candidates(std::string_view name, base::Span span) const;
+  std::optional<std::string> text_of(const std::string& path, base::Span span) const;
   const StatementIndex* open(const std::string& path, base::Span span);
 
   const Options& options_;

@@ -84,9 +84,15 @@ void MacroExpander::check_room(const Level& level, base::Span span) const {
   if (lines > max_lines || bytes > max_source_bytes) fail_to_expand(span, lines);
 }
 
+bool MacroExpander::has_own_labels(const Level& level) const {
+  return !context_.surveying() && (level.kind == Level::Kind::Macro || level.kind == Level::Kind::Repeat);
+}
+
 void MacroExpander::finish_turn() {
   Level& level = levels_.back();
+  if (has_own_labels(level)) context_.labels.leave_scope();
   if (++level.turn < level.turns) {
+    if (has_own_labels(level)) context_.labels.enter_scope();
     level.at = level.stretch.first;
     if (level.counter == nullptr) return;
     level.counter->value = level.turn;
@@ -115,6 +121,7 @@ void MacroExpander::enter(Level level, base::Span span) {
                std::array{"includes are", "macros are", ".rept is"}[kind], max_nesting);
   }
   ++depths_[kind];
+  if (has_own_labels(level)) context_.labels.enter_scope();
   levels_.push_back(std::move(level));
 }
 

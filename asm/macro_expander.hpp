@@ -70,6 +70,7 @@ class MacroExpander {
 
   void enter(Level level, base::Span span);
   int add_expansion(base::Span call, std::string note);
+  bool has_own_labels(const Level& level) const;
   void finish_turn();
   void count(std::int64_t lines, std::size_t bytes, const StatementIndex::Entry& entry);
   void check_room(const Level& level, base::Span span) const;

@@ -33,6 +33,7 @@ struct Parts {
   link::MemoryLayout layout{context.unlinked, describe_inferred_arguments(context)};
   BufferDeclarations buffers{layout, context};
   Steps steps{layout, context};
+  Kernels kernels{context};
 };
 
 struct Keyword {
@@ -49,6 +50,8 @@ struct Keyword {
   std::string_view form;  ///< its first word is the keyword
   Role role;
   void (*read)(Parts&, Operands&);
+  /// In place of `read`, for a statement that our grammar cannot parse.
+  void (*read_text)(Parts&, const Line&, const Head&) = nullptr;
 
   bool is_surveyed() const { return role == Role::Declares || role == Role::Expands || role == Role::Scopes; }
 };
@@ -79,20 +82,24 @@ std::span<const Keyword> keywords() {
       {".endr", Expands, reject_loose_end},
       {".endm", Expands, reject_loose_end},
       {".assert condition, \"message\"", Checks,
-       [](P p, O o) { check_assertion(o, p.steps.tile_block(), p.context); }},
-      {".allow warning", Checks, nullptr},
+       [](P p, O o) { p.steps.read_assertion(o); }},
+      {".allow warning", Checks, nullptr, [](P p, const Line& l, const Head& h) { p.steps.read_allow(l, h); }},
+      {".import \"file.k\"", Checks, nullptr, [](P p, const Line& l, const Head& h) { p.kernels.read_import(l, h); }},
       {".param Pn = value", InCommand, [](P p, O o) { p.steps.commands().read_parameter(o, 1); }},
       {".param32 Pn = value", InCommand, [](P p, O o) { p.steps.commands().read_parameter(o, 2); }},
       {".nopair", InCommand, [](P p, O o) { p.steps.commands().read_nopair(o); }},
+      {".continues", InCommand, [](P p, O o) { p.steps.commands().read_continues(o); }},
       {".tiles y: count, x: count", Scopes, [](P p, O o) { p.steps.open_tiles(o); }},
       {".endtiles", Scopes, [](P p, O o) { p.steps.end_tiles(o); }},
       {"VCTRL n, RPT_END", Scopes, [](P p, O o) { p.steps.commands().read_repeat(o); }},
       {"VLOOP COMP, I1: count, I2: count, I3: count, I4: count", Step,
-       [](P p, O o) { p.steps.commands().read_loop(o, p.steps.tile_block(), p.steps.take_allowed()); }},
+       [](P p, O o) { p.steps.read_loop(o); }},
+      {"CALL kernel(arguments)", Step, [](P p, O o) { p.steps.read_call(o, p.kernels); }},
       {"FETCH frame[origin], buffer, BORDER: value, SHAPE: [dimensions], AT: [origin]", Step,
        [](P p, O o) { p.steps.read_transfer(o, Fetch); }},
       {"DRAIN buffer, frame[origin], SHAPE: [dimensions], AT: [origin]", Step,
        [](P p, O o) { p.steps.read_transfer(o, Drain); }},
+      {"APPEND buffer, frame, COUNT: buffer", Step, [](P p, O o) { p.steps.read_append(o); }},
       {"DMA source, target, LEN: bytes, COUNT: n, SRC_STRIDE: bytes, DST_STRIDE: bytes", Step,
        [](P p, O o) { p.steps.add(read_dma(o, p.context), o); }},
       {"WAIT DMA, or WAIT VCOP", Step, [](P p, O o) { p.steps.add(read_wait(o), o); }},
@@ -178,14 +185,15 @@ class Pass {
     }
     const bool is_step = keyword != nullptr && (keyword->role == Role::Scopes || keyword->role == Role::Step);
     if (is_step) parts_.steps.close_command();
+    if (word == "CALL") return;
     if (is_step || (!word.empty() && word[0] != '.')) parts_.steps.check_no_label();
   }
 
   void read_keyword(const Keyword& keyword, const Line& line, const Head& head) {
     check_no_prefix(line, head);
     if (context_.surveying() && !keyword.is_surveyed()) return;
-    if (keyword.read == nullptr) {
-      parts_.steps.read_allow(line, head);
+    if (keyword.read_text != nullptr) {
+      keyword.read_text(parts_, line, head);
       return;
     }
     Operands operands(line, head, keyword.form, context_);

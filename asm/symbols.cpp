@@ -13,38 +13,27 @@ constexpr std::size_t max_names_to_search = 20'000;
 
 }  // namespace
 
-bool RegisterWord::exists() const {
-  switch (letter) {
-    case 'V': return number < isa::vector_count;
-    case 'A': return number < isa::agen_count;
-    case 'I': return number <= isa::loop_count;
-    default:
-      return number < isa::parameter_count || (number >= isa::first_counter_parameter &&
-                                               number < isa::first_counter_parameter + isa::loop_count);
-  }
-}
-
-std::optional<RegisterWord> register_word(std::string_view word) {
-  if (word.size() < 2 || word.size() > 4 || (word[1] == '0' && word.size() > 2)) return std::nullopt;
-  RegisterWord found{static_cast<char>(word[0] & ~0x20), 0};
-  if (std::string_view("VAPI").find(found.letter) == std::string_view::npos) return std::nullopt;
-  for (const char c : word.substr(1)) {
-    if (!base::is_digit(c)) return std::nullopt;
-    found.number = 10 * found.number + (c - '0');
-  }
-  return found;
-}
-
 void check_not_register(std::string_view name, base::Span span) {
-  if (const auto word = register_word(name); word && word->exists()) {
+  if (isa::is_register_name(name)) {
     base::fail("reserved-name", span, "{} is the name of a register; choose another", base::quote(name));
   }
 }
 
 std::string_view describe(Symbol::Kind kind) {
-  constexpr std::array kinds{"a constant", "an argument", "a counter", "a buffer",
-                             "a register", "a label",     "a macro"};
-  return kind < Symbol::Kind::Pending ? kinds[static_cast<int>(kind)] : "a name";
+  switch (kind) {
+    case Symbol::Kind::Constant: return "a constant";
+    case Symbol::Kind::Argument: return "an argument";
+    case Symbol::Kind::Counter: return "a counter";
+    case Symbol::Kind::List: return "a list";
+    case Symbol::Kind::Buffer: return "a buffer";
+    case Symbol::Kind::Register: return "a register";
+    case Symbol::Kind::Label: return "a label";
+    case Symbol::Kind::Macro: return "a macro";
+    case Symbol::Kind::Pending:
+    case Symbol::Kind::Expired:
+    case Symbol::Kind::Broken: break;
+  }
+  return "a name";
 }
 
 Symbol& Symbols::declare(std::string_view name, base::Span span) {
@@ -63,10 +52,10 @@ Symbol& Symbols::declare(std::string_view name, base::Span span) {
 }
 
 void Symbols::note_broken(std::string_view name, base::Span span) {
-  const auto word = register_word(name);
-  if (word && word->exists()) return;
+  if (isa::is_register_name(name)) return;
   Symbol& symbol = symbols_[std::string(name)];
-  if (symbol.kind >= Symbol::Kind::Pending) symbol = {.kind = Symbol::Kind::Broken, .span = span};
+  if (symbol.kind == Symbol::Kind::Pending || symbol.kind == Symbol::Kind::Expired)
+    symbol = {.kind = Symbol::Kind::Broken, .span = span};
 }
 
 Symbol* Symbols::find(std::string_view name) {

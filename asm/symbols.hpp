@@ -1,6 +1,6 @@
 #pragma once
 
-// The one namespace of the user's names, and the names of the registers, which it may not hold.
+// The one namespace of the user's names.
 
 #include <array>
 #include <cstdint>
@@ -12,24 +12,18 @@
 #include <vector>
 
 #include "isa/formula.hpp"
+#include "isa/register_word.hpp"
 
 namespace vcop::assembler {
 
-/// A word that is spelled like a register: V, A, P or I, and a number.
-struct RegisterWord {
-  char letter;
-  int number;
-
-  /// Whether the machine has it.
-  bool exists() const;
-};
-std::optional<RegisterWord> register_word(std::string_view word);
+using isa::register_word;
 
 struct Symbol {
   enum class Kind : std::uint8_t {
     Constant,
     Argument,
     Counter,  ///< of `.rept` or `.tiles`
+    List,     ///< a `.const` in braces
     Buffer,
     Register,
     Label,
@@ -43,6 +37,7 @@ struct Symbol {
   std::uint32_t index = 0;  ///< which buffer, register, command or macro
   isa::Formula value{};     ///< of a constant, an argument or a counter; a buffer's base
   base::Span span{};
+  std::vector<isa::Formula> items{};  ///< of a list
 
   bool is_number() const { return kind == Kind::Constant || kind == Kind::Argument || kind == Kind::Counter; }
 };

@@ -179,8 +179,25 @@ std::string_view token_at(const Line& line, const char* where) {
   return rest.substr(0, std::max<std::size_t>(1, base::first_word(rest).size()));
 }
 
+/// Listings in articles leave things out.
+[[noreturn]] void reject_ellipsis(const Line& line, std::string_view dots) {
+  const std::string_view word = base::first_word(line.text());
+  const std::string_view remedy =
+      word == "."                      ? "write the instructions that it stands for, or delete the line"
+      : base::same_word(word, "VAGEN") ? "write each loop's stride in bytes, as in VAGEN A0, I3: 64, I4: 8"
+      : base::same_word(word, "VLOOP")
+          ? "write each loop's trip count, as in VLOOP COMP, I3: 4, I4: 16"
+          : "write the operands that it stands for; RND_SAT: and RND: may be left out";
+  throw base::Error("syntax", line.span(dots), "'...' stands for something that this listing leaves out",
+                    {std::string(remedy)});
+}
+
 [[noreturn]] void fail_to_parse(const Line& line, const char* where, std::string_view expected) {
   const std::string_view token = token_at(line, where);
+  if (const std::size_t dots = line.text().find("...");
+      token.starts_with('.') && dots != std::string_view::npos) {
+    reject_ellipsis(line, line.text().substr(dots, 3));
+  }
   base::fail("syntax", line.span(token), "expected {}, but found {}", expected,
              token.empty() ? "the end of the line" : base::quote(token));
 }

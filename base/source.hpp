@@ -26,7 +26,9 @@ struct Span {
 /// A call's own expansion, if it has one, comes earlier in Source::expansions.
 struct Expansion {
   Span call;
-  std::string note;  ///< "in the macro 'sort', called here"
+  std::string note;     ///< "in the macro 'sort', called here"
+  std::string macro{};  ///< the macro's name; empty for an include
+  std::string text{};   ///< the call, after the substitutions of the macros around it
 
   bool operator==(const Expansion&) const = default;
 };

@@ -19,14 +19,6 @@ isa::Parameters read_block(const Memory& memory, const isa::Command& command, in
   return parameters;
 }
 
-/// Writes a tile's row of the table into the command's blocks.
-void rewrite_blocks(Memory& memory, const isa::Command& command, std::size_t tile) {
-  std::uint8_t* blocks = &memory.bytes()[*memory.locate(command.block)];
-  for (const isa::Column& column : command.columns) {
-    write_element(blocks + 2 * column.slot, base::ElementType::U16, column.values[tile]);
-  }
-}
-
 /// A command that cannot exit early is refused before it starts, repeats and all.
 bool check_allowance(System& system, const isa::Command& command, int repeat) {
   std::uint64_t needed = 0;
@@ -86,7 +78,6 @@ void Core::start(System& system, std::size_t number, int repeat, Tile tile, Obse
                  {{refusal.hint}});
     return;
   }
-  if (repeat == 0) rewrite_blocks(memory, command, tile.number);
   if (!check_allowance(system, command, repeat)) return;
 
   number_ = number;

@@ -32,7 +32,7 @@ void Sequencer::step(Observers observers) {
     if (!core_.busy()) return;
     core_.settle(system_, observers);
   }
-  if (!core_.busy()) finish_command();
+  if (!core_.busy()) finish_run();
 }
 
 void Sequencer::advance(Observers observers) {
@@ -40,7 +40,7 @@ void Sequencer::advance(Observers observers) {
   if (!core_.busy()) begin(observers);
   if (!core_.busy()) return;
   core_.advance(system_, observers);
-  if (!core_.busy()) finish_command();
+  if (!core_.busy()) finish_run();
 }
 
 void Sequencer::run(Observers observers) {
@@ -56,7 +56,8 @@ void Sequencer::begin(Observers observers) {
   }
   const isa::Step& step = program().steps[position_.step];
   if (const isa::Transfer* next = transfer()) {
-    dma_.run(system_, *next, tile(), observers);
+    if (const auto window = ScalarCore::window(scope(), *next))
+      dma_.run(system_, *next, *window, tile(), observers);
   } else if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
     if (begin_block(*tiles)) settle();
     return;
@@ -66,6 +67,8 @@ void Sequencer::begin(Observers observers) {
     dma_.run(system_, *wait);
   } else if (const auto* change = std::get_if<isa::Switch>(&step)) {
     dma_.run(system_, *change);
+  } else if (const auto* assertion = std::get_if<isa::Assertion>(&step)) {
+    ScalarCore::check(scope(), *assertion);
   } else {
     system_.machine.memory.set_view(std::get<isa::SetView>(step).view);
   }
@@ -73,34 +76,45 @@ void Sequencer::begin(Observers observers) {
 }
 
 void Sequencer::renew_scratch() {
-  const isa::TileBlock* tiles = block();
+  const isa::TileBlock* tiles = block_;
   if (position_.repeat != 0 || (tiles != nullptr && position_.part < tiles->fetches.size())) return;
   scratch_.before(position_.step, tiles == nullptr ? 0 : position_.part - tiles->fetches.size() + 1,
                   supplied_, system_.machine);
 }
 
 void Sequencer::start_command(Observers observers) {
-  const std::size_t number = commands_before_ + (in_block_ ? position_.part - block()->fetches.size() : 0);
+  const std::size_t number =
+      commands_before_ + (block_ != nullptr ? position_.part - block_->fetches.size() : 0);
+  const bool is_prepared = position_.repeat != 0 || command()->continues_call;
+  if (!is_prepared && !scalar_core_.prepare(scope(), core_.stats(), number)) return;
+  if (scalar_core_.runs(*command()) == 0) {
+    finish_command();
+    return;
+  }
   core_.start(system_, number, position_.repeat, tile(), observers);
-  if (core_.busy() && !in_block_) dma_.hazards().note_command(machine().memory, core_.run());
+  if (core_.busy() && block_ == nullptr) dma_.hazards().note_command(machine().memory, core_.run());
+}
+
+void Sequencer::finish_run() {
+  const CommandRun& run = core_.run();
+  if (run.exit != isa::ExitScope::Repeat && ++position_.repeat < scalar_core_.runs(*run.command)) return;
+  finish_command();
 }
 
 void Sequencer::finish_command() {
-  const CommandRun& run = core_.run();
-  if (run.exit != isa::ExitScope::Repeat && ++position_.repeat < run.command->runs) return;
   position_.repeat = 0;
-  if (!in_block_) ++commands_before_;
+  if (block_ == nullptr) ++commands_before_;
   move_on();
 }
 
 void Sequencer::move_on() {
-  ++(in_block_ ? position_.part : position_.step);
+  ++(block_ != nullptr ? position_.part : position_.step);
   settle();
 }
 
 /// Passes the commands that this tile skips, and the ends of tiles and of blocks.
 void Sequencer::settle() {
-  while (const isa::TileBlock* tiles = block()) {
+  while (const isa::TileBlock* tiles = block_) {
     const isa::Command* next = command_in(*tiles, position_.part);
     if (position_.tile == tiles->tile_count()) {
       end_block(*tiles);
@@ -122,8 +136,9 @@ bool Sequencer::begin_block(const isa::TileBlock& tiles) {
   for (const isa::RegionInfo& memory : isa::regions) {
     if (!dma_.hazards().check_switch(system_, memory.region, tiles.span)) return false;
   }
-  if (!check_tiles(system_, tiles)) return false;
-  in_block_ = true;
+  const isa::TileBlock* resolved = scalar_core_.resolve(scope(), tiles);
+  if (resolved == nullptr || !check_tiles(system_, *resolved)) return false;
+  block_ = resolved;
   system_.schedule.begin_tiles(!system_.settings.single_buffer);
   ping_pong_.begin_block(system_, supplied_);
   ping_pong_.begin_tile(system_, 0);
@@ -134,19 +149,16 @@ void Sequencer::end_block(const isa::TileBlock& tiles) {
   system_.schedule.end_tiles();
   dma_.run(system_, isa::Wait{isa::Wait::Unit::Dma});
   ping_pong_.end_block(system_);
-  in_block_ = false;
+  block_ = nullptr;
   commands_before_ += tiles.commands.size();
   position_ = {.step = position_.step + 1};
 }
 
-const isa::TileBlock* Sequencer::block() const {
-  return in_block_ ? &std::get<isa::TileBlock>(program().steps[position_.step]) : nullptr;
-}
-
-Tile Sequencer::tile() const { return {block(), position_.tile}; }
+Tile Sequencer::tile() const { return {block_, position_.tile}; }
 
 const isa::Command* Sequencer::command() const {
-  if (in_block_) return command_in(*block(), position_.part);
+  if (block_ != nullptr)
+    return command_in(std::get<isa::TileBlock>(program().steps[position_.step]), position_.part);
   return at_end() ? nullptr : std::get_if<isa::Command>(&program().steps[position_.step]);
 }
 
@@ -156,7 +168,7 @@ const isa::Statement* Sequencer::statement() const {
 }
 
 const isa::Transfer* Sequencer::transfer() const {
-  const isa::TileBlock* tiles = block();
+  const isa::TileBlock* tiles = block_;
   if (tiles == nullptr) {
     return at_end() ? nullptr : std::get_if<isa::Transfer>(&program().steps[position_.step]);
   }
@@ -174,8 +186,9 @@ base::Span Sequencer::span() const {
 
 double Sequencer::progress() const {
   // A tile counts as much as any other step.
-  const auto weight = [](const isa::Step& step) {
+  const auto weight = [&](const isa::Step& step) {
     const auto* tiles = std::get_if<isa::TileBlock>(&step);
+    if (block_ != nullptr && &step == &program().steps[position_.step]) tiles = block_;
     return tiles != nullptr ? static_cast<double>(tiles->tile_count()) : 1.0;
   };
   if (at_end()) return 1;
@@ -185,7 +198,7 @@ double Sequencer::progress() const {
     if (n == position_.step) done += all;
     all += weight(program().steps[n]);
   }
-  if (!in_block_ && command() != nullptr) {
+  if (block_ == nullptr && command() != nullptr) {
     const CommandRun& run = core_.run();
     const double part =
         core_.busy() ? static_cast<double>(run.iterations) / static_cast<double>(run.parameters.iterations())

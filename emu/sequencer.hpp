@@ -8,6 +8,7 @@
 #include "emu/core.hpp"
 #include "emu/dma/controller.hpp"
 #include "emu/dma/ping_pong.hpp"
+#include "emu/scalar_core.hpp"
 #include "emu/scratch.hpp"
 #include "emu/system.hpp"
 
@@ -68,10 +69,11 @@ class Sequencer {
 
  private:
   bool at_end() const { return position_.step == program().steps.size(); }
-  const isa::TileBlock* block() const;
+  ScalarCore::Scope scope() { return {system_, dma_.hazards(), tile()}; }
   void begin(Observers observers);
   void renew_scratch();
   void start_command(Observers observers);
+  void finish_run();
   void finish_command();
   void move_on();
   void settle();
@@ -81,11 +83,12 @@ class Sequencer {
   System system_;
   Core core_;
   DmaController dma_;
+  ScalarCore scalar_core_;
   PingPong ping_pong_;
   Scratch scratch_;
   Position position_;
-  bool in_block_ = false;
-  std::size_t commands_before_ = 0;  ///< in the steps before this one
+  const isa::TileBlock* block_ = nullptr;  ///< the one that is running, with what depends on data worked out
+  std::size_t commands_before_ = 0;        ///< in the steps before this one
   std::vector<isa::BufferId> supplied_;
 };
 

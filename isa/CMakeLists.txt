@@ -13,6 +13,7 @@ vcop_library(isa
   overlap.cpp
   parameters.cpp
   program.cpp
+  register_word.cpp
   table.cpp
   transfer.cpp
   bytecode/file.cpp
@@ -21,11 +22,13 @@ vcop_library(isa
   bytecode/word.cpp
   legality/body.cpp
   legality/buffers.cpp
+  legality/formulas.cpp
   legality/kinds.cpp
   legality/steps.cpp
   legality/transfers.cpp
   print/column_fit.cpp
   print/disassemble.cpp
+  print/formula_text.cpp
   print/instruction_text.cpp
   print/listing.cpp
   print/parameter_text.cpp

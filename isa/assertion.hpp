@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "isa/formula.hpp"
 
 namespace vcop::isa {
@@ -28,6 +29,12 @@ struct Assertion {
   std::vector<std::string> notes{};
   base::Span span{};
 
+  Dependencies dependencies() const {
+    Dependencies all = holds.dependencies();
+    for (const Formula& value : values) all |= value.dependencies();
+    return all;
+  }
+
   /// For an environment in which it does not hold.
   std::string message(const Environment& environment) const {
     std::string result = text[0];
@@ -35,6 +42,9 @@ struct Assertion {
       result += std::to_string(values[n].evaluate(environment)) + text[n + 1];
     }
     return result;
+  }
+  base::Error error(const Environment& environment) const {
+    return {name, span, message(environment), {notes.begin(), notes.end()}};
   }
 
   bool operator==(const Assertion&) const = default;

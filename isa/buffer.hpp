@@ -49,6 +49,7 @@ struct Buffer {
   Slack slack;
   int tables = 0;                  ///< 0 for a plain buffer
   std::optional<BufferId> length;  ///< the buffer whose first element says how many of these count
+  bool length_in_rows = false;     ///< whether that counts along the first dimension, as `rows:` does
   /// Little-endian elements in the order of saved_shape(), repeated until the buffer is full. So one element
   /// fills it, and one table goes to all. Empty if it has no initial contents.
   std::vector<std::uint8_t> contents;
@@ -69,6 +70,9 @@ struct Buffer {
   std::optional<std::int64_t> index_at(std::int64_t offset) const;
 
   Address end() const { return address + bytes(); }
+  /// The bytes that a local buffer reserves, with its slack.
+  Address reserved_begin() const { return address - slack.before; }
+  Address reserved_end() const { return end() + slack.after; }
   /// Of a local buffer.
   Region region() const { return *region_at(address); }
   /// What its name stands for in an expression.

@@ -40,6 +40,7 @@ struct RegisterName {
   /// Whether it names the result. In Kernel-C, a register may hold one vector before a statement and another
   /// after.
   bool is_result = false;
+  bool is_spelled = true;  ///< whether the statement writes the name, and not the register's number
   bool operator==(const RegisterName&) const = default;
 };
 
@@ -50,6 +51,7 @@ struct Statement {
   base::Span span{};
   base::WarningSet allowed{};
   std::vector<RegisterName> names{};  ///< of the registers that it uses
+  std::string expanded{};  ///< its text after a macro's substitutions; empty if that is as in the file
 
   bool operator==(const Statement&) const = default;
 };
@@ -75,6 +77,7 @@ struct KernelOrigin {
   int position = 0;                                ///< among the kernel's commands, from 0
   std::array<std::string, loop_count> counters{};  ///< the names of I1 to I4; empty for a missing loop
   std::string repeat_counter{};                    ///< the name that `foreach` declares
+  base::Span call{};                               ///< the CALL; nowhere if the kernel is run directly
 
   bool operator==(const KernelOrigin&) const = default;
 };
@@ -98,13 +101,14 @@ struct Command {
   base::WarningSet allowed;
   std::optional<KernelOrigin> origin;
 
-  // These three are for the scalar core. It evaluates them before the first command of a call, or else before
-  // this one.
-  /// The parameters that depend on memory, in each run's block.
+  /// Whether the scalar core prepares it together with the command before, as it does all those of one call.
+  /// To prepare a command is to write its `columns` and to evaluate the three members below.
+  bool continues_call = false;
+  /// The parameters that depend on data, in each run's block.
   std::vector<ParameterFormula> late_parameters;
-  /// How many of the `runs` happen, where that depends on the tile or on memory.
+  /// How many of the `runs` happen, where that is not a constant. With 0 the command is skipped.
   std::optional<Formula> late_runs;
-  /// Those that depend on memory.
+  /// Those that depend on data, for each run.
   std::vector<Assertion> assertions;
 
   /// The 16-bit parameters in one block.

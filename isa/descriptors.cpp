@@ -104,11 +104,10 @@ struct Cutter {
 
 }  // namespace
 
-std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, std::size_t tile) {
+std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, const Window& window) {
   const Buffer& buffer = program[transfer.buffer];
   const int element = size_of(buffer.type);
-  Cutter cutter{transfer, transfer.window_at(tile), padded(program[transfer.frame].shape),
-                padded(buffer.shape)};
+  Cutter cutter{transfer, window, padded(program[transfer.frame].shape), padded(buffer.shape)};
   if (std::ranges::count(cutter.window.shape, 0) != 0) return {};
   cutter.cut({.descriptor = {.source = {transfer.frame}, .target = {transfer.buffer}, .length = element}},
              max_rank - 1, element, element);

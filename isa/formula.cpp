@@ -1,6 +1,7 @@
 #include "isa/formula.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "base/error.hpp"
@@ -28,6 +29,7 @@ std::int64_t read_leaf(const Formula::Node& leaf, const Environment& environment
   if (op == Operator::Align && b <= 0)
     base::fail("range", span, "the alignment is {}, but must be at least 1", b);
   if (op == Operator::ShiftLeft || op == Operator::ShiftRight) check_range(b, {0, 63}, "the shift", span);
+  if (op == Operator::SignExtend) check_range(b, {1, 64}, "the number of bits", span);
   if (b == 0 && op != Operator::Negate && op != Operator::Abs) {
     base::fail("division-by-zero", span, "this divides {} by zero", a);
   }
@@ -54,6 +56,7 @@ Formula Formula::make(Node node) {
     if (!operand.node_) continue;
     node.dependencies |= operand.node_->dependencies;
     node.depth = std::max(node.depth, operand.node_->depth + 1);
+    node.size = std::min(node.size + operand.node_->size, max_formula_size + 1);
     total += operand.cost();
     dearest = std::max(dearest, operand.cost());
   }
@@ -94,6 +97,22 @@ Formula Formula::pick(const Formula& index, std::vector<Formula> items, base::Sp
     return items[index.number_];
   items.insert(items.begin(), index);
   return make({Node::Kind::Pick, std::move(items), span});
+}
+
+std::optional<Formula> Formula::from(Node node) {
+  const std::vector<Formula>& parts = node.operands;
+  bool is_sound = false;
+  switch (node.kind) {
+    case Node::Kind::Leaf: is_sound = std::has_single_bit(node.source) && parts.size() <= max_rank; break;
+    case Node::Kind::Arithmetic: is_sound = parts.size() == 2; break;
+    case Node::Kind::Choose: is_sound = parts.size() == 3; break;
+    case Node::Kind::Pick: is_sound = parts.size() >= 2; break;
+    case Node::Kind::Within:
+      is_sound = parts.size() == 3 && parts[1].is_number() && parts[2].is_number();
+      break;
+  }
+  if (!is_sound) return std::nullopt;
+  return make(std::move(node));
 }
 
 Formula Formula::within(Range range, std::string_view what, base::Span span) const {
@@ -167,6 +186,12 @@ Formula Formula::naming(BufferId buffer) const {
 Formula Formula::behind_constant() const {
   Formula result = *this;
   if (naming_ == Naming::Outright) result.naming_ = Naming::BehindConstant;
+  return result;
+}
+
+Formula Formula::without_buffer() const {
+  Formula result = *this;
+  result.naming_ = Naming::None;
   return result;
 }
 

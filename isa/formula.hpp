@@ -28,6 +28,8 @@ inline constexpr int max_tile_counters = 3;
 /// The operators of a formula: on one path through it, and in all.
 inline constexpr int max_formula_depth = 1024;
 inline constexpr std::int64_t max_formula_cost = 100'000;
+/// The nodes of a formula that stays in a program.
+inline constexpr std::int64_t max_formula_size = 1'000'000;
 
 /// A set of the things that keep a formula from being a number. Bytecode stores these bits.
 using Dependencies = unsigned;
@@ -39,7 +41,9 @@ inline constexpr Dependencies on_scratch = 8;    ///< the address of a scratch b
 inline constexpr Dependencies on_label = 16;     ///< the address of a parameter block
 inline constexpr Dependencies on_argument = 32;  ///< an argument of a kernel
 inline constexpr Dependencies on_memory = 64;    ///< an element of a local memory
-inline constexpr Dependencies on_anything = 127;
+inline constexpr Dependencies on_frame = 128;    ///< an element of a frame
+inline constexpr Dependencies on_data = on_memory | on_frame;
+inline constexpr Dependencies on_anything = 255;
 
 struct Range {
   std::int64_t lo;
@@ -53,9 +57,9 @@ constexpr Range range_of(base::ElementType type) { return {min_of(type), max_of(
 /// A leaf of a formula, with its subscripts worked out.
 struct Reference {
   Dependencies source;  ///< just one
-  /// Which tile counter, buffer, use of a label or parameter of a kernel; for memory, the ElementType.
+  /// Which tile counter, buffer, frame, use of a label or parameter of a kernel; for memory, the ElementType.
   std::int64_t which;
-  /// The indices into a list argument; for memory, the address.
+  /// The indices into a frame or a list argument; for memory, the address.
   std::span<const std::int64_t> subscripts;
   base::Span span;
 };
@@ -84,6 +88,9 @@ class Formula {
                         base::Span span = {});
   static Formula pick(const Formula& index, std::vector<Formula> items, base::Span span);
 
+  /// From the parts that a file holds; none if they are not those of any formula.
+  static std::optional<Formula> from(Node node);
+
   /// The same value, but an error outside the range. `what` names it: "the trip count".
   Formula within(Range range, std::string_view what, base::Span span) const;
   /// Converted as C converts to an integer type.
@@ -110,6 +117,7 @@ class Formula {
   std::optional<BufferId> buffer() const;
   Formula naming(BufferId buffer) const;
   Formula behind_constant() const;
+  Formula without_buffer() const;
 
   /// Whether they are the same tree, whatever buffers they name.
   bool operator==(const Formula& other) const;
@@ -149,6 +157,7 @@ struct Formula::Node {
   Dependencies dependencies = on_nothing;
   int depth = 1;
   std::int64_t cost = 1;
+  std::int64_t size = 1;  ///< the nodes of the whole tree; it saturates just past max_formula_size
 
   bool operator==(const Node&) const = default;
 };

@@ -62,4 +62,12 @@ struct Kernel {
   bool operator==(const Kernel&) const = default;
 };
 
+/// The kernels of one file, with the source that their spans refer to.
+struct KernelLibrary {
+  base::Source source;
+  std::vector<Kernel> kernels;
+
+  bool operator==(const KernelLibrary&) const = default;
+};
+
 }  // namespace vcop::isa

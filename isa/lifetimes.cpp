@@ -54,6 +54,7 @@ class Tracker {
   void visit(const Transfer& transfer) {
     use(transfer.frame);
     use(transfer.buffer);
+    if (transfer.append_count) use(*transfer.append_count);
   }
 
   void visit(const Dma& dma) {
@@ -79,6 +80,7 @@ class Tracker {
     land_dma();
   }
 
+  static void visit(const Assertion& /*assertion*/) {}
   static void visit(const Switch& /*change*/) {}
   static void visit(const SetView& /*change*/) {}
 

@@ -15,6 +15,11 @@ std::size_t TileBlock::tile_count() const {
   return static_cast<std::size_t>(count);
 }
 
+bool TileBlock::has_late_count() const {
+  return std::ranges::any_of(counters,
+                             [](const TileCounter& counter) { return counter.late_count.has_value(); });
+}
+
 std::vector<std::int64_t> TileBlock::counters_at(std::size_t tile) const {
   std::vector<std::int64_t> values(counters.size());
   auto rest = static_cast<std::int64_t>(tile);

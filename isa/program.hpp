@@ -23,6 +23,9 @@ inline constexpr std::int64_t max_frame_bytes = std::int64_t{1} << 30;
 struct TileCounter {
   std::string name;
   std::int64_t count = 1;  ///< 0 leaves the block with no tiles
+  /// The count, where it depends on a frame. `count` is then 1, and whatever depends on a tile is a late
+  /// formula.
+  std::optional<Formula> late_count{};
   bool operator==(const TileCounter&) const = default;
 };
 
@@ -33,9 +36,11 @@ struct TileBlock {
   std::vector<Command> commands;
   std::vector<Transfer> drains;
   base::Span span;
+  std::vector<Assertion> assertions;  ///< that depend on data, for each tile
 
   /// It saturates just past max_tiles.
   std::size_t tile_count() const;
+  bool has_late_count() const;
   std::vector<std::int64_t> counters_at(std::size_t tile) const;
   /// "y = 2, x = 0"
   std::string describe(std::size_t tile) const;
@@ -43,7 +48,7 @@ struct TileBlock {
   bool operator==(const TileBlock&) const = default;
 };
 
-using Step = std::variant<Command, Transfer, Dma, Wait, Switch, SetView, TileBlock>;
+using Step = std::variant<Command, Transfer, Dma, Wait, Switch, SetView, TileBlock, Assertion>;
 
 base::Span span_of(const Step& step);
 
@@ -55,7 +60,8 @@ struct Constant {
   bool operator==(const Constant&) const = default;
 };
 
-/// Everything in it is a plain number. Only check() may be given a program that has not passed check().
+/// Everything in it is a plain number, but for the late formulas that the scalar core works out from data.
+/// Only check() may be given a program that has not passed check().
 struct Program {
   std::vector<Buffer> buffers;
   std::vector<Step> steps;

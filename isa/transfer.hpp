@@ -76,7 +76,15 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
-/// FETCH or DRAIN. The frame and the buffer have elements of one size.
+/// One of a Window's numbers, where it depends on data.
+struct LateSlot {
+  std::uint32_t slot = 0;
+  Formula value;
+
+  bool operator==(const LateSlot&) const = default;
+};
+
+/// FETCH, DRAIN or APPEND. The frame and the buffer have elements of one size.
 struct Transfer {
   enum class Direction : std::uint8_t { Fetch, Drain };
 
@@ -89,7 +97,15 @@ struct Transfer {
   std::vector<Column> columns;  ///< in a tile block; a slot is one of Window's
   base::Span span;
   base::WarningSet allowed;
+  std::vector<LateSlot> late_slots;
+  /// For an APPEND, which is a drain: the buffer whose first element says how many rows go to the end of the
+  /// frame's list. Its `window` is that of one row.
+  std::optional<BufferId> append_count;
 
+  /// "FETCH", "DRAIN" or "APPEND"
+  std::string_view keyword() const {
+    return append_count ? "APPEND" : direction == Direction::Fetch ? "FETCH" : "DRAIN";
+  }
   Window window_at(std::size_t tile) const;
   bool operator==(const Transfer&) const = default;
 };

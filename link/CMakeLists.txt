@@ -1,4 +1,5 @@
 vcop_library(link
+  call.cpp
   formula_table.cpp
   generators.cpp
   linker.cpp

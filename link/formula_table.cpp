@@ -29,14 +29,16 @@ FormulaTable::FormulaTable(isa::Environment environment, Budget& budget, base::S
       budget_(budget),
       span_(span),
       block_(block),
+      late_(isa::on_data | (block != nullptr && block->has_late_count() ? isa::on_tile : isa::on_nothing)),
       runs_(runs),
       tiles_(block != nullptr ? block->tile_count() : 1),
       live_tiles_(tiles_) {}
 
-/// Calls `action(tile, number)`: for each live tile, or just once if the value does not depend on the tile.
+/// Calls `action(tile, number, row)`: for each live tile, or just once if the value does not depend on the
+/// tile.
 template <class Action>
 void FormulaTable::for_tiles(const isa::Formula& value, int run, const Action& action) const {
-  if (empty()) return;
+  if (empty() || is_late(value)) return;
   const bool varies = (value.dependencies() & isa::on_tile) != 0;
   const std::size_t count = varies ? tiles_ : 1;
   budget_.spend_steps(value.cost(), static_cast<std::int64_t>(count), span_);
@@ -45,7 +47,7 @@ void FormulaTable::for_tiles(const isa::Formula& value, int run, const Action& a
   std::size_t tile = 0;
   try {
     for (; tile < count; ++tile) {
-      if (!varies || skipped_.empty() || !skipped_[tile]) action(tile, value.evaluate(row));
+      if (!varies || skipped_.empty() || !skipped_[tile]) action(tile, value.evaluate(row), row);
       for (std::size_t c = varies ? block_->counters.size() : 0; c-- > 0;) {
         if (++row.counters[c] < block_->counters[c].count) break;
         row.counters[c] = 0;
@@ -61,11 +63,11 @@ void FormulaTable::for_tiles(const isa::Formula& value, int run, const Action& a
 }
 
 const std::vector<bool>& FormulaTable::skip_where(const isa::Formula& condition) {
-  if (condition.is(0)) return skipped_;
+  if (condition.is(0) || is_late(condition)) return skipped_;
   const bool varies = (condition.dependencies() & isa::on_tile) != 0;
   std::vector<bool> skipped(varies ? tiles_ : 1, true);
   for (int run = 0; run < runs_of(condition); ++run) {
-    for_tiles(condition, run, [&](std::size_t tile, std::int64_t holds) {
+    for_tiles(condition, run, [&](std::size_t tile, std::int64_t holds, const isa::Environment&) {
       if (holds == 0) skipped[tile] = false;
     });
   }
@@ -77,9 +79,42 @@ const std::vector<bool>& FormulaTable::skip_where(const isa::Formula& condition)
   return skipped_;
 }
 
+isa::Formula FormulaTable::for_scalar_core(const isa::Formula& value) const {
+  if (!value.is_number()) {
+    if (value.node()->size > isa::max_formula_size) {
+      base::fail(base::limit_error, span_,
+                 "with the constants that it uses, an expression is too long to keep");
+    }
+    budget_.spend_cells(value.node()->size, span_);
+  }
+  value.substitute(isa::on_memory, [&](const isa::Formula::Node& leaf) -> std::optional<isa::Formula> {
+    if (!leaf.operands[0].depends_on(isa::on_scratch)) return std::nullopt;
+    base::fail("bad-buffer", leaf.span,
+               "the scalar core reads a scratch buffer here, which another may have overwritten; take away "
+               "'scratch'");
+  });
+  return value.substitute(isa::on_scratch | isa::on_label, [&](const isa::Formula::Node& leaf) {
+    return isa::Formula(environment_.read({leaf.source, leaf.which}));
+  });
+}
+
+isa::Assertion FormulaTable::for_scalar_core(isa::Assertion assertion) const {
+  assertion.holds = for_scalar_core(assertion.holds);
+  for (isa::Formula& value : assertion.values) value = for_scalar_core(value);
+  return assertion;
+}
+
+void FormulaTable::check(const isa::Assertion& assertion) const {
+  for (int run = 0; run < runs_of(assertion.holds); ++run) {
+    for_tiles(assertion.holds, run, [&](std::size_t, std::int64_t holds, const isa::Environment& row) {
+      if (holds == 0) throw assertion.error(row);
+    });
+  }
+}
+
 void FormulaTable::visit(const isa::Formula& value, const std::function<void(std::int64_t)>& action) const {
   for (int run = 0; run < runs_of(value); ++run) {
-    for_tiles(value, run, [&](std::size_t, std::int64_t number) { action(number); });
+    for_tiles(value, run, [&](std::size_t, std::int64_t number, const isa::Environment&) { action(number); });
   }
 }
 
@@ -90,11 +125,11 @@ bool FormulaTable::any(const isa::Formula& condition) const {
 }
 
 std::vector<std::int32_t> FormulaTable::column(const isa::Formula& value, int run) const {
-  if (empty()) return {0};
+  if (empty() || is_late(value)) return {0};
   std::vector<std::int32_t> values((value.dependencies() & isa::on_tile) != 0 ? tiles_ : 1);
   std::optional<std::int64_t> first;
   bool differs = false;
-  for_tiles(value, run, [&](std::size_t tile, std::int64_t number) {
+  for_tiles(value, run, [&](std::size_t tile, std::int64_t number, const isa::Environment&) {
     values[tile] = static_cast<std::int32_t>(number);
     if (!first) first = number;
     differs = differs || number != *first;

@@ -40,8 +40,19 @@ class FormulaTable {
   /// Whether no tile is left.
   bool empty() const { return live_tiles_ == 0; }
 
+  /// Whether only the scalar core can work the value out. visit() and any() pass over such a value.
+  bool is_late(const isa::Formula& value) const { return value.depends_on(late_); }
+  bool is_late(const isa::Assertion& assertion) const { return (assertion.dependencies() & late_) != 0; }
+  /// A late value as the program keeps it, with the addresses of scratch buffers and labels filled in.
+  isa::Formula for_scalar_core(const isa::Formula& value) const;
+  isa::Assertion for_scalar_core(isa::Assertion assertion) const;
+
+  /// Throws the Error of an assertion that is not late, at the first row where it fails.
+  void check(const isa::Assertion& assertion) const;
+
   void visit(const isa::Formula& value, const std::function<void(std::int64_t)>& action) const;
   bool any(const isa::Formula& condition) const;
+  bool may_hold(const isa::Formula& condition) const { return is_late(condition) || any(condition); }
   /// One number if it is the same in every tile that is not skipped. Else one for each tile, and 0 for those
   /// that are skipped. The value must fit 32 bits.
   std::vector<std::int32_t> column(const isa::Formula& value, int run = 0) const;
@@ -57,6 +68,7 @@ class FormulaTable {
   Budget& budget_;
   base::Span span_;
   const isa::TileBlock* block_;
+  isa::Dependencies late_;
   int runs_;
   std::size_t tiles_;
   std::size_t live_tiles_;

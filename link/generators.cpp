@@ -5,9 +5,9 @@ namespace {
 
 void check_patch(const ParameterUse& use, const UnlinkedCommand& draft, const FormulaTable& table) {
   const std::optional<base::Span>& patch = draft.patches[use.loop];
-  if (!patch || !table.any(*use.stride)) return;
+  if (!patch || !table.may_hold(*use.stride)) return;
   for (int outer = use.loop - 1; outer >= 0; --outer) {
-    if (!draft.patches[outer] && !table.any(greater(draft.trips(outer), 1))) continue;
+    if (!draft.patches[outer] && !table.may_hold(greater(draft.trips(outer), 1))) continue;
     throw base::Error{
         "bad-patch",
         *patch,
@@ -23,7 +23,7 @@ void check_idle(const IdleGenerator& idle, const isa::Command& command, const Un
                 const FormulaTable& table) {
   for (int loop = 0; loop < isa::loop_count; ++loop) {
     const ParameterUse* use = draft.increment(command, idle.agen, loop);
-    if (use == nullptr || !table.any(draft.value_of(*use))) continue;
+    if (use == nullptr || !table.may_hold(draft.value_of(*use))) continue;
     throw base::Error{
         "operand",
         idle.span,

@@ -70,6 +70,13 @@ class Linker {
   const Unit& find_target(const LabelUse& use) {
     if (!use.command) throw base::FollowOn{};
     Unit& unit = units_[*use.command];
+    if (use.is_whole_call) {
+      for (std::size_t n = *use.command;
+           n < units_.size() && (n == use.command || units_[n].command.continues_call); ++n) {
+        if (use.may_patch) units_[n].patched.set();
+      }
+      return unit;
+    }
     if (!unit.draft.is_set(use.parameter)) {
       if (unit.draft.broken) throw base::FollowOn{};
       throw base::Error{"label",
@@ -95,12 +102,50 @@ class Linker {
   }
 
   void fill(Unit& unit) {
+    if (!check_assertions(unit)) return;
     unit.block.fill();
     if (unit.draft.broken) return;
+    reporter_.attempt([&] { keep_late_runs(unit); });
     check_generators(unit.command, unit.draft, unit.table, reporter_);
     for (const ParameterUse& use : unit.draft.uses) {
       if (use.field == ParameterUse::Field::Base) reporter_.attempt([&] { settle_buffer(unit, use); });
     }
+  }
+
+  /// Checks what a kernel asks of its arguments, or leaves that to the scalar core. False after an error.
+  bool check_assertions(Unit& unit) {
+    const bool counts_may_change =
+        (unit.patched & span_of_parameters(isa::first_block_parameter, isa::loop_count)).any();
+    for (const isa::Assertion& assertion : unit.draft.assertions) {
+      const bool is_warning = assertion.kind == isa::Assertion::Kind::Warning;
+      if (assertion.kind == isa::Assertion::Kind::TripCount && counts_may_change) continue;
+      if (is_warning &&
+          (counts_may_change || unit.command.allowed.contains(*base::find_warning(assertion.name))))
+        continue;
+      try {
+        if (unit.table.is_late(assertion) ||
+            (unit.draft.runs && (assertion.dependencies() & isa::on_repeat) != 0)) {
+          unit.command.assertions.push_back(unit.table.for_scalar_core(assertion));
+        } else {
+          unit.table.check(assertion);
+        }
+      } catch (base::Error& error) {
+        const base::Span call = unit.command.origin->call;
+        if (call.line != 0) error.notes.emplace_back("in this call", call);
+        const bool only_warns = is_warning && error.name == assertion.name;
+        reporter_.add(error.diagnostic(reporter_.source(),
+                                       only_warns ? base::Severity::Warning : base::Severity::Error));
+        if (!only_warns) return false;
+      }
+    }
+    return true;
+  }
+
+  static void keep_late_runs(Unit& unit) {
+    std::optional<isa::Formula> runs = unit.draft.runs;
+    if (unit.table.is_late(unit.draft.skip))
+      runs = isa::Formula::choose(unit.draft.skip, 0, runs.value_or(unit.command.runs));
+    if (runs) unit.command.late_runs = unit.table.for_scalar_core(*runs);
   }
 
   /// A base that names no buffer belongs to the one that holds its address, if that is the same in every row.
@@ -113,6 +158,7 @@ class Linker {
       return;
     }
     const isa::Formula base = unit.draft.value_of(use);
+    if (unit.draft.runs && base.depends_on(isa::on_repeat)) return;
     if (owner) {
       if (program[*owner].circular) {
         unit.table.visit(base, [&](std::int64_t word) { check_ring(use, word, program[*owner]); });

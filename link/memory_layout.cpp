@@ -44,8 +44,8 @@ void MemoryLayout::place(isa::BufferId id, isa::Region region, std::optional<std
   const isa::RegionInfo& room = isa::info(region);
   Memory& here = memory(region);
   isa::Buffer& placed = buffer(id);
-  const std::int64_t begin = offset.value_or(round_up(here.top, alignment_of(placed)));
-  const std::int64_t end = begin + placed.bytes();
+  const std::int64_t begin = offset.value_or(round_up(here.top + placed.slack.before, alignment_of(placed)));
+  const std::int64_t end = begin + placed.bytes() + placed.slack.after;
   if (end <= room.size) {
     placed.address = room.start + begin;
     here.top = std::max(here.top, end);

@@ -8,7 +8,7 @@
 namespace vcop::link {
 namespace {
 
-constexpr isa::Dependencies unshareable = isa::on_tile | isa::on_repeat | isa::on_label;
+constexpr isa::Dependencies unshareable = isa::on_tile | isa::on_repeat | isa::on_label | isa::on_data;
 
 void add_halves(std::vector<isa::Formula>& bits, const isa::Formula& value, int width) {
   for (int half = 0; half < width; ++half) bits.push_back(value >> 16 * half & 0xFFFF);
@@ -144,6 +144,11 @@ void ParameterAllocator::fill() {
   command_.parameters.resize(static_cast<std::size_t>(size) * command_.runs);
   for (const auto& entry : values_) {
     unlinked_.reporter.attempt([&] {
+      // Which repeats happen is not known yet, and those that do not may have no values.
+      if (table_.is_late(entry.second) || (draft_.runs && entry.second.depends_on(isa::on_repeat))) {
+        command_.late_parameters.push_back({isa::PReg(entry.first), table_.for_scalar_core(entry.second)});
+        return;
+      }
       for (int run = 0; run < command_.runs; ++run) {
         const auto slot = static_cast<std::uint32_t>(run * size + entry.first - isa::first_block_parameter);
         std::vector<std::int32_t> values = table_.column(entry.second, run);

@@ -12,7 +12,9 @@ SaturationPlan plan_saturation(const Clamp& clamp, const FormulaTable& table) {
   const auto fits = [&](const isa::Formula& bound, isa::Range range) {
     return !table.any(outside(bound, range));
   };
-  const auto same = [&](const isa::Formula& a, const isa::Formula& b) { return !table.any(unequal(a, b)); };
+  const auto same = [&](const isa::Formula& a, const isa::Formula& b) {
+    return !table.may_hold(unequal(a, b));
+  };
 
   if (same(clamp.lo, clamp.lo_set) && same(clamp.hi, clamp.hi_set)) {
     if (table.any(greater(clamp.lo, clamp.hi))) {
@@ -26,6 +28,9 @@ SaturationPlan plan_saturation(const Clamp& clamp, const FormulaTable& table) {
   }
   std::vector<isa::Formula> four{clamp.hi, clamp.hi_set, clamp.lo, clamp.lo_set};
   if (std::ranges::all_of(four, [&](const isa::Formula& bound) { return fits(bound, half); })) {
+    for (isa::Formula& bound : four) {
+      if (table.is_late(bound)) bound = bound.within(half, "a bound that comes from data", clamp.span);
+    }
     return {FourParameter, 1, std::move(four)};
   }
   throw base::Error{

@@ -71,7 +71,9 @@ struct IdleGenerator {
 struct UnlinkedCommand {
   std::vector<ParameterUse> uses;  ///< in the order of the source; a generator's four are together, I4 first
   std::map<int, Setting> settings;
-  isa::Formula skip;  ///< in a tile block, whether a trip count is 0
+  isa::Formula skip;                 ///< in a tile block, whether a trip count is 0
+  std::optional<isa::Formula> runs;  ///< how many of the command's runs happen, if that is not a constant
+  std::vector<isa::Assertion> assertions;  ///< of a kernel
   std::optional<Claim> length;
   std::optional<Claim> words;
   std::vector<IdleGenerator> idle_generators;
@@ -91,6 +93,12 @@ struct UnlinkedCommand {
   isa::Formula value_of(const ParameterUse& use) const;
   /// The use that gives a generator its increment for a loop; null if it has no VAGEN.
   const ParameterUse* increment(const isa::Command& command, isa::AReg agen, int loop) const;
+};
+
+/// A command, with what the linker needs to finish it.
+struct PendingCommand {
+  isa::Command command;
+  UnlinkedCommand unlinked;
 };
 
 /// The register that a use stands for.

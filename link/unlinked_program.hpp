@@ -18,7 +18,8 @@ struct LabelUse {
   std::string label;
   int parameter;
   base::Span span;
-  bool may_patch = true;  ///< false in a load
+  bool may_patch = true;       ///< false in a load
+  bool is_whole_call = false;  ///< `label.pblock`, through which any parameter of a call may be patched
   /// In Program::commands(). The label may come later, so the front end sets this last; none if it is
   /// unknown.
   std::optional<std::size_t> command{};

@@ -119,6 +119,7 @@ void warn_about(const isa::Command& command, const UnlinkedCommand& draft, const
   for (const isa::Statement& statement : command.body) {
     written |= isa::registers_written(statement.instruction);
   }
+  if (command.origin) return;  // the compiler has its own warnings
   for (const ParameterUse& use : draft.uses) warner.check_parameters(use);
   for (const isa::Statement& statement : command.body) {
     warner.check_generator(statement);

@@ -32,6 +32,15 @@ int read_table_count(Operands& operands) {
   return static_cast<int>(count);
 }
 
+isa::Slack read_slack(Operands& operands, isa::Region region) {
+  const Node* node = operands.option("slack");
+  if (node == nullptr) return {};
+  const std::vector<Node>& sides = operands.brackets(*node, "the slack");
+  if (sides.size() != 2) operands.reject(*node, "the bytes before and after, as in [0, 32]");
+  const isa::Range room{0, isa::info(region).size};
+  return {operands.number(sides[0], room, "the slack"), operands.number(sides[1], room, "the slack")};
+}
+
 void check_ring(const isa::Buffer& buffer, base::Span dimensions) {
   const std::int64_t bytes = buffer.bytes();
   if (std::has_single_bit(static_cast<std::uint64_t>(bytes)) && bytes >= 1024 && bytes <= 32768) return;
@@ -58,6 +67,7 @@ void BufferDeclarations::declare_buffer(Operands& operands) {
   read_shape(operands, dimensions, buffer);
   const isa::Region region = read_region(operands, operands.next("a memory"));
   read_attributes(operands, buffer);
+  buffer.slack = read_slack(operands, region);
   std::optional<std::int64_t> offset;
   if (const Node* at = operands.option("at")) {
     offset = operands.number(*at, {0, isa::info(region).size - 1}, "the offset");
@@ -124,17 +134,23 @@ void BufferDeclarations::declare_view(Operands& operands) {
 }
 
 void BufferDeclarations::read_attributes(Operands& operands, isa::Buffer& buffer) const {
-  static const std::vector<std::string> words{"in", "out", "circular", "scratch"};
-  const std::array flags{&buffer.input, &buffer.output, &buffer.circular, &buffer.scratch};
+  static const std::vector<std::string> words{"in", "out", "state", "circular", "scratch"};
+  const std::array flags{&buffer.input, &buffer.output, &buffer.state, &buffer.circular, &buffer.scratch};
   while (operands.has_next()) {
     const Node& node = operands.next("an attribute");
     const std::size_t which =
-        operands.keyword(node, "an attribute", std::span(words).first(buffer.is_local() ? 4 : 2));
+        operands.keyword(node, "an attribute", std::span(words).first(buffer.is_local() ? 5 : 3));
     if (std::exchange(*flags[which], true)) {
       base::fail("operand", operands.span(node), "{} is given twice", words[which]);
     }
   }
   if (const Node* length = operands.option("length")) buffer.length = operands.buffer(*length);
+  if (const Node* rows = operands.option("rows")) {
+    if (buffer.length)
+      base::fail("operand", operands.span(*rows), "a list has length: or rows:, and not both");
+    buffer.length = operands.buffer(*rows);
+    buffer.length_in_rows = true;
+  }
 }
 
 void BufferDeclarations::read_shape(const Operands& operands, const Node& node, isa::Buffer& buffer) {

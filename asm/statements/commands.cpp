@@ -41,14 +41,20 @@ void CommandReader::read_repeat(Operands& operands) {
   repeat_ = operands.span();
   const Node& count = operands.next("a count");
   operands.keyword(operands.next("RPT_END"), "a control register", controls);
+  const Node* runs = operands.option("RUNS");
   operands.finish();
   runs_ =
       1 + static_cast<int>(operands.number(count, {0, isa::max_runs - 1}, "the number of the last repeat"));
+  if (runs != nullptr && !context_.surveying()) {
+    late_runs_ = operands.value(*runs, {isa::on_tile | isa::on_data | isa::on_scratch})
+                     .within({0, runs_}, "the number of runs", operands.span(*runs));
+  }
 }
 
 void CommandReader::check_no_repeat() {
   if (!repeat_) return;
   runs_ = 1;
+  late_runs_.reset();
   context_.repeating = false;
   context_.symbols.expire(isa::on_repeat);
   context_.reporter.add(
@@ -59,10 +65,15 @@ void CommandReader::open(base::Span span, std::string label) {
   open_ = {{.label = std::move(label), .runs = std::exchange(runs_, 1), .span = span}, {.broken = true}};
   repeat_.reset();
   fragment_ = 0;
-  least_block_bytes_ += open_->command.block_address(open_->command.runs);
+  open_->unlinked.runs = std::exchange(late_runs_, std::nullopt);
+  reserve_blocks(open_->command);
+}
+
+void CommandReader::reserve_blocks(const isa::Command& command) {
+  least_block_bytes_ += command.block_address(command.runs);
   if (const std::int64_t room = isa::info(isa::Region::Wbuf).size; least_block_bytes_ > room) {
     base::fail(
-        base::limit_error, span,
+        base::limit_error, command.span,
         "the commands and repeats so far need at least {} bytes of parameter blocks, and the largest memory "
         "has {}",
         least_block_bytes_, room);
@@ -88,15 +99,15 @@ void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, b
 }
 
 void CommandReader::read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles) {
-  link::UnlinkedCommand& draft = open_->draft;
+  link::UnlinkedCommand& draft = open_->unlinked;
   const base::Span span = operands.span(node);
-  const isa::Formula trips = operands.value(node, {isa::on_anything & ~isa::on_label});
+  const isa::Formula trips = operands.count(node, {isa::on_anything & ~isa::on_label});
   if (in_tiles) draft.skip = either(draft.skip, equal(trips, 0));
   draft.set(isa::first_block_parameter + loop, trips.within({1, max_trips}, "the trip count", span) - 1,
             span);
 }
 
-WrittenCommand& CommandReader::current(const Operands& operands) {
+link::PendingCommand& CommandReader::current(const Operands& operands) {
   if (open_) return *open_;
   // The lines that follow go into this broken command, and are not reported too.
   open(operands.span(), {});
@@ -116,7 +127,7 @@ void CommandReader::read_instruction(const Mnemonic& mnemonic, Operands& operand
 }
 
 void CommandReader::read_parameter(Operands& operands, int width) {
-  link::UnlinkedCommand& draft = current(operands).draft;
+  link::UnlinkedCommand& draft = current(operands).unlinked;
   const Node& target = operands.next("a parameter");
   const std::optional<isa::PReg> p = operands.parameter(target);
   if (!p) operands.reject(target, "a parameter, P2 to P63");
@@ -138,12 +149,17 @@ void CommandReader::read_parameter(Operands& operands, int width) {
 }
 
 void CommandReader::read_nopair(Operands& operands) {
-  current(operands).draft.pairs = false;
+  current(operands).unlinked.pairs = false;
+  operands.finish();
+}
+
+void CommandReader::read_continues(Operands& operands) {
+  current(operands).command.continues_call = true;
   operands.finish();
 }
 
 void CommandReader::spoil() {
-  if (open_) open_->draft.broken = true;
+  if (open_) open_->unlinked.broken = true;
 }
 
 void CommandReader::end_fragment() {
@@ -154,7 +170,7 @@ void CommandReader::end_fragment() {
   for (base::Diagnostic& error : found) context_.reporter.add(std::move(error));
 }
 
-void CommandReader::check(const WrittenCommand& written, base::Diagnostics& found) const {
+void CommandReader::check(const link::PendingCommand& written, base::Diagnostics& found) const {
   const auto& [command, draft] = written;
   const base::Source& source = context_.program.source;
   isa::check_body(command.kind == isa::CommandKind::Hist ? without_bases(command) : command, source, found);
@@ -167,9 +183,9 @@ void CommandReader::check(const WrittenCommand& written, base::Diagnostics& foun
   }
 }
 
-std::optional<WrittenCommand> CommandReader::close() {
-  if (open_ && open_->draft.broken) end_fragment();
-  std::optional<WrittenCommand> written = std::exchange(open_, std::nullopt);
+std::optional<link::PendingCommand> CommandReader::close() {
+  if (open_ && open_->unlinked.broken) end_fragment();
+  std::optional<link::PendingCommand> written = std::exchange(open_, std::nullopt);
   if (!written) return written;
   context_.repeating = false;
   context_.symbols.expire(isa::on_repeat);

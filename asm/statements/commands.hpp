@@ -11,11 +11,6 @@
 
 namespace vcop::assembler {
 
-struct WrittenCommand {
-  isa::Command command;
-  link::UnlinkedCommand draft;
-};
-
 class CommandReader {
  public:
   explicit CommandReader(Context& context) : context_(context) {}
@@ -32,6 +27,10 @@ class CommandReader {
   /// `width` is 1 for `.param`, and 2 for `.param32`.
   void read_parameter(Operands& operands, int width);
   void read_nopair(Operands& operands);
+  void read_continues(Operands& operands);
+
+  /// Counts the least room that a command's blocks need, so that a runaway source ends early.
+  void reserve_blocks(const isa::Command& command);
 
   bool is_open() const { return open_.has_value(); }
   /// Says that the open command, if there is one, has lost a line.
@@ -40,19 +39,20 @@ class CommandReader {
   /// came before.
   void end_fragment();
   /// Checks the open command, and pairs its operations. None if no command is open.
-  std::optional<WrittenCommand> close();
+  std::optional<link::PendingCommand> close();
 
  private:
-  WrittenCommand& current(const Operands& operands);
+  link::PendingCommand& current(const Operands& operands);
   void read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles);
-  void check(const WrittenCommand& written, base::Diagnostics& found) const;
+  void check(const link::PendingCommand& written, base::Diagnostics& found) const;
 
   Context& context_;
-  std::optional<WrittenCommand> open_;
+  std::optional<link::PendingCommand> open_;
   std::optional<base::Span> repeat_;  ///< a VCTRL that waits for its command
   std::size_t fragment_ = 0;          ///< in a broken command, the first instruction not yet checked
   int runs_ = 1;
-  std::int64_t least_block_bytes_ = 0;  ///< of all the commands so far
+  std::optional<isa::Formula> late_runs_;  ///< its RUNS
+  std::int64_t least_block_bytes_ = 0;     ///< of all the commands so far
 };
 
 }  // namespace vcop::assembler

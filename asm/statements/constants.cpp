@@ -14,9 +14,18 @@ void record_constant(isa::Constant constant, Context& context) {
 /// A `.const` in a macro or a `.rept` runs more than once, and gives its name a new value each time.
 Symbol* defined_here_before(const Operands& operands, const Node& name, Context& context) {
   Symbol* symbol = context.symbols.find(name.text);
-  if (symbol == nullptr || symbol->kind != Symbol::Kind::Constant) return nullptr;
+  if (symbol == nullptr || (symbol->kind != Symbol::Kind::Constant && symbol->kind != Symbol::Kind::List))
+    return nullptr;
   const base::Span span = operands.span(name);
   return symbol->span.file == span.file && symbol->span.line == span.line ? symbol : nullptr;
+}
+
+std::vector<isa::Formula> read_list(const Operands& operands, const Node& list) {
+  if (list.children.empty()) operands.reject(list, "a list with at least one item");
+  std::vector<isa::Formula> items;
+  for (const Node& item : list.children)
+    items.push_back(operands.value(item, {isa::on_scratch}).behind_constant());
+  return items;
 }
 
 void list_values(const Node& node, Context& context, std::vector<std::string>& values) {
@@ -55,8 +64,14 @@ void define_constant(Operands& operands, Context& context) {
                        : context.symbols.declare(operands.name(name, "a name"), operands.span(name));
   const Node& node = operands.assigned("a value");
   operands.finish();
+  if (node.kind == Node::Kind::List) {
+    symbol.items = read_list(operands, node);
+    symbol.kind = Symbol::Kind::List;
+    return;
+  }
   const isa::Formula value =
-      operands.value(node, {isa::on_tile | isa::on_repeat | isa::on_scratch}).behind_constant();
+      operands.value(node, {isa::on_tile | isa::on_repeat | isa::on_scratch | isa::on_frame})
+          .behind_constant();
   if (value.dependencies() == isa::on_nothing) {
     const std::int64_t number = value.evaluate({});
     if (earlier == nullptr) record_constant({std::string(name.text), number}, context);
@@ -87,18 +102,25 @@ void define_register_name(Operands& operands, Context& context) {
   context.symbols.name_register(name.text, target, operands.span(name));
 }
 
-void check_assertion(Operands& operands, const isa::TileBlock* block, Context& context) {
+std::optional<isa::Assertion> check_assertion(Operands& operands, const isa::TileBlock* block,
+                                              Context& context) {
   const Node& condition = operands.next("a condition");
   const std::string message = operands.has_next() ? operands.string(operands.next("a message"), "a message")
                                                   : fmt::format("{} is false", base::quote(condition.text));
   operands.finish();
-  const isa::Formula holds = operands.value(condition, {isa::on_tile});
+  const isa::Formula holds = operands.value(condition, {isa::on_tile | isa::on_frame});
   const bool by_tile = holds.dependencies() != isa::on_nothing;
   const base::Span span = operands.span(condition);
-  link::FormulaTable(context.unlinked.environment(), context.unlinked.budget, span, by_tile ? block : nullptr)
-      .visit(holds, [&](std::int64_t n) {
-        if (n == 0) throw base::Error{"assertion", span, message, values_in(condition, context)};
-      });
+  const link::FormulaTable table(context.unlinked.environment(), context.unlinked.budget, span,
+                                 by_tile ? block : nullptr);
+  if (table.is_late(holds)) {
+    return isa::Assertion{
+        .name = "assertion", .holds = table.for_scalar_core(holds), .text = {message}, .span = span};
+  }
+  table.visit(holds, [&](std::int64_t n) {
+    if (n == 0) throw base::Error{"assertion", span, message, values_in(condition, context)};
+  });
+  return std::nullopt;
 }
 
 void check_arguments(Context& context) {

@@ -88,9 +88,27 @@ class InstructionReader {
     return uses_.emplace_back(std::move(made));
   }
 
+  /// A listing in an article names its bases, and leaves them to the scalar core. One that is not a
+  /// misspelling is told how to become a buffer.
+  void check_defined(const Node& base) const {
+    const Symbols& symbols = context_.symbols;
+    if (base.kind != Node::Kind::Name || isa::register_word(base.text) ||
+        context_.symbols.find(base.text) != nullptr || symbols.lost_lines())
+      return;
+    using enum Symbol::Kind;
+    if (base::closest_word(base.text, symbols.names({Constant, Argument, Counter, Buffer}))) return;
+    const bool stores = isa::stage_of(mnemonic_.instruction) == isa::Stage::Store;
+    throw base::Error(
+        "unknown-name", operands_.span(base), fmt::format("{} is not defined", base::quote(base.text)),
+        {fmt::format("a base is a buffer; declare it before the command, as in .buffer {}, {}, [64], {}",
+                     base.text, name(isa::memory_operand(mnemonic_.instruction)->type),
+                     stores ? "IBUFH, out" : "IBUFL, in")});
+  }
+
   /// Reads `base[...][...]`, with at most `most` pairs of brackets.
   Subscripts base(const Node& node, std::size_t most) {
     const std::span<const Node> parts = node.kind == Node::Kind::Index ? node.children : std::span(&node, 1);
+    check_defined(parts[0]);
     use(parts[0], Field::Base, 2, isa::range_of(base::ElementType::U32), "the base");
     if (parts.size() > 1 + most) {
       operands_.reject_with(

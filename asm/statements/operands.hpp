@@ -44,6 +44,9 @@ class Operands {
   isa::Formula value(const Node& node, const Scope& scope) const {
     return bind(node, scope, line_, context_);
   }
+  isa::Formula count(const Node& node, const Scope& scope) const {
+    return bind_count(node, scope, line_, context_);
+  }
   std::int64_t number(const Node& node) const;
   std::int64_t number(const Node& node, isa::Range range, std::string_view name) const;
   std::string_view name(const Node& node, std::string_view what) const;

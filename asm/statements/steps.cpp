@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asm/statements/constants.hpp"
 #include "asm/statements/transfers.hpp"
 #include "base/words.hpp"
 
@@ -27,18 +28,19 @@ void Steps::read_label(std::string_view name, base::Span span) {
   if (context_.surveying()) return;
   check_no_label();
   context_.reporter.attempt([&] {
-    label_ = {std::string(name), &context_.symbols.declare(name, span)};
-    label_.symbol->kind = Symbol::Kind::Label;
+    const std::string text(name);
+    if (!context_.labels.may_repeat(text)) context_.symbols.declare(name, span).kind = Symbol::Kind::Label;
+    label_ = {text, span};
   });
 }
 
 void Steps::check_no_label() {
-  if (label_.symbol == nullptr) return;
-  const Label label = std::exchange(label_, {});
-  label.symbol->kind = Symbol::Kind::Broken;
+  if (!label_) return;
+  const Label label = *std::exchange(label_, std::nullopt);
+  context_.symbols.find(label.name)->kind = Symbol::Kind::Broken;
   context_.reporter.add(base::Error{
-      "label", label.symbol->span,
-      fmt::format("only a VLOOP can have a label, and none follows {}", base::quote(label.name))});
+      "label", label.span,
+      fmt::format("only a VLOOP or a CALL can have a label, and none follows {}", base::quote(label.name))});
 }
 
 /// A warning's name has hyphens, so the grammar would take it for a subtraction.
@@ -46,13 +48,13 @@ void Steps::read_allow(const Line& line, const Head& head) {
   for (std::string_view rest = head.rest;;) {
     const std::size_t comma = rest.find(',');
     const std::string_view name = base::trimmed(rest.substr(0, comma));
-    allowed_.insert(read_warning(name, line.span(name.empty() ? head.word : name)));
+    context_.allowed.insert(read_warning(name, line.span(name.empty() ? head.word : name)));
     if (comma == std::string_view::npos) return;
     rest.remove_prefix(comma + 1);
   }
 }
 
-base::WarningSet Steps::take_allowed() { return std::exchange(allowed_, {}); }
+base::WarningSet Steps::take_allowed() { return std::exchange(context_.allowed, {}); }
 
 template <class Step>
 void Steps::add_here(Step step) {
@@ -63,19 +65,60 @@ void Steps::add_here(Step step) {
   }
 }
 
+/// The name of the label that waits, which now stands for the next command.
+std::string Steps::take_label() {
+  if (!label_) return {};
+  Label label = *std::exchange(label_, std::nullopt);
+  context_.labels.define(label.name, context_.unlinked.commands.size(), label.span);
+  return std::move(label.name);
+}
+
 void Steps::open_command(base::Span span) {
   close_command();
-  Label label = std::exchange(label_, {});
-  if (label.symbol != nullptr)
-    label.symbol->index = static_cast<std::uint32_t>(context_.unlinked.commands.size());
-  commands_.open(span, std::move(label.name));
+  commands_.open(span, take_label());
 }
 
 void Steps::close_command() {
-  std::optional<WrittenCommand> written = commands_.close();
+  std::optional<link::PendingCommand> written = commands_.close();
   if (!written || context_.surveying()) return;
-  context_.unlinked.commands.push_back(std::move(written->draft));
+  context_.unlinked.commands.push_back(std::move(written->unlinked));
   add_here(std::move(written->command));
+}
+
+void Steps::read_loop(Operands& operands) {
+  commands_.read_loop(operands, tiles_.block(), context_.allowed);
+  take_allowed();
+}
+
+void Steps::read_call(Operands& operands, Kernels& kernels) {
+  commands_.check_no_repeat();
+  // A call that fails, or has no commands, leaves its label standing for nothing.
+  const std::optional<Label> label = std::exchange(label_, std::nullopt);
+  std::vector<link::PendingCommand> commands = kernels.read_call(operands);
+  if (commands.empty() && label) base::fail("label", label->span, "the kernel has no command to label");
+  label_ = label;
+  const base::WarningSet allowed = take_allowed();
+  for (auto& [command, unlinked] : commands) {
+    command.label = take_label();
+    command.allowed.bits |= allowed.bits;
+    for (isa::Statement& statement : command.body) statement.allowed.bits |= allowed.bits;
+    commands_.reserve_blocks(command);
+    context_.unlinked.commands.push_back(std::move(unlinked));
+    add_here(std::move(command));
+  }
+}
+
+/// One that reads a frame is for the scalar core, which checks it before the open command, or before each
+/// tile.
+void Steps::read_assertion(Operands& operands) {
+  if (std::optional<isa::Assertion> late = check_assertion(operands, tiles_.block(), context_))
+    add_here(std::move(*late));
+}
+
+void Steps::read_append(Operands& operands) {
+  isa::Transfer transfer = assembler::read_append(operands, context_);
+  transfer.allowed = take_allowed();
+  add_here(std::move(transfer));
 }
 
 void Steps::read_transfer(Operands& operands, isa::Transfer::Direction direction) {
@@ -122,14 +165,13 @@ void Steps::close_tiles() {
   if (!context_.surveying()) context_.program.steps.emplace_back(std::move(block));
 }
 
-void Steps::resolve(link::LabelUse& use) {
+void Steps::resolve(std::size_t number, link::LabelUse& use) {
   const Symbol& symbol = context_.symbols.get(use.label, use.span, {Symbol::Kind::Label});
   if (symbol.kind != Symbol::Kind::Label) {
     base::fail("label", use.span, "{} is {}, and not the label of a command", base::quote(use.label),
                describe(symbol.kind));
   }
-  use.command = symbol.index;
-  use.definition = symbol.span;
+  context_.labels.resolve(number, use);
 }
 
 void Steps::finish() {
@@ -142,7 +184,9 @@ void Steps::finish() {
     }
     close_tiles();
   }
-  for (link::LabelUse& use : context_.unlinked.label_uses) context_.reporter.attempt([&] { resolve(use); });
+  for (std::size_t n = 0; n < context_.unlinked.label_uses.size(); ++n) {
+    context_.reporter.attempt([&] { resolve(n, context_.unlinked.label_uses[n]); });
+  }
 }
 
 }  // namespace vcop::assembler

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "asm/statements/calls.hpp"
 #include "asm/statements/commands.hpp"
 #include "asm/statements/tiles.hpp"
 
@@ -20,13 +21,17 @@ class Steps {
   const isa::TileBlock* tile_block() const { return tiles_.block(); }
 
   void read_label(std::string_view name, base::Span span);
-  /// Reports a label that is still waiting for its VLOOP.
+  /// Reports a label that is still waiting for its command.
   void check_no_label();
   void read_allow(const Line& line, const Head& head);
   base::WarningSet take_allowed();
 
   void open_command(base::Span span);
   void close_command();
+  void read_loop(Operands& operands);
+  void read_call(Operands& operands, Kernels& kernels);
+  void read_assertion(Operands& operands);
+  void read_append(Operands& operands);
   void read_transfer(Operands& operands, isa::Transfer::Direction direction);
   /// A step of a schedule that is written by hand.
   void add(isa::Step step, const Operands& operands);
@@ -39,20 +44,20 @@ class Steps {
  private:
   struct Label {
     std::string name;
-    Symbol* symbol = nullptr;
+    base::Span span;
   };
 
   void check_outside_tiles(const Operands& operands) const;
+  std::string take_label();
   void close_tiles();
-  void resolve(link::LabelUse& use);
+  void resolve(std::size_t number, link::LabelUse& use);
   template <class Step>
   void add_here(Step step);
 
   Context& context_;
   CommandReader commands_{context_};
   TileReader tiles_;
-  Label label_;
-  base::WarningSet allowed_;
+  std::optional<Label> label_;  ///< one that waits for its command
 };
 
 }  // namespace vcop::assembler

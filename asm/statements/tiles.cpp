@@ -32,13 +32,21 @@ void TileReader::open(Operands& operands) {
       operands.reject_with(operands.span(node), ".tiles has at most three counters");
     }
     const Node& name = node.children[0];
-    const std::int64_t count =
-        operands.number(node.children[1], {0, std::numeric_limits<std::int64_t>::max()}, "the count");
+    const Node& size = node.children[1];
+    const isa::Formula count =
+        operands.count(size, {isa::on_frame})
+            .within({0, std::numeric_limits<std::int64_t>::max()}, "the count", operands.span(size));
+    isa::TileCounter counter{std::string(name.text)};
+    if (count.depends_on(isa::on_frame)) {
+      counter.late_count = count;
+    } else {
+      counter.count = count.evaluate({});
+    }
     Symbol& symbol = context_.symbols.declare(name.text, operands.span(name));
     symbol.kind = Symbol::Kind::Counter;
     symbol.value = isa::Formula::leaf(isa::on_tile, block.counters.size());
     context_.symbols.tie(symbol);
-    block.counters.push_back({std::string(name.text), count});
+    block.counters.push_back(std::move(counter));
   }
   operands.finish();
   tiles_ += static_cast<std::int64_t>(block.tile_count());
@@ -81,11 +89,12 @@ void TileReader::check_stores(const isa::Command& command) const {
   for (const isa::Statement& statement : command.body) {
     if (isa::stage_of(statement.instruction) != isa::Stage::Store) continue;
     for (const isa::Transfer& drain : block_->drains) {
-      if (!may_meet(statement.buffer, drain.buffer)) continue;
-      fail_order(
-          statement.span,
-          fmt::format("this store follows the DRAIN of {}", base::quote(context_.program[drain.buffer].name)),
-          drain.span);
+      const bool is_count = drain.append_count && may_meet(statement.buffer, *drain.append_count);
+      if (!is_count && !may_meet(statement.buffer, drain.buffer)) continue;
+      fail_order(statement.span,
+                 fmt::format("this store follows the {} of {}", drain.keyword(),
+                             base::quote(context_.program[drain.buffer].name)),
+                 drain.span);
     }
   }
 }

@@ -21,6 +21,7 @@ class TileReader {
   void open(Operands& operands);
   void add(isa::Transfer transfer);
   void add(isa::Command command);
+  void add(isa::Assertion assertion) { block_->assertions.push_back(std::move(assertion)); }
   isa::TileBlock close();
 
  private:

@@ -21,7 +21,7 @@ Quad read_quad(const Operands& operands, const Node& node, std::string_view what
   Quad quad;
   quad.fill(leading);
   std::ranges::transform(items, quad.end() - items.size(), [&](const Node& item) {
-    return operands.value(item, {isa::on_tile}).within(range, what, operands.span(item));
+    return operands.count(item, {isa::on_tile | isa::on_frame}).within(range, what, operands.span(item));
   });
   return quad;
 }
@@ -111,12 +111,28 @@ isa::Transfer read_transfer(Operands& operands, isa::Transfer::Direction directi
   std::uint32_t slot = 0;
   for (const Quad& quad : {origin, shape, at}) {
     for (const isa::Formula& value : quad) {
+      if (table.is_late(value)) transfer.late_slots.push_back({slot, table.for_scalar_core(value)});
       std::vector<std::int32_t> values = table.column(value);
       transfer.window.slot(slot) = values[0];
       if (values.size() > 1) transfer.columns.push_back({slot, std::move(values)});
       ++slot;
     }
   }
+  return transfer;
+}
+
+isa::Transfer read_append(Operands& operands, Context& context) {
+  isa::Transfer transfer{.direction = isa::Transfer::Direction::Drain, .span = operands.span()};
+  transfer.buffer = operands.buffer(operands.next("a buffer"));
+  transfer.frame = operands.buffer(operands.next("a frame"));
+  const Node* count = operands.option("COUNT");
+  operands.finish();
+  if (count == nullptr)
+    operands.reject_with(operands.span(), "APPEND needs COUNT, the buffer that says how many rows");
+  transfer.append_count = operands.buffer(*count);
+  base::Shape row = context.program[transfer.buffer].shape;
+  row[0] = 1;
+  transfer.window.shape = isa::padded(row);
   return transfer;
 }
 

@@ -9,6 +9,7 @@ namespace vcop::assembler {
 /// `block` is the one that it stands in, or null.
 isa::Transfer read_transfer(Operands& operands, isa::Transfer::Direction direction,
                             const isa::TileBlock* block, Context& context);
+isa::Transfer read_append(Operands& operands, Context& context);
 isa::Dma read_dma(Operands& operands, Context& context);
 isa::Wait read_wait(Operands& operands);
 isa::Switch read_switch(Operands& operands);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/warning.hpp"
+#include "base/words.hpp"
 #include "emu/context.hpp"
 #include "emu/dma/copy.hpp"
 #include "isa/descriptors.hpp"
@@ -108,6 +109,43 @@ void warn_of_unset_source(System& system, const Subject& subject, const Move& mo
   });
 }
 
+/// Moves an APPEND's window to the end of its list, and gives it its rows. Returns the scalar core's write of
+/// the new count, or nothing after a fault.
+std::optional<Move> place_rows(System& system, const isa::Transfer& append, Tile tile, isa::Window& window) {
+  const isa::Program& program = *system.program;
+  const isa::Buffer& list = program[append.frame];
+  const isa::Buffer& buffer = program[append.buffer];
+  const isa::Buffer& count = program[*list.length];
+  const std::int64_t added = system.machine.element(program, *append.append_count, 0);
+  const std::int64_t held = system.machine.element(program, *list.length, 0);
+  const auto refuse = [&](std::string message) -> std::optional<Move> {
+    system.fault("list-full", append.span, std::move(message), tile_notes(tile));
+    return std::nullopt;
+  };
+  if (added < 0 || added > buffer.shape[0]) {
+    return refuse(fmt::format("'{}' says that '{}' has {}, but it has room for {}",
+                              program[*append.append_count].name, buffer.name, base::counted(added, "row"),
+                              buffer.shape[0]));
+  }
+  if (held < 0 || held + added > list.shape[0]) {
+    return refuse(fmt::format("'{}' has {} and gains {}, so it needs room for {}, but has room for {}",
+                              list.name, base::counted(held, "row"), added, held + added, list.shape[0]));
+  }
+  if (!fits(held + added, count.type)) {
+    return refuse(fmt::format("'{}' needs to count {} rows, which does not fit {}", count.name, held + added,
+                              name(count.type)));
+  }
+  const std::size_t axis = isa::max_rank - list.shape.size();
+  window.origin[axis] = held;
+  window.shape[axis] = added;
+  const isa::Descriptor write{.source = {*list.length},
+                              .target = {*list.length},
+                              .length = size_of(count.type),
+                              .role = isa::Descriptor::Role::Fill,
+                              .fill = held + added};
+  return Move{.descriptor = write, .span = append.span, .tile = tile};
+}
+
 }  // namespace
 
 void DmaController::run(System& system, const isa::Dma& dma, Observers observers) {
@@ -123,17 +161,24 @@ void DmaController::run(System& system, const isa::Dma& dma, Observers observers
   hazards_.note_dma(*system.program, move);
 }
 
-void DmaController::run(System& system, const isa::Transfer& transfer, Tile tile, Observers observers) {
+void DmaController::run(System& system, const isa::Transfer& transfer, isa::Window window, Tile tile,
+                        Observers observers) {
   const isa::Program& program = *system.program;
   const PhysicalAddress physical = system.machine.physical_of(program[transfer.buffer].address);
+  std::optional<Move> new_count;
+  if (transfer.append_count) {
+    new_count = place_rows(system, transfer, tile, window);
+    if (!new_count) return;
+  }
   std::vector<Move> moves;
   std::int64_t rows = 0;
-  for (const isa::Descriptor& descriptor : descriptors(program, transfer, tile.number)) {
+  for (const isa::Descriptor& descriptor : descriptors(program, transfer, window)) {
     Move& move = moves.emplace_back(Move{.descriptor = descriptor, .span = transfer.span, .tile = tile});
     (transfer.direction == isa::Transfer::Direction::Fetch ? move.physical_target : move.physical_source) =
         physical;
     rows += descriptor.rows();
   }
+  if (new_count && !moves.empty()) moves.push_back(*new_count);
   const auto is_safe = [&](const Move& move) { return hazards_.check_move(system, move); };
   if (moves.empty() || !check_rows(system, transfer.span, rows) || !std::ranges::all_of(moves, is_safe)) {
     return;

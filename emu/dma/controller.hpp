@@ -28,7 +28,7 @@ struct TransferStats {
 class DmaController {
  public:
   void run(System& system, const isa::Dma& dma, Observers observers);
-  void run(System& system, const isa::Transfer& transfer, Tile tile, Observers observers);
+  void run(System& system, const isa::Transfer& transfer, isa::Window window, Tile tile, Observers observers);
   void run(System& system, const isa::Wait& wait);
   void run(System& system, const isa::Switch& change);
 

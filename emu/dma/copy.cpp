@@ -54,6 +54,13 @@ class RowCopier {
   }
 
   void to_frame(std::int64_t from, std::int64_t to) {
+    if (descriptor_.role == isa::Descriptor::Role::Fill) {
+      staging_.resize(descriptor_.length);
+      write_element(staging_.data(), type_, descriptor_.fill);
+      repeat_start(staging_, size_of(type_));
+      target_.write(to, staging_);
+      return;
+    }
     if (move_.physical_source) {
       target_.write(to, local(*move_.physical_source, from, descriptor_.length));
       return;

@@ -52,6 +52,26 @@ std::vector<const isa::Transfer*> sharing_frames(const isa::Program& program,
   return list;
 }
 
+/// Where an APPEND's rows land is not known beforehand, so no tile may fetch any of its list, or the count.
+bool check_lists(System& system, const isa::TileBlock& block) {
+  const isa::Program& program = *system.program;
+  for (const isa::Transfer& append : block.drains) {
+    if (!append.append_count) continue;
+    for (const isa::Transfer& fetch : block.fetches) {
+      const isa::BufferId fetched = program.storage_of(fetch.frame);
+      if (fetched != program.storage_of(append.frame) &&
+          fetched != program.storage_of(*program[append.frame].length))
+        continue;
+      return system.fault(
+          "dma-race", fetch.span,
+          fmt::format("this fetches '{}', which the same block changes by appending",
+                      program[fetch.frame].name),
+          {{"tiles overlap in time; fetch it in a later block", program.source.place(append.span)}});
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 void Hazards::note_dma(const isa::Program& program, const Move& move) {
@@ -80,6 +100,13 @@ void Hazards::note_command(const Memory& memory, const CommandRun& run) {
 void Hazards::forget_dma() {
   in_flight_.reset();
   transfers_ = {};
+}
+
+bool Hazards::is_being_written(const isa::Program& program, isa::BufferId frame, std::int64_t offset,
+                               std::int64_t length) const {
+  return in_flight_ && std::ranges::any_of(in_flight_->written, [&](const ByteSet& written) {
+           return written.intersects(static_cast<int>(program.storage_of(frame)), offset, length);
+         });
 }
 
 bool Hazards::check_move(System& system, const Move& move) const {
@@ -121,6 +148,7 @@ bool Hazards::check_switch(System& system, isa::Region region, base::Span span) 
 
 bool check_tiles(System& system, const isa::TileBlock& block) {
   const isa::Program& program = *system.program;
+  if (!check_lists(system, block)) return false;
   const std::array stages{sharing_frames(program, block.fetches, block.drains),
                           sharing_frames(program, block.drains, block.fetches)};
   if (stages[0].empty()) return true;

@@ -22,6 +22,10 @@ class Hazards {
   void forget_dma();
   void forget_commands() { commands_ = {}; }
 
+  /// Whether a transfer that no WAIT has followed writes any of these bytes of a frame.
+  bool is_being_written(const isa::Program& program, isa::BufferId frame, std::int64_t offset,
+                        std::int64_t length) const;
+
   bool check_move(System& system, const Move& move) const;
   bool check_switch(System& system, isa::Region region, base::Span span) const;
 

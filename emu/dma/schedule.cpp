@@ -27,6 +27,11 @@ void Schedule::issue(const Activity& activity) {
   }
   // The scalar core goes on once VCOP has taken the command.
   now_ = std::max(now_, free_at_[compute_track]);
+  if (activity.is_borrow) {
+    switch_buffers();
+    switch_buffers();
+    return;
+  }
   free_at_[compute_track] = now_ + activity.cycles;
   totals_.vcop += activity.cycles;
   record(activity, now_, free_at_[compute_track]);

@@ -22,6 +22,7 @@ struct Activity {
   std::int64_t tile = -1;
   std::int64_t command = -1;  ///< its place in Program::commands()
   std::uint8_t ports = 0;     ///< a bit for each isa::Port that a descriptor uses
+  bool is_borrow = false;     ///< the scalar core's, which stands in line with the commands
 };
 
 struct Interval {
@@ -53,6 +54,8 @@ class Schedule {
   void wait_for_vcop();
   void wait_for_all();
   void switch_buffers();
+  /// The scalar core reads a local memory: it waits for VCOP, takes the memory, and gives it back.
+  void borrow_memory() { add({.is_borrow = true}); }
 
   /// Between these two, each tile's activities are followed by end_tile(). If `pipelined`, three tiles
   /// overlap.

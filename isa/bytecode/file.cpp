@@ -20,7 +20,6 @@ namespace {
 /// As in PNG: no text starts like this, and a transfer that changes line ends or drops a bit spoils it.
 constexpr std::array<std::uint8_t, 8> magic{0x89, 'V', 'B', 'C', '\r', '\n', 0x1A, '\n'};
 constexpr std::size_t signature_bytes = 4;
-constexpr std::uint32_t format_version = 1;
 constexpr std::size_t header_bytes = 24;
 
 std::uint32_t checksum(std::span<const std::uint8_t> bytes) {
@@ -29,8 +28,8 @@ std::uint32_t checksum(std::span<const std::uint8_t> bytes) {
   return crc.checksum();
 }
 
-/// Checks the header against the rest of the file.
-void verify(std::span<const std::uint8_t> bytes) {
+/// Checks the header against the rest of the file, and returns the format version.
+std::uint32_t verify(std::span<const std::uint8_t> bytes) {
   if (!is_bytecode(bytes)) throw malformed("this is not bytecode: it does not start as a .vbc file does");
   if (bytes.size() < header_bytes) throw malformed("the file is cut short inside its header");
   Reader file("the header", bytes, 0);
@@ -43,9 +42,9 @@ void verify(std::span<const std::uint8_t> bytes) {
   file.fixed(version);
   file.fixed(expected);
   file.fixed(size);
-  if (version != format_version) {
-    throw malformed(fmt::format("the file has format version {}, and this vcop reads version {}", version,
-                                format_version));
+  if (version < 1 || version > format_version) {
+    throw malformed(fmt::format("the file has format version {}, and this vcop reads versions 1 to {}",
+                                version, format_version));
   }
   if (size != bytes.size()) {
     throw malformed(fmt::format("the file is {}: it has {} bytes, and its header says {}",
@@ -54,6 +53,7 @@ void verify(std::span<const std::uint8_t> bytes) {
   if (checksum(bytes.subspan(header_bytes)) != expected) {
     throw malformed("the file is damaged: its checksum does not match its contents");
   }
+  return version;
 }
 
 Sections<Reader> find_sections(std::span<const std::uint8_t> bytes) {
@@ -77,6 +77,33 @@ Sections<Reader> find_sections(std::span<const std::uint8_t> bytes) {
   return sections;
 }
 
+std::vector<std::uint8_t> encode(const auto& contents) {
+  Sections<Writer> sections;
+  write_sections(contents, sections);
+  Writer body;
+  for (std::size_t n = 0; n < sections.size(); ++n) {
+    body.raw(section_tags[n]);
+    body.fixed(static_cast<std::uint32_t>(sections[n].bytes().size()));
+    body.raw(std::move(sections[n]).bytes());
+  }
+  Writer file;
+  file.raw(magic);
+  file.fixed(format_version);
+  file.fixed(checksum(body.bytes()));
+  file.fixed(std::uint64_t{header_bytes + body.bytes().size()});
+  file.raw(body.bytes());
+  return std::move(file).bytes();
+}
+
+template <class Contents>
+Contents decode(std::span<const std::uint8_t> bytes) {
+  const std::uint32_t version = verify(bytes);
+  Sections<Reader> sections = find_sections(bytes);
+  Contents contents;
+  read_sections(sections, version, contents);
+  return contents;
+}
+
 }  // namespace
 }  // namespace bytecode
 
@@ -85,31 +112,19 @@ bool is_bytecode(std::span<const std::uint8_t> bytes) {
          std::equal(bytes.begin(), bytes.begin() + bytecode::signature_bytes, bytecode::magic.begin());
 }
 
-std::vector<std::uint8_t> encode_program(const Program& program) {
-  bytecode::Sections<bytecode::Writer> sections;
-  bytecode::write_sections(program, sections);
-  bytecode::Writer body;
-  for (std::size_t n = 0; n < sections.size(); ++n) {
-    body.raw(bytecode::section_tags[n]);
-    body.fixed(static_cast<std::uint32_t>(sections[n].bytes().size()));
-    body.raw(std::move(sections[n]).bytes());
-  }
-  bytecode::Writer file;
-  file.raw(bytecode::magic);
-  file.fixed(bytecode::format_version);
-  file.fixed(bytecode::checksum(body.bytes()));
-  file.fixed(std::uint64_t{bytecode::header_bytes + body.bytes().size()});
-  file.raw(body.bytes());
-  return std::move(file).bytes();
+std::vector<std::uint8_t> encode_program(const Program& program) { return bytecode::encode(program); }
+
+std::vector<std::uint8_t> encode_kernels(const KernelLibrary& library) { return bytecode::encode(library); }
+
+KernelLibrary decode_kernels(std::span<const std::uint8_t> bytes) {
+  return bytecode::decode<KernelLibrary>(bytes);
 }
 
 Decoded decode_program(std::span<const std::uint8_t> bytes, const std::string& path) {
   const base::Note remedy{"make it again from its source, with `vcop asm`"};
   Decoded result;
   try {
-    bytecode::verify(bytes);
-    bytecode::Sections<bytecode::Reader> sections = bytecode::find_sections(bytes);
-    result.program = bytecode::read_sections(sections);
+    result.program = bytecode::decode<Program>(bytes);
   } catch (const base::Error& problem) {
     result.diagnostics.push_back(
         {"bad-bytecode", base::Severity::Error, {.file = path}, problem.what(), {remedy}});

@@ -27,8 +27,9 @@ class Schema {
   using Ref = std::conditional_t<reading, T&, const T&>;
 
  public:
-  explicit Schema(Sections<Stream>& all)
-      : buffers_(all[0]),
+  Schema(Sections<Stream>& all, std::uint32_t version)
+      : version_(version),
+        buffers_(all[0]),
         steps_(all[1]),
         code_(all[2]),
         parameters_(all[3]),
@@ -41,6 +42,11 @@ class Schema {
     items(map_, program.constants);
     items(buffers_, program.buffers);
     items(steps_, program.steps);
+  }
+
+  void item(Ref<KernelLibrary> library) {
+    item(library.source);
+    items(steps_, library.kernels);
   }
 
  private:
@@ -61,6 +67,127 @@ class Schema {
     if constexpr (reading) {
       if (code != 0) value = static_cast<Enum>(code - 1);
     }
+  }
+
+  /// A flag, and then the value if there is one.
+  static void optional_item(Stream& stream, auto& value, auto each) {
+    bool present = value.has_value();
+    flag(stream, present);
+    if constexpr (reading) {
+      if (present) value.emplace();
+    }
+    if (present) each(*value);
+  }
+
+  void optional_item(Stream& stream, auto& value) {
+    optional_item(stream, value, [this](auto& one) { this->item(one); });
+  }
+
+  // Formulas.
+
+  void item(const Formula& formula)
+    requires(!reading)
+  {
+    const bool is_number = formula.is_number();
+    flag(tables_, is_number);
+    if (is_number) {
+      tables_.number(formula.evaluate({}));
+    } else {
+      item(*formula.node());
+    }
+  }
+
+  void item(Formula& formula)
+    requires reading
+  {
+    bool is_number = false;
+    flag(tables_, is_number);
+    if (is_number) {
+      std::int64_t number = 0;
+      tables_.number(number);
+      formula = number;
+      return;
+    }
+    // The operators that a front end adds are not counted against the limit on depth.
+    if (++formula_depth_ > 2 * max_formula_depth) tables_.fail("a formula is too deep");
+    Formula::Node node;
+    item(node);
+    --formula_depth_;
+    std::optional<Formula> made = Formula::from(std::move(node));
+    if (!made) tables_.fail("a formula's operator has the wrong operands");
+    formula = std::move(*made);
+  }
+
+  void item(Ref<Formula::Node> node) {
+    using enum Formula::Node::Kind;
+    tables_.choice(node.kind, Within);
+    if (node.kind == Arithmetic) tables_.choice(node.op, Operator::SignExtend);
+    if (node.kind == Within) map_.blob(node.what);
+    if (node.kind == Leaf) {
+      tables_.choice(node.source, on_anything);
+      tables_.number(node.which);
+    }
+    item(node.span);
+    items(tables_, node.operands);
+  }
+
+  void item(Ref<std::string> text) { map_.blob(text); }
+
+  void item(Ref<Assertion> assertion) {
+    tables_.choice(assertion.kind, Assertion::Kind::Warning);
+    item(assertion.holds);
+    items(tables_, assertion.values);
+    item(assertion.name);
+    items(map_, assertion.text);
+    items(map_, assertion.notes);
+    item(assertion.span);
+  }
+
+  void item(Ref<ParameterFormula> late) {
+    tables_.choice(late.parameter.number, std::uint8_t{parameter_count - 1});
+    item(late.value);
+  }
+
+  void item(Ref<LateSlot> late) {
+    tables_.number(late.slot);
+    item(late.value);
+  }
+
+  // Kernels.
+
+  void item(Ref<Kernel> kernel) {
+    item(kernel.name);
+    items(steps_, kernel.parameters);
+    items(steps_, kernel.commands);
+    item(kernel.span);
+  }
+
+  void item(Ref<KernelParameter> parameter) {
+    steps_.choice(parameter.kind, KernelParameter::Kind::Opaque);
+    steps_.choice(parameter.type, base::machine_types.back());
+    steps_.choice(parameter.list_depth, max_rank);
+    item(parameter.name);
+    item(parameter.declaration);
+    item(parameter.span);
+  }
+
+  void item(Ref<KernelCommand> compiled) {
+    code(compiled.command);
+    annotations(compiled.command);
+    items(tables_, compiled.parameters);
+    steps_.list(compiled.pointers, max_body,
+                [this](auto& pointer) { optional(steps_, pointer, std::uint32_t{most_items}); });
+    item(compiled.runs);
+    optional(steps_, compiled.most_runs, std::numeric_limits<int>::max());
+    items(tables_, compiled.assertions);
+  }
+
+  void item(Ref<KernelOrigin> origin) {
+    item(origin.kernel);
+    map_.number(origin.position);
+    for (auto& counter : origin.counters) item(counter);
+    item(origin.repeat_counter);
+    item(origin.call);
   }
 
   // The source and its map.
@@ -87,6 +214,9 @@ class Schema {
     item(expansion.call);
     map_.blob(expansion.note);
     ++expansion_count_;
+    if (version_ < 2) return;
+    item(expansion.macro);
+    item(expansion.text);
   }
 
   void item(Ref<base::Span> span) {
@@ -108,6 +238,9 @@ class Schema {
   void item(Ref<RegisterName> name) {
     map_.choice(name.target.number, std::uint8_t{vector_count - 1});
     map_.blob(name.name);
+    if (version_ < 2) return;
+    flag(map_, name.is_result);
+    flag(map_, name.is_spelled);
   }
 
   void item(Ref<Buffer> buffer) {
@@ -125,6 +258,11 @@ class Schema {
     optional(buffers_, buffer.length, BufferId{most_items});
     buffers_.blob(buffer.contents);
     item(buffer.span);
+    if (version_ < 2) return;
+    flag(buffers_, buffer.length_in_rows);
+    flag(buffers_, buffer.state);
+    buffers_.number(buffer.slack.before);
+    buffers_.number(buffer.slack.after);
   }
 
   // The steps.
@@ -154,13 +292,25 @@ class Schema {
     for (auto& value : command.parameters) parameters_.fixed(value);
     items(tables_, command.columns);
     tables_.list(command.skipped, max_tiles, [this](auto& skipped) { flag(tables_, skipped); });
+    annotations(command);
+    if (version_ < 2) return;
+    flag(steps_, command.continues_call);
+    items(tables_, command.late_parameters);
+    optional_item(tables_, command.late_runs);
+    items(tables_, command.assertions);
+  }
+
+  /// What a command's words do not say.
+  void annotations(Ref<Command> command) {
     map_.blob(command.label);
     place(command);
     for (auto& statement : command.body) {
       optional(steps_, statement.buffer, BufferId{most_items});
       place(statement);
       items(map_, statement.names, vector_count * 2);
+      if (version_ >= 2) item(statement.expanded);
     }
+    if (version_ >= 2) optional_item(map_, command.origin);
   }
 
   /// VCTRL if it repeats, VLOOP, and the body.
@@ -222,6 +372,9 @@ class Schema {
     steps_.number(transfer.border);
     items(tables_, transfer.columns, Window::slot_count);
     place(transfer);
+    if (version_ < 2) return;
+    items(tables_, transfer.late_slots, Window::slot_count);
+    optional(steps_, transfer.append_count, BufferId{most_items});
   }
 
   void item(Ref<Endpoint> end) {
@@ -256,6 +409,7 @@ class Schema {
   void item(Ref<TileCounter> counter) {
     steps_.number(counter.count);
     map_.blob(counter.name);
+    if (version_ >= 2) optional_item(tables_, counter.late_count);
   }
 
   void item(Ref<TileBlock> block) {
@@ -264,8 +418,10 @@ class Schema {
     items(steps_, block.commands);
     items(steps_, block.drains);
     item(block.span);
+    if (version_ >= 2) items(tables_, block.assertions);
   }
 
+  std::uint32_t version_;
   Stream& buffers_;
   Stream& steps_;
   Stream& code_;
@@ -276,21 +432,32 @@ class Schema {
   /// A span may name only the files and expansions that come before it.
   std::int32_t file_count_ = 0;
   std::int32_t expansion_count_ = 0;
+  int formula_depth_ = 0;
 };
+
+void read_whole(Sections<Reader>& sections, std::uint32_t version, auto& contents) {
+  Schema<Reader>(sections, version).item(contents);
+  for (const Reader& section : sections) {
+    if (section.left() != 0) section.fail(fmt::format("{} bytes are left over", section.left()));
+  }
+}
 
 }  // namespace
 
 void write_sections(const Program& program, Sections<Writer>& sections) {
-  Schema<Writer>(sections).item(program);
+  Schema<Writer>(sections, format_version).item(program);
 }
 
-Program read_sections(Sections<Reader>& sections) {
-  Program program;
-  Schema<Reader>(sections).item(program);
-  for (const Reader& section : sections) {
-    if (section.left() != 0) section.fail(fmt::format("{} bytes are left over", section.left()));
-  }
-  return program;
+void write_sections(const KernelLibrary& library, Sections<Writer>& sections) {
+  Schema<Writer>(sections, format_version).item(library);
+}
+
+void read_sections(Sections<Reader>& sections, std::uint32_t version, Program& program) {
+  read_whole(sections, version, program);
+}
+
+void read_sections(Sections<Reader>& sections, std::uint32_t version, KernelLibrary& library) {
+  read_whole(sections, version, library);
 }
 
 }  // namespace vcop::isa::bytecode

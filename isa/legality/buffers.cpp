@@ -44,6 +44,15 @@ struct BufferCheck {
       return fail(fmt::format("the {} bytes of '{}', at {:#x}, do not lie in one memory", buffer.bytes(),
                               buffer.name, buffer.address));
     }
+    const RegionInfo& memory = info(*region);
+    if (!Range{0, buffer.address - memory.start}.contains(buffer.slack.before) ||
+        !Range{0, memory.end() - buffer.end()}.contains(buffer.slack.after)) {
+      return fail(fmt::format("the slack of '{}' does not lie in {}", buffer.name, memory.name));
+    }
+    if (buffer.scratch && buffer.slack != Slack()) return fail("a scratch buffer cannot have slack");
+    if (buffer.state && (region != Region::Wbuf || buffer.scratch)) {
+      return fail("only a frame, or a buffer in WBUF that is not scratch, can be state");
+    }
     if (!buffer.circular) return true;
     if (buffer.bytes() < 1024 || !std::has_single_bit(static_cast<std::uint64_t>(buffer.bytes()))) {
       return fail(fmt::format("a circular buffer has 1, 2, 4, 8, 16 or 32 KB, and '{}' has {} bytes",
@@ -57,7 +66,9 @@ struct BufferCheck {
     if (buffer.circular || buffer.tables != 0) {
       return fail("only a local buffer can be circular, or hold tables");
     }
+    if (buffer.slack != Slack()) return fail("only a local buffer can have slack");
     if (buffer.kind == Buffer::Kind::Frame) return true;
+    if (buffer.state) return fail("a view cannot be state; mark its frame");
     const auto frame = static_cast<std::size_t>(buffer.frame);
     if (std::cmp_greater_equal(frame, &buffer - program.buffers.data()) ||
         program.buffers[frame].kind != Buffer::Kind::Frame || program.buffers[frame].type != buffer.type) {

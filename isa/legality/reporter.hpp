@@ -48,6 +48,16 @@ inline bool exists(const Program& program, BufferId id) {
   return static_cast<std::size_t>(id) < program.buffers.size();
 }
 
+/// What a late formula may read where it stands.
+struct FormulaRules {
+  const Program& program;
+  const TileBlock* block;
+  Dependencies allowed;
+
+  bool accept(const Formula& formula) const;
+  bool accept(const Assertion& assertion) const;
+};
+
 /// The part of check_body() that depends on the kind of command, for a body that has passed the rest.
 void check_kind(const Command& command, Reporter reporter);
 

@@ -24,13 +24,16 @@ class StepCheck {
     check_transfer(program_, transfer, nullptr, reporter_.found);
   }
   void operator()(const Dma& dma) const { check_dma(program_, dma, reporter_.found); }
+  void operator()(const Assertion& assertion) const { check(assertion, nullptr); }
   void operator()(const Wait& /*wait*/) const {}
   void operator()(const Switch& /*change*/) const {}
   void operator()(const SetView& /*change*/) const {}
 
   void operator()(const TileBlock& block) {
-    const auto is_sound = [](const TileCounter& counter) {
-      return is_identifier(counter.name) && counter.count >= 0;
+    const auto is_sound = [&](const TileCounter& counter) {
+      return is_identifier(counter.name) && counter.count >= 0 &&
+             (!counter.late_count ||
+              (counter.count == 1 && FormulaRules{program_, nullptr, on_frame}.accept(*counter.late_count)));
     };
     if (block.counters.empty() || block.counters.size() > max_tile_counters ||
         !std::ranges::all_of(block.counters, is_sound)) {
@@ -43,12 +46,19 @@ class StepCheck {
       reporter_.error("too-large", block.span, "the program has more than the limit of a million tiles");
       return;
     }
+    for (const Assertion& assertion : block.assertions) check(assertion, &block);
     for (const Transfer& fetch : block.fetches) check(fetch, block, Transfer::Direction::Fetch);
     for (const Command& command : block.commands) check(command, &block);
     for (const Transfer& drain : block.drains) check(drain, block, Transfer::Direction::Drain);
   }
 
  private:
+  void check(const Assertion& assertion, const TileBlock* block) const {
+    if (!FormulaRules{program_, block, on_tile | on_frame}.accept(assertion)) {
+      reporter_.malformed(assertion.span, "an assertion reads what it cannot");
+    }
+  }
+
   void check(const Transfer& transfer, const TileBlock& block, Transfer::Direction stage) const {
     if (transfer.direction != stage) {
       reporter_.malformed(transfer.span, "a transfer is in the wrong stage of its tile");
@@ -58,9 +68,22 @@ class StepCheck {
 
   void check(const Command& command, const TileBlock* block) const {
     if (reporter_.has_seen_enough()) return;
-    if (check_blocks(command) && check_table(command, block) && check_names(command)) {
+    if (command.continues_call && !follows_command(command, block)) {
+      reporter_.error("misplaced", command.span,
+                      "with .continues, a command must directly follow one that always runs");
+    }
+    if (check_blocks(command) && check_table(command, block) && check_names(command) &&
+        check_formulas(command, block)) {
       check_body(command, program_.source, reporter_.found);
     }
+  }
+
+  bool follows_command(const Command& command, const TileBlock* block) const {
+    if (block != nullptr) return &command != block->commands.data() && (&command - 1)->skipped.empty();
+    const auto is_next = [&](const Step& first, const Step& second) {
+      return std::holds_alternative<Command>(first) && std::get_if<Command>(&second) == &command;
+    };
+    return std::ranges::adjacent_find(program_.steps, is_next) != program_.steps.end();
   }
 
   bool check_blocks(const Command& command) const {
@@ -81,7 +104,7 @@ class StepCheck {
 
   bool check_table(const Command& command, const TileBlock* block) const {
     const auto has_each_tile = [&](std::size_t size) {
-      return block != nullptr && size == block->tile_count();
+      return block != nullptr && !block->has_late_count() && size == block->tile_count();
     };
     const bool has_table = block != nullptr && !(command.columns.empty() && command.skipped.empty());
     if (has_table && std::cmp_greater(block->tile_count() * command.runs, max_table_cells)) {
@@ -98,6 +121,19 @@ class StepCheck {
     return (std::ranges::all_of(command.columns, is_sound) &&
             (command.skipped.empty() || has_each_tile(command.skipped.size()))) ||
            reporter_.malformed(command.span, "a command's tile table does not match its tiles");
+  }
+
+  bool check_formulas(const Command& command, const TileBlock* block) const {
+    const FormulaRules rules{program_, block, on_tile | on_repeat | on_data};
+    const auto is_sound = [&](const ParameterFormula& late) {
+      const int slot = late.parameter.number - first_block_parameter;
+      return slot >= 0 && slot < command.block_size() && rules.accept(late.value);
+    };
+    return (std::ranges::all_of(command.late_parameters, is_sound) &&
+            rules.accept(command.late_runs.value_or(0)) &&
+            std::ranges::all_of(command.assertions,
+                                [&](const Assertion& one) { return rules.accept(one); })) ||
+           reporter_.malformed(command.span, "a command's formula reads or sets what it cannot");
   }
 
   bool check_names(const Command& command) const {

@@ -117,6 +117,8 @@ bool has_32_bit_fields(const Descriptor& d) {
                              is_offset);
 }
 
+constexpr bool is_tile_memory(Region region) { return region == Region::IbufLA || region == Region::IbufHA; }
+
 struct TransferCheck {
   const Program& program;
   const Transfer& transfer;
@@ -154,11 +156,34 @@ struct TransferCheck {
                   fmt::format("the border {} does not fit {}, whose range is {} to {}", transfer.border,
                               name(buffer.type), min_of(buffer.type), max_of(buffer.type)));
     }
-    if (block == nullptr || (buffer.region() != Region::Wbuf && !is_b_copy(buffer.region()))) return true;
+    if (block == nullptr || is_tile_memory(buffer.region())) return true;
     return fail(buffer,
                 fmt::format("'{}' is in {}, which no transfer may touch inside .tiles", buffer.name,
                             info(buffer.region()).name),
                 {{"put it in IBUFL or IBUFH, or move the transfer out of the block"}});
+  }
+
+  bool list() const {
+    if (!exists(program, *transfer.append_count) || transfer.direction != Transfer::Direction::Drain) {
+      return reporter.malformed(transfer.span, "an APPEND is no drain, or its count is in no buffer");
+    }
+    const Buffer& frame = program[transfer.frame];
+    const Buffer& buffer = program[transfer.buffer];
+    const Buffer& count = program[*transfer.append_count];
+    if (!frame.length || program[*frame.length].is_local() ||
+        (!frame.length_in_rows && frame.shape.size() > 1)) {
+      return fail(frame, fmt::format("'{}' is not a list", frame.name),
+                  {{"declare it with rows: and the name of a frame that holds its count"}});
+    }
+    if (!std::equal(frame.shape.begin() + 1, frame.shape.end(), buffer.shape.begin() + 1,
+                    buffer.shape.end())) {
+      return fail(buffer,
+                  fmt::format("'{}' is {} and '{}' is {}, but their rows must be alike", buffer.name,
+                              base::format_shape(buffer.shape), frame.name, base::format_shape(frame.shape)),
+                  {{"only the first dimension may differ"}});
+    }
+    if (count.is_local() && is_tile_memory(count.region())) return true;
+    return fail(count, fmt::format("the count '{}' must be a buffer in IBUFL or IBUFH", count.name));
   }
 
   bool numbers() const {
@@ -168,7 +193,12 @@ struct TransferCheck {
       sound = sound && fits(window.slot(slot), base::ElementType::S32);
     sound = sound && transfer.columns.size() <= Window::slot_count;
     for (const Column& column : transfer.columns) {
-      sound = sound && column.slot < Window::slot_count && column.values.size() == block->tile_count();
+      sound = sound && column.slot < Window::slot_count && column.values.size() == block->tile_count() &&
+              !block->has_late_count();
+    }
+    for (const LateSlot& late : transfer.late_slots) {
+      sound = sound && late.slot < Window::slot_count &&
+              FormulaRules{program, block, on_tile | on_frame}.accept(late.value);
     }
     return sound || reporter.malformed(transfer.span, "a transfer's window or tile table is out of range");
   }
@@ -221,7 +251,9 @@ void check_dma(const Program& program, const Dma& dma, base::Diagnostics& found)
 void check_transfer(const Program& program, const Transfer& transfer, const TileBlock* block,
                     base::Diagnostics& found) {
   const TransferCheck check{program, transfer, block, {program.source, found}};
-  if (!check.ends() || !check.numbers()) return;
+  if (!check.ends() || !check.numbers() || (transfer.append_count && !check.list())) return;
+  // The scalar core comes back here once it has worked out a window that depends on data.
+  if (!transfer.late_slots.empty()) return;
   const std::size_t tiles = block == nullptr ? 1 : block->tile_count();
   const std::size_t distinct = transfer.columns.empty() ? std::min<std::size_t>(tiles, 1) : tiles;
   for (std::size_t tile = 0; tile < distinct; ++tile) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -10,10 +11,14 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "base/warning.hpp"
+#include "base/words.hpp"
 #include "isa/print/column_fit.hpp"
+#include "isa/print/formula_text.hpp"
 #include "isa/print/parameter_text.hpp"
 #include "isa/print/step_text.hpp"
+#include "isa/register_word.hpp"
 
 namespace vcop::isa {
 namespace bytecode {
@@ -57,6 +62,31 @@ bool needs_nopair(const Command& command) {
   return operations > 1;
 }
 
+/// Gives a program names that assembly allows. Kernel-C may call a pointer V1, and a label in a macro may
+/// recur. Each command of a kernel gets a label, for the bases that must be marked as patched.
+Program with_assembly_names(Program program) {
+  std::set<std::string> taken;
+  const auto claim = [&](std::string& name) {
+    const std::string wanted = name;
+    for (int n = 2; is_register_name(name) || !taken.insert(name).second; ++n)
+      name = fmt::format("{}_{}", wanted, n);
+  };
+  for (Buffer& buffer : program.buffers) claim(buffer.name);
+  std::vector<Command*> commands;
+  for (Step& step : program.steps) {
+    if (auto* command = std::get_if<Command>(&step)) commands.push_back(command);
+    if (auto* block = std::get_if<TileBlock>(&step)) {
+      for (const TileCounter& counter : block->counters) taken.insert(counter.name);
+      for (Command& command : block->commands) commands.push_back(&command);
+    }
+  }
+  for (Command* command : commands) {
+    if (command->label.empty() && command->origin) command->label = command->origin->kernel;
+    if (!command->label.empty()) claim(command->label);
+  }
+  return program;
+}
+
 class Disassembler {
  public:
   explicit Disassembler(const Program& program) : program_(program), parameters_(program) {}
@@ -84,15 +114,34 @@ class Disassembler {
     }
   }
 
+  /// The line of Kernel-C that something came from, unless it was the last to be shown.
+  void quote_source(const Command& command, base::Span span) {
+    const base::Place place = program_.source.place(span);
+    if (!command.origin || place.line == 0 ||
+        std::exchange(quoted_, std::pair(span.file, span.line)) == std::pair(span.file, span.line))
+      return;
+    const std::string file = place.file.substr(place.file.rfind('/') + 1);
+    std::string text(base::trimmed(place.text));
+    std::ranges::replace(text, '\t', ' ');
+    line(base::printable(fmt::format("; {}:{}: {}", file, place.line, text)));
+  }
+
   void print(const Command& command) {
     const bool skips = !command.skipped.empty();
     std::string head = (command.label.empty() ? "" : command.label + ": ") + to_text(loop_word(command));
     if (skips) head += ", I4: " + skipping_trips(command, block_);  // `.param` has no way to say 0 trips
-    if (command.runs > 1) line(to_text(RepeatWord{command.runs - 1}));
+    const std::string repeat = to_text(RepeatWord{command.runs - 1});
+    if (command.late_runs) {
+      line(repeat + ", RUNS: " + expression_text(*command.late_runs, program_, block_));
+    } else if (command.runs > 1) {
+      line(repeat);
+    }
+    quote_source(command, command.span);
     allow(command.allowed);
     line(head, fmt::format("parameters at 0x{:05X}", command.block));
 
     ++depth_;
+    if (command.continues_call) line(".continues");
     for (const ParameterText& parameter : parameters_.describe(command, block_)) {
       if (skips && parameter.first.number == first_free_parameter - 1) continue;
       line(fmt::format(".param{} P{} = {}", parameter.pair ? "32" : "", parameter.first.number,
@@ -101,6 +150,7 @@ class Disassembler {
     }
     if (needs_nopair(command)) line(".nopair");
     for (const Statement& statement : command.body) {
+      quote_source(command, statement.span);
       allow(statement.allowed);
       line(isa::to_text(statement.instruction));
     }
@@ -118,9 +168,10 @@ class Disassembler {
   }
 
   void print(const TileBlock& block) {
-    line(to_text(block));
+    line(to_text(program_, block));
     block_ = &block;
     ++depth_;
+    for (const Assertion& assertion : block.assertions) print(assertion);
     for (const Transfer& fetch : block.fetches) print(fetch);
     for (const Command& command : block.commands) print(command);
     for (const Transfer& drain : block.drains) print(drain);
@@ -129,18 +180,24 @@ class Disassembler {
     line(".endtiles");
   }
 
+  void print(const Assertion& assertion) { line(to_text(assertion, program_, block_)); }
+
   void print(const auto& step) { line(to_text(step)); }
 
   const Program& program_;
   ParameterDescriber parameters_;
   const TileBlock* block_ = nullptr;
   std::size_t depth_ = 0;
+  std::pair<int, int> quoted_;  ///< a file and a line
   std::string text_;
 };
 
 }  // namespace
 }  // namespace bytecode
 
-std::string disassemble(const Program& program) { return bytecode::Disassembler(program).text(); }
+std::string disassemble(const Program& program) {
+  const Program renamed = bytecode::with_assembly_names(program);
+  return bytecode::Disassembler(renamed).text();
+}
 
 }  // namespace vcop::isa

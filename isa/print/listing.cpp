@@ -15,6 +15,7 @@
 #include "isa/lifetimes.hpp"
 #include "isa/print/column_fit.hpp"
 #include "isa/print/disassemble.hpp"
+#include "isa/print/formula_text.hpp"
 #include "isa/print/parameter_text.hpp"
 #include "isa/print/step_text.hpp"
 
@@ -31,6 +32,10 @@ std::string on_one_line(std::string text) {
 }
 
 std::string as_line(const std::string& line) { return line.substr(0, line.find_last_not_of(' ') + 1) + '\n'; }
+
+bool depends_on_data(const Transfer& transfer) {
+  return transfer.append_count || !transfer.late_slots.empty();
+}
 
 /// Steps are numbered as the moments of lifetimes() are, but from 1.
 class StepLister {
@@ -121,6 +126,7 @@ class StepLister {
     begin_step();
     for (const Transfer& transfer : transfers) {
       row(transfer.span, "", to_text(program_, transfer, block_));
+      if (depends_on_data(transfer)) continue;
       for (const std::size_t tile : sample_tiles()) {
         remark(fmt::format("  At {}:", block_->describe(tile)));
         list_descriptors(transfer, tile, "    ");
@@ -131,7 +137,9 @@ class StepLister {
 
   void list(const TileBlock& block) {
     block_ = &block;
-    row(block.span, "", to_text(block));
+    row(block.span, "", to_text(program_, block));
+    for (const Assertion& assertion : block.assertions)
+      row(assertion.span, "", to_text(assertion, program_, &block));
     list_stage(block.fetches);
     text_ += '\n';
     for (const Command& command : block.commands) list(command);
@@ -144,7 +152,12 @@ class StepLister {
   void list(const Transfer& transfer) {
     begin_step();
     row(transfer.span, "", to_text(program_, transfer, nullptr));
-    list_descriptors(transfer, 0, "  ");
+    if (!depends_on_data(transfer)) list_descriptors(transfer, 0, "  ");
+  }
+
+  void list(const Assertion& assertion) {
+    begin_step();
+    row(assertion.span, "", to_text(assertion, program_, nullptr));
   }
 
   void list(const Dma& dma) {

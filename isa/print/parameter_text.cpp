@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "isa/print/column_fit.hpp"
+#include "isa/print/formula_text.hpp"
 
 namespace vcop::isa::bytecode {
 namespace {
@@ -182,6 +183,21 @@ std::string owned_text(const Series& series, const Use& use, const Program& prog
                   : formula(series.values, series.counters, fmt::format("({} & 0)", owner.name));
 }
 
+const Formula* late_value(const Command& command, PReg p) {
+  const auto found = std::ranges::find(command.late_parameters, p, &ParameterFormula::parameter);
+  return found == command.late_parameters.end() ? nullptr : &found->value;
+}
+
+/// One parameter that depends on data, or the low half of a pair that does. That of a base names its buffer.
+std::string half_text(const Program& program, const Command& command, const TileBlock* block, PReg p,
+                      std::optional<BufferId> owner) {
+  const Formula* late = late_value(command, p);
+  const std::string text = late != nullptr
+                               ? expression_text(*late, program, block)
+                               : plain_text(series_of(command, block, p, base::ElementType::U16), {});
+  return owner ? fmt::format("({} & 0) + ({})", program[*owner].name, text) : text;
+}
+
 /// Whether the assembler would give these bases, as bare numbers, to a buffer.
 bool lie_in_one_buffer(const Series& series, const Program& program) {
   const auto address = [](std::int64_t word) { return Base::decode(word).address; };
@@ -210,6 +226,12 @@ std::vector<ParameterText> ParameterDescriber::describe(const Command& command,
   std::vector<ParameterText> texts;
   for (PReg p(first_block_parameter); p.number < first_block_parameter + command.block_size(); p = p.next()) {
     const Use use = uses[p].value_or(Use());
+    if (late_value(command, p) != nullptr ||
+        (size_of(use.type) == 4 && late_value(command, p.next()) != nullptr)) {
+      texts.push_back(
+          {p, false, half_text(program_, command, block, p, use.owner), "set by the scalar core"});
+      continue;
+    }
     const Series series = series_of(command, block, p, use.type);
     if (!uses[p] && series.is_constant() && series.values[0] == 0) continue;
     ParameterText& text = texts.emplace_back(ParameterText{p, size_of(use.type) == 4, {}, use.meaning});

@@ -8,14 +8,15 @@
 #include <fmt/format.h>
 
 #include "isa/print/column_fit.hpp"
+#include "isa/print/formula_text.hpp"
 
 namespace vcop::isa::bytecode {
 namespace {
 
 /// The last `rank` of the four numbers that start at a window's `first_slot`, and any before them that is not
 /// `usual`.
-std::string coordinates(const Transfer& transfer, const TileBlock* block, std::size_t first_slot,
-                        std::size_t rank, std::int64_t usual) {
+std::string coordinates(const Program& program, const Transfer& transfer, const TileBlock* block,
+                        std::size_t first_slot, std::size_t rank, std::int64_t usual) {
   Window window = transfer.window;
   std::vector<std::string> parts;
   for (std::size_t d = 0; d < max_rank; ++d) {
@@ -25,6 +26,8 @@ std::string coordinates(const Transfer& transfer, const TileBlock* block, std::s
       text = formula(std::vector<std::int64_t>(column->values.begin(), column->values.end()),
                      counters_of(block));
     }
+    const auto late = std::ranges::find(transfer.late_slots, first_slot + d, &LateSlot::slot);
+    if (late != transfer.late_slots.end()) text = expression_text(late->value, program, block);
     if (d + rank >= max_rank || !parts.empty() || text != std::to_string(usual)) parts.push_back(text);
   }
   return "[" + joined(parts) + "]";
@@ -45,12 +48,17 @@ std::string to_text(const LoopWord& loop) {
 std::string to_text(const Program& program, const Transfer& transfer, const TileBlock* block) {
   const Buffer& frame = program[transfer.frame];
   const Buffer& buffer = program[transfer.buffer];
+  if (transfer.append_count) {
+    return fmt::format("APPEND {}, {}, COUNT: {}", buffer.name, frame.name,
+                       program[*transfer.append_count].name);
+  }
   const std::size_t rank = buffer.shape.size();
   const auto varies = [&](std::size_t group) {
-    return std::ranges::any_of(transfer.columns,
-                               [&](const Column& column) { return column.slot / max_rank == group; });
+    const auto is_in_group = [&](const auto& varying) { return varying.slot / max_rank == group; };
+    return std::ranges::any_of(transfer.columns, is_in_group) ||
+           std::ranges::any_of(transfer.late_slots, is_in_group);
   };
-  const std::string window = frame.name + coordinates(transfer, block, 0, frame.shape.size(), 0);
+  const std::string window = frame.name + coordinates(program, transfer, block, 0, frame.shape.size(), 0);
   const bool fetch = transfer.direction == Transfer::Direction::Fetch;
   const bool inside = transfer.window.at != Extent() || varies(2);
   const bool part = transfer.window.shape != padded(buffer.shape) || varies(1) || inside;
@@ -59,8 +67,8 @@ std::string to_text(const Program& program, const Transfer& transfer, const Tile
                            : fmt::format("DRAIN {}, {}", buffer.name, window);
   if (transfer.replicate) text += ", BORDER: replicate";
   if (!transfer.replicate && transfer.border != 0) text += fmt::format(", BORDER: {}", transfer.border);
-  if (part) text += ", SHAPE: " + coordinates(transfer, block, max_rank, rank, 1);
-  if (inside) text += ", AT: " + coordinates(transfer, block, 2 * max_rank, rank, 0);
+  if (part) text += ", SHAPE: " + coordinates(program, transfer, block, max_rank, rank, 1);
+  if (inside) text += ", AT: " + coordinates(program, transfer, block, 2 * max_rank, rank, 0);
   return text;
 }
 
@@ -94,11 +102,13 @@ std::string to_text(const Switch& change) {
 
 std::string to_text(const SetView& change) { return fmt::format("VIEW {}", name(change.view)); }
 
-std::string to_text(const TileBlock& block) {
+std::string to_text(const Program& program, const TileBlock& block) {
   std::vector<std::string> parts;
   parts.reserve(block.counters.size());
   for (const TileCounter& counter : block.counters) {
-    parts.push_back(fmt::format("{}: {}", counter.name, counter.count));
+    parts.push_back(
+        fmt::format("{}: {}", counter.name,
+                    expression_text(counter.late_count.value_or(counter.count), program, nullptr)));
   }
   return ".tiles " + joined(parts);
 }
@@ -111,10 +121,12 @@ std::string type_and_shape(const Buffer& buffer) {
 }
 
 std::string attributes(const Program& program, const Buffer& buffer) {
-  return joined({buffer.input ? "in" : "", buffer.output ? "out" : "", buffer.circular ? "circular" : "",
-                 buffer.scratch ? "scratch" : "",
-                 buffer.tables != 0 ? fmt::format("tables: {}", buffer.tables) : "",
-                 buffer.length ? "length: " + program[*buffer.length].name : ""});
+  return joined(
+      {buffer.input ? "in" : "", buffer.output ? "out" : "", buffer.circular ? "circular" : "",
+       buffer.scratch ? "scratch" : "", buffer.state ? "state" : "",
+       buffer.slack != Slack() ? fmt::format("slack: [{}, {}]", buffer.slack.before, buffer.slack.after) : "",
+       buffer.tables != 0 ? fmt::format("tables: {}", buffer.tables) : "",
+       buffer.length ? (buffer.length_in_rows ? "rows: " : "length: ") + program[*buffer.length].name : ""});
 }
 
 }  // namespace vcop::isa::bytecode

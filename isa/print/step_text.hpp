@@ -19,7 +19,7 @@ std::string to_text(const Wait& wait);
 std::string to_text(const Switch& change);
 std::string to_text(const SetView& change);
 /// Only the `.tiles` line.
-std::string to_text(const TileBlock& block);
+std::string to_text(const Program& program, const TileBlock& block);
 
 /// "u8, [64, 64]"
 std::string type_and_shape(const Buffer& buffer);

@@ -50,7 +50,7 @@ TEST(BytecodeFile, NamesEachKindOfDamage) {
       {"this is not bytecode", false, [](Bytes& f) { f.clear(); }},
       {"cut short inside its header", false, [](Bytes& f) { f.resize(20); }},
       {"copying the file as text", false, [](Bytes& f) { f.erase(f.begin() + 4); }},
-      {"format version 2, and this vcop reads version 1", false, [](Bytes& f) { f[8] = 2; }},
+      {"format version 3, and this vcop reads versions 1 to 2", false, [](Bytes& f) { f[8] = 3; }},
       {"the file is cut short: it has 100 bytes", false, [](Bytes& f) { f.resize(100); }},
       {"the file is too long", false, [](Bytes& f) { f.push_back(0); }},
       {"its checksum does not match", false, [](Bytes& f) { f.back() ^= 1; }},
