@@ -1,5 +1,6 @@
 vcop_library(driver
   arrays.cpp
+  file_cache.cpp
   load.cpp
   run.cpp
   source.cpp

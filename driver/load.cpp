@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "asm/limits.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/warning.hpp"
 #include "base/words.hpp"
+#include "driver/file_cache.hpp"
 #include "driver/source.hpp"
-#include "io/input.hpp"
 #include "isa/bytecode/file.hpp"
 
 namespace vcop::driver {
@@ -46,15 +46,16 @@ Loaded load_bytecode(std::span<const std::uint8_t> bytes, const Request& request
 
 Loaded load_file(const Request& request, const Inputs& inputs) {
   const bool is_named = names_bytecode(request.path);
-  const std::vector<std::uint8_t> bytes =
-      io::read_bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
+  const std::vector<std::uint8_t>& bytes =
+      request.files->bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
   if (is_named || isa::is_bytecode(bytes)) return load_bytecode(bytes, request);
   return load_source(bytes, request, inputs);
 }
 
 }  // namespace
 
-Loaded load(const Request& request, const Inputs& inputs) {
+Loaded load(Request request, const Inputs& inputs) {
+  if (!request.files) request.files = std::make_shared<FileCache>();
   try {
     Loaded loaded = request.text ? load_source(base::as_bytes(*request.text), request, inputs)
                                  : load_file(request, inputs);

@@ -1,3 +1,4 @@
+// Turns a source or a bytecode file into a program.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,8 @@
 
 namespace vcop::driver {
 
+class FileCache;
+
 /// What the caller supplies, by the buffer's name.
 using Inputs = std::map<std::string, io::Data>;
 
@@ -24,6 +27,8 @@ struct Request {
   std::map<std::string, std::int64_t> arguments{};
   std::vector<std::string> include_folders{};
   base::WarningSet silenced{};
+  /// Where the files are kept from one load to the next. If it is null, each load reads them afresh.
+  std::shared_ptr<FileCache> files{};
 };
 
 struct Loaded {
@@ -32,7 +37,7 @@ struct Loaded {
 };
 
 /// Assembles or decodes a program. The shapes of `inputs` set arguments. Every failure is a diagnostic.
-Loaded load(const Request& request, const Inputs& inputs = {});
+Loaded load(Request request, const Inputs& inputs = {});
 
 /// Whether each input that names a buffer has a shape which that buffer takes.
 bool shapes_fit(const isa::Program& program, const Inputs& inputs);

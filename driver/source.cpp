@@ -4,27 +4,13 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include "asm/limits.hpp"
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "driver/arrays.hpp"
-#include "io/input.hpp"
+#include "driver/file_cache.hpp"
 
 namespace vcop::driver {
 namespace {
-
-/// The assembler adds the place of the directive, so the cause must carry that of the file.
-auto with_place(auto read) {
-  try {
-    return read();
-  } catch (const base::Error& error) {
-    const base::Place& place = error.location.place;
-    const std::string line = place.line == 0 ? "" : fmt::format(":{}", place.line);
-    base::fail(error.name, {}, "{}{}: {}", place.file, line, error.message);
-  }
-}
 
 /// One row or one column of text is a matrix, but also a flat list.
 bool may_be_flat(const io::Data& data) {
@@ -46,12 +32,12 @@ struct Attempt : assembler::Result {
 Attempt assemble(const base::SourceFile& source, const Request& request, const Inputs& inputs,
                  bool lists_are_flat) {
   assembler::Options options{request.arguments, request.include_folders};
-  options.read_source = [](const std::string& path) -> std::optional<std::string> {
-    if (::access(path.c_str(), F_OK) != 0) return std::nullopt;
-    return with_place([&] { return io::read_text(path, assembler::max_source_bytes); });
+  FileCache& files = *request.files;
+  options.read_source = [&](const std::string& path) {
+    return with_place_in_cause([&] { return files.text(path); });
   };
-  options.read_contents = [](const std::string& path, const isa::Buffer& buffer) {
-    return with_place([&] { return to_contents(io::read_data(path), buffer); });
+  options.read_contents = [&](const std::string& path, const isa::Buffer& buffer) {
+    return with_place_in_cause([&] { return to_contents(files.data(path), buffer); });
   };
   std::set<std::string> planes;
   options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<base::Shape> {

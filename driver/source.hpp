@@ -5,8 +5,8 @@
 
 namespace vcop::driver {
 
-/// Assembles with the files on disk, and with the arguments that the shapes of `inputs` call for. It throws
-/// base::Error for an input that no arguments could make fit.
+/// Assembles with Request::files, which must be set, and with the arguments that the shapes of `inputs` call
+/// for. It throws base::Error for an input that no arguments could make fit.
 assembler::Result assemble_source(const base::SourceFile& source, const Request& request,
                                   const Inputs& inputs);
 

@@ -1,6 +1,7 @@
 #include <vcop/program.hpp>
 
 #include "api/cpp/translate.hpp"
+#include "driver/file_cache.hpp"
 #include "driver/run.hpp"
 
 namespace vcop {
@@ -29,10 +30,11 @@ struct Program::State {
   driver::Loaded loaded;
   std::vector<Diagnostic> warnings;
 
-  explicit State(driver::Request wanted)
-      : request(std::move(wanted)),
-        loaded(load_or_throw(request, {})),
-        warnings(api::to_public(loaded.diagnostics)) {}
+  explicit State(driver::Request wanted) : request(std::move(wanted)) {
+    request.files = std::make_shared<driver::FileCache>();
+    loaded = load_or_throw(request, {});
+    warnings = api::to_public(loaded.diagnostics);
+  }
 };
 
 Program Program::load(const std::string& path, const AssemblyOptions& options) {

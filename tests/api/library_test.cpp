@@ -1,9 +1,12 @@
+#include <fstream>
 #include <future>
 #include <sstream>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <vcop/vcop.hpp>
+
+#include "tests/support/scratch_folder.hpp"
 
 namespace {
 
@@ -83,6 +86,20 @@ bump late
               throws(":2:9: error: 'early' is scratch, and 'late' uses its memory later"));
   EXPECT_THAT(([&] { program.run({{"late", {3}}}); }),
               throws(":3:9: error: 'late' is scratch, and 'early' uses its memory first"));
+}
+
+TEST(Library, KeepsItsFiles) {
+  const vcop::Program program = [] {
+    const vcop::test_support::ScratchFolder folder;
+    std::ofstream(folder / "main.vasm")
+        << ".arg n = 1\n.buffer src, u8, [n], WBUF, in\n.include \"table.vasm\"\n";
+    std::ofstream(folder / "table.vasm") << ".buffer table, u8, [2], WBUF = file(\"table.csv\")\n";
+    std::ofstream(folder / "table.csv") << "5,6\n";
+    return vcop::Program::load(folder / "main.vasm");
+  }();
+  const vcop::Result result = program.run({{"src", {1, 2, 3}}});
+  EXPECT_EQ(result["src"], (vcop::Array{1, 2, 3}));
+  EXPECT_EQ(result["table"], (vcop::Array{5, 6}));
 }
 
 TEST(Library, RunsOnSeveralThreads) {
