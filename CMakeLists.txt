@@ -9,14 +9,12 @@ option(VCOP_WERROR "Treat compiler warnings as errors" OFF)
 option(VCOP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(VCOP_FUZZ "Build the fuzz targets with libFuzzer and the sanitizers (needs clang)" OFF)
 
-if(PROJECT_IS_TOP_LEVEL)
-  if(NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
-  endif()
-  set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# With no flags at all the emulator would be too slow to use. Any choice of the user's stands.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "-O")
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/targets.cmake)
 find_package(fmt 9 REQUIRED)
 

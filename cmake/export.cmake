@@ -1,7 +1,6 @@
 # Installs the library, so that find_package(vcop) finds it.
 
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vcop)
 set(uses_asmjit FALSE)

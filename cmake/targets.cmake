@@ -2,7 +2,7 @@
 
 function(vcop_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # g++ 12 raises -Wrestrict falsely inside std::string; designated initialisers may leave fields out.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
@@ -22,10 +22,13 @@ function(vcop_configure target)
   endif()
 endfunction()
 
-# Makes the library vcop_NAME from the sources that follow.
+# Makes the library vcop_NAME from the sources that follow. It can be linked into a shared object.
 function(vcop_library name)
   add_library(vcop_${name} STATIC ${ARGN})
   vcop_configure(vcop_${name})
+  set_target_properties(vcop_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Otherwise g++ stops inlining a file's own functions in position-independent code.
+  target_compile_options(vcop_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endfunction()
 
 # Makes the GoogleTest program NAME_tests from the sources that follow.

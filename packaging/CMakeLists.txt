@@ -1,10 +1,8 @@
 # What `cmake --install` puts beside the library, and the Debian package of it all.
 
-include(GNUInstallDirs)
-
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/vcop.1)
 add_custom_command(OUTPUT ${man_page} COMMAND vcop --man-page > ${man_page} DEPENDS vcop)
-add_custom_target(man_page ALL DEPENDS ${man_page})
+add_custom_target(vcop_man_page ALL DEPENDS ${man_page})
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tool)
 set(data ${CMAKE_INSTALL_DATADIR})

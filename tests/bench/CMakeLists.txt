@@ -1,4 +1,4 @@
-# Only `./dev bench` builds these.
+# These are built only when asked for: `./dev bench` runs them, and `./dev test` links them.
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND OR NOT TARGET vcop)
   return()

@@ -1,0 +1,41 @@
+# Holds the #include lines under ROOT to the layout in docs/architecture.md.
+cmake_minimum_required(VERSION 3.25)
+
+# A folder may include those before it.
+set(layers base isa link asm kernelc emu io driver profile suite debugger console api cli tests)
+# These never include one another.
+set(peers asm kernelc emu)
+
+# Checks one file of `folder`, which may include the folders that follow.
+function(check_includes file folder)
+  file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "<fmt/core.h>")
+      message(SEND_ERROR "${file}: ${line}: from fmt 12 on, only <fmt/format.h> declares format()")
+    elseif(file MATCHES "^api/include/" AND line MATCHES "\"")
+      message(SEND_ERROR "${file}: ${line}: an installed header may include only installed ones")
+    elseif(line MATCHES "<vcop[./]" AND NOT api IN_LIST ARGN)
+      message(SEND_ERROR "${file}: ${line}: ${folder}/ may not use the public interfaces")
+    elseif(line MATCHES "\"([^/\"]+)/")
+      if(NOT CMAKE_MATCH_1 IN_LIST ARGN)
+        message(SEND_ERROR "${file}: ${line}: ${folder}/ may not use ${CMAKE_MATCH_1}/")
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+if(NOT EXISTS ${ROOT}/base)
+  message(FATAL_ERROR "ROOT must be the folder of the project")
+endif()
+set(earlier)
+foreach(folder IN LISTS layers)
+  set(allowed ${earlier})
+  if(folder IN_LIST peers)
+    list(REMOVE_ITEM allowed ${peers})
+  endif()
+  file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${folder}/*.[ch]pp)
+  foreach(file IN LISTS files)
+    check_includes(${file} ${folder} ${folder} ${allowed})
+  endforeach()
+  list(APPEND earlier ${folder})
+endforeach()
