@@ -3,11 +3,6 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vcop)
-set(uses_asmjit FALSE)
-get_target_property(emulator_needs vcop_emu LINK_LIBRARIES)
-if(asmjit::asmjit IN_LIST emulator_needs)
-  set(uses_asmjit TRUE)
-endif()
 configure_file(cmake/vcop-config.cmake.in vcop-config.cmake @ONLY)
 write_basic_package_version_file(vcop-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
