@@ -22,6 +22,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libpng-dev")  # for linking the library
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libicu-dev, libpng-dev")  # for linking the library
   include(CPack)
 endif()
