@@ -12,13 +12,21 @@ Rows rows_at(const isa::Program& program, const Move& move, isa::Endpoint end,
           move.descriptor.length, move.descriptor.counts};
 }
 
+/// Splits [first, first + count) at the multiples of `size`, and calls `visit(piece, start in it, length)`
+/// for each part.
+void for_each_part(std::int64_t first, std::int64_t count, std::int64_t size, auto visit) {
+  for (const std::int64_t end = first + count; first < end;) {
+    const std::int64_t length = std::min(size - first % size, end - first);
+    visit(first / size, first % size, length);
+    first += length;
+  }
+}
+
 /// Calls `visit` with each word that has some of the bits [first, first + count), and with those bits.
 void for_each_word(std::int64_t first, std::int64_t count, auto visit) {
-  for (const std::int64_t end = first + count; first < end;) {
-    const std::int64_t bits = std::min(64 - first % 64, end - first);
-    visit(static_cast<std::size_t>(first / 64), ~std::uint64_t{0} >> (64 - bits) << first % 64);
-    first += bits;
-  }
+  for_each_part(first, count, 64, [&](std::int64_t word, std::int64_t bit, std::int64_t bits) {
+    visit(word, ~std::uint64_t{0} >> (64 - bits) << bit);
+  });
 }
 
 }  // namespace
@@ -34,9 +42,11 @@ Rows Rows::target_of(const isa::Program& program, const Move& move) {
 }
 
 void ByteSet::insert(int space, std::int64_t offset, std::int64_t length) {
-  std::vector<std::uint64_t>& words = bits_[space];
-  words.resize(std::max<std::size_t>(words.size(), (offset + length + 63) / 64));
-  for_each_word(offset, length, [&](std::size_t word, std::uint64_t bits) { words[word] |= bits; });
+  for_each_part(offset, length, page_bits, [&](std::int64_t number, std::int64_t first, std::int64_t count) {
+    std::shared_ptr<Page>& page = pages_[{space, number}];
+    if (page.use_count() != 1) page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+    for_each_word(first, count, [&](std::int64_t word, std::uint64_t bits) { (*page)[word] |= bits; });
+  });
 }
 
 void ByteSet::insert(const Rows& rows) {
@@ -47,19 +57,41 @@ void ByteSet::insert(const Rows& rows) {
 }
 
 bool ByteSet::intersects(int space, std::int64_t offset, std::int64_t length) const {
-  const auto found = bits_.find(space);
-  if (found == bits_.end()) return false;
-  const std::vector<std::uint64_t>& words = found->second;
   std::uint64_t common = 0;
-  for_each_word(offset, length, [&](std::size_t word, std::uint64_t bits) {
-    if (word < words.size()) common |= words[word] & bits;
+  for_each_part(offset, length, page_bits, [&](std::int64_t number, std::int64_t first, std::int64_t count) {
+    const auto page = pages_.find({space, number});
+    if (page == pages_.end()) return;
+    for_each_word(first, count,
+                  [&](std::int64_t word, std::uint64_t bits) { common |= (*page->second)[word] & bits; });
   });
   return common != 0;
 }
 
 bool ByteSet::intersects(const Rows& rows) const {
-  return bits_.contains(rows.space) &&
+  const auto first = pages_.lower_bound({rows.space, 0});
+  return first != pages_.end() && first->first.first == rows.space &&
          !rows.all_of([&](std::int64_t offset) { return !intersects(rows.space, offset, rows.length); });
+}
+
+bool ByteSet::contains(int space, std::int64_t offset, std::int64_t length) const {
+  std::uint64_t missing = 0;
+  for_each_part(offset, length, page_bits, [&](std::int64_t number, std::int64_t first, std::int64_t count) {
+    const auto page = pages_.find({space, number});
+    for_each_word(first, count, [&](std::int64_t word, std::uint64_t bits) {
+      missing |= page == pages_.end() ? bits : bits & ~(*page->second)[word];
+    });
+  });
+  return missing == 0;
+}
+
+std::int64_t ByteSet::bytes_apart_from(const ByteSet& other) const {
+  constexpr std::size_t node_bytes = sizeof(decltype(pages_)::value_type) + 4 * sizeof(void*);
+  std::size_t bytes = pages_.size() * node_bytes;
+  for (const auto& [id, page] : pages_) {
+    const auto theirs = other.pages_.find(id);
+    if (theirs == other.pages_.end() || theirs->second != page) bytes += sizeof(Page);
+  }
+  return static_cast<std::int64_t>(bytes);
 }
 
 }  // namespace vcop::emu

@@ -1,10 +1,12 @@
 // Sets of bytes in frames and local memory, for finding transfers that overlap.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
-#include <vector>
+#include <utility>
 
 #include "emu/observer.hpp"
 
@@ -34,16 +36,25 @@ struct Rows {
   }
 };
 
-/// A set of bytes of the frames and the local memories.
+/// A set of bytes of the frames and the local memories. It is a sparse bitmap, so its cost follows what is
+/// put in it and not the size of a frame. Copies share each page until one of them changes it.
 class ByteSet {
  public:
   void insert(int space, std::int64_t offset, std::int64_t length);
   void insert(const Rows& rows);
   bool intersects(int space, std::int64_t offset, std::int64_t length) const;
   bool intersects(const Rows& rows) const;
+  /// Whether the set holds every byte of [offset, offset + length).
+  bool contains(int space, std::int64_t offset, std::int64_t length) const;
+  /// The memory that it takes, leaving out the pages that it shares with `other`.
+  std::int64_t bytes_apart_from(const ByteSet& other) const;
 
  private:
-  std::map<int, std::vector<std::uint64_t>> bits_;
+  static constexpr std::int64_t page_bits = 32 * 1024;
+  using Page = std::array<std::uint64_t, page_bits / 64>;
+  using PageId = std::pair<int, std::int64_t>;  ///< a space, and a page's number in it
+
+  std::map<PageId, std::shared_ptr<Page>> pages_;
 };
 
 }  // namespace vcop::emu
