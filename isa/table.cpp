@@ -30,7 +30,7 @@ constexpr auto rows = base::table<OperationInfo>({
   {Madd,     "VMADD",     "a, b, d, d, RND: p", accumulating, 1, "d += scale(s17(a) * s17(b))"},
   {Msub,     "VMSUB",     "a, b, d, d, RND: p", accumulating, 1, "d -= scale(s17(a) * s17(b))"},
   {Add3,     "VADD3",     "a, b, d, d",         accumulating, 1, "d += a + b"},
-  {Adif3,    "VADIF3",    "a, b, d, d",         accumulating, 1, "d += a - b†"},
+  {Adif3,    "VADIF3",    "a, b, d, d",         accumulating, 1, "d += a - b"},
   {Sad,      "VSAD",      "a, b, d, d",         accumulating, 1, "d += abs(s40(a - b))"},
   {And,      "VAND",      "a, b, d",            binary,       0, "d = a and b, bit by bit"},
   {Or,       "VOR",       "a, b, d",            binary,       0, "d = a or b, bit by bit"},
@@ -68,8 +68,8 @@ constexpr auto rows = base::table<OperationInfo>({
   {Intrlv2,  "VINTRLV2",  "a, b",               in_place,     0, "a = a0 a1 b0 b1 a2 a3 b2 b3 and b = a4 a5 b4 b5 a6 a7 b6 b7"},
   {Dintrlv2, "VDINTRLV2", "a, b",               in_place,     0, "a = a0 a1 a4 a5 b0 b1 b4 b5 and b = a2 a3 a6 a7 b2 b3 b6 b7"},
   {Intrlv4,  "VINTRLV4",  "a, b",               in_place,     0, "a = a0 a1 a2 a3 b0 b1 b2 b3 and b = a4 a5 a6 a7 b4 b5 b6 b7"},
-  {Cmov,     "VCMOV",     "a, d",               {Role::Read, Role::Update}, 0, "d = a in the iterations where the condition holds†"},
-  {ExitNz,   "VEXITNZ",   "VLOOP or RPT, a",    {Role::Read}, 0, "if a[0] is not 0, the command ends with this iteration; RPT drops its remaining repeats too†"},
+  {Cmov,     "VCMOV",     "a, d",               {Role::Read, Role::Update}, 0, "d = a in the iterations where the condition holds"},
+  {ExitNz,   "VEXITNZ",   "VLOOP or RPT, a",    {Role::Read}, 0, "if a[0] is not 0, the command ends with this iteration; RPT drops its remaining repeats too"},
 });
 // clang-format on
 
