@@ -7,7 +7,7 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "console/invocation.hpp"
-#include "debugger/terminal/terminal.hpp"
+#include "debugger/tui/terminal.hpp"
 #include "driver/arrays.hpp"
 #include "driver/run.hpp"
 #include "io/input.hpp"

@@ -1,44 +1,52 @@
 vcop_library(debugger
-  debugger.cpp
-  display.cpp
-  edit.cpp
-  expression.cpp
-  footprint.cpp
-  history.cpp
-  origin.cpp
-  scene.cpp
-  session.cpp
-  spot.cpp
-  state.cpp
-  term.cpp
-  text.cpp
-  tripwires.cpp
+  core/breakpoint_checker.cpp
+  core/breakpoint_location.cpp
+  core/byte_range.cpp
+  core/edit.cpp
+  core/expression.cpp
+  core/expression_binder.cpp
+  core/history.cpp
+  core/origin.cpp
+  core/session.cpp
+  core/state.cpp
+  core/state_view.cpp
   commands/announce.cpp
-  commands/blame.cpp
-  commands/breaking.cpp
-  commands/call.cpp
+  commands/breakpoints.cpp
   commands/complete.cpp
   commands/data.cpp
+  commands/debugger.cpp
+  commands/execution.cpp
   commands/help.cpp
-  commands/running.cpp
-  commands/showing.cpp
+  commands/info.cpp
+  commands/origins.cpp
+  commands/parse.cpp
+  commands/styled_line.cpp
   commands/table.cpp
-  panes/activity.cpp
-  panes/bars.cpp
-  panes/grid.cpp
-  panes/lanes.cpp
-  panes/loops.cpp
-  panes/parameters.cpp
-  panes/parts.cpp
-  panes/picture.cpp
-  panes/pipeline.cpp
-  panes/source.cpp
-  panes/tile.cpp
-  screen/canvas.cpp
-  screen/drawing.cpp
-  screen/layout.cpp
-  screen/prompt.cpp
-  screen/screen.cpp
+  commands/view_options.cpp
+  commands/panes/activity.cpp
+  commands/panes/bars.cpp
+  commands/panes/grid.cpp
+  commands/panes/lanes.cpp
+  commands/panes/loops.cpp
+  commands/panes/parameters.cpp
+  commands/panes/parts.cpp
+  commands/panes/picture.cpp
+  commands/panes/pipeline.cpp
+  commands/panes/source.cpp
+  commands/panes/tile.cpp
+  tui/canvas.cpp
+  tui/drawing.cpp
+  tui/layout.cpp
+  tui/prompt.cpp
+  tui/screen.cpp
 )
 target_link_libraries(vcop_debugger PUBLIC vcop_driver PRIVATE vcop_asm)
-add_subdirectory(terminal)
+
+# The real terminal is a library of its own, so that only the command links ncurses.
+set(CURSES_NEED_NCURSES ON)
+set(CURSES_NEED_WIDE ON)
+find_package(Curses REQUIRED)
+
+vcop_library(curses tui/curses.cpp tui/terminal.cpp)
+target_link_libraries(vcop_curses PUBLIC vcop_debugger PRIVATE fmt::fmt ${CURSES_LIBRARIES})
+target_include_directories(vcop_curses SYSTEM PRIVATE ${CURSES_INCLUDE_DIRS})

@@ -5,8 +5,8 @@
 
 #include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
-#include "debugger/error.hpp"
-#include "debugger/footprint.hpp"
+#include "debugger/core/byte_range.hpp"
+#include "debugger/core/error.hpp"
 #include "driver/arrays.hpp"
 
 namespace vcop::debugger::handlers {

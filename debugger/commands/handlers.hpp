@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "debugger/commands/panes/panes.hpp"
 #include "debugger/commands/table.hpp"
-#include "debugger/panes/panes.hpp"
 
 namespace vcop::debugger::handlers {
 

@@ -2,7 +2,7 @@
 
 #include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
-#include "debugger/error.hpp"
+#include "debugger/core/error.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::debugger::handlers {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "debugger/debugger.hpp"
+#include "debugger/commands/debugger.hpp"
 
 namespace vcop::debugger {
 

@@ -6,7 +6,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "debugger/session.hpp"
+#include "debugger/core/session.hpp"
 #include "driver/run.hpp"
 #include "tests/bench/common.hpp"
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "debugger/debugger.hpp"
+#include "debugger/commands/debugger.hpp"
 #include "driver/run.hpp"
 
 namespace vcop::debugger::testing {

@@ -1,4 +1,4 @@
-#include "debugger/screen/screen.hpp"
+#include "debugger/tui/screen.hpp"
 
 #include <gtest/gtest.h>
 

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "debugger/panes/panes.hpp"
+#include "debugger/commands/panes/panes.hpp"
 #include "io/output.hpp"
 #include "tests/debugger/rig.hpp"
 #include "tests/support/scratch_folder.hpp"

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "debugger/screen/screen.hpp"
+#include "debugger/tui/screen.hpp"
 #include "tests/debugger/rig.hpp"
 
 namespace vcop::debugger {

@@ -1,0 +1,78 @@
+#include "debugger/commands/debugger.hpp"
+
+#include "debugger/commands/table.hpp"
+#include "debugger/core/error.hpp"
+
+namespace vcop::debugger {
+
+Debugger::Debugger(Host host, Target target, Console& console, HistoryLimits limits)
+    : host_(std::move(host)), console_(&console), limits_(limits) {
+  retarget(std::move(target));
+}
+
+bool Debugger::execute(std::string_view line, std::string_view where) {
+  repeatable_.clear();
+  try {
+    const Call call = parse_call(line);
+    if (call.command == nullptr) return true;
+    call.command->run(*this, call);
+    if (call.command->repeats) repeatable_ = line;
+    return true;
+  } catch (const base::Error& error) {
+    const std::string& file = error.location.place.file;
+    complain(where, file.empty() ? error.what() : fmt::format("{}: {}", file, error.what()));
+    for (const base::Remark& note : error.notes) console_->complain(Line("note: " + note.message));
+  }
+  return false;
+}
+
+bool Debugger::execute_script(std::string_view script, std::string_view name) {
+  const base::SourceFile file{std::string(name), std::string(script)};
+  for (int n = 1; n <= file.line_count() && !quit_; ++n) {
+    if (!execute(file.line(n), fmt::format("{}:{}: ", name, n))) return false;
+    if (session_->stop().reason == Stop::Reason::Interrupted) break;
+  }
+  return true;
+}
+
+void Debugger::report(const base::Diagnostics& diagnostics) const {
+  for (const base::Diagnostic& diagnostic : diagnostics) {
+    const base::SourceFile text("", host_.render(diagnostic));
+    const Tone tone = diagnostic.severity == base::Severity::Warning ? Tone::Warning : Tone::Bad;
+    for (int n = 1; n <= text.line_count(); ++n) {
+      if (!text.line(n).empty()) console_->complain(Line(text.line(n), n == 1 ? tone : Tone::Plain));
+    }
+  }
+}
+
+const Breakpoint& Debugger::add(Breakpoint breakpoint) {
+  breakpoint.number = ++last_number_;
+  return session_->breakpoints.emplace_back(std::move(breakpoint));
+}
+
+void Debugger::restart() {
+  Breakpoints kept = session_ ? std::move(session_->breakpoints) : Breakpoints{};
+  for (Breakpoint& point : kept) point.hits = 0;
+  session_.reset();
+  session_ = std::make_unique<Session>(*target_.start, limits_, [this](const State& state) {
+    if (console_->interrupted(state)) throw Interrupted{};
+  });
+  session_->breakpoints = std::move(kept);
+  display_.element.reset();
+  display_.cursor.reset();
+}
+
+void Debugger::retarget(Target target) {
+  if (display_.buffer) {
+    display_.buffer = target.start->program().find_buffer(session_->program()[*display_.buffer].name);
+  }
+  session_.reset();
+  target_ = std::move(target);
+  restart();
+}
+
+void Debugger::complain(std::string_view where, std::string_view message) const {
+  console_->complain(Line(where).add("error: ", Tone::Bad).add(message));
+}
+
+}  // namespace vcop::debugger

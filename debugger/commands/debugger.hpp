@@ -1,0 +1,98 @@
+#pragma once
+
+// The way in: a program, and the commands that act on it. It knows no screen, and opens no file itself.
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "debugger/commands/styled_line.hpp"
+#include "debugger/commands/view_options.hpp"
+#include "debugger/core/session.hpp"
+#include "io/data.hpp"
+
+namespace vcop::debugger {
+
+/// A program with its inputs in place, and what it should produce.
+struct Target {
+  std::shared_ptr<const emu::Sequencer> start;  ///< null if the diagnostics have an error
+  base::Diagnostics diagnostics{};
+  std::map<std::string, io::Data> expected{};  ///< by the buffer's name
+  std::uint64_t tolerance = 0;
+};
+
+/// The world outside. `load` and `save` may throw base::Error.
+struct Host {
+  std::function<Target()> load;
+  std::function<void(const std::string& path, const io::Array& array)> save;
+  std::function<std::string(const base::Diagnostic&)> render;
+};
+
+/// Whoever shows what the commands say.
+class Console {
+ public:
+  virtual ~Console() = default;
+
+  virtual void say(const Line& line) = 0;
+  /// Diagnostics, and what is wrong with a command.
+  virtual void complain(const Line& line) { say(line); }
+  /// Whether the panes are always in view, so that commands need not print them.
+  virtual bool shows_panes() const { return false; }
+  /// Asked now and then in a long run. True ends the run.
+  virtual bool interrupted(const State& /*state*/) { return false; }
+};
+
+class Debugger {
+ public:
+  /// `target` has a start.
+  Debugger(Host host, Target target, Console& console, HistoryLimits limits = {});
+  Debugger(const Debugger&) = delete;
+  Debugger& operator=(const Debugger&) = delete;
+
+  /// Runs one line. If it is wrong, the console is told why, after `where`, and the result is false.
+  bool execute(std::string_view line, std::string_view where = {});
+  /// Runs lines until one is wrong or quits. Complaints call the script `name`.
+  bool execute_script(std::string_view script, std::string_view name);
+  /// What an empty line at a prompt runs: the last command, if it is one to repeat.
+  const std::string& repeatable() const { return repeatable_; }
+  bool has_quit() const { return quit_; }
+
+  Session& session() { return *session_; }
+  const Session& session() const { return *session_; }
+  Display& display() { return display_; }
+  const Display& display() const { return display_; }
+  Console& console() const { return *console_; }
+  const Host& host() const { return host_; }
+  const Target& target() const { return target_; }
+  /// For the names in an expression, where the run stands.
+  Scope scope() const { return {session_->program(), session_->scene().run().command}; }
+
+  void say(const Line& line) const { console_->say(line); }
+  void report(const base::Diagnostics& diagnostics) const;
+  /// Gives it its number.
+  const Breakpoint& add(Breakpoint breakpoint);
+  /// Starts the run again, and forgets every `set`. The breakpoints stay.
+  void restart();
+  /// Starts on another program, with no breakpoints.
+  void retarget(Target target);
+  void quit() { quit_ = true; }
+
+ private:
+  void complain(std::string_view where, std::string_view message) const;
+
+  Host host_;
+  Target target_;
+  Console* console_;
+  HistoryLimits limits_;
+  std::unique_ptr<Session> session_;
+  Display display_;
+  int last_number_ = 0;
+  std::string repeatable_;
+  bool quit_ = false;
+};
+
+}  // namespace vcop::debugger

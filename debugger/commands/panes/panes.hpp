@@ -1,0 +1,62 @@
+#pragma once
+
+// Each pane turns a session into lines of text that fit a size. The screen lays them out, and `info` prints
+// them.
+
+#include <string>
+
+#include "debugger/commands/panes/activity.hpp"
+#include "debugger/commands/styled_line.hpp"
+#include "debugger/commands/view_options.hpp"
+#include "debugger/core/session.hpp"
+
+namespace vcop::debugger {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+/// What a terminal can draw a picture with.
+enum class Palette : std::uint8_t { Ascii, Blocks, Colours };
+
+/// All that the panes draw from. It lasts until the session next moves.
+struct Sight {
+  const Session& session;
+  const Display& display;
+  Palette palette = Palette::Ascii;
+  Scene scene = session.scene();
+  Activity activity{session};
+
+  const isa::Program& program() const { return session.program(); }
+};
+
+struct Pane {
+  std::string title;
+  Lines lines;           ///< no more than the size has rows; they may be too wide
+  std::string remark{};  ///< goes beside the title
+};
+
+Pane source_pane(const Sight& sight, Size size);
+Pane loops_pane(const Sight& sight, Size size);
+Pane generators_pane(const Sight& sight, Size size);
+Pane lanes_pane(const Sight& sight, Size size);
+Pane parameters_pane(const Sight& sight, Size size);
+Pane pipeline_pane(const Sight& sight, Size size);
+Pane tile_pane(const Sight& sight, Size size);
+
+Pane grid_pane(const Sight& sight, Size size, isa::BufferId id);
+Pane picture_pane(const Sight& sight, Size size, isa::BufferId id);
+Pane bars_pane(const Sight& sight, Size size, isa::BufferId id);
+/// One of those three, as the display says.
+Pane buffer_pane(const Sight& sight, Size size, isa::BufferId id);
+/// The chosen buffer; or else the last that was read and the last that was written, the more recent first.
+std::vector<isa::BufferId> shown_buffers(const Sight& sight);
+
+/// The line that the source pane centres on: the cursor's, or else the present one.
+SourceLine source_focus(const Session& session, const Display& display);
+/// "y 2/9, x 0/5"
+std::string tile_counters(const emu::Tile& tile);
+
+}  // namespace vcop::debugger

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "debugger/commands/panes/parts.hpp"
+#include "isa/descriptors.hpp"
+
+namespace vcop::debugger {
+namespace {
+
+Line owner_row(const emu::Memory& memory, isa::Owner owner) {
+  Line row = Line(name(owner), Tone::Name).pad(7).add("owns");
+  const int empty = row.width();
+  for (const isa::RegionInfo& region : isa::regions) {
+    if (memory.owner(region.region) == owner) {
+      row.add(" ").add(region.name, owner == isa::Owner::Vcop ? Tone::Good : Tone::Plain);
+    }
+  }
+  return row.width() == empty ? row.add(" nothing", Tone::Faint) : row;
+}
+
+std::string endpoint_name(const isa::Program& program, const isa::Endpoint& end) {
+  const isa::Buffer& buffer = program[end.buffer];
+  const auto index = buffer.index_at(end.offset);
+  return index ? element_name(buffer, *index) : fmt::format("{} + {}", buffer.name, end.offset);
+}
+
+Line descriptor_row(const isa::Program& program, std::string_view kind, const isa::Descriptor& descriptor,
+                    bool is_present) {
+  using Role = isa::Descriptor::Role;
+  const auto& [source, target, length, counts, role, fill] = descriptor;
+  Line row = Line(role == Role::Copy ? kind : "border", is_present ? Tone::Reading : Tone::Name).pad(7);
+  row.add(fmt::format("{} → {}, {} B x {}",
+                      role == Role::Fill ? std::to_string(fill) : endpoint_name(program, source),
+                      endpoint_name(program, target), length, counts[0]));
+  if (counts[1] != 1) row.add(fmt::format(" x {}", counts[1]));
+  row.add(fmt::format(", strides {} → {}", source.strides[0], target.strides[0]), Tone::Faint);
+  if (counts[1] != 1) row.add(fmt::format(" and {} → {}", source.strides[1], target.strides[1]), Tone::Faint);
+  return row;
+}
+
+void add_descriptor_rows(Lines& rows, const Sight& sight, const isa::Transfer& transfer, std::size_t tile) {
+  const std::string_view kind = transfer.direction == isa::Transfer::Direction::Fetch ? "FETCH" : "DRAIN";
+  for (const isa::Descriptor& descriptor : isa::descriptors(sight.program(), transfer, tile)) {
+    rows.push_back(
+        descriptor_row(sight.program(), kind, descriptor, &transfer == sight.scene.position().transfer()));
+  }
+}
+
+}  // namespace
+
+std::string tile_counters(const emu::Tile& tile) {
+  const std::vector<std::int64_t> values = tile.block->counters_at(tile.number);
+  std::string text;
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const isa::TileCounter& counter = tile.block->counters[n];
+    text += fmt::format("{}{} {}/{}", n == 0 ? "" : ", ", counter.name, values[n], counter.count);
+  }
+  return text;
+}
+
+Pane tile_pane(const Sight& sight, Size size) {
+  const emu::Sequencer& position = sight.scene.position();
+  const emu::Memory& memory = position.machine().memory;
+  const emu::Tile tile = position.tile();
+  Lines rows;
+  if (tile.block != nullptr) {
+    Line& row = rows.emplace_back(Line("tile", Tone::Name).pad(7));
+    row.add(fmt::format("{}/{}: {} ", tile.number, tile.block->tile_count(), tile_counters(tile)));
+    row.add(progress_bar(tile.number, tile.block->tile_count(), std::min(size.width - row.width(), 30)));
+  }
+  Line owners = owner_row(memory, isa::Owner::Vcop);
+  const Line system = owner_row(memory, isa::Owner::System);
+  if (owners.width() + 3 + system.width() <= size.width) {
+    rows.push_back(owners.add("   ").add(system));
+  } else {
+    rows.insert(rows.end(), {owners, system});
+  }
+
+  if (tile.block != nullptr) {
+    for (const isa::Transfer& fetch : tile.block->fetches) {
+      add_descriptor_rows(rows, sight, fetch, tile.number);
+    }
+    for (const isa::Transfer& drain : tile.block->drains) {
+      add_descriptor_rows(rows, sight, drain, tile.number);
+    }
+  } else if (position.transfer() != nullptr) {
+    add_descriptor_rows(rows, sight, *position.transfer(), 0);
+  } else if (!position.stopped()) {
+    const auto* dma = std::get_if<isa::Dma>(&sight.program().steps[position.position().step]);
+    if (dma != nullptr) rows.push_back(descriptor_row(sight.program(), "DMA", dma->descriptor, true));
+  }
+  Pane pane{"Tile", {}, memory.view() == isa::View::Flat ? "flat view" : "aliased view"};
+  flow(pane, std::move(rows), size, 72);
+  return pane;
+}
+
+}  // namespace vcop::debugger

@@ -1,0 +1,100 @@
+// From a line to a row of the table.
+
+#include <algorithm>
+
+#include "base/words.hpp"
+#include "debugger/commands/table.hpp"
+#include "debugger/core/error.hpp"
+
+namespace vcop::debugger {
+namespace {
+
+bool is_start_of(std::string_view word, std::string_view whole) {
+  return !word.empty() && base::same_word(word, whole.substr(0, word.size()));
+}
+
+bool has_alias(const CommandInfo& command, std::string_view word) {
+  for (std::string_view rest = command.aliases; !rest.empty(); rest = split_word(rest).second) {
+    if (base::same_word(split_word(rest).first, word)) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> commands_starting(std::string_view word) {
+  std::vector<std::string> names;
+  for (const CommandInfo& command : commands()) {
+    if (word.empty() || is_start_of(word, command.name)) names.emplace_back(command.name);
+  }
+  return names;
+}
+
+[[noreturn]] void reject_command(std::string_view word) {
+  const std::vector<std::string> possible = commands_starting(word);
+  if (!possible.empty()) fail("{} could be {}", base::quote(word), base::listed(possible, "or"));
+  const std::string advice = base::suggestion(word, commands_starting({}));
+  fail("there is no command {}{}", base::quote(word), advice.empty() ? "; 'help' lists them" : advice);
+}
+
+/// A comment starts with `#` at the start of a word, so that a file's name may hold one.
+std::string_view without_comment(std::string_view line) {
+  bool quoted = false;
+  for (std::size_t n = 0; n < line.size(); ++n) {
+    if (line[n] == '"') quoted = !quoted;
+    if (line[n] == '#' && !quoted && (n == 0 || base::is_blank(line[n - 1]))) return line.substr(0, n);
+  }
+  return line;
+}
+
+}  // namespace
+
+const CommandInfo* find_command(std::string_view word) {
+  const std::vector<std::string> possible = commands_starting(word);
+  const auto found = std::ranges::find_if(commands(), [&](const CommandInfo& command) {
+    return base::same_word(command.name, word) || has_alias(command, word) ||
+           (possible.size() == 1 && possible[0] == command.name);
+  });
+  return found == commands().end() ? nullptr : &*found;
+}
+
+Call parse_call(std::string_view line) {
+  line = base::trimmed(without_comment(line));
+  if (line.empty()) return {};
+  std::string_view word = split_word(line).first;
+  word = word.substr(0, word.find('/', 1));
+  Call call{find_command(word), {}, base::trimmed(line.substr(word.size()))};
+  if (call.command == nullptr) reject_command(word);
+  if (call.text.starts_with('/') && call.command->operands.starts_with("[/")) {
+    std::tie(call.format, call.text) = split_word(call.text.substr(1));
+  }
+  return call;
+}
+
+std::string_view Call::required() const {
+  if (text.empty()) reject(fmt::format("{} needs more", command->name));
+  return text;
+}
+
+void Call::expect_nothing() const {
+  if (!text.empty()) fail("{} takes nothing after it, but found {}", command->name, base::quote(text));
+}
+
+void Call::reject(std::string_view cause) const {
+  fail("{}; the form is: {} {}", cause, command->name, command->operands);
+}
+
+std::pair<std::string_view, std::string_view> split_word(std::string_view text) {
+  text = base::trimmed(text);
+  const auto length = static_cast<std::size_t>(std::ranges::find_if(text, base::is_blank) - text.begin());
+  return {text.substr(0, length), base::trimmed(text.substr(length))};
+}
+
+std::size_t choose(std::string_view word, std::span<const std::string_view> choices, std::string_view what) {
+  const auto found =
+      std::ranges::find_if(choices, [&](std::string_view choice) { return is_start_of(word, choice); });
+  if (found != choices.end()) return found - choices.begin();
+  const std::vector<std::string> names(choices.begin(), choices.end());
+  fail("{} must be {}, but found {}{}", what, base::listed(names, "or"), base::quote(word),
+       base::suggestion(word, names));
+}
+
+}  // namespace vcop::debugger

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "debugger/core/breakpoint.hpp"
+#include "debugger/core/byte_range.hpp"
+#include "debugger/core/history.hpp"
+
+namespace vcop::debugger {
+
+/// Steps a history, and tells when an enabled breakpoint or watchpoint would stop it.
+class Tripwires : private emu::Observer {
+ public:
+  Tripwires(History& history, const Breakpoints& breakpoints);
+
+  bool empty() const { return breaks_.empty() && watches_.empty(); }
+  /// The first breakpoint that holds where the run stands.
+  std::optional<Hit> breakpoint() const;
+  /// Takes one step, and gives the first watchpoint that it trips.
+  std::optional<Hit> step();
+
+ private:
+  /// An element that the step reads or writes.
+  struct Touch {
+    std::int64_t index;
+    std::int64_t before;
+    std::optional<int> lane;
+  };
+  /// A watchpoint, and what the present step has done to it.
+  struct Watch {
+    const Breakpoint* point;
+    std::vector<std::int64_t> before{};  ///< unless it watches memory
+    std::vector<Touch> touches{};        ///< if it does
+    bool register_used = false;
+    bool moved_into = false;
+    std::optional<Hit> verdict{};  ///< of its condition, before the loops stepped
+    bool judged = false;
+  };
+
+  void executing(const emu::Context& context, const isa::Statement& statement) override;
+  void accessing(const emu::Context& context, const isa::Statement& statement,
+                 const emu::Access& access) override;
+  void executed(const emu::Context& context, const isa::Statement& statement) override;
+  void moving(const emu::Machine& machine, const emu::Move& move) override;
+
+  const State& now() const { return history_.now(); }
+  std::optional<Hit> judge(const Breakpoint& point) const;
+  void judge_early(Watch& watch) const;
+  std::vector<std::int64_t> values(const Watch& watch) const;
+  template <class Visit>
+  bool any_element(const Location& location, const emu::Machine& machine, const Bytes& bytes,
+                   Visit visit) const;
+  std::optional<Touch> first_touch(const Location& location, const emu::Rows& rows, bool changed) const;
+  std::optional<Hit> tripped(Watch& watch) const;
+  bool describe_memory(Watch& watch, Hit& hit) const;
+
+  History& history_;
+  std::vector<const Breakpoint*> breaks_;
+  std::vector<Watch> watches_;
+  std::unique_ptr<emu::Machine> before_move_;  ///< kept only for a transfer into something watched
+};
+
+/// Whether the run stands before the first instruction of an iteration.
+bool starts_iteration(const State& state);
+
+}  // namespace vcop::debugger

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "debugger/core/state.hpp"
+
+namespace vcop::debugger {
+
+/// Consecutive lanes or elements, or one register: what can be set and watched.
+struct Location {
+  enum class Kind : std::uint8_t { Vector, Generator, Counter, Parameter, Elements };
+
+  Kind kind = Kind::Vector;
+  int number = 0;  ///< of the register, or of the loop from 0 for I1
+  isa::BufferId buffer{};
+  std::int64_t first = 0;  ///< a lane, or a flat index into the buffer's saved shape
+  std::int64_t count = 1;
+
+  /// Whether it exists only while a command runs.
+  bool belongs_to_command() const { return kind != Kind::Vector && kind != Kind::Elements; }
+};
+
+/// A `set`, kept so that a replay can repeat it.
+struct Edit {
+  Location location;
+  std::vector<std::int64_t> values;  ///< one for each lane or element, or one for all
+
+  /// Throws an Error unless the values fit the location.
+  void check(const State& state) const;
+  /// Safe on any state, since an earlier edit may have changed what a replay finds here.
+  void apply(State& state) const;
+};
+
+}  // namespace vcop::debugger

@@ -1,0 +1,119 @@
+#include "debugger/core/history.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace vcop::debugger {
+namespace {
+
+/// However large they are, so that a program that rewrites a huge frame can still step back quickly.
+constexpr std::size_t least_snapshots = 4;
+
+}  // namespace
+
+History::History(const emu::Sequencer& start, HistoryLimits limits, Poll poll)
+    : limits_(limits), poll_(std::move(poll)), now_(std::make_unique<State>(start)) {
+  take_snapshot();
+  find_landmarks();
+}
+
+void History::seek(Time time) {
+  const std::size_t nearest = snapshot_at_or_before(time);
+  if (now_->time() > time || now_->time() < snapshots_[nearest].state->time()) restore(nearest);
+  while (now_->time() < time && !now_->ended()) step();
+}
+
+void History::seek_before_stride(std::int64_t strides) {
+  const auto later = std::partition_point(snapshots_.begin() + 1, snapshots_.end(),
+                                          [&](const Snapshot& s) { return s.state->strides() < strides; });
+  restore(later - snapshots_.begin() - 1);
+}
+
+void History::search_back(Time floor, Time end, const std::function<bool(Time)>& scan) {
+  while (end > floor) {
+    const Time start = std::max(floor, snapshots_[snapshot_at_or_before(end - 1)].state->time());
+    seek(start);
+    if (scan(end)) return;
+    end = start;
+  }
+}
+
+void History::edit(Edit edit) {
+  edit.apply(*now_);
+  edits_.emplace(now_->time(), std::move(edit));
+  std::erase_if(snapshots_, [&](const Snapshot& s) { return s.state->time() >= now_->time(); });
+  take_snapshot();
+  find_landmarks();
+}
+
+std::int64_t History::bytes() const {
+  std::int64_t total = 0;
+  for (const Snapshot& snapshot : snapshots_) total += snapshot.bytes;
+  return total;
+}
+
+std::size_t History::snapshot_at_or_before(Time time) const {
+  const auto later = std::partition_point(snapshots_.begin(), snapshots_.end(),
+                                          [&](const Snapshot& s) { return s.state->time() <= time; });
+  return later - snapshots_.begin() - 1;
+}
+
+void History::restore(std::size_t snapshot) {
+  *now_ = *snapshots_[snapshot].state;
+  find_landmarks();
+}
+
+void History::pass_landmark() {
+  const auto [first, last] = edits_.equal_range(now_->time());
+  for (auto edit = first; edit != last; ++edit) edit->second.apply(*now_);
+  // A fault is always taken back, so it must neither be kept nor be left as the present by an interruption.
+  if (now_->sequencer().system().log.faulted()) return;
+
+  const State& last_kept = *snapshots_[snapshot_at_or_before(now_->time())].state;
+  if (now_->work() - last_kept.work() >= limits_.spacing) take_snapshot();
+  find_landmarks();
+  if (poll_) poll_(*now_);
+}
+
+void History::find_landmarks() {
+  const auto edit = edits_.upper_bound(now_->time());
+  next_edit_ = edit == edits_.end() ? -1 : edit->first;
+  next_landmark_ = snapshots_[snapshot_at_or_before(now_->time())].state->work() + limits_.spacing;
+}
+
+void History::take_snapshot() {
+  const std::size_t place = snapshots_.empty() ? 0 : snapshot_at_or_before(now_->time()) + 1;
+  snapshots_.insert(snapshots_.begin() + place, {std::make_unique<const State>(*now_)});
+  weigh(place);
+  weigh(place + 1);
+  while (snapshots_.size() > least_snapshots && bytes() > limits_.bytes) thin();
+}
+
+void History::weigh(std::size_t snapshot) {
+  if (snapshot >= snapshots_.size()) return;
+  const State& state = *snapshots_[snapshot].state;
+  std::int64_t bytes = sizeof(State) + state.sequencer().core().stats().size() * sizeof(emu::CommandStats);
+  for (std::size_t n = 0; snapshot > 0 && n < state.machine().frames.size(); ++n) {
+    const emu::PagedBytes& frame = state.machine().frames[n];
+    bytes += frame.bytes_apart_from(snapshots_[snapshot - 1].state->machine().frames[n]);
+  }
+  snapshots_[snapshot].bytes = bytes;
+}
+
+/// Drops the snapshot that leaves the smallest gap for its distance from the present.
+void History::thin() {
+  const auto work = [&](std::size_t n) { return static_cast<double>(snapshots_[n].state->work()); };
+  std::size_t least_missed = 1;
+  double least_loss = std::numeric_limits<double>::infinity();
+  for (std::size_t n = 1; n + 1 < snapshots_.size(); ++n) {
+    const double loss = (work(n + 1) - work(n - 1)) / (1 + std::abs(work(n) - now_->work()));
+    if (loss < least_loss) {
+      least_loss = loss;
+      least_missed = n;
+    }
+  }
+  snapshots_.erase(snapshots_.begin() + least_missed);
+  weigh(least_missed);
+}
+
+}  // namespace vcop::debugger

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "debugger/core/edit.hpp"
+#include "debugger/core/state.hpp"
+
+namespace vcop::debugger {
+
+struct HistoryLimits {
+  /// The State::work() between snapshots near the present, and so the most that a step back replays.
+  std::int64_t spacing = 32 * 1024;
+  /// For the snapshots, and the pages of frames that only they hold.
+  std::int64_t bytes = std::int64_t{64} << 20;
+};
+
+/// The present state of a run, and the way to any other: go back to a snapshot, and replay. When snapshots
+/// outgrow their limit they are thinned, so that the gaps widen with the distance from the present. A replay
+/// takes new ones, so only the first step into the far past is slow.
+class History {
+ public:
+  /// Called now and then in a long run. It may throw, and the present is then a sound state on the way.
+  using Poll = std::function<void(const State&)>;
+
+  History(const emu::Sequencer& start, HistoryLimits limits, Poll poll);
+
+  const State& now() const { return *now_; }
+
+  /// One step, and then the edits that belong to the new moment. `look` is called between the two.
+  template <class Look>
+  void step(emu::Observer* observer, const Look& look) {
+    now_->step(observer);
+    look();
+    if (now_->time() == next_edit_ || now_->work() >= next_landmark_) pass_landmark();
+  }
+  void step(emu::Observer* observer = nullptr) {
+    step(observer, [] {});
+  }
+  /// To a moment that the run reaches.
+  void seek(Time time);
+  /// To some moment before the run had made that many strides, or to the start.
+  void seek_before_stride(std::int64_t strides);
+
+  /// Looks through [floor, end) a stretch at a time, the latest stretch first, until `scan` returns true.
+  /// `scan` finds the present at the start of a stretch, and is given its end.
+  void search_back(Time floor, Time end, const std::function<bool(Time)>& scan);
+
+  /// Changes the present, and so all that follows it.
+  void edit(Edit edit);
+  const std::multimap<Time, Edit>& edits() const { return edits_; }
+
+  /// What HistoryLimits::bytes limits.
+  std::int64_t bytes() const;
+
+ private:
+  struct Snapshot {
+    std::unique_ptr<const State> state;
+    std::int64_t bytes = 0;  ///< its own, and those of pages that the snapshot before does not share
+  };
+
+  std::size_t snapshot_at_or_before(Time time) const;
+  void restore(std::size_t snapshot);
+  void pass_landmark();
+  void find_landmarks();
+  void take_snapshot();
+  void weigh(std::size_t snapshot);
+  void thin();
+
+  HistoryLimits limits_;
+  Poll poll_;
+  std::unique_ptr<State> now_;
+  std::vector<Snapshot> snapshots_;  ///< in order of time, from the start; each has its moment's edits
+  std::multimap<Time, Edit> edits_;
+  Time next_edit_ = -1;
+  std::int64_t next_landmark_ = 0;  ///< the work at which the next snapshot is due
+};
+
+}  // namespace vcop::debugger

@@ -1,0 +1,154 @@
+#include "debugger/tui/curses.hpp"
+
+#include <clocale>
+#include <cstdlib>
+#include <string_view>
+
+#include <langinfo.h>
+#include <unistd.h>
+
+#define NCURSES_NOMACROS 1
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+// From <term.h>, which would also make macros of `lines`, `columns` and `tab`.
+extern "C" {
+struct term;
+int setupterm(const char* name, int descriptor, int* status);
+term* set_curterm(term* description);
+int del_curterm(term* description);
+}
+
+namespace vcop::debugger {
+namespace {
+
+struct Look {
+  attr_t attributes;
+  short ink;
+  short paper;
+  attr_t without_colour;
+};
+
+constexpr short usual = -1;
+
+// clang-format off
+constexpr std::array<Look, tone_count> looks{{
+    /* Plain   */ {A_NORMAL,  usual,         usual,      A_NORMAL},
+    /* Faint   */ {A_DIM,     usual,         usual,      A_DIM},
+    /* Strong  */ {A_BOLD,    usual,         usual,      A_BOLD},
+    /* Name    */ {A_NORMAL,  COLOR_CYAN,    usual,      A_BOLD},
+    /* Rule    */ {A_DIM,     usual,         usual,      A_DIM},
+    /* Bar     */ {A_REVERSE, usual,         usual,      A_REVERSE},
+    /* Current */ {A_BOLD,    COLOR_WHITE,   COLOR_BLUE, A_REVERSE},
+    /* Changed */ {A_BOLD,    COLOR_YELLOW,  usual,      A_BOLD | A_UNDERLINE},
+    /* Read    */ {A_BOLD,    COLOR_GREEN,   usual,      A_UNDERLINE},
+    /* Written */ {A_BOLD,    COLOR_YELLOW,  usual,      A_BOLD | A_UNDERLINE},
+    /* Reading */ {A_REVERSE, COLOR_GREEN,   usual,      A_REVERSE},
+    /* Writing */ {A_REVERSE, COLOR_YELLOW,  usual,      A_REVERSE | A_BOLD},
+    /* Marked  */ {A_BOLD,    COLOR_WHITE,   COLOR_MAGENTA, A_REVERSE | A_BOLD | A_UNDERLINE},
+    /* Good    */ {A_NORMAL,  COLOR_GREEN,   usual,      A_NORMAL},
+    /* Warning */ {A_BOLD,    COLOR_MAGENTA, usual,      A_BOLD},
+    /* Bad     */ {A_BOLD,    COLOR_RED,     usual,      A_BOLD},
+}};
+// clang-format on
+
+std::optional<Key> special_key(wint_t code) {
+  constexpr auto keys = std::to_array<std::pair<wint_t, Key>>({
+      {KEY_LEFT, key::left},
+      {KEY_RIGHT, key::right},
+      {KEY_UP, key::up},
+      {KEY_DOWN, key::down},
+      {KEY_HOME, key::home},
+      {KEY_END, key::end},
+      {KEY_DC, key::erase},
+      {KEY_BACKSPACE, key::backspace},
+      {KEY_ENTER, key::enter},
+      {KEY_PPAGE, key::page_up},
+      {KEY_NPAGE, key::page_down},
+      {KEY_SR, key::shift_up},
+      {KEY_SF, key::shift_down},
+      {KEY_BTAB, key::shift_tab},
+  });
+  for (const auto& [theirs, ours] : keys) {
+    if (theirs == code) return ours;
+  }
+  if (code > KEY_F0 && code <= KEY_F(12)) return key::function(static_cast<int>(code - KEY_F0));
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool Curses::knows_terminal() {
+  int status = 0;
+  if (setupterm(nullptr, STDOUT_FILENO, &status) != OK) return false;
+  const bool moves_cursor = tigetstr("cup") != nullptr;
+  // The screen reads the description again for itself.
+  del_curterm(set_curterm(nullptr));
+  return moves_cursor;
+}
+
+void Curses::abandon() { endwin(); }
+
+Curses::Curses() {
+  constexpr int escape_milliseconds = 50;
+  std::setlocale(LC_CTYPE, "");
+  unicode_ = std::string_view(nl_langinfo(CODESET)) == "UTF-8";
+  initscr();
+  cbreak();
+  noecho();
+  keypad(stdscr, true);
+  set_escdelay(escape_milliseconds);
+  const char* no_colour = std::getenv("NO_COLOR");
+  coloured_ = (no_colour == nullptr || *no_colour == '\0') && has_colors() && start_color() == OK &&
+              use_default_colors() == OK;
+  // A picture takes a pair for each two colours that meet in a cell.
+  const bool has_palette = coloured_ && COLORS == 256 && COLOR_PAIRS > 4096;
+  if (unicode_) palette_ = has_palette ? Palette::Colours : Palette::Blocks;
+}
+
+Curses::~Curses() {
+  // A terminal with no second screen keeps what is drawn, and the shell goes on in the last row.
+  wmove(stdscr, LINES - 1, 0);
+  wclrtoeol(stdscr);
+  wrefresh(stdscr);
+  endwin();
+}
+
+Size Curses::size() const { return {COLS, LINES}; }
+
+void Curses::show(const Canvas& canvas) const {
+  for (int row = 0; row < canvas.size().height; ++row) {
+    for (int column = 0; column < canvas.size().width; ++column) {
+      draw_cell(row, column, canvas.at(row, column));
+    }
+  }
+  wmove(stdscr, canvas.cursor_row, canvas.cursor_column);
+  wrefresh(stdscr);
+}
+
+void Curses::draw_cell(int row, int column, const Cell& cell) const {
+  if (cell.glyph == 0 && unicode_) return;
+  const Look& look = looks[static_cast<int>(cell.style.tone)];
+  const int ink = cell.style.ink >= 0 ? cell.style.ink : look.ink;
+  const int paper = cell.style.ink >= 0 ? cell.style.paper : look.paper;
+  int pair = coloured_ && (ink != usual || paper != usual) ? std::max(alloc_pair(ink, paper), 0) : 0;
+
+  char32_t glyph = unicode_ ? cell.glyph : ascii_twin(cell.glyph);
+  if (!unicode_ && (glyph == 0 || glyph > U'~')) glyph = U'?';
+  const std::array<wchar_t, 2> text{static_cast<wchar_t>(glyph)};
+  cchar_t character;
+  setcchar(&character, text.data(), coloured_ ? look.attributes : look.without_colour, 0, &pair);
+  mvwadd_wch(stdscr, row, column, &character);
+}
+
+std::optional<Key> Curses::read_key(int milliseconds) const {
+  wtimeout(stdscr, milliseconds);
+  wint_t code = 0;
+  const int kind = wget_wch(stdscr, &code);
+  if (kind == KEY_CODE_YES) return special_key(code);
+  if (kind == ERR) return std::nullopt;
+  if (code == key::control('L')) clearok(curscr, true);
+  return code == U'\r' ? key::enter : static_cast<Key>(code);
+}
+
+}  // namespace vcop::debugger

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "debugger/tui/canvas.hpp"
+#include "debugger/tui/key.hpp"
+
+namespace vcop::debugger {
+
+/// The terminal, for as long as this lives. Only its source file includes ncurses, whose macros take common
+/// names.
+class Curses {
+ public:
+  /// Whether ncurses knows the terminal, and can move its cursor.
+  static bool knows_terminal();
+  /// Gives the terminal back at once. It is for a signal that is about to end the process.
+  static void abandon();
+
+  Curses();
+  Curses(const Curses&) = delete;
+  Curses& operator=(const Curses&) = delete;
+  ~Curses();
+
+  Size size() const;
+  Palette palette() const { return palette_; }
+  void show(const Canvas& canvas) const;
+  /// None after a resize, a signal or the timeout.
+  std::optional<Key> read_key(int milliseconds) const;
+
+ private:
+  void draw_cell(int row, int column, const Cell& cell) const;
+
+  bool unicode_ = false;
+  bool coloured_ = false;
+  Palette palette_ = Palette::Ascii;
+};
+
+}  // namespace vcop::debugger

@@ -1,0 +1,141 @@
+// What the screen looks like, around the panes.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "debugger/tui/layout.hpp"
+#include "debugger/tui/screen.hpp"
+
+namespace vcop::debugger {
+namespace {
+
+constexpr Size least_size{40, 12};
+constexpr int most_squeezing_rows = 6;
+
+std::string stop_name(const Stop& stop) {
+  switch (stop.reason) {
+    case Stop::Reason::Start: return "at the start";
+    case Stop::Reason::Hit:
+      return fmt::format("{} {}", stop.hit->subject.empty() ? "breakpoint" : "watchpoint", stop.hit->number);
+    case Stop::Reason::Warning: return "warning: " + stop.diagnostics.back().name;
+    case Stop::Reason::Fault: return "fault: " + stop.diagnostics.back().name;
+    case Stop::Reason::Interrupted: return "interrupted";
+    case Stop::Reason::End: return "ended";
+    case Stop::Reason::Arrived: break;
+  }
+  return "stopped";
+}
+
+Line title_bar(const Sight& sight, int width) {
+  const emu::Sequencer& position = sight.scene.position();
+  Line left(" vcop │ " + stop_name(sight.session.stop()));
+  if (const isa::Command* command = position.command()) {
+    left.add(
+        fmt::format(" │ {}{}{}", command->label, command->label.empty() ? "" : ": ", name(command->kind)));
+  }
+  if (position.tile().block != nullptr) left.add(" │ " + tile_counters(position.tile()));
+  if (sight.display.zoomed) left.add(" │ F10 unzooms");
+  Line right(fmt::format(" step {} ", sight.scene.state().time()));
+  if (position.system().settings.timing) right.add(fmt::format("│ cycle {} ", sight.scene.cycles()));
+  return left.clip(width - right.width()).pad(width - right.width()).add(right).restyle(Tone::Bar);
+}
+
+/// As many as fit, and the last always.
+Line hint_line(int width, bool ascii) {
+  using Hint = std::pair<std::string_view, std::string_view>;
+  const auto hints = std::to_array<Hint>({
+      {ascii ? "<- ->" : "← →", "step"},
+      {"[ ]", "iteration"},
+      {"< >", "continue"},
+      {"Tab", "pane"},
+      {"F4", "picture"},
+      {"F1", "keys"},
+      {"F2", "radix"},
+      {"F3", "buffer"},
+      {"F8", "finish"},
+      {"F9", "break"},
+      {"F10", "zoom"},
+      {"PgUp PgDn", "source"},
+  });
+  const Line last = Line("^D", Tone::Name).add(" quit", Tone::Faint);
+  Line line;
+  for (const auto& [keys, meaning] : hints) {
+    const Line hint = Line(keys, Tone::Name).add(" ").add(meaning, Tone::Faint).add("  ");
+    if (line.width() + hint.width() + last.width() >= width) break;
+    line.add(hint);
+  }
+  return line.add(last);
+}
+
+}  // namespace
+
+Canvas Screen::draw(Size size, Palette palette) {
+  Canvas canvas(size);
+  Rect area = canvas.whole();
+  const Sight sight{debugger_.session(), debugger_.display(), palette};
+  if (size.width < least_size.width || size.height < least_size.height) {
+    draw_prompt(canvas, area.take_bottom(1));
+    canvas.write(area, Line("The terminal is too small for the panes.", Tone::Faint).wrapped(size.width));
+    draw_output(canvas, area.take_bottom(area.height - 2));
+    return canvas;
+  }
+  canvas.write(area.take_top(1), {title_bar(sight, size.width)});
+  canvas.write(area.take_bottom(1), {hint_line(size.width, palette == Palette::Ascii)});
+  draw_prompt(canvas, area.take_bottom(1));
+  const int usual_rows = std::clamp((size.height - 10) / 7, 2, 8);
+  panes_size_ = {area.width, area.height - usual_rows - 1};
+  // A few more rows of output squeeze the panes, so that what the output speaks of stays in view.
+  const int fresh_rows = static_cast<int>(output_rows(fresh_, size.width).size());
+  const bool squeezes = fresh_rows > usual_rows && fresh_rows <= most_squeezing_rows;
+  const Rect output = area.take_bottom(squeezes ? fresh_rows : usual_rows);
+  area.take_bottom(1);
+  draw_panes(canvas, area, panes_size_, sight);
+  draw_output(canvas, output);
+  return canvas;
+}
+
+/// The last lines of the output, wrapped.
+Lines Screen::output_rows(std::size_t lines, int width) const {
+  Lines rows;
+  for (std::size_t n = output_.size() - std::min(lines, output_.size()); n < output_.size(); ++n) {
+    const Lines wrapped = output_[n].wrapped(width);
+    rows.insert(rows.end(), wrapped.begin(), wrapped.end());
+  }
+  return rows;
+}
+
+void Screen::draw_output(Canvas& canvas, Rect usual) {
+  Lines rows = output_rows(std::max<std::size_t>(fresh_, usual.height), usual.width);
+  const int fresh_rows = static_cast<int>(output_rows(fresh_, usual.width).size());
+  // It may cover all but the title bar and a rule of its own.
+  const int bottom = usual.top + usual.height;
+  const int height = std::max(std::min(fresh_rows, bottom - 2), usual.height);
+  const int hidden = std::max(fresh_rows - height, 0);
+  scroll_ = std::min(scroll_, hidden);
+  page_rows_ = hidden > 0 ? height : 0;
+
+  const int first = static_cast<int>(rows.size()) - height - hidden + scroll_;
+  rows.erase(rows.begin(), rows.begin() + std::max(first, 0));
+  rows.insert(rows.begin(), std::max(-first, 0), Line());
+  canvas.write({0, bottom - height, usual.width, height}, rows);
+  if (height == usual.height) return;
+  const std::string keys = hidden == 0 ? "Esc closes"
+                                       : fmt::format("{} to {} of {}; PgUp and PgDn scroll, Esc closes",
+                                                     scroll_ + 1, scroll_ + height, fresh_rows);
+  canvas.write({0, bottom - height - 1, usual.width, 1},
+               {rule({" Output ", Tone::Strong}, keys, usual.width)});
+}
+
+/// A long line scrolls, to keep the cursor in view.
+void Screen::draw_prompt(Canvas& canvas, Rect row) const {
+  const Line label("(vcop) ", Tone::Name);
+  const int cursor = label.width() + Line(prompt_.before_cursor()).width();
+  const int shift = std::max(cursor - (row.width - 1), 0);
+  const Line line = Line(label).add(prompt_.text());
+  canvas.write({row.left - shift, row.top, row.width + shift, row.height}, {line});
+  canvas.cursor_row = row.top;
+  canvas.cursor_column = cursor - shift;
+}
+
+}  // namespace vcop::debugger
