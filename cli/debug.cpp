@@ -20,8 +20,8 @@ constexpr std::size_t max_script_bytes = std::size_t{16} << 20;
 /// Results go to standard output, and complaints to standard error.
 class StreamConsole : public debugger::Console {
  public:
-  void say(const debugger::Line& line) override { print(line.text(true) + "\n"); }
-  void complain(const debugger::Line& line) override { print_aside(line.text() + "\n"); }
+  void say(const debugger::StyledLine& line) override { print(line.text(true) + "\n"); }
+  void complain(const debugger::StyledLine& line) override { print_aside(line.text() + "\n"); }
 };
 
 /// Reads every file afresh, since `reload` calls it too.

@@ -26,52 +26,53 @@ Conditional split_condition(std::string_view text) {
   return {text, std::nullopt};
 }
 
-void set_condition(Breakpoint& point, std::optional<std::string_view> text, const Debugger& debugger) {
+void set_condition(Breakpoint& breakpoint, std::optional<std::string_view> text, const Debugger& debugger) {
   Scope scope = debugger.scope();
-  if (point.spot.command != nullptr) scope.command = point.spot.command;
-  point.condition = text ? std::optional(Expression(*text, scope).scalar("a condition")) : std::nullopt;
+  if (breakpoint.location.command != nullptr) scope.command = breakpoint.location.command;
+  breakpoint.condition = text ? std::optional(Expression(*text, scope).scalar("a condition")) : std::nullopt;
 }
 
-void set_subject(Breakpoint& point, std::string_view text, const Debugger& debugger) {
-  point.subject.emplace(text, debugger.scope());
-  point.location = point.subject->location(debugger.session().scene());
-  if (point.location) return;
-  if (point.kind != Breakpoint::Kind::Change) {
+void set_subject(Breakpoint& breakpoint, std::string_view text, const Debugger& debugger) {
+  breakpoint.subject.emplace(text, debugger.scope());
+  breakpoint.lvalue = breakpoint.subject->lvalue(debugger.session().view());
+  if (breakpoint.lvalue) return;
+  if (breakpoint.kind != Breakpoint::Kind::Change) {
     fail("{} is not a register, an element or a buffer, so nothing reads it", base::quote(text));
   }
-  if (point.subject->count() > isa::lane_count) {
+  if (breakpoint.subject->count() > isa::lane_count) {
     fail("a watched value that is worked out may have at most {} elements; use any() or sum()",
          isa::lane_count);
   }
 }
 
-std::string describe(const isa::Program& program, const Breakpoint& point) {
-  std::string text =
-      point.subject ? point.subject->text() : line_name(program, point.spot.file, point.spot.line);
-  if (!point.spot.label.empty()) text += fmt::format(" ({})", point.spot.label);
-  return point.condition ? text + " if " + point.condition->text() : text;
+std::string describe(const isa::Program& program, const Breakpoint& breakpoint) {
+  std::string text = breakpoint.subject
+                         ? breakpoint.subject->text()
+                         : line_name(program, breakpoint.location.file, breakpoint.location.line);
+  if (!breakpoint.location.label.empty()) text += fmt::format(" ({})", breakpoint.location.label);
+  return breakpoint.condition ? text + " if " + breakpoint.condition->text() : text;
 }
 
-void add_break(Debugger& debugger, const Call& call, bool temporary) {
+void add_break(Debugger& debugger, const ParsedCommand& parsed, bool temporary) {
   const Session& session = debugger.session();
-  const Conditional parts = split_condition(call.text);
-  const SourceLine here = source_focus(session, debugger.display());
-  Breakpoint point{.temporary = temporary};
-  point.spot = parts.subject.empty() ? find_spot(session.program(), here.file, here.line)
-                                     : find_spot(session.program(), parts.subject);
-  set_condition(point, parts.condition, debugger);
-  const Breakpoint& added = debugger.add(std::move(point));
-  debugger.say(
-      Line(fmt::format("{} {} at {}", added.title(), added.number, describe(session.program(), added))));
+  const Conditional parts = split_condition(parsed.text);
+  const FileLine here = source_focus(session, debugger.options());
+  Breakpoint breakpoint{.temporary = temporary};
+  breakpoint.location = parts.subject.empty() ? find_location(session.program(), here.file, here.line)
+                                              : find_location(session.program(), parts.subject);
+  set_condition(breakpoint, parts.condition, debugger);
+  const Breakpoint& added = debugger.add(std::move(breakpoint));
+  debugger.say(StyledLine(
+      fmt::format("{} {} at {}", added.title(), added.number, describe(session.program(), added))));
 }
 
-void add_watch(Debugger& debugger, const Call& call, Breakpoint::Kind kind) {
-  const Conditional parts = split_condition(call.required());
-  Breakpoint point{kind};
-  set_subject(point, parts.subject, debugger);
-  set_condition(point, parts.condition, debugger);
-  const Breakpoint& added = debugger.add(std::move(point));
-  debugger.say(Line(
+void add_watch(Debugger& debugger, const ParsedCommand& parsed, Breakpoint::Kind kind) {
+  const Conditional parts = split_condition(parsed.required());
+  Breakpoint breakpoint{kind};
+  set_subject(breakpoint, parts.subject, debugger);
+  set_condition(breakpoint, parts.condition, debugger);
+  const Breakpoint& added = debugger.add(std::move(breakpoint));
+  debugger.say(StyledLine(
       fmt::format("{} {}: {}", added.title(), added.number, describe(debugger.session().program(), added))));
 }
 
@@ -88,67 +89,71 @@ Breakpoint& numbered(Debugger& debugger, std::string_view word) {
 }
 
 /// The numbers in a call, all checked; or every number, if it has none.
-std::vector<int> chosen_numbers(Debugger& debugger, const Call& call) {
+std::vector<int> chosen_numbers(Debugger& debugger, const ParsedCommand& parsed) {
   std::vector<int> numbers;
-  for (std::string_view rest = call.text; !rest.empty(); rest = split_word(rest).second) {
+  for (std::string_view rest = parsed.text; !rest.empty(); rest = split_word(rest).second) {
     numbers.push_back(numbered(debugger, split_word(rest).first).number);
   }
   if (!numbers.empty()) return numbers;
-  for (const Breakpoint& point : debugger.session().breakpoints) numbers.push_back(point.number);
+  for (const Breakpoint& breakpoint : debugger.session().breakpoints) numbers.push_back(breakpoint.number);
   return numbers;
 }
 
-void set_enabled(Debugger& debugger, const Call& call, bool enabled) {
-  for (const int number : chosen_numbers(debugger, call)) {
+void set_enabled(Debugger& debugger, const ParsedCommand& parsed, bool enabled) {
+  for (const int number : chosen_numbers(debugger, parsed)) {
     std::ranges::find(debugger.session().breakpoints, number, &Breakpoint::number)->enabled = enabled;
   }
 }
 
 }  // namespace
 
-void set_break(Debugger& debugger, const Call& call) { add_break(debugger, call, false); }
-void set_temporary_break(Debugger& debugger, const Call& call) { add_break(debugger, call, true); }
-void watch(Debugger& debugger, const Call& call) { add_watch(debugger, call, Breakpoint::Kind::Change); }
-void read_watch(Debugger& debugger, const Call& call) { add_watch(debugger, call, Breakpoint::Kind::Read); }
-void access_watch(Debugger& debugger, const Call& call) {
-  add_watch(debugger, call, Breakpoint::Kind::Access);
+void set_break(Debugger& debugger, const ParsedCommand& parsed) { add_break(debugger, parsed, false); }
+void set_temporary_break(Debugger& debugger, const ParsedCommand& parsed) {
+  add_break(debugger, parsed, true);
 }
-void enable(Debugger& debugger, const Call& call) { set_enabled(debugger, call, true); }
-void disable(Debugger& debugger, const Call& call) { set_enabled(debugger, call, false); }
+void watch(Debugger& debugger, const ParsedCommand& parsed) {
+  add_watch(debugger, parsed, Breakpoint::Kind::Change);
+}
+void read_watch(Debugger& debugger, const ParsedCommand& parsed) {
+  add_watch(debugger, parsed, Breakpoint::Kind::Read);
+}
+void access_watch(Debugger& debugger, const ParsedCommand& parsed) {
+  add_watch(debugger, parsed, Breakpoint::Kind::Access);
+}
+void enable(Debugger& debugger, const ParsedCommand& parsed) { set_enabled(debugger, parsed, true); }
+void disable(Debugger& debugger, const ParsedCommand& parsed) { set_enabled(debugger, parsed, false); }
 
-void condition(Debugger& debugger, const Call& call) {
-  const auto [number, text] = split_word(call.required());
+void condition(Debugger& debugger, const ParsedCommand& parsed) {
+  const auto [number, text] = split_word(parsed.required());
   set_condition(numbered(debugger, number), text.empty() ? std::nullopt : std::optional(text), debugger);
 }
 
-void erase(Debugger& debugger, const Call& call) {
-  for (const int number : chosen_numbers(debugger, call)) {
+void erase(Debugger& debugger, const ParsedCommand& parsed) {
+  for (const int number : chosen_numbers(debugger, parsed)) {
     std::erase_if(debugger.session().breakpoints,
-                  [&](const Breakpoint& point) { return point.number == number; });
+                  [&](const Breakpoint& breakpoint) { return breakpoint.number == number; });
   }
 }
 
 void list_breakpoints(const Debugger& debugger) {
-  constexpr std::array commands{"break", "watch", "rwatch", "awatch"};
   const Session& session = debugger.session();
   if (session.breakpoints.empty()) return debugger.say({"No breakpoints or watchpoints."});
   debugger.say({"Num  Type    On   Hits  What", Tone::Name});
-  for (const Breakpoint& point : session.breakpoints) {
-    debugger.say(
-        Line(fmt::format("{:<4} {:<7} {:<4} {:<5} {}", point.number,
-                         point.temporary ? "tbreak" : commands[static_cast<int>(point.kind)],
-                         point.enabled ? "yes" : "no", point.hits, describe(session.program(), point))));
+  for (const Breakpoint& breakpoint : session.breakpoints) {
+    debugger.say(StyledLine(fmt::format("{:<4} {:<7} {:<4} {:<5} {}", breakpoint.number, breakpoint.command(),
+                                        breakpoint.enabled ? "yes" : "no", breakpoint.hits,
+                                        describe(session.program(), breakpoint))));
   }
 }
 
-Breakpoint carried_over(const Breakpoint& point, const isa::Program& from, const Debugger& debugger) {
-  Breakpoint kept{point.kind, point.number, point.enabled, point.temporary};
-  if (point.subject) {
-    set_subject(kept, point.subject->text(), debugger);
+Breakpoint carried_over(const Breakpoint& breakpoint, const isa::Program& from, const Debugger& debugger) {
+  Breakpoint kept{breakpoint.kind, breakpoint.number, breakpoint.enabled, breakpoint.temporary};
+  if (breakpoint.subject) {
+    set_subject(kept, breakpoint.subject->text(), debugger);
   } else {
-    kept.spot = follow_spot(point.spot, from, debugger.session().program());
+    kept.location = follow_location(breakpoint.location, from, debugger.session().program());
   }
-  if (point.condition) set_condition(kept, point.condition->text(), debugger);
+  if (breakpoint.condition) set_condition(kept, breakpoint.condition->text(), debugger);
   return kept;
 }
 

@@ -6,11 +6,6 @@
 namespace vcop::debugger {
 namespace {
 
-template <class Words>
-std::vector<std::string> as_strings(const Words& words) {
-  return {words.begin(), words.end()};
-}
-
 std::vector<std::string> expression_words(const Debugger& debugger) {
   std::vector<std::string> words = debugger.scope().names();
   for (int v = 0; v < isa::vector_count; ++v) words.push_back("V" + std::to_string(v));
@@ -19,29 +14,23 @@ std::vector<std::string> expression_words(const Debugger& debugger) {
   return words;
 }
 
-std::vector<std::string> buffer_words(const Debugger& debugger) {
-  std::vector<std::string> words;
-  for (const isa::Buffer& buffer : debugger.session().program().buffers) words.push_back(buffer.name);
-  return words;
-}
-
-/// `before` are the operands that are complete.
+/// The words that may follow the complete operands in `before`.
 std::vector<std::string> operand_words(const Debugger& debugger, const CommandInfo& command,
                                        std::string_view before) {
   using enum CommandInfo::Takes;
   if (command.takes == Names || (command.takes == Place && !before.empty())) {
     return expression_words(debugger);
   }
-  if (command.run == handlers::view && !before.empty()) return as_strings(drawing_names);
+  if (command.run == handlers::view && !before.empty()) return names_of(buffer_styles);
   if (!before.empty()) return {};
   switch (command.takes) {
     case Place: return labels(debugger.session().program());
     case Loop: return {"I1", "I2", "I3", "I4", "tile"};
-    case Buffer: return buffer_words(debugger);
+    case Buffer: return names_of(debugger.session().program().buffers);
     case Topic: return handlers::help_topics();
-    case Subject: return as_strings(handlers::info_subjects());
-    case Radix: return as_strings(radix_names);
-    case Panel: return as_strings(panel_names);
+    case Subject: return handlers::info_subjects();
+    case Radix: return names_of(radixes);
+    case PaneKind: return names_of(pane_kinds);
     default: return {};
   }
 }

@@ -16,16 +16,17 @@ namespace {
 constexpr std::int64_t most_printed = 1024;
 
 /// As in gdb: a count, and then letters for the radix and the unit in either order.
-struct Format {
+struct PrintFormat {
   std::optional<std::int64_t> count;
   std::optional<Radix> radix;
   int unit = 0;  ///< in bytes
 };
 
-Format parse_format(std::string_view text) {
-  constexpr std::string_view radix_letters = "duxt";
+PrintFormat parse_format(std::string_view text) {
+  constexpr auto radix_letters = std::to_array<std::pair<char, Radix>>(
+      {{'d', Radix::Signed}, {'u', Radix::Unsigned}, {'x', Radix::Hex}, {'t', Radix::Binary}});
   constexpr std::string_view unit_letters = "bhw";
-  Format format;
+  PrintFormat format;
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
   if (!digits.empty()) {
     std::from_chars(digits.data(), digits.data() + digits.size(), format.count.emplace(0));
@@ -34,8 +35,9 @@ Format parse_format(std::string_view text) {
     }
   }
   for (const char letter : text.substr(digits.size())) {
-    if (const std::size_t radix = radix_letters.find(letter); radix != std::string_view::npos) {
-      format.radix = static_cast<Radix>(radix);
+    const auto* named = std::ranges::find(radix_letters, letter, &std::pair<char, Radix>::first);
+    if (named != radix_letters.end()) {
+      format.radix = named->second;
     } else if (const std::size_t unit = unit_letters.find(letter); unit != std::string_view::npos) {
       format.unit = 1 << unit;
     } else {
@@ -46,11 +48,12 @@ Format parse_format(std::string_view text) {
   return format;
 }
 
-/// Of the pattern that an unsigned radix shows. What is worked out counts as a lane, if it fits one.
-int bits_of(const Scene& scene, const Expression& expression, std::span<const std::int64_t> values) {
-  const std::optional<Location> location = expression.location(scene);
-  if (location && location->kind == Location::Kind::Elements) {
-    return 8 * size_of(scene.program()[location->buffer].type);
+/// The width of the pattern that an unsigned radix shows. What is worked out counts as a lane, if it fits
+/// one.
+int bits_of(const StateView& view, const Expression& expression, std::span<const std::int64_t> values) {
+  const std::optional<Lvalue> lvalue = expression.lvalue(view);
+  if (lvalue && lvalue->kind == Lvalue::Kind::Elements) {
+    return 8 * size_of(view.program()[lvalue->buffer].type);
   }
   const auto fits_lane = [](std::int64_t value) { return value == base::signed_bits(value, isa::lane_bits); };
   return std::ranges::all_of(values, fits_lane) ? isa::lane_bits : 64;
@@ -70,7 +73,7 @@ void say_rows(const Debugger& debugger, const std::vector<Row>& rows) {
     for (const std::string& value : row.values) value_width = std::max(value_width, value.size());
   }
   for (const Row& row : rows) {
-    Line line(fmt::format("{:{}}", row.label + ":", label_width + 1), Tone::Name);
+    StyledLine line(fmt::format("{:{}}", row.label + ":", label_width + 1), Tone::Name);
     for (const std::string& value : row.values) line.add(fmt::format(" {:>{}}", value, value_width));
     debugger.say(line);
   }
@@ -81,9 +84,9 @@ std::string value_text(std::int64_t value, Radix radix, int size) {
   return format_values({&value, 1}, {}, radix, 8 * size);
 }
 
-void examine_elements(const Debugger& debugger, const Location& from, const Format& format) {
-  const Scene scene = debugger.session().scene();
-  const isa::Buffer& buffer = scene.program()[from.buffer];
+void examine_elements(const Debugger& debugger, const Lvalue& from, const PrintFormat& format) {
+  const StateView view = debugger.session().view();
+  const isa::Buffer& buffer = view.program()[from.buffer];
   const std::int64_t wanted = format.count.value_or(from.count == 1 ? isa::lane_count : from.count);
   const std::int64_t count = std::min(wanted, buffer.element_count() - from.first);
   const std::int64_t shown = format.count ? count : std::min(count, most_printed);
@@ -92,7 +95,7 @@ void examine_elements(const Debugger& debugger, const Location& from, const Form
     if (rows.empty() || rows.back().values.size() == isa::lane_count || index % buffer.shape.back() == 0) {
       rows.push_back({element_name(buffer, index)});
     }
-    const std::int64_t value = scene.machine().element(scene.program(), from.buffer, index);
+    const std::int64_t value = view.machine().element(view.program(), from.buffer, index);
     rows.back().values.push_back(
         value_text(value, format.radix.value_or(Radix::Signed), size_of(buffer.type)));
   }
@@ -103,8 +106,8 @@ void examine_elements(const Debugger& debugger, const Location& from, const Form
 }
 
 void examine_memory(const Debugger& debugger, isa::Address start, std::optional<isa::BufferId> owner,
-                    const Format& format) {
-  const Scene scene = debugger.session().scene();
+                    const PrintFormat& format) {
+  const StateView view = debugger.session().view();
   const int size = std::max(format.unit, 1);
   std::vector<Row> rows;
   for (std::int64_t n = 0; n < format.count.value_or(isa::lane_count); ++n) {
@@ -112,9 +115,9 @@ void examine_memory(const Debugger& debugger, isa::Address start, std::optional<
     for (int byte = 0; byte < size; ++byte) {
       const isa::Address address = start + n * size + byte;
       if (!isa::region_at(address)) fail("{:#x} is in none of the five memories", address);
-      value |= std::int64_t{scene.machine().memory.bytes()[scene.machine().physical_of(address)]} << 8 * byte;
+      value |= std::int64_t{view.machine().memory.bytes()[view.machine().physical_of(address)]} << 8 * byte;
     }
-    if (n % isa::lane_count == 0) rows.push_back({scene.program().describe(start + n * size, owner)});
+    if (n % isa::lane_count == 0) rows.push_back({view.program().describe(start + n * size, owner)});
     rows.back().values.push_back(
         value_text(base::signed_bits(value, 8 * size), format.radix.value_or(Radix::Unsigned), size));
   }
@@ -133,70 +136,69 @@ std::size_t find_assignment(std::string_view text) {
 
 }  // namespace
 
-void print(Debugger& debugger, const Call& call) {
-  const Format format = parse_format(call.format);
+void print(Debugger& debugger, const ParsedCommand& parsed) {
+  const PrintFormat format = parse_format(parsed.format);
   if (format.count || format.unit != 0) fail("print takes only a radix: d, u, x or t");
-  const Expression expression(call.required(), debugger.scope());
-  const Scene scene = debugger.session().scene();
-  const std::vector<std::int64_t> values = expression.values(scene, most_printed);
-  const int bits = bits_of(scene, expression, values);
+  const Expression expression(parsed.required(), debugger.scope());
+  const StateView view = debugger.session().view();
+  const std::vector<std::int64_t> values = expression.values(view, most_printed);
+  const int bits = bits_of(view, expression, values);
   debugger.say(
-      Line(expression.text(), Tone::Name)
+      StyledLine(expression.text(), Tone::Name)
           .add(" = ")
           .add(format_values(values, expression.shape(), format.radix.value_or(Radix::Signed), bits)));
 }
 
-void examine(Debugger& debugger, const Call& call) {
-  const Format format = parse_format(call.format);
-  const Scene scene = debugger.session().scene();
-  const Expression where(call.required(), {scene.program(), scene.run().command, true});
-  const std::optional<Location> location = where.location(scene);
-  if (!location || location->kind != Location::Kind::Elements) {
-    return examine_memory(debugger, where.scalar("an address").evaluate(scene), std::nullopt, format);
+void examine(Debugger& debugger, const ParsedCommand& parsed) {
+  const PrintFormat format = parse_format(parsed.format);
+  const StateView view = debugger.session().view();
+  const Expression where(parsed.required(), {view.program(), view.run().command, true});
+  const std::optional<Lvalue> lvalue = where.lvalue(view);
+  if (!lvalue || lvalue->kind != Lvalue::Kind::Elements) {
+    return examine_memory(debugger, where.scalar("an address").evaluate(view), std::nullopt, format);
   }
-  const isa::Buffer& buffer = scene.program()[location->buffer];
+  const isa::Buffer& buffer = view.program()[lvalue->buffer];
   if (format.unit == 0 || (format.unit == size_of(buffer.type) && buffer.tables == 0)) {
-    return examine_elements(debugger, *location, format);
+    return examine_elements(debugger, *lvalue, format);
   }
   if (!buffer.is_local()) {
     fail("{} is a frame, which x shows only as its own elements; leave out the unit", buffer.name);
   }
-  examine_memory(debugger, buffer.address + buffer.offset_of(location->first), location->buffer, format);
+  examine_memory(debugger, buffer.address + buffer.offset_of(lvalue->first), lvalue->buffer, format);
 }
 
-void set(Debugger& debugger, const Call& call) {
-  std::string_view text = call.required();
+void set(Debugger& debugger, const ParsedCommand& parsed) {
+  std::string_view text = parsed.required();
   if (const auto [word, rest] = split_word(text);
       (word == "var" || word == "variable") && base::starts_name(rest.empty() ? ' ' : rest[0])) {
     text = rest;
   }
   const std::size_t equals = find_assignment(text);
-  if (equals == std::string_view::npos) call.reject("there is no '='");
-  const Scene scene = debugger.session().scene();
+  if (equals == std::string_view::npos) parsed.reject("there is no '='");
+  const StateView view = debugger.session().view();
   const Expression target(text.substr(0, equals), debugger.scope());
   const Expression value(text.substr(equals + 1), debugger.scope());
-  const std::optional<Location> location = target.location(scene);
-  if (!location) {
+  const std::optional<Lvalue> lvalue = target.lvalue(view);
+  if (!lvalue) {
     fail("{} is not a register, a lane, an element or a buffer", base::quote(target.text()));
   }
   if (value.count() > Expression::most_values) fail("set takes at most {} values", Expression::most_values);
-  debugger.session().set({*location, value.values(scene, Expression::most_values)});
+  debugger.session().set({*lvalue, value.values(view, Expression::most_values)});
 }
 
-void save(Debugger& debugger, const Call& call) {
-  auto [name, path] = split_word(call.required());
+void save(Debugger& debugger, const ParsedCommand& parsed) {
+  auto [name, path] = split_word(parsed.required());
   if (path.size() > 1 && path.starts_with('"') && path.ends_with('"')) path = path.substr(1, path.size() - 2);
-  if (path.empty()) call.reject("there is no file");
+  if (path.empty()) parsed.reject("there is no file");
   const State& state = debugger.session().state();
   const isa::BufferId id = driver::find_buffer(state.program(), name);
   debugger.host().save(std::string(path), driver::read_array(state.program(), state.machine(), id));
-  debugger.say(Line(fmt::format("Saved {} to {}.", name, path)));
+  debugger.say(StyledLine(fmt::format("Saved {} to {}.", name, path)));
 }
 
-Location elements_named(const Debugger& debugger, std::string_view text) {
-  const std::optional<Location> location =
-      Expression(text, debugger.scope()).location(debugger.session().scene());
-  if (location && location->kind == Location::Kind::Elements) return *location;
+Lvalue elements_named(const Debugger& debugger, std::string_view text) {
+  const std::optional<Lvalue> lvalue = Expression(text, debugger.scope()).lvalue(debugger.session().view());
+  if (lvalue && lvalue->kind == Lvalue::Kind::Elements) return *lvalue;
   fail("{} is neither a buffer nor an element of one", base::quote(text));
 }
 

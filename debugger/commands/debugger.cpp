@@ -13,15 +13,15 @@ Debugger::Debugger(Host host, Target target, Console& console, HistoryLimits lim
 bool Debugger::execute(std::string_view line, std::string_view where) {
   repeatable_.clear();
   try {
-    const Call call = parse_call(line);
-    if (call.command == nullptr) return true;
-    call.command->run(*this, call);
-    if (call.command->repeats) repeatable_ = line;
+    const ParsedCommand parsed = parse_command(line);
+    if (parsed.command == nullptr) return true;
+    parsed.command->run(*this, parsed);
+    if (parsed.command->repeats) repeatable_ = line;
     return true;
   } catch (const base::Error& error) {
     const std::string& file = error.location.place.file;
     complain(where, file.empty() ? error.what() : fmt::format("{}: {}", file, error.what()));
-    for (const base::Remark& note : error.notes) console_->complain(Line("note: " + note.message));
+    for (const base::Remark& note : error.notes) console_->complain(StyledLine("note: " + note.message));
   }
   return false;
 }
@@ -30,7 +30,7 @@ bool Debugger::execute_script(std::string_view script, std::string_view name) {
   const base::SourceFile file{std::string(name), std::string(script)};
   for (int n = 1; n <= file.line_count() && !quit_; ++n) {
     if (!execute(file.line(n), fmt::format("{}:{}: ", name, n))) return false;
-    if (session_->stop().reason == Stop::Reason::Interrupted) break;
+    if (session_->stop().reason == StopReason::Interrupted) break;
   }
   return true;
 }
@@ -40,7 +40,7 @@ void Debugger::report(const base::Diagnostics& diagnostics) const {
     const base::SourceFile text("", host_.render(diagnostic));
     const Tone tone = diagnostic.severity == base::Severity::Warning ? Tone::Warning : Tone::Bad;
     for (int n = 1; n <= text.line_count(); ++n) {
-      if (!text.line(n).empty()) console_->complain(Line(text.line(n), n == 1 ? tone : Tone::Plain));
+      if (!text.line(n).empty()) console_->complain(StyledLine(text.line(n), n == 1 ? tone : Tone::Plain));
     }
   }
 }
@@ -52,19 +52,19 @@ const Breakpoint& Debugger::add(Breakpoint breakpoint) {
 
 void Debugger::restart() {
   Breakpoints kept = session_ ? std::move(session_->breakpoints) : Breakpoints{};
-  for (Breakpoint& point : kept) point.hits = 0;
+  for (Breakpoint& breakpoint : kept) breakpoint.hits = 0;
   session_.reset();
   session_ = std::make_unique<Session>(*target_.start, limits_, [this](const State& state) {
     if (console_->interrupted(state)) throw Interrupted{};
   });
   session_->breakpoints = std::move(kept);
-  display_.element.reset();
-  display_.cursor.reset();
+  options_.element.reset();
+  options_.cursor.reset();
 }
 
 void Debugger::retarget(Target target) {
-  if (display_.buffer) {
-    display_.buffer = target.start->program().find_buffer(session_->program()[*display_.buffer].name);
+  if (options_.buffer) {
+    options_.buffer = target.start->program().find_buffer(session_->program()[*options_.buffer].name);
   }
   session_.reset();
   target_ = std::move(target);
@@ -72,7 +72,7 @@ void Debugger::retarget(Target target) {
 }
 
 void Debugger::complain(std::string_view where, std::string_view message) const {
-  console_->complain(Line(where).add("error: ", Tone::Bad).add(message));
+  console_->complain(StyledLine(where).add("error: ", Tone::Bad).add(message));
 }
 
 }  // namespace vcop::debugger

@@ -37,9 +37,9 @@ class Console {
  public:
   virtual ~Console() = default;
 
-  virtual void say(const Line& line) = 0;
+  virtual void say(const StyledLine& line) = 0;
   /// Diagnostics, and what is wrong with a command.
-  virtual void complain(const Line& line) { say(line); }
+  virtual void complain(const StyledLine& line) { say(line); }
   /// Whether the panes are always in view, so that commands need not print them.
   virtual bool shows_panes() const { return false; }
   /// Asked now and then in a long run. True ends the run.
@@ -63,17 +63,17 @@ class Debugger {
 
   Session& session() { return *session_; }
   const Session& session() const { return *session_; }
-  Display& display() { return display_; }
-  const Display& display() const { return display_; }
+  ViewOptions& options() { return options_; }
+  const ViewOptions& options() const { return options_; }
   Console& console() const { return *console_; }
   const Host& host() const { return host_; }
   const Target& target() const { return target_; }
-  /// For the names in an expression, where the run stands.
-  Scope scope() const { return {session_->program(), session_->scene().run().command}; }
+  /// What the names in an expression mean, where the run stands.
+  Scope scope() const { return {session_->program(), session_->view().run().command}; }
 
-  void say(const Line& line) const { console_->say(line); }
+  void say(const StyledLine& line) const { console_->say(line); }
   void report(const base::Diagnostics& diagnostics) const;
-  /// Gives it its number.
+  /// Adds a breakpoint, under the next number.
   const Breakpoint& add(Breakpoint breakpoint);
   /// Starts the run again, and forgets every `set`. The breakpoints stay.
   void restart();
@@ -89,7 +89,7 @@ class Debugger {
   Console* console_;
   HistoryLimits limits_;
   std::unique_ptr<Session> session_;
-  Display display_;
+  ViewOptions options_;
   int last_number_ = 0;
   std::string repeatable_;
   bool quit_ = false;

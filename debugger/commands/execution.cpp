@@ -6,13 +6,13 @@
 namespace vcop::debugger::handlers {
 namespace {
 
-std::int64_t count_of(const Debugger& debugger, const Call& call) {
+std::int64_t count_of(const Debugger& debugger, const ParsedCommand& parsed) {
   // More steps than any run takes, and few enough to add to a time.
   constexpr std::int64_t most = std::int64_t{1} << 60;
-  if (call.text.empty()) return 1;
+  if (parsed.text.empty()) return 1;
   const std::int64_t count =
-      Expression(call.text, debugger.scope()).scalar("a count").evaluate(debugger.session().scene());
-  if (count < 0) call.reject(fmt::format("the count is {}, but may not be negative", count));
+      Expression(parsed.text, debugger.scope()).scalar("a count").evaluate(debugger.session().view());
+  if (count < 0) parsed.reject(fmt::format("the count is {}, but may not be negative", count));
   return std::min(count, most);
 }
 
@@ -24,30 +24,30 @@ void move_by(Debugger& debugger, void (Session::*motion)(std::int64_t), std::int
 
 }  // namespace
 
-void step(Debugger& debugger, const Call& call) {
-  move_by(debugger, &Session::step, count_of(debugger, call));
+void step(Debugger& debugger, const ParsedCommand& parsed) {
+  move_by(debugger, &Session::step, count_of(debugger, parsed));
 }
 
-void next(Debugger& debugger, const Call& call) {
-  move_by(debugger, &Session::next, count_of(debugger, call));
+void next(Debugger& debugger, const ParsedCommand& parsed) {
+  move_by(debugger, &Session::next, count_of(debugger, parsed));
 }
 
-void reverse_step(Debugger& debugger, const Call& call) {
-  move_by(debugger, &Session::step, -count_of(debugger, call));
+void reverse_step(Debugger& debugger, const ParsedCommand& parsed) {
+  move_by(debugger, &Session::step, -count_of(debugger, parsed));
 }
 
-void reverse_next(Debugger& debugger, const Call& call) {
-  move_by(debugger, &Session::next, -count_of(debugger, call));
+void reverse_next(Debugger& debugger, const ParsedCommand& parsed) {
+  move_by(debugger, &Session::next, -count_of(debugger, parsed));
 }
 
-void finish(Debugger& debugger, const Call& call) {
-  static constexpr auto levels = std::to_array<std::string_view>({"I1", "I2", "I3", "I4", "tile"});
+void finish(Debugger& debugger, const ParsedCommand& parsed) {
+  const std::vector<std::string> levels{"I1", "I2", "I3", "I4", "tile"};
   Session& session = debugger.session();
   const std::optional<int> level =
-      call.text.empty() ? std::nullopt : std::optional<int>(choose(call.text, levels, "the level"));
+      parsed.text.empty() ? std::nullopt : std::optional<int>(find_choice(parsed.text, levels, "the level"));
   if (level != isa::loop_count) {
     session.finish(level);
-  } else if (session.scene().position().tile().block != nullptr) {
+  } else if (session.view().position().tile().block != nullptr) {
     session.finish_tile();
   } else {
     fail("the run is not in a tile");
@@ -55,32 +55,32 @@ void finish(Debugger& debugger, const Call& call) {
   announce_stop(debugger);
 }
 
-void resume(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void resume(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   debugger.session().resume();
   announce_stop(debugger);
 }
 
-void reverse_resume(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void reverse_resume(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   debugger.session().resume_backwards();
   announce_stop(debugger);
 }
 
-void run(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void run(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   debugger.restart();
-  resume(debugger, call);
+  resume(debugger, parsed);
 }
 
-void restart(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void restart(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   debugger.restart();
   announce_stop(debugger);
 }
 
-void reload(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void reload(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   Target target = debugger.host().load();
   debugger.report(target.diagnostics);
   if (!target.start) fail("the source does not assemble, so the old program stays");
@@ -88,22 +88,23 @@ void reload(Debugger& debugger, const Call& call) {
   const std::shared_ptr<const emu::Sequencer> old = debugger.target().start;
   const Breakpoints points = std::move(debugger.session().breakpoints);
   debugger.retarget(std::move(target));
-  for (const Breakpoint& point : points) {
+  for (const Breakpoint& breakpoint : points) {
     try {
       const Breakpoint& kept =
-          debugger.session().breakpoints.emplace_back(carried_over(point, old->program(), debugger));
-      if (kept.spot.line == point.spot.line) continue;
-      debugger.say(Line(fmt::format("{} {} moves to line {}.", kept.title(), kept.number, kept.spot.line)));
-    } catch (const base::Error& error) {
+          debugger.session().breakpoints.emplace_back(carried_over(breakpoint, old->program(), debugger));
+      if (kept.location.line == breakpoint.location.line) continue;
       debugger.say(
-          {fmt::format("{} {} is deleted: {}.", point.title(), point.number, error.what()), Tone::Warning});
+          StyledLine(fmt::format("{} {} moves to line {}.", kept.title(), kept.number, kept.location.line)));
+    } catch (const base::Error& error) {
+      debugger.say({fmt::format("{} {} is deleted: {}.", breakpoint.title(), breakpoint.number, error.what()),
+                    Tone::Warning});
     }
   }
-  say_position(debugger, Line("Reloaded, and at the start: "));
+  say_position(debugger, StyledLine("Reloaded, and at the start: "));
 }
 
-void quit(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void quit(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   debugger.quit();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rows of the table run. Each throws an Error if its call is wrong.
+// What the rows of the table run. Each throws an Error if its command is wrong.
 
 #include <span>
 #include <string>
@@ -12,33 +12,33 @@
 
 namespace vcop::debugger::handlers {
 
-using Handler = void(Debugger&, const Call&);
+using Handler = void(Debugger&, const ParsedCommand&);
 
-// running.cpp
+// execution.cpp
 Handler step, next, finish, resume, reverse_step, reverse_next, reverse_resume, run, restart, reload, quit;
-// breaking.cpp
+// breakpoints.cpp
 Handler set_break, set_temporary_break, watch, read_watch, access_watch, condition, erase, enable, disable;
 // data.cpp
 Handler print, examine, set, save;
-// blame.cpp
+// origins.cpp
 Handler origin, mismatch;
-// showing.cpp
+// info.cpp
 Handler info, where, list, view, layout, radix;
 // help.cpp
 Handler help;
 
-/// Says why the run has stopped and where, and turns the display back to the present.
+/// Says why the run has stopped and where, and turns the panes back to the present.
 void announce_stop(Debugger& debugger);
 /// "blur.vasm:12 in rows; tile y 0/4; I3 2/8, I4 0/16", and then the line itself.
-void say_position(const Debugger& debugger, Line opening);
+void say_position(const Debugger& debugger, StyledLine opening);
 void list_breakpoints(const Debugger& debugger);
 /// The same breakpoint, in a program that has been assembled again.
-Breakpoint carried_over(const Breakpoint& point, const isa::Program& from, const Debugger& debugger);
+Breakpoint carried_over(const Breakpoint& breakpoint, const isa::Program& from, const Debugger& debugger);
 
 /// The elements that an expression names: a buffer, or part of one.
-Location elements_named(const Debugger& debugger, std::string_view text);
+Lvalue elements_named(const Debugger& debugger, std::string_view text);
 
-std::vector<std::string_view> info_subjects();
+std::vector<std::string> info_subjects();
 std::vector<std::string> help_topics();
 
 }  // namespace vcop::debugger::handlers

@@ -10,12 +10,12 @@ namespace {
 
 constexpr int help_width = 79;
 
-struct Page {
+struct HelpPage {
   std::string_view name;
   std::string_view text;
 };
 
-constexpr auto pages = std::to_array<Page>({
+constexpr auto pages = std::to_array<HelpPage>({
     {"expressions",
      "Expressions have C's operators, on 64-bit integers. They can read:\n"
      "  V0, V0[2]       a register, or one lane; also by its name from .reg\n"
@@ -50,7 +50,7 @@ constexpr auto pages = std::to_array<Page>({
 });
 
 /// The statements that the instruction table does not hold.
-constexpr auto statements = std::to_array<Page>({
+constexpr auto statements = std::to_array<HelpPage>({
     {"VLOOP",
      "VLOOP COMP|TLU|HIST, I1: n, ..., I4: n\nStarts a command: it copies the parameter block, and runs the "
      "body in four nested loops, I4 innermost."},
@@ -72,7 +72,8 @@ void say_text(const Debugger& debugger, std::string_view text, Tone first_tone =
   const base::SourceFile lines("", std::string(text));
   for (int n = 1; n <= lines.line_count(); ++n) {
     if (lines.line(n).empty()) continue;
-    for (const Line& line : Line(lines.line(n), n == 1 ? first_tone : Tone::Plain).wrapped(help_width)) {
+    for (const StyledLine& line :
+         StyledLine(lines.line(n), n == 1 ? first_tone : Tone::Plain).wrapped(help_width)) {
       debugger.say(line);
     }
   }
@@ -80,28 +81,25 @@ void say_text(const Debugger& debugger, std::string_view text, Tone first_tone =
 
 void list_commands(const Debugger& debugger) {
   for (const CommandInfo& command : commands()) {
-    Line line = Line(split_word(command.aliases).first, Tone::Faint).pad(4).add(command.name, Tone::Name);
+    StyledLine line =
+        StyledLine(split_word(command.aliases).first, Tone::Faint).pad(4).add(command.name, Tone::Name);
     debugger.say(line.add(" ").add(command.operands).pad(29).add(command.summary));
   }
   debugger.say({"See also: help COMMAND, help VMADD, help expressions, help keys.", Tone::Faint});
 }
 
 void explain_command(const Debugger& debugger, const CommandInfo& command) {
-  Line heading = Line(command.name, Tone::Name).add(" ").add(command.operands);
+  StyledLine heading = StyledLine(command.name, Tone::Name).add(" ").add(command.operands);
   if (!command.aliases.empty()) heading.add(fmt::format("   (also: {})", command.aliases), Tone::Faint);
   debugger.say(heading);
   say_text(debugger,
            base::upper(command.summary.substr(0, 1)) + std::string(command.summary.substr(1)) + ".");
   say_text(debugger, command.details);
-  if (command.run == info) {
-    const std::vector<std::string_view> subjects = info_subjects();
-    say_text(debugger, "The subjects are " +
-                           base::listed(std::vector<std::string>(subjects.begin(), subjects.end())) + ".");
-  }
+  if (command.run == info) say_text(debugger, "The subjects are " + base::listed(info_subjects()) + ".");
 }
 
 void explain_instruction(const Debugger& debugger, const isa::Instruction& instruction) {
-  debugger.say(Line(isa::mnemonic(instruction), Tone::Name).add(" " + isa::syntax(instruction)));
+  debugger.say(StyledLine(isa::mnemonic(instruction), Tone::Name).add(" " + isa::syntax(instruction)));
   say_text(debugger, isa::meaning(instruction));
   const auto* operation = std::get_if<isa::Operation>(&instruction);
   if (operation == nullptr) return;
@@ -126,7 +124,7 @@ bool explain_family(const Debugger& debugger, const std::string& stem) {
   explain_instruction(debugger, example);
   const auto list = [&](const auto& suffixes) {
     for (const auto& suffix : suffixes) {
-      debugger.say(Line("  ").add(suffix.name, Tone::Name).pad(13).add(suffix.meaning));
+      debugger.say(StyledLine("  ").add(suffix.name, Tone::Name).pad(13).add(suffix.meaning));
     }
   };
   if (members.size() > 1) {
@@ -138,9 +136,9 @@ bool explain_family(const Debugger& debugger, const std::string& stem) {
   return true;
 }
 
-bool explain_page(const Debugger& debugger, std::span<const Page> among, std::string_view topic) {
+bool explain_page(const Debugger& debugger, std::span<const HelpPage> among, std::string_view topic) {
   const auto found =
-      std::ranges::find_if(among, [&](const Page& page) { return base::same_word(page.name, topic); });
+      std::ranges::find_if(among, [&](const HelpPage& page) { return base::same_word(page.name, topic); });
   if (found != among.end()) say_text(debugger, found->text, Tone::Name);
   return found != among.end();
 }
@@ -150,23 +148,23 @@ bool explain_page(const Debugger& debugger, std::span<const Page> among, std::st
 std::vector<std::string> help_topics() {
   std::vector<std::string> topics;
   for (const CommandInfo& command : commands()) topics.emplace_back(command.name);
-  for (const Page& page : pages) topics.emplace_back(page.name);
-  for (const Page& page : statements) topics.emplace_back(page.name);
+  for (const HelpPage& page : pages) topics.emplace_back(page.name);
+  for (const HelpPage& page : statements) topics.emplace_back(page.name);
   for (const isa::Form& form : isa::forms()) topics.push_back(form.mnemonic);
   return topics;
 }
 
-void help(Debugger& debugger, const Call& call) {
-  if (call.text.empty()) return list_commands(debugger);
-  if (explain_page(debugger, pages, call.text) || explain_page(debugger, statements, call.text)) return;
-  if (const CommandInfo* command = find_command(call.text)) return explain_command(debugger, *command);
-  std::string mnemonic = base::upper(call.text);
+void help(Debugger& debugger, const ParsedCommand& parsed) {
+  if (parsed.text.empty()) return list_commands(debugger);
+  if (explain_page(debugger, pages, parsed.text) || explain_page(debugger, statements, parsed.text)) return;
+  if (const CommandInfo* command = find_command(parsed.text)) return explain_command(debugger, *command);
+  std::string mnemonic = base::upper(parsed.text);
   // A custom load may carry its parameter: VLDB_CUST_P8.
   if (const std::size_t at = mnemonic.find("_CUST_P"); at != std::string::npos) mnemonic.resize(at + 5);
   if (const auto instruction = isa::find_form(mnemonic)) return explain_instruction(debugger, *instruction);
   if (explain_family(debugger, mnemonic)) return;
-  const std::string advice = base::suggestion(call.text, help_topics());
-  fail("there is no help on {}{}", base::quote(call.text),
+  const std::string advice = base::suggestion(parsed.text, help_topics());
+  fail("there is no help on {}{}", base::quote(parsed.text),
        advice.empty() ? "; plain 'help' lists the commands" : advice);
 }
 

@@ -13,27 +13,27 @@ constexpr int printed_width = 79;
 
 template <class Draw>
 void say_pane(const Debugger& debugger, Draw draw, int height, int width = printed_width) {
-  const Pane pane = draw(Sight{debugger.session(), debugger.display()}, Size{width, height});
+  const Pane pane = draw(PaneContext{debugger.session(), debugger.options()}, Size{width, height});
   debugger.say(
-      Line(pane.title, Tone::Strong).add(pane.remark.empty() ? "" : ": " + pane.remark, Tone::Faint));
-  for (const Line& line : pane.lines) debugger.say(line);
+      StyledLine(pane.title, Tone::Strong).add(pane.remark.empty() ? "" : ": " + pane.remark, Tone::Faint));
+  for (const StyledLine& line : pane.lines) debugger.say(line);
 }
 
-/// With room for every row.
+/// Prints a pane with room for every row.
 template <auto Draw>
 void say_whole(const Debugger& debugger) {
   say_pane(debugger, Draw, 1000);
 }
 
 void say_registers(const Debugger& debugger) {
-  const Scene scene = debugger.session().scene();
+  const StateView view = debugger.session().view();
   for (int v = 0; v < isa::vector_count; ++v) {
-    const std::string lanes = format_values(scene.machine().vectors[v], {isa::lane_count},
-                                            debugger.display().radix, isa::lane_bits);
-    debugger.say(Line(fmt::format("V{}", v), Tone::Name).add(" = " + lanes));
+    const std::string lanes =
+        format_values(view.machine().vectors[v], {isa::lane_count}, debugger.options().radix, isa::lane_bits);
+    debugger.say(StyledLine(fmt::format("V{}", v), Tone::Name).add(" = " + lanes));
   }
   const auto say_file = [&](char letter, int first, const auto& values) {
-    Line line;
+    StyledLine line;
     for (int n = 0; n < std::ssize(values); ++n) {
       line.add(n == 0 ? "" : ", ")
           .add(fmt::format("{}{}", letter, first + n), Tone::Name)
@@ -41,8 +41,8 @@ void say_registers(const Debugger& debugger) {
     }
     debugger.say(line);
   };
-  say_file('I', 1, scene.run().counters);
-  say_file('A', 0, scene.run().agens);
+  say_file('I', 1, view.run().counters);
+  say_file('A', 0, view.run().agens);
 }
 
 void say_buffers(const Debugger& debugger) {
@@ -59,7 +59,7 @@ void say_buffers(const Debugger& debugger) {
                            std::pair{buffer.circular, ", circular"}, std::pair{buffer.scratch, ", scratch"},
                            std::pair{buffer.tables > 0, ", parallel tables"}};
     for (const auto& [is_set, text] : flags) place += is_set ? text : "";
-    debugger.say(Line(buffer.name, Tone::Name)
+    debugger.say(StyledLine(buffer.name, Tone::Name)
                      .pad(widest)
                      .add(fmt::format("  {:<20} {}", format_type(buffer), place)));
   }
@@ -69,12 +69,12 @@ void say_constants(const Debugger& debugger) {
   const auto& constants = debugger.session().program().constants;
   if (constants.empty()) debugger.say({"The program has no constants or arguments."});
   for (const isa::Constant& constant : constants) {
-    debugger.say(Line(constant.name, Tone::Name).add(fmt::format(" = {}", constant.value)));
+    debugger.say(StyledLine(constant.name, Tone::Name).add(fmt::format(" = {}", constant.value)));
   }
 }
 
 void say_warnings(const Debugger& debugger) {
-  const base::Diagnostics& raised = debugger.session().state().sequencer().diagnostics();
+  const base::Diagnostics& raised = debugger.session().state().diagnostics();
   if (raised.empty() && debugger.target().diagnostics.empty()) debugger.say({"No warnings so far."});
   debugger.report(debugger.target().diagnostics);
   debugger.report(raised);
@@ -106,73 +106,69 @@ constexpr auto subjects = std::to_array<Subject>({
 });
 
 void say_buffer(const Debugger& debugger) {
-  const std::vector<isa::BufferId> shown = shown_buffers({debugger.session(), debugger.display()});
+  const std::vector<isa::BufferId> shown = shown_buffers({debugger.session(), debugger.options()});
   if (shown.empty()) fail("the program has no buffers");
-  say_pane(debugger, [&](const Sight& sight, Size size) { return buffer_pane(sight, size, shown[0]); }, 20);
+  say_pane(
+      debugger, [&](const PaneContext& context, Size size) { return buffer_pane(context, size, shown[0]); },
+      20);
 }
 
 }  // namespace
 
-std::vector<std::string_view> info_subjects() {
-  std::vector<std::string_view> names(subjects.size());
-  std::ranges::transform(subjects, names.begin(), &Subject::name);
-  return names;
-}
+std::vector<std::string> info_subjects() { return names_of(subjects); }
 
-void info(Debugger& debugger, const Call& call) {
-  const std::vector<std::string_view> names = info_subjects();
-  if (!call.text.empty()) return subjects[choose(call.text, names, "the subject")].say(debugger);
+void info(Debugger& debugger, const ParsedCommand& parsed) {
+  if (!parsed.text.empty()) return choose(parsed.text, subjects, "the subject").say(debugger);
   say_line(debugger);
-  const std::vector<std::string> all(names.begin(), names.end());
-  debugger.say({"There is also info on " + base::listed(all) + ".", Tone::Faint});
+  debugger.say({"There is also info on " + base::listed(info_subjects()) + ".", Tone::Faint});
 }
 
-void where(Debugger& debugger, const Call& call) {
-  call.expect_nothing();
+void where(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
   say_line(debugger);
 }
 
-void list(Debugger& debugger, const Call& call) {
-  Display& display = debugger.display();
+void list(Debugger& debugger, const ParsedCommand& parsed) {
+  ViewOptions& options = debugger.options();
   const isa::Program& program = debugger.session().program();
-  if (call.text.empty()) {
-    display.cursor.reset();
+  if (parsed.text.empty()) {
+    options.cursor.reset();
   } else {
-    display.cursor = find_line(program, call.text);
+    options.cursor = find_line(program, parsed.text);
   }
   if (!debugger.console().shows_panes()) say_pane(debugger, source_pane, 11, 200);
 }
 
-void view(Debugger& debugger, const Call& call) {
-  std::string_view target = call.text;
+void view(Debugger& debugger, const ParsedCommand& parsed) {
+  std::string_view target = parsed.text;
   const std::string_view last = target.substr(target.find_last_of(" \t") + 1);
-  const bool says_how = std::ranges::find(drawing_names, last) != drawing_names.end() &&
+  const bool says_how = std::ranges::count(buffer_styles, last, &Choice<BufferStyle>::name) != 0 &&
                         (last.size() < target.size() || !debugger.session().program().find_buffer(last));
   const bool tries_to = last.size() < target.size() && base::first_word(last) == last;
-  const Drawing drawing =
-      says_how || tries_to ? static_cast<Drawing>(choose(last, drawing_names, "the drawing")) : Drawing::Grid;
+  const BufferStyle buffer_style =
+      says_how || tries_to ? choose(last, buffer_styles, "the drawing").id : BufferStyle::Grid;
   if (says_how || tries_to) target = base::trimmed(target.substr(0, target.size() - last.size()));
-  const std::optional<Location> location =
+  const std::optional<Lvalue> lvalue =
       target.empty() ? std::nullopt : std::optional(elements_named(debugger, target));
 
-  Display& display = debugger.display();
-  display.drawing = drawing;
-  display.panel = Panel::Memory;
-  display.buffer = location ? std::optional(location->buffer) : std::nullopt;
-  display.element = target.ends_with(']') ? std::optional(location->first) : std::nullopt;
+  ViewOptions& options = debugger.options();
+  options.buffer_style = buffer_style;
+  options.pane_kind = PaneKind::Memory;
+  options.buffer = lvalue ? std::optional(lvalue->buffer) : std::nullopt;
+  options.element = target.ends_with(']') ? std::optional(lvalue->first) : std::nullopt;
   if (!debugger.console().shows_panes()) say_buffer(debugger);
 }
 
-void layout(Debugger& debugger, const Call& call) {
-  const auto [panel, size] = split_word(call.required());
+void layout(Debugger& debugger, const ParsedCommand& parsed) {
+  const auto [pane_kind, size] = split_word(parsed.required());
   if (!size.empty() && size != "full")
-    call.reject(fmt::format("expected 'full', but found {}", base::quote(size)));
-  debugger.display().panel = static_cast<Panel>(choose(panel, panel_names, "the pane"));
-  debugger.display().zoomed = !size.empty() || debugger.display().panel == Panel::Source;
+    parsed.reject(fmt::format("expected 'full', but found {}", base::quote(size)));
+  debugger.options().pane_kind = choose(pane_kind, pane_kinds, "the pane").id;
+  debugger.options().zoomed = !size.empty() || debugger.options().pane_kind == PaneKind::Source;
 }
 
-void radix(Debugger& debugger, const Call& call) {
-  debugger.display().radix = static_cast<Radix>(choose(call.required(), radix_names, "the radix"));
+void radix(Debugger& debugger, const ParsedCommand& parsed) {
+  debugger.options().radix = choose(parsed.required(), radixes, "the radix").id;
 }
 
 }  // namespace vcop::debugger::handlers

@@ -56,29 +56,29 @@ const CommandInfo* find_command(std::string_view word) {
   return found == commands().end() ? nullptr : &*found;
 }
 
-Call parse_call(std::string_view line) {
+ParsedCommand parse_command(std::string_view line) {
   line = base::trimmed(without_comment(line));
   if (line.empty()) return {};
   std::string_view word = split_word(line).first;
   word = word.substr(0, word.find('/', 1));
-  Call call{find_command(word), {}, base::trimmed(line.substr(word.size()))};
-  if (call.command == nullptr) reject_command(word);
-  if (call.text.starts_with('/') && call.command->operands.starts_with("[/")) {
-    std::tie(call.format, call.text) = split_word(call.text.substr(1));
+  ParsedCommand parsed{find_command(word), {}, base::trimmed(line.substr(word.size()))};
+  if (parsed.command == nullptr) reject_command(word);
+  if (parsed.text.starts_with('/') && parsed.command->operands.starts_with("[/")) {
+    std::tie(parsed.format, parsed.text) = split_word(parsed.text.substr(1));
   }
-  return call;
+  return parsed;
 }
 
-std::string_view Call::required() const {
+std::string_view ParsedCommand::required() const {
   if (text.empty()) reject(fmt::format("{} needs more", command->name));
   return text;
 }
 
-void Call::expect_nothing() const {
+void ParsedCommand::expect_nothing() const {
   if (!text.empty()) fail("{} takes nothing after it, but found {}", command->name, base::quote(text));
 }
 
-void Call::reject(std::string_view cause) const {
+void ParsedCommand::reject(std::string_view cause) const {
   fail("{}; the form is: {} {}", cause, command->name, command->operands);
 }
 
@@ -88,11 +88,10 @@ std::pair<std::string_view, std::string_view> split_word(std::string_view text) 
   return {text.substr(0, length), base::trimmed(text.substr(length))};
 }
 
-std::size_t choose(std::string_view word, std::span<const std::string_view> choices, std::string_view what) {
+std::size_t find_choice(std::string_view word, std::span<const std::string> names, std::string_view what) {
   const auto found =
-      std::ranges::find_if(choices, [&](std::string_view choice) { return is_start_of(word, choice); });
-  if (found != choices.end()) return found - choices.begin();
-  const std::vector<std::string> names(choices.begin(), choices.end());
+      std::ranges::find_if(names, [&](std::string_view name) { return is_start_of(word, name); });
+  if (found != names.end()) return found - names.begin();
   fail("{} must be {}, but found {}{}", what, base::listed(names, "or"), base::quote(word),
        base::suggestion(word, names));
 }

@@ -28,56 +28,54 @@ enum class Tone : std::uint8_t {
   Warning,
   Bad,
 };
-inline constexpr int tone_count = static_cast<int>(Tone::Bad) + 1;
 
-struct Style {
+struct CellStyle {
   Tone tone = Tone::Plain;
   /// For pictures: colours of the 256-colour palette, which override the tone; or -1.
   std::int16_t ink = -1;
   std::int16_t paper = -1;
 
-  constexpr Style(Tone meaning = Tone::Plain) : tone(meaning) {}
-  constexpr Style(int foreground, int background) : ink(foreground), paper(background) {}
-  bool operator==(const Style&) const = default;
+  constexpr CellStyle(Tone meaning = Tone::Plain) : tone(meaning) {}
+  constexpr CellStyle(int foreground, int background) : ink(foreground), paper(background) {}
+  bool operator==(const CellStyle&) const = default;
 };
 
 /// One column of the screen. A wide character is followed by a cell whose glyph is 0.
-struct Cell {
+struct ScreenCell {
   char32_t glyph = U' ';
-  Style style{};
-  bool operator==(const Cell&) const = default;
+  CellStyle style{};
+  bool operator==(const ScreenCell&) const = default;
 };
 
 /// Any bytes may be added: what could steer a terminal is spelled out, and a tab becomes spaces.
-class Line {
+class StyledLine {
  public:
-  Line() = default;
-  Line(std::string_view text, Style style = {}) { add(text, style); }
+  StyledLine() = default;
+  StyledLine(std::string_view text, CellStyle style = {}) { add(text, style); }
 
-  Line& add(std::string_view text, Style style = {});
-  Line& add(const Line& other);
-  Line& repeat(char32_t glyph, int count, Style style = {});
-  /// With spaces, to at least that width.
-  Line& pad(int columns, Style style = {}) { return repeat(U' ', columns - width(), style); }
-  /// To at most that width, with an ellipsis if anything is lost.
-  Line& clip(int columns);
-  Line& restyle(Style style);
+  StyledLine& add(std::string_view text, CellStyle style = {});
+  StyledLine& add(const StyledLine& other);
+  StyledLine& repeat(char32_t glyph, int count, CellStyle style = {});
+  /// Pads with spaces, to at least that width.
+  StyledLine& pad(int columns, CellStyle style = {}) { return repeat(U' ', columns - width(), style); }
+  /// Cuts to at most that width, with an ellipsis if anything is lost.
+  StyledLine& clip(int columns);
+  StyledLine& restyle(CellStyle style);
 
   int width() const { return static_cast<int>(cells_.size()); }
-  const std::vector<Cell>& cells() const { return cells_; }
-  /// Broken at spaces where it can be. The lines after the first keep its indent.
-  std::vector<Line> wrapped(int columns) const;
-  /// In UTF-8, without trailing spaces. With `ascii`, the debugger's own symbols are replaced.
+  const std::vector<ScreenCell>& cells() const { return cells_; }
+  /// The line, broken at spaces where it can be. The lines after the first keep its indent.
+  std::vector<StyledLine> wrapped(int columns) const;
+  /// The line in UTF-8, without trailing spaces. With `ascii`, the debugger's own symbols are replaced.
   std::string text(bool ascii = false) const;
 
  private:
-  std::vector<Cell> cells_;
+  std::vector<ScreenCell> cells_;
 };
 
-using Lines = std::vector<Line>;
+using StyledLines = std::vector<StyledLine>;
 
 /// The stand-in for one of the debugger's symbols; any other glyph is its own.
 char32_t ascii_twin(char32_t glyph);
-std::string to_utf8(char32_t glyph);
 
 }  // namespace vcop::debugger

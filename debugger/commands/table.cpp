@@ -63,7 +63,7 @@ std::span<const CommandInfo> commands() {
     {"view", "v", "[BUFFER] [HOW]", view, Buffer, false, "show a buffer as a grid, a picture or bars",
      "An element in place of the buffer scrolls to it. With no buffer, the view follows the accesses.\n"
      "  view dst picture\n  view bins bars\n  view src[40, 16]"},
-    {"layout", "", "PANE [full]", layout, Panel, false, "bring a pane to the front, or fill the screen"},
+    {"layout", "", "PANE [full]", layout, PaneKind, false, "bring a pane to the front, or fill the screen"},
     {"radix", "", "BASE", radix, Radix, false, "show the panes as signed, unsigned or hex"},
     {"help", "h", "[TOPIC]", help, Topic, false, "explain a command or an instruction"},
     {"quit", "q exit", "", quit, Nothing, false, "leave the debugger"},

@@ -1,6 +1,6 @@
 #include "debugger/commands/view_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/array.hpp"
 

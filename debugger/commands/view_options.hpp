@@ -1,3 +1,4 @@
+// How the user wants values and panes shown, and numbers as text.
 #pragma once
 
 #include <array>
@@ -6,32 +7,56 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/table.hpp"
+#include "base/words.hpp"
 #include "debugger/core/breakpoint_location.hpp"
 #include "isa/buffer.hpp"
 
 namespace vcop::debugger {
 
 enum class Radix : std::uint8_t { Signed, Unsigned, Hex, Binary };
-enum class Drawing : std::uint8_t { Grid, Picture, Bars };
+enum class BufferStyle : std::uint8_t { Grid, Picture, Bars };
 /// The panes that share a place when the screen is small.
-enum class Panel : std::uint8_t { Lanes, Memory, Parameters, Pipeline, Tile, Source };
+enum class PaneKind : std::uint8_t { Lanes, Memory, Parameters, Pipeline, Tile, Source };
 
-inline constexpr auto radix_names = std::to_array<std::string_view>({"signed", "unsigned", "hex"});
-inline constexpr auto drawing_names = std::to_array<std::string_view>({"grid", "picture", "bars"});
-inline constexpr auto panel_names =
-    std::to_array<std::string_view>({"lanes", "memory", "parameters", "pipeline", "tile", "source"});
+/// A row of a table of the words that a command chooses from.
+template <class Id>
+struct Choice {
+  Id id;
+  std::string_view name;
+};
+
+inline constexpr auto radixes = base::table<Choice<Radix>>(
+    {{Radix::Signed, "signed"}, {Radix::Unsigned, "unsigned"}, {Radix::Hex, "hex"}});
+inline constexpr auto buffer_styles = base::table<Choice<BufferStyle>>(
+    {{BufferStyle::Grid, "grid"}, {BufferStyle::Picture, "picture"}, {BufferStyle::Bars, "bars"}});
+inline constexpr auto pane_kinds = base::table<Choice<PaneKind>>({
+    {PaneKind::Lanes, "lanes"},
+    {PaneKind::Memory, "memory"},
+    {PaneKind::Parameters, "parameters"},
+    {PaneKind::Pipeline, "pipeline"},
+    {PaneKind::Tile, "tile"},
+    {PaneKind::Source, "source"},
+});
+
+/// The names in a table of choices.
+template <class Rows>
+std::vector<std::string> names_of(const Rows& rows) {
+  return base::names_in(rows, &Rows::value_type::name);
+}
 
 /// What the user has asked to see. It says nothing of where, or how large.
-struct Display {
+struct ViewOptions {
   Radix radix = Radix::Signed;
-  Drawing drawing = Drawing::Grid;
-  Panel panel = Panel::Lanes;
-  bool zoomed = false;                  ///< whether the panel is all that is shown
+  BufferStyle buffer_style = BufferStyle::Grid;
+  PaneKind pane_kind = PaneKind::Lanes;
+  bool zoomed = false;                  ///< whether that pane is all that is shown
   std::optional<isa::BufferId> buffer;  ///< none follows the accesses
-  /// These two leave the present access and instruction, until the run next moves.
+  /// What the memory and source panes show instead of the present access and line, until the run next moves.
   std::optional<std::int64_t> element;
-  std::optional<SourceLine> cursor;
+  std::optional<FileLine> cursor;
 };
 
 /// Unsigned, hex and binary show the low `bits` bits. Hex and binary have no prefix.

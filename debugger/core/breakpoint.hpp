@@ -1,3 +1,4 @@
+// Breakpoints and watchpoints, and their hits.
 #pragma once
 
 #include <cstdint>
@@ -5,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/table.hpp"
 #include "debugger/core/breakpoint_location.hpp"
 #include "debugger/core/expression.hpp"
 
@@ -19,6 +21,18 @@ struct Breakpoint {
     Access,  ///< awatch: a read, or a write even of the same value
   };
 
+  struct KindInfo {
+    Kind id;
+    std::string_view command;
+    std::string_view title;
+  };
+  static constexpr auto kinds = base::table<KindInfo>({
+      {Kind::Break, "break", "Breakpoint"},
+      {Kind::Change, "watch", "Watchpoint"},
+      {Kind::Read, "rwatch", "Read watchpoint"},
+      {Kind::Access, "awatch", "Access watchpoint"},
+  });
+
   Kind kind = Kind::Break;
   int number = 0;
   bool enabled = true;
@@ -26,15 +40,13 @@ struct Breakpoint {
   int hits = 0;
   std::optional<Expression> condition{};
 
-  Spot spot{};                          ///< of a breakpoint
+  BreakpointLocation location{};        ///< of a breakpoint
   std::optional<Expression> subject{};  ///< of a watchpoint
-  std::optional<Location> location{};   ///< of the subject, as its indices stood when it was set
+  std::optional<Lvalue> lvalue{};       ///< of the subject, as its indices stood when it was set
 
-  std::string_view title() const {
-    if (temporary) return "Temporary breakpoint";
-    return std::array{"Breakpoint", "Watchpoint", "Read watchpoint",
-                      "Access watchpoint"}[static_cast<int>(kind)];
-  }
+  std::string_view title() const { return temporary ? "Temporary breakpoint" : base::row(kinds, kind).title; }
+  /// The command that sets one like it.
+  std::string_view command() const { return temporary ? "tbreak" : base::row(kinds, kind).command; }
 };
 
 using Breakpoints = std::vector<Breakpoint>;

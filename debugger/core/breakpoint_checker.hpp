@@ -1,3 +1,4 @@
+// Finding the steps at which breakpoints and watchpoints stop a run.
 #pragma once
 
 #include <memory>
@@ -11,9 +12,9 @@
 namespace vcop::debugger {
 
 /// Steps a history, and tells when an enabled breakpoint or watchpoint would stop it.
-class Tripwires : private emu::Observer {
+class BreakpointChecker : private emu::Observer {
  public:
-  Tripwires(History& history, const Breakpoints& breakpoints);
+  BreakpointChecker(History& history, const Breakpoints& breakpoints);
 
   bool empty() const { return breaks_.empty() && watches_.empty(); }
   /// The first breakpoint that holds where the run stands.
@@ -30,13 +31,13 @@ class Tripwires : private emu::Observer {
   };
   /// A watchpoint, and what the present step has done to it.
   struct Watch {
-    const Breakpoint* point;
+    const Breakpoint* breakpoint;
     std::vector<std::int64_t> before{};  ///< unless it watches memory
     std::vector<Touch> touches{};        ///< if it does
     bool register_used = false;
     bool moved_into = false;
     std::optional<Hit> verdict{};  ///< of its condition, before the loops stepped
-    bool judged = false;
+    bool tested = false;
   };
 
   void executing(const emu::Context& context, const isa::Statement& statement) override;
@@ -46,13 +47,13 @@ class Tripwires : private emu::Observer {
   void moving(const emu::Machine& machine, const emu::Move& move) override;
 
   const State& now() const { return history_.now(); }
-  std::optional<Hit> judge(const Breakpoint& point) const;
-  void judge_early(Watch& watch) const;
+  std::optional<Hit> test_condition(const Breakpoint& breakpoint) const;
+  void test_condition_early(Watch& watch) const;
   std::vector<std::int64_t> values(const Watch& watch) const;
   template <class Visit>
-  bool any_element(const Location& location, const emu::Machine& machine, const Bytes& bytes,
+  bool any_element(const Lvalue& lvalue, const emu::Machine& machine, const ByteRange& bytes,
                    Visit visit) const;
-  std::optional<Touch> first_touch(const Location& location, const emu::Rows& rows, bool changed) const;
+  std::optional<Touch> first_touch(const Lvalue& lvalue, const emu::Rows& rows, bool changed) const;
   std::optional<Hit> tripped(Watch& watch) const;
   bool describe_memory(Watch& watch, Hit& hit) const;
 

@@ -12,12 +12,12 @@ namespace vcop::debugger {
 namespace {
 
 struct Candidate {
-  Site site;
+  ProgramPoint program_point;
   base::Span span;
   const isa::Command* command = nullptr;
 };
 
-/// In the order of the program. A VAGEN is none, since it only describes the step.
+/// All that a run can stand before, in the order of the program. A VAGEN only describes how loops step.
 std::vector<Candidate> candidates(const isa::Program& program) {
   std::vector<Candidate> all;
   const auto add_command = [&](const isa::Command& command) {
@@ -70,7 +70,7 @@ bool is_label(std::string_view where) {
   return !where.empty() && base::starts_name(where[0]) && where.find(':') == std::string_view::npos;
 }
 
-Spot find_label(const isa::Program& program, std::string_view label) {
+BreakpointLocation find_label(const isa::Program& program, std::string_view label) {
   for (const isa::Command* command : program.commands()) {
     if (command->label != label) continue;
     return {command->span.file, command->span.line, command->label, {command}, command};
@@ -85,18 +85,18 @@ Spot find_label(const isa::Program& program, std::string_view label) {
 
 }  // namespace
 
-Site site_of(const emu::Sequencer& sequencer) {
-  if (const isa::Statement* statement = sequencer.statement()) return statement;
-  if (sequencer.stopped()) return nullptr;
-  if (const isa::Command* command = sequencer.command()) return command;
-  if (const isa::Transfer* transfer = sequencer.transfer()) return transfer;
-  return &sequencer.program().steps[sequencer.position().step];
+ProgramPoint program_point_of(const State& state) {
+  if (const isa::Statement* statement = state.statement()) return statement;
+  if (state.ended()) return nullptr;
+  if (const isa::Command* command = state.command()) return command;
+  if (const isa::Transfer* transfer = state.transfer()) return transfer;
+  return state.program_step();
 }
 
-SourceLine find_line(const isa::Program& program, std::string_view where) {
+FileLine find_line(const isa::Program& program, std::string_view where) {
   if (is_label(where)) {
-    const Spot spot = find_label(program, where);
-    return {spot.file, spot.line};
+    const BreakpointLocation location = find_label(program, where);
+    return {location.file, location.line};
   }
   const std::size_t colon = where.rfind(':');
   const std::string_view digits = where.substr(colon + 1);
@@ -108,41 +108,44 @@ SourceLine find_line(const isa::Program& program, std::string_view where) {
   return {colon == std::string_view::npos ? 0 : file_named(program, where.substr(0, colon)), line};
 }
 
-Spot find_spot(const isa::Program& program, std::string_view where) {
+BreakpointLocation find_location(const isa::Program& program, std::string_view where) {
   if (is_label(where)) return find_label(program, where);
-  const SourceLine found = find_line(program, where);
-  return find_spot(program, found.file, found.line);
+  const FileLine found = find_line(program, where);
+  return find_location(program, found.file, found.line);
 }
 
-Spot find_spot(const isa::Program& program, int file, int line) {
-  Spot spot{.file = file, .line = std::numeric_limits<int>::max()};
+BreakpointLocation find_location(const isa::Program& program, int file, int line) {
+  BreakpointLocation location{.file = file, .line = std::numeric_limits<int>::max()};
   for (const Candidate& candidate : candidates_with_calls(program)) {
-    if (candidate.span.file != file || candidate.span.line < line || candidate.span.line > spot.line) {
+    if (candidate.span.file != file || candidate.span.line < line || candidate.span.line > location.line) {
       continue;
     }
-    if (candidate.span.line < spot.line) spot = {file, candidate.span.line, {}, {}, candidate.command};
-    spot.sites.push_back(candidate.site);
+    if (candidate.span.line < location.line)
+      location = {file, candidate.span.line, {}, {}, candidate.command};
+    location.program_points.push_back(candidate.program_point);
   }
-  if (spot.sites.empty()) fail("nothing happens on {} or after it", line_name(program, file, line));
-  std::ranges::sort(spot.sites, std::less{});
-  return spot;
+  if (location.program_points.empty())
+    fail("nothing happens on {} or after it", line_name(program, file, line));
+  std::ranges::sort(location.program_points, std::less{});
+  return location;
 }
 
-Spot follow_spot(const Spot& spot, const isa::Program& from, const isa::Program& to) {
-  if (!spot.label.empty()) return find_label(to, spot.label);
-  if (spot.file >= std::ssize(from.source.files) || to.source.files.empty()) {
-    return find_spot(to, spot.file, spot.line);
+BreakpointLocation follow_location(const BreakpointLocation& location, const isa::Program& from,
+                                   const isa::Program& to) {
+  if (!location.label.empty()) return find_label(to, location.label);
+  if (location.file >= std::ssize(from.source.files) || to.source.files.empty()) {
+    return find_location(to, location.file, location.line);
   }
-  const base::SourceFile& before = from.source.files[spot.file];
-  const int file = spot.file == 0 ? 0 : file_named(to, before.name());
+  const base::SourceFile& before = from.source.files[location.file];
+  const int file = location.file == 0 ? 0 : file_named(to, before.name());
   const base::SourceFile& after = to.source.files[file];
-  const std::string_view text = base::trimmed(before.line(spot.line));
-  for (int distance = 0; distance <= std::max(after.line_count(), spot.line); ++distance) {
-    for (const int line : {spot.line + distance, spot.line - distance}) {
-      if (base::trimmed(after.line(line)) == text) return find_spot(to, file, line);
+  const std::string_view text = base::trimmed(before.line(location.line));
+  for (int distance = 0; distance <= std::max(after.line_count(), location.line); ++distance) {
+    for (const int line : {location.line + distance, location.line - distance}) {
+      if (base::trimmed(after.line(line)) == text) return find_location(to, file, line);
     }
   }
-  return find_spot(to, file, spot.line);
+  return find_location(to, file, location.line);
 }
 
 std::vector<std::string> labels(const isa::Program& program) {

@@ -6,41 +6,42 @@
 #include <string_view>
 #include <vector>
 
-#include "emu/sequencer.hpp"
+#include "debugger/core/state.hpp"
 
 namespace vcop::debugger {
 
 /// The address of a statement, a command, a transfer or another step of the program.
-using Site = const void*;
+using ProgramPoint = const void*;
 
 /// What a run stands before; null at the end.
-Site site_of(const emu::Sequencer& sequencer);
+ProgramPoint program_point_of(const State& state);
 
-struct SourceLine {
+struct FileLine {
   int file = 0;
   int line = 0;
 };
 
 /// `where` is LINE, FILE:LINE or a label. Throws an Error.
-SourceLine find_line(const isa::Program& program, std::string_view where);
+FileLine find_line(const isa::Program& program, std::string_view where);
 
 /// A line on which something happens.
-struct Spot {
+struct BreakpointLocation {
   int file = 0;
   int line = 0;
-  std::string label;                      ///< if it was asked for by one
-  std::vector<Site> sites;                ///< several, in a macro or a `.rept`
-  const isa::Command* command = nullptr;  ///< that holds the first site, if one does
+  std::string label;                         ///< if it was asked for by one
+  std::vector<ProgramPoint> program_points;  ///< several, in a macro or a `.rept`
+  const isa::Command* command = nullptr;     ///< that holds the first of them, if one does
 };
 
 /// A line on which nothing happens stands for the next on which something does, and a macro call for the
 /// first thing in it. Throws an Error.
-Spot find_spot(const isa::Program& program, std::string_view where);
-Spot find_spot(const isa::Program& program, int file, int line);
+BreakpointLocation find_location(const isa::Program& program, std::string_view where);
+BreakpointLocation find_location(const isa::Program& program, int file, int line);
 
-/// The same spot after the source has been edited: by its label, or else on the nearest line with the same
-/// text, or else on the line of the same number.
-Spot follow_spot(const Spot& spot, const isa::Program& from, const isa::Program& to);
+/// The same location after the source has been edited: by its label, or else on the nearest line with the
+/// same text, or else on the line of the same number.
+BreakpointLocation follow_location(const BreakpointLocation& location, const isa::Program& from,
+                                   const isa::Program& to);
 
 std::vector<std::string> labels(const isa::Program& program);
 

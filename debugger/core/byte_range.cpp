@@ -4,23 +4,23 @@
 
 namespace vcop::debugger {
 
-Bytes bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id) {
+ByteRange bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id) {
   const isa::Buffer& buffer = program[id];
   if (buffer.is_local()) return {emu::Rows::local, machine.physical_of(buffer.address), buffer.bytes()};
   return {static_cast<int>(program.storage_of(id)), 0, buffer.bytes()};
 }
 
-Bytes bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id,
-               std::int64_t index) {
-  const Bytes whole = bytes_of(program, machine, id);
+ByteRange bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id,
+                   std::int64_t index) {
+  const ByteRange whole = bytes_of(program, machine, id);
   return {whole.space, whole.offset + program[id].offset_of(index), size_of(program[id].type)};
 }
 
-Bytes bytes_of(const emu::Machine& machine, const emu::Access& access, int element) {
+ByteRange bytes_of(const emu::Machine& machine, const emu::Access& access, int element) {
   return {emu::Rows::local, machine.physical_of(access.addresses[element]), size_of(access.type)};
 }
 
-bool is_set(const emu::Machine& machine, const Bytes& bytes) {
+bool is_set(const emu::Machine& machine, const ByteRange& bytes) {
   return bytes.space != emu::Rows::local || machine.memory.marks()[bytes.offset] != 0;
 }
 

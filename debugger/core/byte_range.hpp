@@ -11,30 +11,31 @@
 
 namespace vcop::debugger {
 
-/// Consecutive bytes of a frame, or cells of the local memories. Cells tell the two copies of an IBUF apart.
-struct Bytes {
+/// Consecutive bytes of a frame, or of the local memories. There the offsets are physical addresses, which
+/// tell the two copies of an IBUF apart.
+struct ByteRange {
   int space = emu::Rows::local;
   std::int64_t offset = 0;
   std::int64_t length = 0;
 
   bool empty() const { return length <= 0; }
   std::int64_t end() const { return offset + length; }
-  Bytes operator&(const Bytes& other) const {
+  ByteRange operator&(const ByteRange& other) const {
     const std::int64_t first = std::max(offset, other.offset);
     return {space, first, space == other.space ? std::min(end(), other.end()) - first : 0};
   }
 };
 
 /// A whole buffer, in the copy that VCOP reaches now.
-Bytes bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id);
+ByteRange bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id);
 /// One element, by its flat index.
-Bytes bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id,
-               std::int64_t index);
+ByteRange bytes_of(const isa::Program& program, const emu::Machine& machine, isa::BufferId id,
+                   std::int64_t index);
 /// An enabled element of an access.
-Bytes bytes_of(const emu::Machine& machine, const emu::Access& access, int element);
+ByteRange bytes_of(const emu::Machine& machine, const emu::Access& access, int element);
 
 /// Whether anything has set the first byte. Frames keep no such record, and count as set.
-bool is_set(const emu::Machine& machine, const Bytes& bytes);
+bool is_set(const emu::Machine& machine, const ByteRange& bytes);
 
 /// "dst[3, 5]"
 std::string element_name(const isa::Buffer& buffer, std::int64_t index);

@@ -13,20 +13,20 @@ struct Range {
   std::string holder;
 };
 
-Range range_of(const Location& location, const State& state) {
+Range range_of(const Lvalue& lvalue, const State& state) {
   constexpr std::int64_t lane_limit = std::int64_t{1} << (isa::lane_bits - 1);
-  switch (location.kind) {
+  switch (lvalue.kind) {
     // As in the assembler, a bit pattern may be written signed or unsigned.
-    case Location::Kind::Vector: return {-lane_limit, 2 * lane_limit - 1, "a lane"};
-    case Location::Kind::Parameter:
+    case Lvalue::Kind::Vector: return {-lane_limit, 2 * lane_limit - 1, "a lane"};
+    case Lvalue::Kind::Parameter:
       return {min_of(base::ElementType::S16), max_of(base::ElementType::U16), "a parameter"};
-    case Location::Kind::Generator:
+    case Lvalue::Kind::Generator:
       return {min_of(base::ElementType::S32), max_of(base::ElementType::S32), "a generator"};
-    case Location::Kind::Counter:
-      return {0, state.run().parameters.trips(location.number) - 1, fmt::format("I{}", location.number + 1)};
-    case Location::Kind::Elements: break;
+    case Lvalue::Kind::Counter:
+      return {0, state.run().parameters.trips(lvalue.number) - 1, fmt::format("I{}", lvalue.number + 1)};
+    case Lvalue::Kind::Elements: break;
   }
-  const base::ElementType type = state.program()[location.buffer].type;
+  const base::ElementType type = state.program()[lvalue.buffer].type;
   return {min_of(type), max_of(type), fmt::format("an element of {}", name(type))};
 }
 
@@ -39,16 +39,16 @@ void keep_counters_in_range(emu::CommandRun& run) {
 }  // namespace
 
 void Edit::check(const State& state) const {
-  if (location.kind == Location::Kind::Parameter && location.number < isa::first_block_parameter) {
-    fail("P{0} is always {0}", location.number);
+  if (lvalue.kind == Lvalue::Kind::Parameter && lvalue.number < isa::first_block_parameter) {
+    fail("P{0} is always {0}", lvalue.number);
   }
-  if (location.belongs_to_command() && !state.running()) {
+  if (lvalue.belongs_to_command() && !state.running()) {
     fail("counters, generators and parameters belong to a command, and none is running");
   }
-  if (values.size() != 1 && std::ssize(values) != location.count) {
-    fail("there are {} values for {}; give one for each, or one for all", values.size(), location.count);
+  if (values.size() != 1 && std::ssize(values) != lvalue.count) {
+    fail("there are {} values for {}; give one for each, or one for all", values.size(), lvalue.count);
   }
-  const Range range = range_of(location, state);
+  const Range range = range_of(lvalue, state);
   for (const std::int64_t value : values) {
     if (value < range.least || value > range.most) {
       fail("{} does not fit {}, which takes {} to {}", value, range.holder, range.least, range.most);
@@ -57,22 +57,22 @@ void Edit::check(const State& state) const {
 }
 
 void Edit::apply(State& state) const {
-  if (location.belongs_to_command() && !state.running()) return;
+  if (lvalue.belongs_to_command() && !state.running()) return;
   emu::Machine& machine = state.sequencer().machine();
   emu::CommandRun& run = state.sequencer().core().run();
-  for (std::int64_t k = 0; k < location.count; ++k) {
+  for (std::int64_t k = 0; k < lvalue.count; ++k) {
     const std::int64_t value = values[values.size() == 1 ? 0 : k];
-    switch (location.kind) {
-      case Location::Kind::Vector:
-        machine.vectors[location.number][location.first + k] = base::signed_bits(value, isa::lane_bits);
+    switch (lvalue.kind) {
+      case Lvalue::Kind::Vector:
+        machine.vectors[lvalue.number][lvalue.first + k] = base::signed_bits(value, isa::lane_bits);
         break;
-      case Location::Kind::Elements:
-        machine.set_element(state.program(), location.buffer, location.first + k, value);
+      case Lvalue::Kind::Elements:
+        machine.set_element(state.program(), lvalue.buffer, lvalue.first + k, value);
         break;
-      case Location::Kind::Generator: run.agens[location.number] = value; break;
-      case Location::Kind::Counter: run.counters[location.number] = static_cast<std::int32_t>(value); break;
-      case Location::Kind::Parameter:
-        run.parameters.values[location.number] = static_cast<std::uint16_t>(value);
+      case Lvalue::Kind::Generator: run.agens[lvalue.number] = value; break;
+      case Lvalue::Kind::Counter: run.counters[lvalue.number] = static_cast<std::int32_t>(value); break;
+      case Lvalue::Kind::Parameter:
+        run.parameters.values[lvalue.number] = static_cast<std::uint16_t>(value);
         run.increments = isa::increments(*run.command, run.parameters);
         break;
     }

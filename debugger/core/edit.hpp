@@ -1,3 +1,4 @@
+// The parts of the machine that can be set and watched, and setting them.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 namespace vcop::debugger {
 
 /// Consecutive lanes or elements, or one register: what can be set and watched.
-struct Location {
+struct Lvalue {
   enum class Kind : std::uint8_t { Vector, Generator, Counter, Parameter, Elements };
 
   Kind kind = Kind::Vector;
@@ -23,12 +24,13 @@ struct Location {
 
 /// A `set`, kept so that a replay can repeat it.
 struct Edit {
-  Location location;
+  Lvalue lvalue;
   std::vector<std::int64_t> values;  ///< one for each lane or element, or one for all
 
   /// Throws an Error unless the values fit the location.
   void check(const State& state) const;
-  /// Safe on any state, since an earlier edit may have changed what a replay finds here.
+  /// Makes the edit. This is safe on any state, since an earlier edit may have changed what a replay finds
+  /// here.
   void apply(State& state) const;
 };
 

@@ -1,8 +1,9 @@
+// The two ways in which a command ends early.
 #pragma once
 
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 

@@ -1,77 +1,66 @@
 #include "debugger/core/expression.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/words.hpp"
 #include "debugger/core/error.hpp"
 #include "debugger/core/expression_binder.hpp"
-#include "io/array.hpp"
 
 namespace vcop::debugger {
 namespace {
 
-std::int64_t calculate(isa::Operator op, std::int64_t a, std::int64_t b) {
-  using enum isa::Operator;
-  std::int64_t result = 0;
-  if (isa::compute(op, a, b, result)) return result;
-  if (b == 0 && (op == Divide || op == Remainder || op == CeilDiv)) fail("this divides {} by zero", a);
-  if (b <= 0 && op == Align) fail("the alignment is {}, but must be at least 1", b);
-  if ((b < 0 || b > 63) && (op == ShiftLeft || op == ShiftRight)) {
-    fail("the shift is {}, but must be 0 to 63", b);
-  }
-  fail("the result does not fit 64 bits");
-}
-
 class Evaluator {
  public:
-  explicit Evaluator(const Scene& scene) : scene_(scene) {}
+  explicit Evaluator(const StateView& view) : view_(view) {}
 
-  /// A number serves for every element.
-  std::int64_t value(const Term& term, std::int64_t element) const {
-    using enum Term::Kind;
-    if (term.shape.empty()) element = 0;
-    switch (term.kind) {
-      case Number: return term.number;
-      case Vector: return scene_.machine().vectors[term.number][element];
-      case Generator: return scene_.run().agens[term.number];
-      case Counter: return scene_.run().counters[term.number];
-      case Parameter: return scene_.run().parameters.values[term.number];
-      case Buffer: return scene_.machine().element(scene_.program(), isa::BufferId(term.number), element);
-      case Repeat: return scene_.run().repeat;
-      case TileCounter: return tile_counter(term.text);
-      case Cycles: return scene_.cycles();
+  /// One element of the value. A number has the same value for every element.
+  std::int64_t value(const BoundExpression& bound, std::int64_t element) const {
+    using enum BoundExpression::Kind;
+    if (bound.shape.empty()) element = 0;
+    switch (bound.kind) {
+      case Arithmetic: return calculate(bound, element);
+      case Vector: return view_.machine().vectors[bound.number][element];
+      case Generator: return view_.run().agens[bound.number];
+      case Counter: return view_.run().counters[bound.number];
+      case Parameter: return view_.run().parameters.values[bound.number];
+      case Buffer: return view_.machine().element(view_.program(), isa::BufferId(bound.number), element);
+      case Repeat: return view_.run().repeat;
+      case TileCounter: return tile_counter(bound.text);
+      case Cycles: return view_.cycles();
       case List:
-        return value(term.operands[element / term.operands[0].count], element % term.operands[0].count);
-      case Index: return value(term.operands[0], first_of(term) + element);
-      case Operator: return operate(term, element);
-      case Choice: return value(term.operands[value(term.operands[0], element) != 0 ? 1 : 2], element);
-      default: return reduce(term);
+        return value(bound.operands[element / bound.operands[0].count], element % bound.operands[0].count);
+      case Index: return value(bound.operands[0], first_of(bound) + element);
+      case Any:
+      case All:
+      case Sum: break;
     }
+    return reduce(bound);
   }
 
-  std::optional<Location> location(const Term& term) const {
-    const int number = static_cast<int>(term.number);
-    switch (term.kind) {
-      case Term::Kind::Vector: return Location{Location::Kind::Vector, number, {}, 0, term.count};
-      case Term::Kind::Generator: return Location{Location::Kind::Generator, number};
-      case Term::Kind::Counter: return Location{Location::Kind::Counter, number};
-      case Term::Kind::Parameter: return Location{Location::Kind::Parameter, number};
-      case Term::Kind::Buffer:
-        return Location{Location::Kind::Elements, 0, isa::BufferId(number), 0, term.count};
-      case Term::Kind::Index: break;
+  std::optional<Lvalue> lvalue(const BoundExpression& bound) const {
+    const int number = static_cast<int>(bound.number);
+    switch (bound.kind) {
+      case BoundExpression::Kind::Vector: return Lvalue{Lvalue::Kind::Vector, number, {}, 0, bound.count};
+      case BoundExpression::Kind::Generator: return Lvalue{Lvalue::Kind::Generator, number};
+      case BoundExpression::Kind::Counter: return Lvalue{Lvalue::Kind::Counter, number};
+      case BoundExpression::Kind::Parameter: return Lvalue{Lvalue::Kind::Parameter, number};
+      case BoundExpression::Kind::Buffer:
+        return Lvalue{Lvalue::Kind::Elements, 0, isa::BufferId(number), 0, bound.count};
+      case BoundExpression::Kind::Index: break;
       default: return std::nullopt;
     }
-    std::optional<Location> part = location(term.operands[0]);
+    std::optional<Lvalue> part = lvalue(bound.operands[0]);
     if (part) {
-      part->first += first_of(term);
-      part->count = term.count;
+      part->first += first_of(bound);
+      part->count = bound.count;
     }
     return part;
   }
 
  private:
   std::int64_t tile_counter(const std::string& name) const {
-    const emu::Tile tile = scene_.position().tile();
+    const emu::Tile tile = view_.position().tile();
     for (std::size_t n = 0; tile.block != nullptr && n < tile.block->counters.size(); ++n) {
       if (tile.block->counters[n].name == name) return tile.block->counters_at(tile.number)[n];
     }
@@ -79,7 +68,7 @@ class Evaluator {
   }
 
   /// The flat index at which the indexed part starts.
-  std::int64_t first_of(const Term& indexed) const {
+  std::int64_t first_of(const BoundExpression& indexed) const {
     const base::Shape& shape = indexed.operands[0].shape;
     std::int64_t flat = 0;
     for (std::size_t n = 0; n + 1 < indexed.operands.size(); ++n) {
@@ -93,33 +82,32 @@ class Evaluator {
     return flat * indexed.count;
   }
 
-  std::int64_t operate(const Term& term, std::int64_t element) const {
-    const auto operand = [&](std::size_t n) { return value(term.operands[n], element); };
-    const std::int64_t a = operand(0);
-    switch (term.op) {
-      case isa::Operator::And: return a != 0 && operand(1) != 0;
-      case isa::Operator::Or: return a != 0 || operand(1) != 0;
-      default: return calculate(term.op, a, term.operands.size() > 1 ? operand(1) : 0);
-    }
+  std::int64_t calculate(const BoundExpression& bound, std::int64_t element) const {
+    const auto read = [&](const isa::Reference& leaf) { return value(bound.operands[leaf.which], element); };
+    return bound.formula.evaluate({.read = std::cref(read)});
   }
 
-  std::int64_t reduce(const Term& term) const {
-    const Term& array = term.operands[0];
+  std::int64_t reduce(const BoundExpression& bound) const {
+    const BoundExpression& array = bound.operands[0];
     std::int64_t total = 0;
     for (std::int64_t k = 0; k < array.count; ++k) {
       const std::int64_t item = value(array, k);
-      total = calculate(isa::Operator::Add, total, term.kind == Term::Kind::Sum ? item : item != 0);
+      if (!isa::compute(isa::Operator::Add, total,
+                        bound.kind == BoundExpression::Kind::Sum ? item : item != 0, total)) {
+        fail("the result does not fit 64 bits");
+      }
     }
-    return term.kind == Term::Kind::Sum   ? total
-           : term.kind == Term::Kind::Any ? total != 0
-                                          : total == array.count;
+    return bound.kind == BoundExpression::Kind::Sum   ? total
+           : bound.kind == BoundExpression::Kind::Any ? total != 0
+                                                      : total == array.count;
   }
 
-  const Scene& scene_;
+  const StateView& view_;
 };
 
-bool has_loop_counter(const Term& term) {
-  return term.kind == Term::Kind::Counter || std::ranges::any_of(term.operands, has_loop_counter);
+bool has_loop_counter(const BoundExpression& bound) {
+  return bound.kind == BoundExpression::Kind::Counter ||
+         std::ranges::any_of(bound.operands, has_loop_counter);
 }
 
 }  // namespace
@@ -128,7 +116,7 @@ Expression::Expression(std::string_view text, const Scope& scope) : text_(base::
   // gdb writes a register as $name.
   std::string plain = text_;
   std::erase(plain, '$');
-  root_ = std::make_shared<const Term>(parse_term(plain, scope));
+  root_ = std::make_shared<const BoundExpression>(bind_expression(plain, scope));
   reads_loop_counter_ = has_loop_counter(*root_);
 }
 
@@ -136,18 +124,18 @@ const base::Shape& Expression::shape() const { return root_->shape; }
 
 std::int64_t Expression::count() const { return root_->count; }
 
-std::int64_t Expression::evaluate(const Scene& scene, std::int64_t element) const {
-  return Evaluator(scene).value(*root_, element);
+std::int64_t Expression::evaluate(const StateView& view, std::int64_t element) const {
+  return Evaluator(view).value(*root_, element);
 }
 
-std::vector<std::int64_t> Expression::values(const Scene& scene, std::int64_t most) const {
+std::vector<std::int64_t> Expression::values(const StateView& view, std::int64_t most) const {
   std::vector<std::int64_t> all(std::min(count(), most));
-  for (std::int64_t k = 0; k < std::ssize(all); ++k) all[k] = evaluate(scene, k);
+  for (std::int64_t k = 0; k < std::ssize(all); ++k) all[k] = evaluate(view, k);
   return all;
 }
 
-std::optional<Location> Expression::location(const Scene& scene) const {
-  return Evaluator(scene).location(*root_);
+std::optional<Lvalue> Expression::lvalue(const StateView& view) const {
+  return Evaluator(view).lvalue(*root_);
 }
 
 const Expression& Expression::scalar(std::string_view what) const {

@@ -1,3 +1,4 @@
+// The user's expressions, over the state of a run.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@
 
 namespace vcop::debugger {
 
-struct Term;
+struct BoundExpression;
 
 /// What the names in an expression may mean.
 struct Scope {
@@ -42,18 +43,18 @@ class Expression {
   bool reads_loop_counter() const { return reads_loop_counter_; }
 
   /// One of its elements, by flat index.
-  std::int64_t evaluate(const Scene& scene, std::int64_t element = 0) const;
+  std::int64_t evaluate(const StateView& view, std::int64_t element = 0) const;
   /// Its first elements.
-  std::vector<std::int64_t> values(const Scene& scene, std::int64_t most) const;
-  /// If it is a register, a buffer or part of one.
-  std::optional<Location> location(const Scene& scene) const;
+  std::vector<std::int64_t> values(const StateView& view, std::int64_t most) const;
+  /// The register, buffer or part of one that it names, if it names one.
+  std::optional<Lvalue> lvalue(const StateView& view) const;
 
   /// Throws unless it is one number. `what` is such as "a condition".
   const Expression& scalar(std::string_view what) const;
 
  private:
   std::string text_;
-  std::shared_ptr<const Term> root_;
+  std::shared_ptr<const BoundExpression> root_;
   bool reads_loop_counter_ = false;
 };
 

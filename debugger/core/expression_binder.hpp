@@ -1,40 +1,40 @@
+// What the names in an expression mean to the debugger, and the shapes that follow from them.
 #pragma once
-
-// An expression with its names looked up and its shapes checked.
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "debugger/core/expression.hpp"
-#include "isa/operators.hpp"
+#include "isa/formula.hpp"
 
 namespace vcop::debugger {
 
-struct Term {
+/// An expression with its names looked up and its shapes checked.
+struct BoundExpression {
   // clang-format off
   enum class Kind : std::uint8_t {
-    Number, Vector, Generator, Counter, Parameter, Buffer,  // `number` says which
+    Arithmetic,  ///< `formula`, element by element; leaf n of it reads operand n
+    Vector, Generator, Counter, Parameter, Buffer,  // `number` says which
     Repeat, TileCounter, Cycles,
     List,
-    Index,      ///< an array, and then its indices
-    Operator,
-    Choice,     ///< a ? b : c
+    Index,       ///< an array, and then its indices
     Any, All, Sum,
   };
   // clang-format on
 
-  Kind kind = Kind::Number;
+  Kind kind = Kind::Arithmetic;
   std::int64_t number = 0;
-  isa::Operator op{};
+  isa::Formula formula{};
   std::string text{};  ///< of a name, or of what is indexed
-  std::vector<Term> operands{};
+  std::vector<BoundExpression> operands{};
   base::Shape shape{};
   std::int64_t count = 1;  ///< of elements
-  std::int64_t cost = 1;   ///< the terms that one element takes to evaluate
+  std::int64_t cost = 1;   ///< the operators that one element takes to evaluate
 };
 
-/// With the assembler's grammar. Throws an Error.
-Term parse_term(std::string_view text, const Scope& scope);
+/// Parses and binds with the assembler's grammar, operators and functions. Throws an Error.
+BoundExpression bind_expression(std::string_view text, const Scope& scope);
 
 }  // namespace vcop::debugger

@@ -6,7 +6,8 @@
 namespace vcop::debugger {
 namespace {
 
-/// However large they are, so that a program that rewrites a huge frame can still step back quickly.
+/// This many snapshots stay however large they are, so that a program that rewrites a huge frame can still
+/// step back quickly.
 constexpr std::size_t least_snapshots = 4;
 
 }  // namespace
@@ -14,7 +15,7 @@ constexpr std::size_t least_snapshots = 4;
 History::History(const emu::Sequencer& start, HistoryLimits limits, Poll poll)
     : limits_(limits), poll_(std::move(poll)), now_(std::make_unique<State>(start)) {
   take_snapshot();
-  find_landmarks();
+  find_checkpoints();
 }
 
 void History::seek(Time time) {
@@ -23,9 +24,10 @@ void History::seek(Time time) {
   while (now_->time() < time && !now_->ended()) step();
 }
 
-void History::seek_before_stride(std::int64_t strides) {
-  const auto later = std::partition_point(snapshots_.begin() + 1, snapshots_.end(),
-                                          [&](const Snapshot& s) { return s.state->strides() < strides; });
+void History::seek_before_coarse_step(std::int64_t coarse_steps) {
+  const auto later = std::partition_point(snapshots_.begin() + 1, snapshots_.end(), [&](const Snapshot& s) {
+    return s.state->coarse_steps() < coarse_steps;
+  });
   restore(later - snapshots_.begin() - 1);
 }
 
@@ -43,7 +45,7 @@ void History::edit(Edit edit) {
   edits_.emplace(now_->time(), std::move(edit));
   std::erase_if(snapshots_, [&](const Snapshot& s) { return s.state->time() >= now_->time(); });
   take_snapshot();
-  find_landmarks();
+  find_checkpoints();
 }
 
 std::int64_t History::bytes() const {
@@ -60,25 +62,25 @@ std::size_t History::snapshot_at_or_before(Time time) const {
 
 void History::restore(std::size_t snapshot) {
   *now_ = *snapshots_[snapshot].state;
-  find_landmarks();
+  find_checkpoints();
 }
 
-void History::pass_landmark() {
+void History::pass_checkpoint() {
   const auto [first, last] = edits_.equal_range(now_->time());
   for (auto edit = first; edit != last; ++edit) edit->second.apply(*now_);
   // A fault is always taken back, so it must neither be kept nor be left as the present by an interruption.
-  if (now_->sequencer().system().log.faulted()) return;
+  if (now_->faulted()) return;
 
   const State& last_kept = *snapshots_[snapshot_at_or_before(now_->time())].state;
   if (now_->work() - last_kept.work() >= limits_.spacing) take_snapshot();
-  find_landmarks();
+  find_checkpoints();
   if (poll_) poll_(*now_);
 }
 
-void History::find_landmarks() {
+void History::find_checkpoints() {
   const auto edit = edits_.upper_bound(now_->time());
   next_edit_ = edit == edits_.end() ? -1 : edit->first;
-  next_landmark_ = snapshots_[snapshot_at_or_before(now_->time())].state->work() + limits_.spacing;
+  next_checkpoint_ = snapshots_[snapshot_at_or_before(now_->time())].state->work() + limits_.spacing;
 }
 
 void History::take_snapshot() {

@@ -1,3 +1,4 @@
+// Going back in time: snapshots of a run, and replays from them.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,7 @@ namespace vcop::debugger {
 struct HistoryLimits {
   /// The State::work() between snapshots near the present, and so the most that a step back replays.
   std::int64_t spacing = 32 * 1024;
-  /// For the snapshots, and the pages of frames that only they hold.
+  /// The memory for the snapshots, and the pages of frames that only they hold.
   std::int64_t bytes = std::int64_t{64} << 20;
 };
 
@@ -31,20 +32,21 @@ class History {
 
   const State& now() const { return *now_; }
 
-  /// One step, and then the edits that belong to the new moment. `look` is called between the two.
+  /// Takes one step, and then makes the edits that belong to the new moment. `look` is called between the
+  /// two.
   template <class Look>
   void step(emu::Observer* observer, const Look& look) {
     now_->step(observer);
     look();
-    if (now_->time() == next_edit_ || now_->work() >= next_landmark_) pass_landmark();
+    if (now_->time() == next_edit_ || now_->work() >= next_checkpoint_) pass_checkpoint();
   }
   void step(emu::Observer* observer = nullptr) {
     step(observer, [] {});
   }
-  /// To a moment that the run reaches.
+  /// Goes to a moment that the run reaches.
   void seek(Time time);
-  /// To some moment before the run had made that many strides, or to the start.
-  void seek_before_stride(std::int64_t strides);
+  /// Goes to some moment before the run had made that many coarse steps, or to the start.
+  void seek_before_coarse_step(std::int64_t coarse_steps);
 
   /// Looks through [floor, end) a stretch at a time, the latest stretch first, until `scan` returns true.
   /// `scan` finds the present at the start of a stretch, and is given its end.
@@ -65,8 +67,8 @@ class History {
 
   std::size_t snapshot_at_or_before(Time time) const;
   void restore(std::size_t snapshot);
-  void pass_landmark();
-  void find_landmarks();
+  void pass_checkpoint();
+  void find_checkpoints();
   void take_snapshot();
   void weigh(std::size_t snapshot);
   void thin();
@@ -77,7 +79,7 @@ class History {
   std::vector<Snapshot> snapshots_;  ///< in order of time, from the start; each has its moment's edits
   std::multimap<Time, Edit> edits_;
   Time next_edit_ = -1;
-  std::int64_t next_landmark_ = 0;  ///< the work at which the next snapshot is due
+  std::int64_t next_checkpoint_ = 0;  ///< the work at which the next snapshot is due
 };
 
 }  // namespace vcop::debugger

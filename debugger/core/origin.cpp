@@ -8,7 +8,7 @@ namespace {
 /// Remembers the latest write to some bytes.
 class WriteFinder : public emu::Observer {
  public:
-  WriteFinder(const History& history, const Bytes& wanted) : history_(history), wanted_(wanted) {}
+  WriteFinder(const History& history, const ByteRange& wanted) : history_(history), wanted_(wanted) {}
 
   void accessing(const emu::Context& /*context*/, const isa::Statement& statement,
                  const emu::Access& access) override {
@@ -27,7 +27,7 @@ class WriteFinder : public emu::Observer {
     const emu::Rows target = emu::Rows::target_of(history_.now().program(), move);
     std::int64_t rows = 0;
     target.all_of([&](std::int64_t row) {
-      const Bytes shared = Bytes{target.space, row, target.length} & wanted_;
+      const ByteRange shared = ByteRange{target.space, row, target.length} & wanted_;
       if (!shared.empty()) note(move, rows, shared.offset - row, shared.length);
       ++rows;
       return target.space == wanted_.space;
@@ -36,7 +36,7 @@ class WriteFinder : public emu::Observer {
 
   std::optional<Write> write;
   std::optional<Write> masked;
-  Bytes source;  ///< what a transfer copied
+  ByteRange source;  ///< what a transfer copied
 
  private:
   /// A lane that is off has no address, so this knows only the stores whose lanes fill their span.
@@ -46,7 +46,7 @@ class WriteFinder : public emu::Observer {
     const bool interleaves = info(store->distribution).registers == 2;
     const std::optional<emu::PhysicalAddress> start = history_.now().machine().memory.locate(access.start);
     if (!start || (!interleaves && store->distribution != isa::StoreDistribution::Npt)) return std::nullopt;
-    const Bytes shared = Bytes{emu::Rows::local, *start, access.span} & wanted_;
+    const ByteRange shared = ByteRange{emu::Rows::local, *start, access.span} & wanted_;
     if (shared.empty()) return std::nullopt;
     const int n = static_cast<int>(shared.offset - *start) / size_of(access.type);
     return interleaves ? n % 2 * isa::lane_count + n / 2 : n;
@@ -64,15 +64,15 @@ class WriteFinder : public emu::Observer {
   }
 
   const History& history_;
-  Bytes wanted_;
+  ByteRange wanted_;
 };
 
 /// The time of the latest `set` of an element, up to the present; or -1.
 Time last_edit(const History& history, isa::BufferId buffer, std::int64_t index) {
   Time latest = -1;
   for (const auto& [time, edit] : history.edits()) {
-    const Location& where = edit.location;
-    const bool covers = where.kind == Location::Kind::Elements && where.buffer == buffer &&
+    const Lvalue& where = edit.lvalue;
+    const bool covers = where.kind == Lvalue::Kind::Elements && where.buffer == buffer &&
                         index >= where.first && index < where.first + where.count;
     if (covers && time <= history.now().time()) latest = time;
   }
@@ -80,15 +80,15 @@ Time last_edit(const History& history, isa::BufferId buffer, std::int64_t index)
 }
 
 /// Leaves the history before the write, or else where it was. After a transfer, `wanted` is what it copied.
-std::optional<Write> last_write(History& history, Time floor, Bytes& wanted) {
+std::optional<Write> last_write(History& history, Time floor, ByteRange& wanted) {
   const Time end = history.now().time();
-  const emu::Tile tile = history.now().sequencer().tile();
+  const emu::Tile tile = history.now().tile();
   // Each tile starts with its IBUF buffers unset, so a write to the same cells in an earlier one is void.
   const bool unset = !is_set(history.now().machine(), wanted);
   WriteFinder finder(history, wanted);
   std::optional<Write> masked;
   history.search_back(floor, end, [&](Time until) {
-    const bool reaches_earlier_tile = history.now().sequencer().tile() != tile;
+    const bool reaches_earlier_tile = history.now().tile() != tile;
     while (history.now().time() < until) history.step(&finder);
     if (!masked) masked = finder.masked;
     return unset ? masked || reaches_earlier_tile : finder.write.has_value();
@@ -105,7 +105,7 @@ std::optional<Write> last_write(History& history, Time floor, Bytes& wanted) {
 Origin trace_origin(History& history, isa::BufferId buffer, std::int64_t index) {
   Origin origin;
   const Time edited = last_edit(history, buffer, index);
-  Bytes wanted = bytes_of(history.now().program(), history.now().machine(), buffer, index);
+  ByteRange wanted = bytes_of(history.now().program(), history.now().machine(), buffer, index);
   for (Time floor = std::max<Time>(edited, 0);; floor = 0) {
     const std::optional<Write> write = last_write(history, floor, wanted);
     if (write) origin.writes.push_back(*write);

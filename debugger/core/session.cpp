@@ -8,19 +8,19 @@
 namespace vcop::debugger {
 namespace {
 
-/// Where `next` ends: a number of strides, and a place in the body of the command that it started in.
-class StrideGoal {
+/// Where `next` ends: a number of coarse steps, and a place in the body of the command that it started in.
+class NextGoal {
  public:
-  StrideGoal(const State& from, std::int64_t count)
-      : strides_(from.strides() + count),
-        command_(from.sequencer().command()),
+  NextGoal(const State& from, std::int64_t count)
+      : coarse_steps_(from.coarse_steps() + count),
+        command_(from.command()),
         place_(from.running() && !starts_iteration(from) ? from.run().next : 0) {}
 
-  std::int64_t strides() const { return strides_; }
+  std::int64_t coarse_steps() const { return coarse_steps_; }
 
   bool operator()(const State& state) const {
-    if (state.strides() != strides_) return state.strides() > strides_;
-    if (place_ == 0 || state.sequencer().command() != command_) return true;
+    if (state.coarse_steps() != coarse_steps_) return state.coarse_steps() > coarse_steps_;
+    if (place_ == 0 || state.command() != command_) return true;
     if (!state.running()) return false;
     // The instruction may not happen in that iteration, and then the nearest one that does will do.
     const emu::CommandRun& run = state.run();
@@ -30,7 +30,7 @@ class StrideGoal {
   }
 
  private:
-  std::int64_t strides_;
+  std::int64_t coarse_steps_;
   const isa::Command* command_;
   std::size_t place_;
 };
@@ -51,14 +51,14 @@ void Session::step(std::int64_t count) {
 void Session::next(std::int64_t count) {
   move([&] {
     leave_watch();
-    const StrideGoal goal(state(), count);
+    const NextGoal goal(state(), count);
     if (count >= 0) return run_until(goal);
-    if (goal.strides() < 0) return run_back_to(-1);
+    if (goal.coarse_steps() < 0) return run_back_to(-1);
     const Time from = state().time();
-    history_.seek_before_stride(goal.strides());
+    history_.seek_before_coarse_step(goal.coarse_steps());
     while (!goal(state()) && state().time() + 1 < from) history_.step();
     const Time target = state().time();
-    if (!Tripwires(history_, breakpoints).empty()) history_.seek(from);
+    if (!BreakpointChecker(history_, breakpoints).empty()) history_.seek(from);
     run_back_to(target);
   });
 }
@@ -66,10 +66,10 @@ void Session::next(std::int64_t count) {
 void Session::finish(std::optional<int> loop) {
   move([&] {
     leave_watch();
-    const emu::Position from = state().sequencer().position();
+    const emu::Position from = state().position();
     const auto counters = state().running() ? state().run().counters : std::array<int, isa::loop_count>{};
     run_until([&](const State& state) {
-      emu::Position position = state.sequencer().position();
+      emu::Position position = state.position();
       if (!loop) position.repeat = from.repeat;
       // A loop has made its last trip when one outside it steps.
       return position != from ||
@@ -81,8 +81,7 @@ void Session::finish(std::optional<int> loop) {
 void Session::finish_tile() {
   move([&] {
     leave_watch();
-    run_until(
-        [from = state().sequencer().tile()](const State& state) { return state.sequencer().tile() != from; });
+    run_until([from = state().tile()](const State& state) { return state.tile() != from; });
   });
 }
 
@@ -90,7 +89,7 @@ void Session::resume() {
   const bool fresh = !moved_;
   move([&] {
     // Nothing has stopped at the very first step yet, so a breakpoint there must.
-    if (auto hit = Tripwires(history_, breakpoints).breakpoint(); hit && fresh) return stop_at(*hit);
+    if (auto hit = BreakpointChecker(history_, breakpoints).breakpoint(); hit && fresh) return stop_at(*hit);
     leave_watch();
     run_until([](const State&) { return false; });
   });
@@ -102,11 +101,11 @@ void Session::resume_backwards() {
 
 void Session::run_to_end() {
   move([&] {
-    const std::size_t known = state().sequencer().diagnostics().size();
+    const std::size_t known = state().diagnostics().size();
     while (!state().ended()) history_.step();
-    take_news(known);
-    if (stop_.reason == Stop::Reason::Fault) return history_.seek(std::max<Time>(state().time() - 1, 0));
-    stop_.reason = Stop::Reason::End;
+    take_diagnostics(known);
+    if (stop_.reason == StopReason::Fault) return history_.seek(std::max<Time>(state().time() - 1, 0));
+    stop_.reason = StopReason::End;
   });
 }
 
@@ -115,17 +114,17 @@ std::optional<Origin> Session::go_to_origin(isa::BufferId buffer, std::int64_t i
   move([&] {
     origin = trace_origin(history_, buffer, index);
     if (!origin->writes.empty()) marked_element_ = origin->writes.back().element;
-    if (state().ended()) stop_.reason = Stop::Reason::End;
+    if (state().ended()) stop_.reason = StopReason::End;
   });
   previous_vectors_ = state().machine().vectors;
   return origin;
 }
 
 void Session::set(Edit edit) {
-  if (edit.location.belongs_to_command()) {
+  if (edit.lvalue.belongs_to_command()) {
     earlier_.reset();
     // They exist only once the VLOOP has copied its block.
-    if (!state().running() && state().sequencer().command() != nullptr) step(1);
+    if (!state().running() && state().command() != nullptr) step(1);
   }
   edit.check(state());
   previous_vectors_ = state().machine().vectors;
@@ -139,27 +138,27 @@ void Session::move(const Motion& motion) {
   tripped_ = earlier_ ? earlier_->time() : -1;
   earlier_.reset();
   moved_ = true;
-  stop_ = {Stop::Reason::Arrived};
+  stop_ = {StopReason::Arrived};
   try {
     motion();
   } catch (const Interrupted&) {
-    stop_.reason = Stop::Reason::Interrupted;
+    stop_.reason = StopReason::Interrupted;
   }
 }
 
-/// After a watchpoint the scene showed the instruction that tripped it, so motion starts from there.
+/// After a watchpoint the view showed the instruction that tripped it, so motion starts from there.
 void Session::leave_watch() {
   if (tripped_ >= 0) history_.seek(tripped_);
 }
 
 template <class Goal>
 void Session::run_until(const Goal& goal) {
-  Tripwires wires(history_, breakpoints);
+  BreakpointChecker checker(history_, breakpoints);
   while (!state().ended()) {
     const Time from = state().time();
-    const std::size_t known = state().sequencer().diagnostics().size();
-    const std::optional<Hit> watched = wires.step();
-    if (state().sequencer().diagnostics().size() != known && take_news(known)) return history_.seek(from);
+    const std::size_t known = state().diagnostics().size();
+    const std::optional<Hit> watched = checker.step();
+    if (state().diagnostics().size() != known && take_diagnostics(known)) return history_.seek(from);
     if (watched && from != tripped_) {
       stop_at(*watched);
       if (!watched->by_instruction) return;
@@ -169,23 +168,23 @@ void Session::run_until(const Goal& goal) {
       earlier_ = std::move(earlier);
       return;
     }
-    if (const std::optional<Hit> hit = wires.breakpoint()) return stop_at(*hit);
+    if (const std::optional<Hit> hit = checker.breakpoint()) return stop_at(*hit);
     if (!state().ended() && goal(state())) return;
   }
-  stop_.reason = Stop::Reason::End;
-  if (state().sequencer().system().log.faulted()) take_news(0);
+  stop_.reason = StopReason::End;
+  if (state().faulted()) take_diagnostics(0);
 }
 
-/// A floor of -1 lies before the start.
+/// Goes back to `floor`, or to the latest hit after it. A floor of -1 lies before the start.
 void Session::run_back_to(Time floor) {
   stop_.backwards = true;
   Time target = std::max<Time>(floor, 0);
   std::optional<Hit> latest;
-  Tripwires wires(history_, breakpoints);
-  history_.search_back(target, wires.empty() ? target : state().time(), [&](Time end) {
+  BreakpointChecker checker(history_, breakpoints);
+  history_.search_back(target, checker.empty() ? target : state().time(), [&](Time end) {
     for (Time time = state().time(); time < end; ++time) {
-      std::optional<Hit> hit = wires.breakpoint();
-      if (std::optional<Hit> watched = wires.step()) hit = std::move(watched);
+      std::optional<Hit> hit = checker.breakpoint();
+      if (std::optional<Hit> watched = checker.step()) hit = std::move(watched);
       if (!hit) continue;
       latest = std::move(hit);
       target = time;
@@ -194,18 +193,18 @@ void Session::run_back_to(Time floor) {
   });
   history_.seek(target);
   if (latest) return stop_at(*latest);
-  if (floor < 0) stop_.reason = Stop::Reason::Start;
+  if (floor < 0) stop_.reason = StopReason::Start;
 }
 
 /// Puts in the stop those diagnostics, after the first `known`, that should stop a run. True if there are
 /// any.
-bool Session::take_news(std::size_t known) {
-  for (const base::Diagnostic& diagnostic : std::span(state().sequencer().diagnostics()).subspan(known)) {
+bool Session::take_diagnostics(std::size_t known) {
+  for (const base::Diagnostic& diagnostic : std::span(state().diagnostics()).subspan(known)) {
     const bool is_warning = diagnostic.severity == base::Severity::Warning;
     if (is_warning && std::ranges::find(reported_, diagnostic) != reported_.end()) continue;
     if (is_warning) reported_.push_back(diagnostic);
     stop_.diagnostics.push_back(diagnostic);
-    stop_.reason = is_warning ? Stop::Reason::Warning : Stop::Reason::Fault;
+    stop_.reason = is_warning ? StopReason::Warning : StopReason::Fault;
   }
   return !stop_.diagnostics.empty();
 }
@@ -213,7 +212,7 @@ bool Session::take_news(std::size_t known) {
 void Session::stop_at(Hit hit) {
   ++std::ranges::find(breakpoints, hit.number, &Breakpoint::number)->hits;
   marked_element_ = hit.lane;
-  stop_.reason = Stop::Reason::Hit;
+  stop_.reason = StopReason::Hit;
   stop_.hit = std::move(hit);
 }
 

@@ -1,3 +1,4 @@
+// A run that the user moves forwards and backwards.
 #pragma once
 
 #include <array>
@@ -12,11 +13,11 @@
 
 namespace vcop::debugger {
 
-/// Why a run stands where it does.
-struct Stop {
-  enum class Reason : std::uint8_t { Start, Arrived, Hit, Warning, Fault, Interrupted, End };
+enum class StopReason : std::uint8_t { Start, Arrived, Hit, Warning, Fault, Interrupted, End };
 
-  Reason reason = Reason::Start;
+/// Why a run stands where it does.
+struct StopEvent {
+  StopReason reason = StopReason::Start;
   std::optional<Hit> hit{};
   base::Diagnostics diagnostics{};  ///< that have not been reported before; a fault, every time
   bool backwards = false;
@@ -26,7 +27,7 @@ struct Stop {
 /// watchpoint, a warning, a fault or an interruption, and stop() then says why it ended.
 ///
 /// A warning or a fault takes its instruction back, so the run stands before it with the state intact.
-/// A watchpoint leaves the scene just after its instruction, with the counters of that iteration.
+/// A watchpoint leaves the view just after its instruction, with the counters of that iteration.
 class Session {
  public:
   using Vectors = std::array<isa::Lanes, isa::vector_count>;
@@ -36,25 +37,25 @@ class Session {
   const isa::Program& program() const { return state().program(); }
   const State& state() const { return history_.now(); }
   const History& history() const { return history_; }
-  Scene scene() const { return earlier_ ? Scene(state(), *earlier_) : Scene(state()); }
-  const Stop& stop() const { return stop_; }
-  /// Every one that has been reported, wherever the run stands now.
+  StateView view() const { return earlier_ ? StateView(state(), *earlier_) : StateView(state()); }
+  const StopEvent& stop() const { return stop_; }
+  /// Every warning that has been reported, wherever the run stands now.
   const base::Diagnostics& warnings() const { return reported_; }
-  /// As they were at the stop before this one.
+  /// The registers as they were at the stop before this one.
   const Vectors& previous_vectors() const { return previous_vectors_; }
   /// The element of the present access that `origin` or a watchpoint has singled out.
   std::optional<int> marked_element() const { return marked_element_; }
 
-  /// A negative count goes backwards.
+  /// Runs instructions. A negative count goes backwards.
   void step(std::int64_t count);
-  /// By iterations, to the same place in the body. A step outside a command counts as one.
+  /// Runs iterations, to the same place in the body. A step outside a command counts as one.
   void next(std::int64_t count);
-  /// Until a loop, from 0 for I1, has made its last trip; with none, until the command has ended.
+  /// Runs until a loop, from 0 for I1, has made its last trip; with none, until the command has ended.
   void finish(std::optional<int> loop);
   void finish_tile();
   void resume();
   void resume_backwards();
-  /// Past breakpoints and warnings.
+  /// Runs past breakpoints and warnings.
   void run_to_end();
   /// None if it was interrupted.
   std::optional<Origin> go_to_origin(isa::BufferId buffer, std::int64_t index);
@@ -71,11 +72,11 @@ class Session {
   void run_until(const Goal& goal);
   void run_back_to(Time floor);
   void leave_watch();
-  bool take_news(std::size_t known);
+  bool take_diagnostics(std::size_t known);
   void stop_at(Hit hit);
 
   History history_;
-  Stop stop_;
+  StopEvent stop_;
   Vectors previous_vectors_;
   std::optional<int> marked_element_;
   std::unique_ptr<State> earlier_;  ///< before the instruction that tripped a watchpoint

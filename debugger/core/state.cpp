@@ -20,7 +20,7 @@ class State::Recorder : public emu::Observer {
     state_.last_accessor_ = place;
   }
   void iteration_ended(const emu::Context& /*context*/) override {
-    ++state_.strides_;
+    ++state_.coarse_steps_;
     ++state_.work_;
   }
   void moving(const emu::Machine& /*machine*/, const emu::Move& move) override {
@@ -45,7 +45,7 @@ class State::Recorder : public emu::Observer {
 };
 
 void State::step(emu::Observer* observer) {
-  if (!running() && sequencer_.command() == nullptr) ++strides_;
+  if (!running() && sequencer_.command() == nullptr) ++coarse_steps_;
   Recorder recorder(*this);
   const std::array<emu::Observer*, 2> observers{&recorder, observer};
   sequencer_.step(std::span(observers).first(observer != nullptr ? 2 : 1));

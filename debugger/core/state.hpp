@@ -1,3 +1,4 @@
+// The debugger's interface to the emulator.
 #pragma once
 
 #include <cstddef>
@@ -13,33 +14,53 @@ namespace vcop::debugger {
 /// a VIEW or the start of a tile block.
 using Time = std::int64_t;
 
-/// The machine at one moment of a run, and what it has just done. A copy is a snapshot.
+/// The machine at one moment of a run, and what it has just done. The commands and the panes read the
+/// emulator only through this. A copy is a snapshot.
 class State {
  public:
   explicit State(emu::Sequencer start) : sequencer_(std::move(start)) {}
 
-  /// `observer` sees the step too.
+  /// Takes one step, which `observer` sees too.
   void step(emu::Observer* observer = nullptr);
 
   Time time() const { return time_; }
   /// What `next` counts: the iterations that have ended, and the steps taken outside commands.
-  std::int64_t strides() const { return strides_; }
-  /// Grows with the host time that a replay from the start would take. An instruction is 1.
+  std::int64_t coarse_steps() const { return coarse_steps_; }
+  /// A measure of the host time that a replay from the start would take. An instruction is 1.
   std::int64_t work() const { return work_; }
 
-  const emu::Sequencer& sequencer() const { return sequencer_; }
-  emu::Sequencer& sequencer() { return sequencer_; }
   const isa::Program& program() const { return sequencer_.program(); }
   const emu::Machine& machine() const { return sequencer_.machine(); }
+  /// The run of the present command, or else of the last.
   const emu::CommandRun& run() const { return sequencer_.core().run(); }
   bool running() const { return sequencer_.core().busy(); }
   bool ended() const { return sequencer_.stopped(); }
+  bool faulted() const { return sequencer_.system().log.faulted(); }
+  const base::Diagnostics& diagnostics() const { return sequencer_.diagnostics(); }
+
+  // Where the run stands. See emu::Sequencer.
+  const emu::Position& position() const { return sequencer_.position(); }
+  emu::Tile tile() const { return sequencer_.tile(); }
+  const isa::Command* command() const { return sequencer_.command(); }
+  const isa::Statement* statement() const { return sequencer_.statement(); }
+  const isa::Transfer* transfer() const { return sequencer_.transfer(); }
+  /// The program's own step that the run stands before or in; null at the end.
+  const isa::Step* program_step() const { return ended() ? nullptr : &program().steps[position().step]; }
+  base::Span span() const { return sequencer_.span(); }
+  double progress() const { return sequencer_.progress(); }
+
+  bool timed() const { return sequencer_.system().settings.timing; }
+  const std::optional<emu::AccessTimer>& timer() const { return sequencer_.core().timer(); }
+
+  /// For the rest of core/, which edits and weighs states.
+  const emu::Sequencer& sequencer() const { return sequencer_; }
+  emu::Sequencer& sequencer() { return sequencer_; }
 
   /// The latest access of each instruction of the command, by its place in the body; until the next transfer.
   const std::vector<std::optional<emu::Access>>& accesses() const { return accesses_; }
   /// The place in the body of the instruction that made the very last one.
   std::optional<std::size_t> last_accessor() const { return last_accessor_; }
-  /// Those of the latest transfer, until the next command starts.
+  /// The moves of the latest transfer, until the next command starts.
   const std::vector<emu::Move>& moves() const { return moves_; }
 
  private:
@@ -47,7 +68,7 @@ class State {
 
   emu::Sequencer sequencer_;
   Time time_ = 0;
-  std::int64_t strides_ = 0;
+  std::int64_t coarse_steps_ = 0;
   std::int64_t work_ = 0;
   std::vector<std::optional<emu::Access>> accesses_;
   std::optional<std::size_t> last_accessor_;

@@ -26,11 +26,12 @@ emu::CommandRun run_about_to_start(const emu::Sequencer& sequencer) {
 
 }  // namespace
 
-Scene::Scene(const State& state, const State& earlier) : state_(&state), place_(&earlier) {
-  if (!earlier.running() && position().command() != nullptr) starting_ = run_about_to_start(position());
+StateView::StateView(const State& state, const State& earlier) : state_(&state), place_(&earlier) {
+  if (!earlier.running() && position().command() != nullptr)
+    starting_ = run_about_to_start(earlier.sequencer());
 }
 
-std::int64_t Scene::cycles() const {
+std::int64_t StateView::cycles() const {
   const emu::Sequencer& sequencer = state_->sequencer();
   if (state_->ended()) return sequencer.totals().cycles;
   std::int64_t cycles = 0;

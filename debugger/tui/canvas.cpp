@@ -23,13 +23,13 @@ Rect Rect::take_right(int columns) {
   return {left + width, top, columns, height};
 }
 
-void Canvas::put(int row, int column, Cell cell) {
+void Canvas::put(int row, int column, ScreenCell cell) {
   if (glyph(row, column) != U'\xFFFF') cells_[row * size_.width + column] = cell;
 }
 
-void Canvas::write(Rect area, const Lines& lines) {
+void Canvas::write(Rect area, const StyledLines& lines) {
   for (int row = 0; row < area.height; ++row) {
-    Line line = row < std::ssize(lines) ? lines[row] : Line();
+    StyledLine line = row < std::ssize(lines) ? lines[row] : StyledLine();
     line.clip(area.width).pad(area.width);
     for (int column = 0; column < area.width; ++column) {
       put(area.top + row, area.left + column, line.cells()[column]);
@@ -57,14 +57,14 @@ void Canvas::divide(Rect column) {
 std::string Canvas::text(bool ascii) const {
   std::string text;
   for (int row = 0; row < size_.height; ++row) {
-    Line line;
+    StyledLine line;
     for (int column = 0; column < size_.width; ++column) line.repeat(at(row, column).glyph, 1);
     text += line.text(ascii) + '\n';
   }
   return text;
 }
 
-/// Outside the canvas, what is not a character.
+/// The glyph in a cell; outside the canvas, U+FFFF, which is not a character.
 char32_t Canvas::glyph(int row, int column) const {
   const bool inside = row >= 0 && row < size_.height && column >= 0 && column < size_.width;
   return inside ? at(row, column).glyph : U'\xFFFF';

@@ -1,3 +1,4 @@
+// A screenful of text, before any terminal shows it.
 #pragma once
 
 #include <string>
@@ -14,7 +15,7 @@ struct Rect {
   int width = 0;
   int height = 0;
 
-  /// Each cuts a piece off, and gives it.
+  /// Each cuts a piece off the rectangle, and returns the piece.
   Rect take_top(int rows);
   Rect take_bottom(int rows);
   Rect take_right(int columns);
@@ -27,11 +28,11 @@ class Canvas {
 
   Size size() const { return size_; }
   Rect whole() const { return {0, 0, size_.width, size_.height}; }
-  const Cell& at(int row, int column) const { return cells_[row * size_.width + column]; }
+  const ScreenCell& at(int row, int column) const { return cells_[row * size_.width + column]; }
 
-  void put(int row, int column, Cell cell);
+  void put(int row, int column, ScreenCell cell);
   /// Fills the area with the lines, clipped, and blanks the rest of it.
-  void write(Rect area, const Lines& lines);
+  void write(Rect area, const StyledLines& lines);
   /// Draws a rule down a column, and joins it to the rules that it meets.
   void divide(Rect column);
 
@@ -45,7 +46,7 @@ class Canvas {
   char32_t glyph(int row, int column) const;
 
   Size size_;
-  std::vector<Cell> cells_;
+  std::vector<ScreenCell> cells_;
 };
 
 }  // namespace vcop::debugger

@@ -23,6 +23,7 @@ namespace vcop::debugger {
 namespace {
 
 struct Look {
+  Tone id;
   attr_t attributes;
   short ink;
   short paper;
@@ -32,24 +33,24 @@ struct Look {
 constexpr short usual = -1;
 
 // clang-format off
-constexpr std::array<Look, tone_count> looks{{
-    /* Plain   */ {A_NORMAL,  usual,         usual,      A_NORMAL},
-    /* Faint   */ {A_DIM,     usual,         usual,      A_DIM},
-    /* Strong  */ {A_BOLD,    usual,         usual,      A_BOLD},
-    /* Name    */ {A_NORMAL,  COLOR_CYAN,    usual,      A_BOLD},
-    /* Rule    */ {A_DIM,     usual,         usual,      A_DIM},
-    /* Bar     */ {A_REVERSE, usual,         usual,      A_REVERSE},
-    /* Current */ {A_BOLD,    COLOR_WHITE,   COLOR_BLUE, A_REVERSE},
-    /* Changed */ {A_BOLD,    COLOR_YELLOW,  usual,      A_BOLD | A_UNDERLINE},
-    /* Read    */ {A_BOLD,    COLOR_GREEN,   usual,      A_UNDERLINE},
-    /* Written */ {A_BOLD,    COLOR_YELLOW,  usual,      A_BOLD | A_UNDERLINE},
-    /* Reading */ {A_REVERSE, COLOR_GREEN,   usual,      A_REVERSE},
-    /* Writing */ {A_REVERSE, COLOR_YELLOW,  usual,      A_REVERSE | A_BOLD},
-    /* Marked  */ {A_BOLD,    COLOR_WHITE,   COLOR_MAGENTA, A_REVERSE | A_BOLD | A_UNDERLINE},
-    /* Good    */ {A_NORMAL,  COLOR_GREEN,   usual,      A_NORMAL},
-    /* Warning */ {A_BOLD,    COLOR_MAGENTA, usual,      A_BOLD},
-    /* Bad     */ {A_BOLD,    COLOR_RED,     usual,      A_BOLD},
-}};
+constexpr auto looks = base::table<Look>({
+    {Tone::Plain,   A_NORMAL,  usual,         usual,      A_NORMAL},
+    {Tone::Faint,   A_DIM,     usual,         usual,      A_DIM},
+    {Tone::Strong,  A_BOLD,    usual,         usual,      A_BOLD},
+    {Tone::Name,    A_NORMAL,  COLOR_CYAN,    usual,      A_BOLD},
+    {Tone::Rule,    A_DIM,     usual,         usual,      A_DIM},
+    {Tone::Bar,     A_REVERSE, usual,         usual,      A_REVERSE},
+    {Tone::Current, A_BOLD,    COLOR_WHITE,   COLOR_BLUE, A_REVERSE},
+    {Tone::Changed, A_BOLD,    COLOR_YELLOW,  usual,      A_BOLD | A_UNDERLINE},
+    {Tone::Read,    A_BOLD,    COLOR_GREEN,   usual,      A_UNDERLINE},
+    {Tone::Written, A_BOLD,    COLOR_YELLOW,  usual,      A_BOLD | A_UNDERLINE},
+    {Tone::Reading, A_REVERSE, COLOR_GREEN,   usual,      A_REVERSE},
+    {Tone::Writing, A_REVERSE, COLOR_YELLOW,  usual,      A_REVERSE | A_BOLD},
+    {Tone::Marked,  A_BOLD,    COLOR_WHITE,   COLOR_MAGENTA, A_REVERSE | A_BOLD | A_UNDERLINE},
+    {Tone::Good,    A_NORMAL,  COLOR_GREEN,   usual,      A_NORMAL},
+    {Tone::Warning, A_BOLD,    COLOR_MAGENTA, usual,      A_BOLD},
+    {Tone::Bad,     A_BOLD,    COLOR_RED,     usual,      A_BOLD},
+});
 // clang-format on
 
 std::optional<Key> special_key(wint_t code) {
@@ -126,9 +127,9 @@ void Curses::show(const Canvas& canvas) const {
   wrefresh(stdscr);
 }
 
-void Curses::draw_cell(int row, int column, const Cell& cell) const {
+void Curses::draw_cell(int row, int column, const ScreenCell& cell) const {
   if (cell.glyph == 0 && unicode_) return;
-  const Look& look = looks[static_cast<int>(cell.style.tone)];
+  const Look& look = base::row(looks, cell.style.tone);
   const int ink = cell.style.ink >= 0 ? cell.style.ink : look.ink;
   const int paper = cell.style.ink >= 0 ? cell.style.paper : look.paper;
   int pair = coloured_ && (ink != usual || paper != usual) ? std::max(alloc_pair(ink, paper), 0) : 0;

@@ -1,3 +1,4 @@
+// A real terminal, through ncurses.
 #pragma once
 
 #include <array>
@@ -25,11 +26,11 @@ class Curses {
   Size size() const;
   Palette palette() const { return palette_; }
   void show(const Canvas& canvas) const;
-  /// None after a resize, a signal or the timeout.
+  /// Returns no key after a resize, a signal or the timeout.
   std::optional<Key> read_key(int milliseconds) const;
 
  private:
-  void draw_cell(int row, int column, const Cell& cell) const;
+  void draw_cell(int row, int column, const ScreenCell& cell) const;
 
   bool unicode_ = false;
   bool coloured_ = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/tui/layout.hpp"
 #include "debugger/tui/screen.hpp"
@@ -13,36 +13,36 @@ namespace {
 constexpr Size least_size{40, 12};
 constexpr int most_squeezing_rows = 6;
 
-std::string stop_name(const Stop& stop) {
+std::string stop_name(const StopEvent& stop) {
   switch (stop.reason) {
-    case Stop::Reason::Start: return "at the start";
-    case Stop::Reason::Hit:
+    case StopReason::Start: return "at the start";
+    case StopReason::Hit:
       return fmt::format("{} {}", stop.hit->subject.empty() ? "breakpoint" : "watchpoint", stop.hit->number);
-    case Stop::Reason::Warning: return "warning: " + stop.diagnostics.back().name;
-    case Stop::Reason::Fault: return "fault: " + stop.diagnostics.back().name;
-    case Stop::Reason::Interrupted: return "interrupted";
-    case Stop::Reason::End: return "ended";
-    case Stop::Reason::Arrived: break;
+    case StopReason::Warning: return "warning: " + stop.diagnostics.back().name;
+    case StopReason::Fault: return "fault: " + stop.diagnostics.back().name;
+    case StopReason::Interrupted: return "interrupted";
+    case StopReason::End: return "ended";
+    case StopReason::Arrived: break;
   }
   return "stopped";
 }
 
-Line title_bar(const Sight& sight, int width) {
-  const emu::Sequencer& position = sight.scene.position();
-  Line left(" vcop │ " + stop_name(sight.session.stop()));
+StyledLine title_bar(const PaneContext& context, int width) {
+  const State& position = context.view.position();
+  StyledLine left(" vcop │ " + stop_name(context.session.stop()));
   if (const isa::Command* command = position.command()) {
     left.add(
         fmt::format(" │ {}{}{}", command->label, command->label.empty() ? "" : ": ", name(command->kind)));
   }
   if (position.tile().block != nullptr) left.add(" │ " + tile_counters(position.tile()));
-  if (sight.display.zoomed) left.add(" │ F10 unzooms");
-  Line right(fmt::format(" step {} ", sight.scene.state().time()));
-  if (position.system().settings.timing) right.add(fmt::format("│ cycle {} ", sight.scene.cycles()));
+  if (context.options.zoomed) left.add(" │ F10 unzooms");
+  StyledLine right(fmt::format(" step {} ", context.view.state().time()));
+  if (position.timed()) right.add(fmt::format("│ cycle {} ", context.view.cycles()));
   return left.clip(width - right.width()).pad(width - right.width()).add(right).restyle(Tone::Bar);
 }
 
-/// As many as fit, and the last always.
-Line hint_line(int width, bool ascii) {
+/// As many hints as fit, and always the one for quitting.
+StyledLine hint_line(int width, bool ascii) {
   using Hint = std::pair<std::string_view, std::string_view>;
   const auto hints = std::to_array<Hint>({
       {ascii ? "<- ->" : "← →", "step"},
@@ -58,10 +58,10 @@ Line hint_line(int width, bool ascii) {
       {"F10", "zoom"},
       {"PgUp PgDn", "source"},
   });
-  const Line last = Line("^D", Tone::Name).add(" quit", Tone::Faint);
-  Line line;
+  const StyledLine last = StyledLine("^D", Tone::Name).add(" quit", Tone::Faint);
+  StyledLine line;
   for (const auto& [keys, meaning] : hints) {
-    const Line hint = Line(keys, Tone::Name).add(" ").add(meaning, Tone::Faint).add("  ");
+    const StyledLine hint = StyledLine(keys, Tone::Name).add(" ").add(meaning, Tone::Faint).add("  ");
     if (line.width() + hint.width() + last.width() >= width) break;
     line.add(hint);
   }
@@ -73,14 +73,15 @@ Line hint_line(int width, bool ascii) {
 Canvas Screen::draw(Size size, Palette palette) {
   Canvas canvas(size);
   Rect area = canvas.whole();
-  const Sight sight{debugger_.session(), debugger_.display(), palette};
+  const PaneContext context{debugger_.session(), debugger_.options(), palette};
   if (size.width < least_size.width || size.height < least_size.height) {
     draw_prompt(canvas, area.take_bottom(1));
-    canvas.write(area, Line("The terminal is too small for the panes.", Tone::Faint).wrapped(size.width));
+    canvas.write(area,
+                 StyledLine("The terminal is too small for the panes.", Tone::Faint).wrapped(size.width));
     draw_output(canvas, area.take_bottom(area.height - 2));
     return canvas;
   }
-  canvas.write(area.take_top(1), {title_bar(sight, size.width)});
+  canvas.write(area.take_top(1), {title_bar(context, size.width)});
   canvas.write(area.take_bottom(1), {hint_line(size.width, palette == Palette::Ascii)});
   draw_prompt(canvas, area.take_bottom(1));
   const int usual_rows = std::clamp((size.height - 10) / 7, 2, 8);
@@ -90,23 +91,23 @@ Canvas Screen::draw(Size size, Palette palette) {
   const bool squeezes = fresh_rows > usual_rows && fresh_rows <= most_squeezing_rows;
   const Rect output = area.take_bottom(squeezes ? fresh_rows : usual_rows);
   area.take_bottom(1);
-  draw_panes(canvas, area, panes_size_, sight);
+  draw_panes(canvas, area, panes_size_, context);
   draw_output(canvas, output);
   return canvas;
 }
 
 /// The last lines of the output, wrapped.
-Lines Screen::output_rows(std::size_t lines, int width) const {
-  Lines rows;
+StyledLines Screen::output_rows(std::size_t lines, int width) const {
+  StyledLines rows;
   for (std::size_t n = output_.size() - std::min(lines, output_.size()); n < output_.size(); ++n) {
-    const Lines wrapped = output_[n].wrapped(width);
+    const StyledLines wrapped = output_[n].wrapped(width);
     rows.insert(rows.end(), wrapped.begin(), wrapped.end());
   }
   return rows;
 }
 
 void Screen::draw_output(Canvas& canvas, Rect usual) {
-  Lines rows = output_rows(std::max<std::size_t>(fresh_, usual.height), usual.width);
+  StyledLines rows = output_rows(std::max<std::size_t>(fresh_, usual.height), usual.width);
   const int fresh_rows = static_cast<int>(output_rows(fresh_, usual.width).size());
   // It may cover all but the title bar and a rule of its own.
   const int bottom = usual.top + usual.height;
@@ -117,7 +118,7 @@ void Screen::draw_output(Canvas& canvas, Rect usual) {
 
   const int first = static_cast<int>(rows.size()) - height - hidden + scroll_;
   rows.erase(rows.begin(), rows.begin() + std::max(first, 0));
-  rows.insert(rows.begin(), std::max(-first, 0), Line());
+  rows.insert(rows.begin(), std::max(-first, 0), StyledLine());
   canvas.write({0, bottom - height, usual.width, height}, rows);
   if (height == usual.height) return;
   const std::string keys = hidden == 0 ? "Esc closes"
@@ -129,10 +130,10 @@ void Screen::draw_output(Canvas& canvas, Rect usual) {
 
 /// A long line scrolls, to keep the cursor in view.
 void Screen::draw_prompt(Canvas& canvas, Rect row) const {
-  const Line label("(vcop) ", Tone::Name);
-  const int cursor = label.width() + Line(prompt_.before_cursor()).width();
+  const StyledLine label("(vcop) ", Tone::Name);
+  const int cursor = label.width() + StyledLine(prompt_.before_cursor()).width();
   const int shift = std::max(cursor - (row.width - 1), 0);
-  const Line line = Line(label).add(prompt_.text());
+  const StyledLine line = StyledLine(label).add(prompt_.text());
   canvas.write({row.left - shift, row.top, row.width + shift, row.height}, {line});
   canvas.cursor_row = row.top;
   canvas.cursor_column = cursor - shift;

@@ -1,3 +1,4 @@
+// The keys of a keyboard, whichever terminal sends them.
 #pragma once
 
 #include <cstdint>

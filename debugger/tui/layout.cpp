@@ -13,16 +13,17 @@ namespace {
 constexpr int loops_height = 1 + isa::loop_count;
 constexpr int least_height = 8;  ///< of a pane that gives way to the lanes
 
-enum class Plan : std::uint8_t {
+enum class Arrangement : std::uint8_t {
   Compact,  ///< the source and the loops, over the tabs
   Tall,     ///< the same, with the lanes between
   Wide,     ///< the source and the memory, beside the loops, the lanes and the other tabs
   Large,    ///< everything at once
 };
 
-Plan plan_for(Size size) {
-  if (size.width >= 120 && size.height >= 26) return size.height >= 39 ? Plan::Large : Plan::Wide;
-  return size.height >= 28 ? Plan::Tall : Plan::Compact;
+Arrangement arrangement_for(Size size) {
+  if (size.width >= 120 && size.height >= 26)
+    return size.height >= 39 ? Arrangement::Large : Arrangement::Wide;
+  return size.height >= 28 ? Arrangement::Tall : Arrangement::Compact;
 }
 
 bool moves_data(const isa::Program& program) {
@@ -30,16 +31,16 @@ bool moves_data(const isa::Program& program) {
       program.steps, [](const isa::Step& step) { return !std::holds_alternative<isa::Command>(step); });
 }
 
-std::string tab_name(Panel panel) {
-  const std::string_view name = panel_names[static_cast<int>(panel)];
+std::string tab_name(PaneKind pane_kind) {
+  const std::string_view name = base::row(pane_kinds, pane_kind).name;
   return base::upper(name.substr(0, 1)) + std::string(name.substr(1));
 }
 
 /// What the present instruction does to memory; or an operation with its real operands, and its meaning.
-Line caption(const Sight& sight) {
-  Line line(sight.scene.is_after() ? " last: " : " next: ", Tone::Faint);
-  if (!sight.activity.summary().empty()) return line.add(sight.activity.summary() + " ");
-  const isa::Statement* statement = sight.scene.position().statement();
+StyledLine caption(const PaneContext& context) {
+  StyledLine line(context.view.is_after() ? " last: " : " next: ", Tone::Faint);
+  if (!context.activity.summary().empty()) return line.add(context.activity.summary() + " ");
+  const isa::Statement* statement = context.view.position().statement();
   if (statement == nullptr) return {};
   line.add(to_text(statement->instruction) + " ");
   const auto* operation = std::get_if<isa::Operation>(&statement->instruction);
@@ -48,27 +49,29 @@ Line caption(const Sight& sight) {
              : line.add("· ", Tone::Faint).add(info(operation->opcode).meaning, Tone::Faint).add(" ");
 }
 
-class Layout {
+class PaneArranger {
  public:
-  Layout(Canvas& canvas, const Sight& sight, Size usual)
-      : canvas_(canvas), sight_(sight), usual_(usual), tabs_(tabs_for(usual, sight)) {}
+  PaneArranger(Canvas& canvas, const PaneContext& context, Size usual)
+      : canvas_(canvas), context_(context), usual_(usual), tabs_(tabs_for(usual, context)) {}
 
   void draw(Rect area) {
-    const Plan plan = plan_for(usual_);
-    if (sight_.display.zoomed) {
+    const Arrangement arrangement = arrangement_for(usual_);
+    if (context_.options.zoomed) {
       draw_tabs(area);
-    } else if (plan == Plan::Compact || plan == Plan::Tall) {
-      draw_stacked(area, plan);
+    } else if (arrangement == Arrangement::Compact || arrangement == Arrangement::Tall) {
+      draw_stacked(area, arrangement);
     } else {
-      draw_side_by_side(area, plan);
+      draw_side_by_side(area, arrangement);
     }
     for (const Rect& column : dividers_) canvas_.divide(column);
   }
 
  private:
-  void draw_stacked(Rect area, Plan plan) {
-    const bool pictured = chosen_tab() == Panel::Memory && sight_.display.drawing != Drawing::Grid;
-    const int lanes = plan == Plan::Tall ? lanes_height(area.width, usual_.height - 2 * least_height - 2) : 0;
+  void draw_stacked(Rect area, Arrangement arrangement) {
+    const bool pictured =
+        chosen_tab() == PaneKind::Memory && context_.options.buffer_style != BufferStyle::Grid;
+    const int lanes =
+        arrangement == Arrangement::Tall ? lanes_height(area.width, usual_.height - 2 * least_height - 2) : 0;
     const int borrowed = usual_.height - area.height;
     const int source =
         pictured ? loops_height : std::max((usual_.height - lanes) * 9 / 20 - borrowed, loops_height);
@@ -81,12 +84,12 @@ class Layout {
     draw_tabs(area);
   }
 
-  void draw_side_by_side(Rect left, Plan plan) {
+  void draw_side_by_side(Rect left, Arrangement arrangement) {
     Rect right = split(left, left.width * 12 / 25);
     Rect loops = right.take_top(loops_height);
     place(split(loops, loops.width * 3 / 5), generators_pane);
     place(loops, loops_pane);
-    if (plan == Plan::Large) {
+    if (arrangement == Arrangement::Large) {
       place(right.take_top(lanes_height(right.width, right.height - 2 * least_height)), lanes_pane);
       place(right.take_top((right.height + 1) / 2), pipeline_pane);
       place(right, parameters_pane);
@@ -94,50 +97,55 @@ class Layout {
       place(right.take_top(lanes_height(right.width, right.height - least_height)), lanes_pane);
       draw_tabs(right);
     }
-    const bool pictured = sight_.display.drawing == Drawing::Picture;
+    const bool pictured = context_.options.buffer_style == BufferStyle::Picture;
     const int height = left.height;
-    if (plan == Plan::Large && moves_data(sight_.program())) place(left.take_bottom(7), tile_pane);
+    if (arrangement == Arrangement::Large && moves_data(context_.program()))
+      place(left.take_bottom(7), tile_pane);
     place(left.take_top(height * (pictured ? 5 : 9) / 20), source_pane);
     draw_memory(left, nullptr);
   }
 
-  /// As little as shows all sixteen registers, which may be in two columns.
+  /// The least height that shows all sixteen registers, which may be in two columns.
   int lanes_height(int width, int most) const {
     const Size room{width - 1, most - 1};
-    return 1 + static_cast<int>(lanes_pane(sight_, room).lines.size());
+    return 1 + static_cast<int>(lanes_pane(context_, room).lines.size());
   }
 
-  Panel chosen_tab() const {
-    return std::ranges::find(tabs_, sight_.display.panel) != tabs_.end() ? sight_.display.panel : tabs_[0];
+  PaneKind chosen_tab() const {
+    return std::ranges::find(tabs_, context_.options.pane_kind) != tabs_.end() ? context_.options.pane_kind
+                                                                               : tabs_[0];
   }
 
   void draw_tabs(Rect area) {
-    Line strip;
-    for (const Panel tab : tabs_) {
+    StyledLine strip;
+    for (const PaneKind tab : tabs_) {
       strip.add(" " + tab_name(tab) + " ", tab == chosen_tab() ? Tone::Bar : Tone::Faint);
     }
     switch (chosen_tab()) {
-      case Panel::Lanes: return place(area, lanes_pane, &strip);
-      case Panel::Memory: return draw_memory(area, &strip);
-      case Panel::Parameters: return place(area, parameters_pane, &strip);
-      case Panel::Pipeline: return place(area, pipeline_pane, &strip);
-      case Panel::Tile: return place(area, tile_pane, &strip);
-      case Panel::Source: return place(area, source_pane, &strip);
+      case PaneKind::Lanes: return place(area, lanes_pane, &strip);
+      case PaneKind::Memory: return draw_memory(area, &strip);
+      case PaneKind::Parameters: return place(area, parameters_pane, &strip);
+      case PaneKind::Pipeline: return place(area, pipeline_pane, &strip);
+      case PaneKind::Tile: return place(area, tile_pane, &strip);
+      case PaneKind::Source: return place(area, source_pane, &strip);
     }
   }
 
   /// With room for two, what is read and what is written keep their places, in the program's order.
-  void draw_memory(Rect area, const Line* strip) {
-    std::vector<isa::BufferId> shown = shown_buffers(sight_);
-    const auto buffer = [&](Rect where, isa::BufferId id, const Line* tabs) {
-      place(where, [&](const Sight& sight, Size size) { return buffer_pane(sight, size, id); }, tabs);
+  void draw_memory(Rect area, const StyledLine* strip) {
+    std::vector<isa::BufferId> shown = shown_buffers(context_);
+    const auto buffer = [&](Rect where, isa::BufferId id, const StyledLine* tabs) {
+      place(
+          where, [&](const PaneContext& context, Size size) { return buffer_pane(context, size, id); }, tabs);
     };
     if (shown.empty()) {
       place(
           area,
-          [](const Sight&, Size) { return Pane{"Memory", {{"The program has no buffers.", Tone::Faint}}}; },
+          [](const PaneContext&, Size) {
+            return Pane{"Memory", {{"The program has no buffers.", Tone::Faint}}};
+          },
           strip);
-    } else if (shown.size() == 1 || area.height < 14 || sight_.display.drawing != Drawing::Grid) {
+    } else if (shown.size() == 1 || area.height < 14 || context_.options.buffer_style != BufferStyle::Grid) {
       buffer(area, shown[0], strip);
     } else {
       std::ranges::sort(shown);
@@ -155,46 +163,46 @@ class Layout {
 
   /// A pane under its title, or under the strip of tabs.
   template <class Draw>
-  void place(Rect area, Draw draw_pane, const Line* strip = nullptr) {
+  void place(Rect area, Draw draw_pane, const StyledLine* strip = nullptr) {
     if (area.height < 1) return;
     const Rect heading = area.take_top(1);
     if (area.left > 0 || usual_.width >= 100) area = area.take_right(area.width - 1);
-    Pane pane = draw_pane(sight_, Size{area.width, area.height});
+    Pane pane = draw_pane(context_, Size{area.width, area.height});
     const bool named_by_tab = strip != nullptr && pane.title == tab_name(chosen_tab());
     if (strip != nullptr && !named_by_tab) pane.remark = pane.title + " " + pane.remark;
-    const Line title = strip != nullptr ? *strip : Line(" " + pane.title + " ", Tone::Strong);
+    const StyledLine title = strip != nullptr ? *strip : StyledLine(" " + pane.title + " ", Tone::Strong);
     canvas_.write(heading, {rule(title, pane.remark, heading.width)});
     canvas_.write(area, pane.lines);
   }
 
   Canvas& canvas_;
-  const Sight& sight_;
+  const PaneContext& context_;
   Size usual_;
-  std::vector<Panel> tabs_;
+  std::vector<PaneKind> tabs_;
   std::vector<Rect> dividers_;
 };
 
 }  // namespace
 
-void draw_panes(Canvas& canvas, Rect area, Size usual, const Sight& sight) {
-  canvas.write({area.left, area.top + area.height, area.width, 1}, {rule(caption(sight), {}, area.width)});
-  Layout(canvas, sight, usual).draw(area);
+void draw_panes(Canvas& canvas, Rect area, Size usual, const PaneContext& context) {
+  canvas.write({area.left, area.top + area.height, area.width, 1}, {rule(caption(context), {}, area.width)});
+  PaneArranger(canvas, context, usual).draw(area);
 }
 
-std::vector<Panel> tabs_for(Size size, const Sight& sight) {
-  const Plan plan = sight.display.zoomed ? Plan::Compact : plan_for(size);
-  if (plan == Plan::Large) return {};
-  std::vector tabs{Panel::Lanes,      Panel::Memory, Panel::Pipeline,
-                   Panel::Parameters, Panel::Tile,   Panel::Source};
-  if (plan == Plan::Tall || plan == Plan::Wide) std::erase(tabs, Panel::Lanes);
-  if (plan == Plan::Wide) std::erase(tabs, Panel::Memory);
-  if (!moves_data(sight.program())) std::erase(tabs, Panel::Tile);
-  if (!sight.display.zoomed) std::erase(tabs, Panel::Source);
+std::vector<PaneKind> tabs_for(Size size, const PaneContext& context) {
+  const Arrangement arrangement = context.options.zoomed ? Arrangement::Compact : arrangement_for(size);
+  if (arrangement == Arrangement::Large) return {};
+  std::vector tabs{PaneKind::Lanes,      PaneKind::Memory, PaneKind::Pipeline,
+                   PaneKind::Parameters, PaneKind::Tile,   PaneKind::Source};
+  if (arrangement == Arrangement::Tall || arrangement == Arrangement::Wide) std::erase(tabs, PaneKind::Lanes);
+  if (arrangement == Arrangement::Wide) std::erase(tabs, PaneKind::Memory);
+  if (!moves_data(context.program())) std::erase(tabs, PaneKind::Tile);
+  if (!context.options.zoomed) std::erase(tabs, PaneKind::Source);
   return tabs;
 }
 
-Line rule(const Line& title, std::string_view remark, int width) {
-  Line line = Line().repeat(U'─', 1, Tone::Rule).add(title).repeat(U'─', 1, Tone::Rule);
+StyledLine rule(const StyledLine& title, std::string_view remark, int width) {
+  StyledLine line = StyledLine().repeat(U'─', 1, Tone::Rule).add(title).repeat(U'─', 1, Tone::Rule);
   remark = base::trimmed(remark);
   if (!remark.empty()) line.add(" ").add(remark).add(" ");
   return line.clip(width - 1).repeat(U'─', width - line.width(), Tone::Rule);

@@ -2,21 +2,18 @@
 
 #include <utility>
 
-#include "debugger/commands/styled_line.hpp"
+#include "base/text.hpp"
 
 namespace vcop::debugger {
-namespace {
-
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-
-}  // namespace
 
 void Prompt::press(Key pressed) {
+  const std::size_t before = base::previous_character(text_, cursor_);
+  const std::size_t after = base::next_character(text_, cursor_);
   switch (pressed) {
     case key::left:
-    case key::control('B'): cursor_ = character_before(); break;
+    case key::control('B'): cursor_ = before; break;
     case key::right:
-    case key::control('F'): cursor_ = character_after(); break;
+    case key::control('F'): cursor_ = after; break;
     case key::home:
     case key::control('A'): cursor_ = 0; break;
     case key::end:
@@ -26,9 +23,9 @@ void Prompt::press(Key pressed) {
     case key::down:
     case key::control('N'): recall(entry_ + 1); break;
     case key::backspace:
-    case key::control('H'): replace(character_before(), ""); break;
+    case key::control('H'): replace(before, ""); break;
     case key::erase:
-    case key::control('D'): text_.erase(cursor_, character_after() - cursor_); break;
+    case key::control('D'): text_.erase(cursor_, after - cursor_); break;
     case key::control('W'): replace(word_before(), ""); break;
     case key::control('U'): replace(0, ""); break;
     case key::control('K'): text_.erase(cursor_); break;
@@ -37,7 +34,7 @@ void Prompt::press(Key pressed) {
       accept();
       break;
     default:
-      if (pressed >= U' ' && pressed < key::first_special) replace(cursor_, to_utf8(pressed));
+      if (pressed >= U' ' && pressed < key::first_special) replace(cursor_, base::to_utf8(pressed));
   }
 }
 
@@ -53,18 +50,6 @@ std::string Prompt::accept() {
 void Prompt::replace(std::size_t start, const std::string& word) {
   text_.replace(start, cursor_ - start, word);
   cursor_ = start + word.size();
-}
-
-std::size_t Prompt::character_before() const {
-  std::size_t at = cursor_ - (cursor_ > 0 ? 1 : 0);
-  while (at > 0 && continues_character(text_[at])) --at;
-  return at;
-}
-
-std::size_t Prompt::character_after() const {
-  std::size_t at = cursor_ + (cursor_ < text_.size() ? 1 : 0);
-  while (at < text_.size() && continues_character(text_[at])) ++at;
-  return at;
 }
 
 std::size_t Prompt::word_before() const {

@@ -1,3 +1,4 @@
+// Editing the command line.
 #pragma once
 
 #include <cstddef>
@@ -23,8 +24,6 @@ class Prompt {
   std::string_view before_cursor() const { return std::string_view(text_).substr(0, cursor_); }
 
  private:
-  std::size_t character_before() const;
-  std::size_t character_after() const;
   std::size_t word_before() const;
   void recall(std::size_t entry);
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/table.hpp"
 #include "debugger/tui/layout.hpp"
@@ -44,9 +44,10 @@ std::optional<std::string> bound(std::span<const Binding> bindings, Key pressed)
   return found == bindings.end() ? std::nullopt : std::optional(std::string(found->command));
 }
 
-template <class Enum>
-void cycle(Enum& value, std::size_t count) {
-  value = static_cast<Enum>((static_cast<std::size_t>(value) + 1) % count);
+/// Moves on to the next row of a table of choices, and from the last to the first.
+template <class Id, std::size_t Count>
+void cycle(Id& chosen, const std::array<Choice<Id>, Count>& rows) {
+  chosen = rows[(&base::row(rows, chosen) - rows.data() + 1) % Count].id;
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ void Screen::press(Key pressed) {
   prompt_.press(pressed);
 }
 
-void Screen::say(const Line& line) {
+void Screen::say(const StyledLine& line) {
   output_.push_back(line);
   if (output_.size() > most_output_lines) output_.pop_front();
   fresh_ = std::min(fresh_ + 1, output_.size());
@@ -86,7 +87,7 @@ void Screen::enter() {
     return run(std::string(debugger_.repeatable()));
   }
   const std::string line = prompt_.accept();
-  say(Line("(vcop) " + line, Tone::Faint));
+  say(StyledLine("(vcop) " + line, Tone::Faint));
   run(line);
 }
 
@@ -102,13 +103,13 @@ void Screen::complete_word() {
   }
   if (found.words.size() == 1 || shared.size() > typed) return;
   fold_output();
-  Line list;
+  StyledLine list;
   for (const std::string& word : found.words) list.add(word + "  ", Tone::Name);
   say(list);
 }
 
 bool Screen::press_anywhere(Key pressed) {
-  Display& display = debugger_.display();
+  ViewOptions& options = debugger_.options();
   if (const auto command = bound(bound_anywhere, pressed)) {
     run(*command);
     return true;
@@ -120,20 +121,20 @@ bool Screen::press_anywhere(Key pressed) {
       fresh_ = output_.size();
       scroll_ = std::numeric_limits<int>::max() / 2;
       return true;
-    case key::function(2): cycle(display.radix, radix_names.size()); break;
+    case key::function(2): cycle(options.radix, radixes); break;
     case key::function(3): next_buffer(); break;
     case key::function(4):
-      cycle(display.drawing, drawing_names.size());
-      display.panel = Panel::Memory;
+      cycle(options.buffer_style, buffer_styles);
+      options.pane_kind = PaneKind::Memory;
       break;
     case key::function(9): toggle_breakpoint(); return true;
-    case key::function(10): display.zoomed = !display.zoomed; break;
+    case key::function(10): options.zoomed = !options.zoomed; break;
     case key::shift_tab: next_tab(-1); break;
     case key::shift_up: move_cursor(-1); break;
     case key::shift_down: move_cursor(1); break;
     case key::escape:
-      display.cursor.reset();
-      display.zoomed = false;
+      options.cursor.reset();
+      options.zoomed = false;
       break;
     default: return false;
   }
@@ -157,32 +158,32 @@ bool Screen::press_on_empty_line(Key pressed) {
 }
 
 void Screen::next_tab(int direction) {
-  Display& display = debugger_.display();
-  const std::vector<Panel> tabs = tabs_for(panes_size_, {debugger_.session(), display});
+  ViewOptions& options = debugger_.options();
+  const std::vector<PaneKind> tabs = tabs_for(panes_size_, {debugger_.session(), options});
   if (tabs.empty()) {
-    display.zoomed = true;
+    options.zoomed = true;
     return;
   }
   const auto count = std::ssize(tabs);
-  const auto now = (std::ranges::find(tabs, display.panel) - tabs.begin()) % count;
-  display.panel = tabs[(now + direction + count) % count];
+  const auto now = (std::ranges::find(tabs, options.pane_kind) - tabs.begin()) % count;
+  options.pane_kind = tabs[(now + direction + count) % count];
 }
 
-/// After the last, it follows the accesses again.
+/// After the last buffer, the memory pane follows the accesses again.
 void Screen::next_buffer() {
-  Display& display = debugger_.display();
-  const std::size_t next = display.buffer ? static_cast<std::size_t>(*display.buffer) + 1 : 0;
-  display.buffer =
+  ViewOptions& options = debugger_.options();
+  const std::size_t next = options.buffer ? static_cast<std::size_t>(*options.buffer) + 1 : 0;
+  options.buffer =
       next < debugger_.session().program().buffers.size() ? std::optional(isa::BufferId(next)) : std::nullopt;
-  display.element.reset();
-  display.panel = Panel::Memory;
+  options.element.reset();
+  options.pane_kind = PaneKind::Memory;
 }
 
 void Screen::toggle_breakpoint() {
-  const SourceLine here = source_focus(debugger_.session(), debugger_.display());
-  for (const Breakpoint& point : debugger_.session().breakpoints) {
-    if (point.spot.file == here.file && point.spot.line == here.line) {
-      return run(fmt::format("delete {}", point.number));
+  const FileLine here = source_focus(debugger_.session(), debugger_.options());
+  for (const Breakpoint& breakpoint : debugger_.session().breakpoints) {
+    if (breakpoint.location.file == here.file && breakpoint.location.line == here.line) {
+      return run(fmt::format("delete {}", breakpoint.number));
     }
   }
   run("break");
@@ -199,11 +200,11 @@ void Screen::page(int direction) {
 }
 
 void Screen::move_cursor(int lines) {
-  const SourceLine from = source_focus(debugger_.session(), debugger_.display());
+  const FileLine from = source_focus(debugger_.session(), debugger_.options());
   const auto& files = debugger_.session().program().source.files;
   if (from.file < 0 || from.file >= std::ssize(files)) return;
   const std::int64_t last = std::max(files[from.file].line_count(), 1);
-  debugger_.display().cursor = {
+  debugger_.options().cursor = {
       from.file, static_cast<int>(std::clamp<std::int64_t>(std::int64_t{from.line} + lines, 1, last))};
 }
 

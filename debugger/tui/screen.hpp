@@ -1,3 +1,4 @@
+// The full-screen interface, apart from any terminal.
 #pragma once
 
 #include <deque>
@@ -25,7 +26,7 @@ class Screen : private Console {
   Canvas draw(Size size, Palette palette);
 
  private:
-  void say(const Line& line) override;
+  void say(const StyledLine& line) override;
   bool shows_panes() const override { return true; }
   bool interrupted(const State& state) override { return poll_ && poll_(state); }
 
@@ -41,12 +42,12 @@ class Screen : private Console {
   void move_cursor(int lines);
   void fold_output();
 
-  Lines output_rows(std::size_t lines, int width) const;
+  StyledLines output_rows(std::size_t lines, int width) const;
   void draw_output(Canvas& canvas, Rect usual);
   void draw_prompt(Canvas& canvas, Rect row) const;
 
   std::function<bool(const State&)> poll_;
-  std::deque<Line> output_;
+  std::deque<StyledLine> output_;
   std::size_t fresh_ = 0;  ///< the last lines of the output, which must all be in view
   int scroll_ = 0;         ///< how many rows of those lie above the screen
   int page_rows_ = 0;      ///< while they do not all fit; else 0

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -95,8 +95,8 @@ class TerminalSession {
   /// A run that takes a while shows its progress in place of the command line.
   bool poll_run(const State& state) {
     if (Clock::now() - drawn_at_ > std::chrono::milliseconds(150)) {
-      const std::string text = fmt::format("Running: {:.0f}%, step {}. Ctrl-C interrupts.",
-                                           100 * state.sequencer().progress(), state.time());
+      const std::string text =
+          fmt::format("Running: {:.0f}%, step {}. Ctrl-C interrupts.", 100 * state.progress(), state.time());
       shown_.write({0, shown_.cursor_row, shown_.size().width, 1}, {{text, Tone::Warning}});
       shown_.cursor_column = static_cast<int>(text.size());
       curses_.show(shown_);

@@ -1,3 +1,4 @@
+// Running the screen on the terminal of this process.
 #pragma once
 
 #include <string>

@@ -35,7 +35,7 @@ void step_back(benchmark::State& state) {
   const auto program = load("programs/frames/sobel.vasm", inputs);
   debugger::Session session(driver::Run(program, std::move(inputs), {}).sequencer());
   session.resume();
-  if (session.stop().reason != debugger::Stop::Reason::End) return state.SkipWithError("it did not end");
+  if (session.stop().reason != debugger::StopReason::End) return state.SkipWithError("it did not end");
 
   for ([[maybe_unused]] const auto turn : state) {
     std::chrono::duration<double> worst{};

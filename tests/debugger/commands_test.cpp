@@ -104,6 +104,8 @@ TEST(Commands, PrintAndSet) {
       {
           {"p 1 + 2 * 3 << 1; p -7 / 2; p 0 && 1 / 0; p limit > 5 ? 0x10 : 0b1",
            "1 + 2 * 3 << 1 = 14\n-7 / 2 = -3\n0 && 1 / 0 = 0\nlimit > 5 ? 0x10 : 0b1 = 16"},
+          {"p min(3, 2, 1); p pick(I4 + 1, {5, 7}); p max(V0, 2, 1)[0]",
+           "min(3, 2, 1) = 1\npick(I4 + 1, {5, 7}) = 7\nmax(V0, 2, 1)[0] = 2"},
           {"s 3 | p pixels * 2 - 1; p any(V0 > 7); p all($v0 > 7); p sum(src)",
            "pixels * 2 - 1 = {1, 3, 5, 7, 9, 11, 13, 15}\nany(V0 > 7) = 1\nall($v0 > 7) = 0\nsum(src) = "
            "2080"},

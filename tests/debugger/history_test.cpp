@@ -25,14 +25,14 @@ bool same_state(const State& a, const State& b) {
   const emu::Sequencer& y = b.sequencer();
   return a.time() == b.time() && x.position() == y.position() && x.machine() == y.machine() &&
          a.run() == b.run() && x.core().timer() == y.core().timer() && x.diagnostics() == y.diagnostics() &&
-         Scene(a).cycles() == Scene(b).cycles();
+         StateView(a).cycles() == StateView(b).cycles();
 }
 
 /// Warnings stop it on the way.
 void step_to_end(Session& session, std::int64_t stride) {
   do {
     session.step(stride);
-  } while (session.stop().reason != Stop::Reason::End && session.stop().reason != Stop::Reason::Fault);
+  } while (session.stop().reason != StopReason::End && session.stop().reason != StopReason::Fault);
 }
 
 TEST(History, SteppingToTheEndEqualsRunning) {
@@ -44,11 +44,11 @@ TEST(History, SteppingToTheEndEqualsRunning) {
     step_to_end(session, 1);
 
     base::Diagnostics reported = session.warnings();
-    if (session.stop().reason == Stop::Reason::Fault) {
+    if (session.stop().reason == StopReason::Fault) {
       ++faults;
       reported.push_back(session.stop().diagnostics.back());
     } else {
-      EXPECT_EQ(session.scene().cycles(), run->totals().cycles) << "seed " << seed;
+      EXPECT_EQ(session.view().cycles(), run->totals().cycles) << "seed " << seed;
       EXPECT_TRUE(session.state().machine() == run->machine()) << "seed " << seed;
     }
     EXPECT_TRUE(session.state().machine().vectors == run->machine().vectors) << "seed " << seed;
@@ -65,7 +65,7 @@ TEST(History, BackAndForwardRestoreTheState) {
     Session session(*start, cramped);
     session.step(1 + dice() % 20);
     const Time edited_at = session.state().time();
-    const Edit edit{{Location::Kind::Vector, static_cast<int>(dice() % 16), {}, 0, 8},
+    const Edit edit{{Lvalue::Kind::Vector, static_cast<int>(dice() % 16), {}, 0, 8},
                     {static_cast<int>(dice() % 9)}};
     session.set(edit);
     step_to_end(session, 1000);

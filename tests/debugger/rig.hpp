@@ -90,7 +90,7 @@ class Rig : public Console {
     return {std::make_shared<const emu::Sequencer>(loaded.program, settings), loaded.diagnostics, expected};
   }
 
-  void say(const Line& line) override { output += line.text(true) + "\n"; }
+  void say(const StyledLine& line) override { output += line.text(true) + "\n"; }
   bool interrupted(const State& /*state*/) override { return --polls_left == 0; }
 
   std::string source;

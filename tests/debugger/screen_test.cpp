@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "base/text.hpp"
 #include "tests/debugger/rig.hpp"
 
 namespace vcop::debugger::testing {
@@ -25,9 +26,9 @@ struct Typist {
     const Canvas canvas = screen.draw(size, Palette::Ascii);
     std::string words;
     for (int n = 0; n < size.width * size.height; ++n) {
-      const Cell& cell = canvas.at(n / size.width, n % size.width);
+      const ScreenCell& cell = canvas.at(n / size.width, n % size.width);
       const bool belongs = cell.style.tone == tone && cell.glyph != U' ';
-      if (belongs || !words.ends_with(' ')) words += belongs ? to_utf8(cell.glyph) : " ";
+      if (belongs || !words.ends_with(' ')) words += belongs ? base::to_utf8(cell.glyph) : " ";
     }
     return words;
   }
@@ -107,8 +108,8 @@ TEST(Screen, DrawsPicturesInHalfBlocks) {
   Typist typist(".buffer image, u8, [2, 1], WBUF = {0, 255}\nVLOOP COMP\n");
   typist.type(U"view image picture\n");
   const Canvas canvas = typist.screen.draw(small, Palette::Colours);
-  EXPECT_TRUE((canvas.at(8, 40) == Cell{U'▀', {16, 16}}));
-  EXPECT_TRUE((canvas.at(17, 40) == Cell{U'▀', {231, 231}}));
+  EXPECT_TRUE((canvas.at(8, 40) == ScreenCell{U'▀', {16, 16}}));
+  EXPECT_TRUE((canvas.at(17, 40) == ScreenCell{U'▀', {231, 231}}));
   EXPECT_NE(typist.text(small, Palette::Blocks).find("████████████\n"), std::string::npos);
   EXPECT_NE(typist.text(small, Palette::Ascii).find("@@@@@@@@@@@@\n"), std::string::npos);
 }

@@ -1,3 +1,4 @@
+// Which bytes the run is touching, for the panes to mark.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace vcop::debugger {
 
 /// What the present instruction or transfer does to memory, and what the ones before it did. The present one
 /// is tried out on a copy of the state.
-class Activity {
+class MemoryActivity {
  public:
   /// Where an access or a transfer starts.
   struct Focus {
@@ -22,15 +23,15 @@ class Activity {
     bool is_write;
   };
 
-  explicit Activity(const Session& session);
+  explicit MemoryActivity(const Session& session);
 
-  /// Of the present instruction, if it makes one.
+  /// The access of the present instruction, if it makes one.
   const std::optional<emu::Access>& access() const { return access_; }
-  /// The most recent first.
+  /// Where the latest accesses and transfers start, the most recent first.
   const std::vector<Focus>& foci() const { return foci_; }
   std::optional<std::int64_t> focus_in(isa::BufferId buffer) const;
   /// Plain for bytes that nothing has touched lately.
-  Tone tone_of(const Bytes& bytes) const;
+  Tone tone_of(const ByteRange& bytes) const;
   /// "writes dst[0, 8] to dst[0, 15], 5 lanes"; empty if it touches no memory.
   const std::string& summary() const { return summary_; }
 
@@ -47,12 +48,12 @@ class Activity {
   std::string describe(const isa::Statement& statement, int element) const;
   std::string summarise(const isa::Statement& statement, std::optional<int> marked) const;
 
-  Scene scene_;
+  StateView view_;
   std::optional<emu::Access> access_;
   std::vector<Focus> foci_;
   Marks present_;
   Marks past_;
-  Bytes marked_;
+  ByteRange marked_;
   std::string summary_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 
@@ -16,24 +16,25 @@ struct Bar {
   Tone tone = Tone::Good;
 };
 
-std::vector<Bar> bars_of(const Sight& sight, isa::BufferId id, std::int64_t bins, std::int64_t bins_in_bar) {
-  const isa::Program& program = sight.program();
-  const emu::Machine& machine = sight.scene.machine();
+std::vector<Bar> bars_of(const PaneContext& context, isa::BufferId id, std::int64_t bins,
+                         std::int64_t bins_in_bar) {
+  const isa::Program& program = context.program();
+  const emu::Machine& machine = context.view.machine();
   std::vector<Bar> bars((bins + bins_in_bar - 1) / bins_in_bar);
   for (std::int64_t index = 0; index < bins * std::max(program[id].tables, 1); ++index) {
     Bar& bar = bars[index % bins / bins_in_bar];
     bar.total += machine.element(program, id, index);
-    const bool touched = sight.activity.tone_of(bytes_of(program, machine, id, index)) != Tone::Plain;
-    if (touched && sight.scene.state().running()) bar.tone = Tone::Written;
+    const bool touched = context.activity.tone_of(bytes_of(program, machine, id, index)) != Tone::Plain;
+    if (touched && context.view.state().running()) bar.tone = Tone::Written;
   }
   return bars;
 }
 
 }  // namespace
 
-Pane bars_pane(const Sight& sight, Size size, isa::BufferId id) {
+Pane bars_pane(const PaneContext& context, Size size, isa::BufferId id) {
   constexpr int axis_width = 8;
-  const isa::Buffer& buffer = sight.program()[id];
+  const isa::Buffer& buffer = context.program()[id];
   Pane pane{buffer.name, {}, format_type(buffer)};
   const int rows = size.height - 1;
   const int room = size.width - axis_width - 1;
@@ -42,7 +43,7 @@ Pane bars_pane(const Sight& sight, Size size, isa::BufferId id) {
   const std::int64_t length = buffer.element_count() / std::max(buffer.tables, 1);
   const std::int64_t bins = std::min(length, most_bins);
   const std::int64_t bins_in_bar = (bins + room - 1) / room;
-  const std::vector<Bar> bars = bars_of(sight, id, bins, bins_in_bar);
+  const std::vector<Bar> bars = bars_of(context, id, bins, bins_in_bar);
   const int bar_width = std::min<int>(room / bars.size(), 6);
   const int gap = bar_width > 2 ? 1 : 0;
   const std::int64_t least = std::min<std::int64_t>(std::ranges::min(bars, {}, &Bar::total).total, 0);
@@ -53,7 +54,8 @@ Pane bars_pane(const Sight& sight, Size size, isa::BufferId id) {
 
   for (int row = rows - 1; row >= 0; --row) {
     const std::string scale = row == rows - 1 ? std::to_string(most) : row == 0 ? std::to_string(least) : "";
-    Line& line = pane.lines.emplace_back(right_aligned(scale, axis_width, Tone::Faint).clip(axis_width));
+    StyledLine& line =
+        pane.lines.emplace_back(right_aligned(scale, axis_width, Tone::Faint).clip(axis_width));
     line.add("│", Tone::Rule);
     for (const Bar& bar : bars) {
       // Rounded up, so that the smallest count still shows.
@@ -62,7 +64,7 @@ Pane bars_pane(const Sight& sight, Size size, isa::BufferId id) {
       line.repeat(U' ', gap);
     }
   }
-  Line& axis = pane.lines.emplace_back();
+  StyledLine& axis = pane.lines.emplace_back();
   const std::int64_t bars_in_label = (8 + bar_width - 1) / bar_width;
   for (std::int64_t bar = 0; bar < std::ssize(bars); bar += bars_in_label) {
     const std::string label = std::to_string(bar * bins_in_bar);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 #include "io/array.hpp"
@@ -12,17 +12,21 @@ namespace {
 /// A window on a buffer. Its rows are the buffer's own, except that one dimension is folded to the width.
 class Grid {
  public:
-  Grid(const Sight& sight, Size size, isa::BufferId id)
-      : sight_(sight), size_(size), id_(id), buffer_(sight.program()[id]), shape_(buffer_.saved_shape()) {
-    const bool chosen = sight.display.element && sight.display.buffer == id;
-    focus_ = chosen ? *sight.display.element : sight.activity.focus_in(id).value_or(0);
+  Grid(const PaneContext& context, Size size, isa::BufferId id)
+      : context_(context),
+        size_(size),
+        id_(id),
+        buffer_(context.program()[id]),
+        shape_(buffer_.saved_shape()) {
+    const bool chosen = context.options.element && context.options.buffer == id;
+    focus_ = chosen ? *context.options.element : context.activity.focus_in(id).value_or(0);
   }
 
-  /// With the narrowest cells that hold every value in the window.
-  Lines draw() {
+  /// Draws with the narrowest columns that hold every value in the window.
+  StyledLines draw() {
     for (cell_ = 4;; ++cell_) {
       fits_ = true;
-      Lines lines = try_drawing();
+      StyledLines lines = try_drawing();
       if (fits_) return lines;
     }
   }
@@ -36,28 +40,28 @@ class Grid {
     return position.substr(1, position.size() - 2);
   }
 
-  Line cell(std::string_view text, Tone tone) {
+  StyledLine cell(std::string_view text, Tone tone) {
     fits_ = fits_ && std::ssize(text) < cell_;
-    return Line(" ").add(right_aligned(text, cell_ - 1).restyle(tone));
+    return StyledLine(" ").add(right_aligned(text, cell_ - 1).restyle(tone));
   }
 
-  Line element(std::int64_t index) {
-    const emu::Machine& machine = sight_.scene.machine();
-    const Bytes bytes = bytes_of(sight_.program(), machine, id_, index);
-    Tone tone = sight_.activity.tone_of(bytes);
+  StyledLine element(std::int64_t index) {
+    const emu::Machine& machine = context_.view.machine();
+    const ByteRange bytes = bytes_of(context_.program(), machine, id_, index);
+    Tone tone = context_.activity.tone_of(bytes);
     if (tone == Tone::Plain && !is_set(machine, bytes)) tone = Tone::Faint;
-    if (index == sight_.display.element && sight_.display.buffer == id_) tone = Tone::Marked;
-    const std::int64_t value = machine.element(sight_.program(), id_, index);
-    return cell(format_number(value, sight_.display.radix, 8 * size_of(buffer_.type)), tone);
+    if (index == context_.options.element && context_.options.buffer == id_) tone = Tone::Marked;
+    const std::int64_t value = machine.element(context_.program(), id_, index);
+    return cell(format_number(value, context_.options.radix, 8 * size_of(buffer_.type)), tone);
   }
 
-  Line wrap_row(int width) const {
+  StyledLine wrap_row(int width) const {
     const std::string text = fmt::format(" wraps to {} ", element_name(buffer_, 0));
-    Line line = Line().repeat(U'·', 4, Tone::Warning).add(text, Tone::Warning);
+    StyledLine line = StyledLine().repeat(U'·', 4, Tone::Warning).add(text, Tone::Warning);
     return line.repeat(U'·', width - line.width(), Tone::Warning);
   }
 
-  Lines try_drawing() {
+  StyledLines try_drawing() {
     const std::int64_t count = buffer_.element_count();
     row_length_ = is_folded() ? 1 : shape_.back();
     const int left = static_cast<int>(row_name((count - 1) / row_length_).size()) + 1;
@@ -69,7 +73,7 @@ class Grid {
     const std::int64_t first_column =
         std::min(focus_ % row_length_ / columns * columns, row_length_ - columns);
 
-    Lines lines(1, Line().pad(left));
+    StyledLines lines(1, StyledLine().pad(left));
     for (std::int64_t c = first_column; c < first_column + columns; ++c) {
       lines[0].add(cell((is_folded() ? "+" : "") + std::to_string(c), Tone::Faint));
     }
@@ -86,7 +90,7 @@ class Grid {
         lines.push_back(wrap_row(lines[0].width()));
         continue;
       }
-      Line& line =
+      StyledLine& line =
           lines.emplace_back(right_aligned(row_name(row), left - 1, Tone::Name).add("│", Tone::Rule));
       const std::int64_t first = row * row_length_ + first_column;
       for (std::int64_t index = first; index < std::min(first + columns, count); ++index) {
@@ -96,7 +100,7 @@ class Grid {
     return lines;
   }
 
-  const Sight& sight_;
+  const PaneContext& context_;
   Size size_;
   isa::BufferId id_;
   const isa::Buffer& buffer_;
@@ -109,39 +113,43 @@ class Grid {
 
 }  // namespace
 
-Pane grid_pane(const Sight& sight, Size size, isa::BufferId id) {
-  const isa::Buffer& buffer = sight.program()[id];
+Pane grid_pane(const PaneContext& context, Size size, isa::BufferId id) {
+  const isa::Buffer& buffer = context.program()[id];
   Pane pane{buffer.name, {}, format_type(buffer)};
   if (buffer.tables > 0) pane.remark += ", a table a row";
   if (buffer.circular) pane.remark += ", circular";
-  if (size.height > 0) pane.lines = Grid(sight, size, id).draw();
+  if (size.height > 0) pane.lines = Grid(context, size, id).draw();
   return pane;
 }
 
-Pane buffer_pane(const Sight& sight, Size size, isa::BufferId id) {
-  constexpr std::array panes{grid_pane, picture_pane, bars_pane};
-  return panes[static_cast<int>(sight.display.drawing)](sight, size, id);
+Pane buffer_pane(const PaneContext& context, Size size, isa::BufferId id) {
+  switch (context.options.buffer_style) {
+    case BufferStyle::Picture: return picture_pane(context, size, id);
+    case BufferStyle::Bars: return bars_pane(context, size, id);
+    case BufferStyle::Grid: break;
+  }
+  return grid_pane(context, size, id);
 }
 
-std::vector<isa::BufferId> shown_buffers(const Sight& sight) {
-  if (sight.display.buffer) return {*sight.display.buffer};
-  const auto& foci = sight.activity.foci();
+std::vector<isa::BufferId> shown_buffers(const PaneContext& context) {
+  if (context.options.buffer) return {*context.options.buffer};
+  const auto& foci = context.activity.foci();
   std::vector<isa::BufferId> shown;
   const auto show = [&](isa::BufferId id) {
     if (shown.size() < 2 && std::ranges::find(shown, id) == shown.end()) shown.push_back(id);
   };
-  for (const Activity::Focus& focus : foci) {
+  for (const MemoryActivity::Focus& focus : foci) {
     if (&focus == foci.data() || focus.is_write != foci[0].is_write) show(focus.buffer);
   }
   // Before a command has made its accesses, its first and its last say what to look at.
-  if (const isa::Command* command = sight.scene.position().command()) {
+  if (const isa::Command* command = context.view.position().command()) {
     std::vector<isa::BufferId> named;
     for (const isa::Statement& statement : command->body) {
       if (statement.buffer) named.push_back(*statement.buffer);
     }
     if (!named.empty()) std::ranges::for_each(std::array{named.back(), named.front()}, show);
   }
-  if (shown.empty() && !sight.program().buffers.empty()) show(isa::BufferId{0});
+  if (shown.empty() && !context.program().buffers.empty()) show(isa::BufferId{0});
   return shown;
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 
@@ -10,12 +10,13 @@ namespace {
 
 class LaneTable {
  public:
-  explicit LaneTable(const Sight& sight) : sight_(sight), statement_(sight.scene.position().statement()) {
+  explicit LaneTable(const PaneContext& context)
+      : context_(context), statement_(context.view.position().statement()) {
     if (statement_ != nullptr) {
       read_ = isa::registers_read(statement_->instruction);
       written_ = isa::registers_written(statement_->instruction);
     }
-    const isa::Command* command = sight.scene.run().command;
+    const isa::Command* command = context.view.run().command;
     if (command == nullptr) return;
     for (const isa::Statement& statement : command->body) {
       used_ |= isa::registers_read(statement.instruction) | isa::registers_written(statement.instruction);
@@ -27,9 +28,10 @@ class LaneTable {
     }
   }
 
-  /// All sixteen in one column; or else in two; or else as many as fit of those that matter most.
+  /// Draws all sixteen registers in one column; or else in two; or else as many as fit of those that matter
+  /// most.
   Pane draw(Size size) const {
-    Pane pane{"Lanes", {}, std::string(radix_names[static_cast<int>(sight_.display.radix)])};
+    Pane pane{"Lanes", {}, std::string(base::row(radixes, context_.options.radix).name)};
     std::vector<int> all(isa::vector_count);
     std::iota(all.begin(), all.end(), 0);
     pane.lines = block(all, size.width);
@@ -51,17 +53,17 @@ class LaneTable {
   static constexpr int number_width = 3;  // "V15"
 
   static bool in(isa::VRegSet set, int v) { return (set >> v & 1) != 0; }
-  const isa::Lanes& lanes(int v) const { return sight_.scene.machine().vectors[v]; }
+  const isa::Lanes& lanes(int v) const { return context_.view.machine().vectors[v]; }
   std::string text(int v, int lane) const {
-    return format_number(lanes(v)[lane], sight_.display.radix, isa::lane_bits);
+    return format_number(lanes(v)[lane], context_.options.radix, isa::lane_bits);
   }
 
   int rank(int v) const {
-    const bool changed = lanes(v) != sight_.session.previous_vectors()[v];
+    const bool changed = lanes(v) != context_.session.previous_vectors()[v];
     return in(read_ | written_, v) ? 4 : changed ? 3 : in(used_, v) ? 2 : lanes(v) != isa::Lanes{} ? 1 : 0;
   }
 
-  /// With the space before it.
+  /// The width of the widest value, with the space before it.
   int cell_width(std::span<const int> registers) const {
     std::size_t widest = 1;
     for (const int v : registers) {
@@ -75,7 +77,7 @@ class LaneTable {
 
   /// The element of the present store that a lane supplies, if it supplies one.
   std::optional<int> stored_element(int v, int lane) const {
-    if (!sight_.activity.access() || !sight_.activity.access()->is_store) return std::nullopt;
+    if (!context_.activity.access() || !context_.activity.access()->is_store) return std::nullopt;
     const auto* store = std::get_if<isa::Store>(&statement_->instruction);
     const int offset = v - (store != nullptr ? store->source : isa::table_register).number;
     const bool pair = store != nullptr && info(store->distribution).registers == 2;
@@ -85,25 +87,25 @@ class LaneTable {
 
   Tone tone(int v, int lane) const {
     if (const std::optional<int> element = stored_element(v, lane)) {
-      if (element == sight_.session.marked_element()) return Tone::Marked;
-      if (!sight_.activity.access()->is_enabled(*element)) return Tone::Faint;
+      if (element == context_.session.marked_element()) return Tone::Marked;
+      if (!context_.activity.access()->is_enabled(*element)) return Tone::Faint;
     }
-    if (lanes(v)[lane] != sight_.session.previous_vectors()[v][lane]) return Tone::Changed;
+    if (lanes(v)[lane] != context_.session.previous_vectors()[v][lane]) return Tone::Changed;
     return rank(v) == 0 ? Tone::Faint : Tone::Plain;
   }
 
-  Line label(int v, int width) const {
+  StyledLine label(int v, int width) const {
     const Tone tone = in(written_, v) ? Tone::Writing
                       : in(read_, v)  ? Tone::Reading
                       : in(used_, v)  ? Tone::Name
                                       : Tone::Faint;
-    Line line(fmt::format("V{}", v), tone);
+    StyledLine line(fmt::format("V{}", v), tone);
     if (width > number_width) line.pad(number_width + 1).add(names_[v]).clip(width);
     return line.pad(width);
   }
 
   /// A heading, and a row for each register. One whose values are too wide takes several.
-  Lines block(std::span<const int> registers, int width) const {
+  StyledLines block(std::span<const int> registers, int width) const {
     int name_width = 0;
     for (const int v : registers) name_width = std::max<int>(name_width, names_[v].size());
     // Names get only what cells of three digits leave, so that the columns seldom move.
@@ -113,7 +115,7 @@ class LaneTable {
         (name_width > 0 && spare >= std::min(name_width, 4) ? 1 + std::min({name_width, spare, 12}) : 0);
     const int cell = std::clamp((width - left) / isa::lane_count, 2, std::max(cell_width(registers), 7));
 
-    Lines lines(1, Line().pad(left));
+    StyledLines lines(1, StyledLine().pad(left));
     for (int lane = 0; lane < isa::lane_count; ++lane) {
       lines[0].add(right_aligned(std::to_string(lane), cell, Tone::Faint));
     }
@@ -122,7 +124,7 @@ class LaneTable {
       while (rows < isa::lane_count && cell_width({&v, 1}) > cell * rows) rows *= 2;
       for (int lane = 0; lane < isa::lane_count; ++lane) {
         if (lane % (isa::lane_count / rows) == 0) {
-          lines.push_back(lane == 0 ? label(v, left) : Line().pad(left));
+          lines.push_back(lane == 0 ? label(v, left) : StyledLine().pad(left));
         }
         lines.back().add(right_aligned(text(v, lane), cell * rows, tone(v, lane)));
       }
@@ -130,20 +132,20 @@ class LaneTable {
     return lines;
   }
 
-  Lines two_blocks(std::span<const int> all, int width) const {
+  StyledLines two_blocks(std::span<const int> all, int width) const {
     constexpr int gap = 2;
     const auto low = all.first(all.size() / 2);
     const auto high = all.subspan(low.size());
     const int spare = width - gap - least_width(low) - least_width(high);
     if (spare < 0) return block(all, width);
     const int left = std::clamp((width - gap) / 2, least_width(low), least_width(low) + spare);
-    Lines lines = block(low, left);
-    const Lines right = block(high, width - gap - left);
+    StyledLines lines = block(low, left);
+    const StyledLines right = block(high, width - gap - left);
     for (std::size_t n = 0; n < lines.size(); ++n) lines[n].pad(left + gap).add(right[n]);
     return lines;
   }
 
-  const Sight& sight_;
+  const PaneContext& context_;
   const isa::Statement* statement_;
   isa::VRegSet used_ = 0;
   isa::VRegSet read_ = 0;
@@ -153,6 +155,6 @@ class LaneTable {
 
 }  // namespace
 
-Pane lanes_pane(const Sight& sight, Size size) { return LaneTable(sight).draw(size); }
+Pane lanes_pane(const PaneContext& context, Size size) { return LaneTable(context).draw(size); }
 
 }  // namespace vcop::debugger

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 
@@ -11,9 +11,9 @@ namespace vcop::debugger {
 namespace {
 
 /// Where a generator points, from the base of each instruction that uses it, as far as the width allows.
-Line targets_of(const Sight& sight, isa::AReg agen, int width) {
-  const emu::CommandRun& run = sight.scene.run();
-  const isa::Statement* present = sight.scene.position().statement();
+StyledLine targets_of(const PaneContext& context, isa::AReg agen, int width) {
+  const emu::CommandRun& run = context.view.run();
+  const isa::Statement* present = context.view.position().statement();
   std::vector<const isa::Statement*> users;
   for (const isa::Statement& statement : run.command->body) {
     const auto operand = isa::memory_operand(statement.instruction);
@@ -21,14 +21,14 @@ Line targets_of(const Sight& sight, isa::AReg agen, int width) {
       users.insert(&statement == present ? users.begin() : users.end(), &statement);
     }
   }
-  Line line;
+  StyledLine line;
   std::set<isa::PReg> bases;
   for (const isa::Statement* user : users) {
     const isa::PReg base = isa::memory_operand(user->instruction)->base;
     if (!bases.insert(base).second) continue;
     const isa::Address address = isa::Base::decode(run.parameters.pair(base)).at(run.agens[agen.number]);
-    const Line target(sight.program().describe(address, user->buffer),
-                      user == present ? Tone::Strong : Tone::Plain);
+    const StyledLine target(context.program().describe(address, user->buffer),
+                            user == present ? Tone::Strong : Tone::Plain);
     if (line.width() > 0 && line.width() + 2 + target.width() > width) return line.add(", …", Tone::Faint);
     line.add(line.width() > 0 ? ", " : "").add(target);
   }
@@ -37,8 +37,8 @@ Line targets_of(const Sight& sight, isa::AReg agen, int width) {
 
 }  // namespace
 
-Pane loops_pane(const Sight& sight, Size size) {
-  const emu::CommandRun& run = sight.scene.run();
+Pane loops_pane(const PaneContext& context, Size size) {
+  const emu::CommandRun& run = context.view.run();
   if (run.command == nullptr) return empty_pane("Loops", "No command has started.");
   const auto fraction = [&](int loop) {
     return fmt::format("{}/{}", run.counters[loop], run.parameters.trips(loop));
@@ -52,7 +52,7 @@ Pane loops_pane(const Sight& sight, Size size) {
   if (run.command->runs > 1) pane.remark = fmt::format("I0 {}/{}", run.repeat, run.command->runs);
   for (int loop = 0; loop < std::min(isa::loop_count, size.height); ++loop) {
     const std::int64_t trips = run.parameters.trips(loop);
-    Line row(fmt::format("I{} ", loop + 1), trips == 1 ? Tone::Faint : Tone::Name);
+    StyledLine row(fmt::format("I{} ", loop + 1), trips == 1 ? Tone::Faint : Tone::Name);
     row.add(right_aligned(fraction(loop), widest, trips == 1 ? Tone::Faint : Tone::Plain)).add(" ");
     const int room = std::min(size.width - row.width(), 40);
     if (trips > 1) row.add(progress_bar(run.done ? trips : run.counters[loop], trips, room));
@@ -61,11 +61,11 @@ Pane loops_pane(const Sight& sight, Size size) {
   return pane;
 }
 
-Pane generators_pane(const Sight& sight, Size size) {
-  const emu::CommandRun& run = sight.scene.run();
+Pane generators_pane(const PaneContext& context, Size size) {
+  const emu::CommandRun& run = context.view.run();
   Pane pane{"Generators"};
   if (run.command == nullptr) return pane;
-  const isa::Statement* present = sight.scene.position().statement();
+  const isa::Statement* present = context.view.position().statement();
   const auto in_use = present != nullptr ? isa::memory_operand(present->instruction) : std::nullopt;
 
   // They go in two columns if there are too many for one.
@@ -74,13 +74,13 @@ Pane generators_pane(const Sight& sight, Size size) {
   };
   const int width =
       std::ranges::count_if(run.command->body, is_agen) > size.height ? size.width / 2 : size.width;
-  Lines rows;
+  StyledLines rows;
   int focus = 0;
   for (int n = 0; n < isa::agen_count; ++n) {
-    const Line targets = targets_of(sight, isa::AReg(n), width - 3);
+    const StyledLine targets = targets_of(context, isa::AReg(n), width - 3);
     if (targets.width() == 0) continue;
     if (in_use && in_use->agen == isa::AReg(n)) focus = static_cast<int>(rows.size());
-    rows.push_back(Line(fmt::format("A{} ", n), Tone::Name).add(targets));
+    rows.push_back(StyledLine(fmt::format("A{} ", n), Tone::Name).add(targets));
   }
   for (std::size_t place = 0; place < run.command->body.size(); ++place) {
     const isa::Statement& statement = run.command->body[place];
@@ -90,8 +90,8 @@ Pane generators_pane(const Sight& sight, Size size) {
     const isa::Address address =
         isa::Base::decode(run.parameters.pair(operand->base)).at(run.pointers[place]);
     rows.push_back(
-        Line(isa::stage_of(statement.instruction) == isa::Stage::Store ? "COLLAT " : "EXP ", Tone::Name)
-            .add(sight.program().describe(address, statement.buffer)));
+        StyledLine(isa::stage_of(statement.instruction) == isa::Stage::Store ? "COLLAT " : "EXP ", Tone::Name)
+            .add(context.program().describe(address, statement.buffer)));
   }
   flow(pane, std::move(rows), size, 22, focus);
   return pane;

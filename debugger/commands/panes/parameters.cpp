@@ -1,6 +1,6 @@
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 
@@ -52,7 +52,8 @@ class ParameterDecoder {
     if (!word.problem().empty()) return note(p, word.problem());
     const std::string text = to_text(word, parameters_, type);
     note(p, text.empty() ? "neither rounds nor saturates" : text);
-    const bool pair = word.saturation >= isa::Saturation::Symmetric32;
+    const bool pair =
+        word.saturation == isa::Saturation::Symmetric32 || word.saturation == isa::Saturation::Asymmetric32;
     for (int n = 0; n < word.bound_count(); n += pair ? 2 : 1) {
       note(isa::PReg(word.first_bound.number + n), fmt::format("a bound of P{}", p.number), pair);
     }
@@ -95,20 +96,20 @@ class ParameterDecoder {
 
 }  // namespace
 
-Pane parameters_pane(const Sight& sight, Size size) {
-  const emu::CommandRun& run = sight.scene.run();
+Pane parameters_pane(const PaneContext& context, Size size) {
+  const emu::CommandRun& run = context.view.run();
   if (run.command == nullptr) return empty_pane("Parameters", "No command has started.");
-  const isa::Statement* statement = sight.scene.position().statement();
+  const isa::Statement* statement = context.view.position().statement();
   const std::uint64_t named = statement != nullptr ? isa::parameters_named(statement->instruction) : 0;
 
-  Lines rows;
+  StyledLines rows;
   int focus = 0;
-  const ParameterDecoder decoder(sight.program(), run);
+  const ParameterDecoder decoder(context.program(), run);
   for (const auto& [number, use] : decoder.uses()) {
     const bool is_named = (named >> number & 1) != 0;
     if (is_named) focus = static_cast<int>(rows.size());
     const isa::PReg p(number);
-    Line row(fmt::format("P{}", number), is_named ? Tone::Reading : Tone::Name);
+    StyledLine row(fmt::format("P{}", number), is_named ? Tone::Reading : Tone::Name);
     const std::string raw =
         use.pair ? fmt::format("{:08x}", run.parameters.pair(p)) : fmt::format("{:04x}", run.parameters[p]);
     row.pad(3).add(right_aligned(raw, 9, Tone::Faint));

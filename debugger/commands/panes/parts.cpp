@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace vcop::debugger {
 
-Line progress_bar(std::int64_t done, std::int64_t total, int width) {
+StyledLine progress_bar(std::int64_t done, std::int64_t total, int width) {
   const auto full = static_cast<int>(done * width / total);
-  return Line().repeat(U'█', full, Tone::Good).repeat(U'░', width - full, Tone::Faint);
+  return StyledLine().repeat(U'█', full, Tone::Good).repeat(U'░', width - full, Tone::Faint);
 }
 
-Line right_aligned(std::string_view text, int width, Style style) {
-  return Line().pad(width - static_cast<int>(text.size())).add(text, style);
+StyledLine right_aligned(std::string_view text, int width, CellStyle style) {
+  return StyledLine().pad(width - static_cast<int>(text.size())).add(text, style);
 }
 
 Pane empty_pane(std::string title, std::string_view why) {
-  return {std::move(title), {Line(why, Tone::Faint)}};
+  return {std::move(title), {StyledLine(why, Tone::Faint)}};
 }
 
 std::int64_t window_start(std::int64_t focus, std::int64_t shown, std::int64_t total) {
@@ -25,7 +25,7 @@ std::int64_t window_start(std::int64_t focus, std::int64_t shown, std::int64_t t
                                   std::max<std::int64_t>(total - shown, 0));
 }
 
-void flow(Pane& pane, Lines rows, Size size, int least_width, int focus) {
+void flow(Pane& pane, StyledLines rows, Size size, int least_width, int focus) {
   const int total = static_cast<int>(rows.size());
   if (total == 0 || size.height <= 0) return;
   const int columns =
@@ -36,7 +36,7 @@ void flow(Pane& pane, Lines rows, Size size, int least_width, int focus) {
   pane.lines.resize(height);
   for (int n = 0; n < shown; ++n) {
     const int column = n / height;
-    Line& row = rows[first + n];
+    StyledLine& row = rows[first + n];
     if (column + 1 < columns) row.clip(size.width / columns - 1);
     pane.lines[n % height].pad(column * (size.width / columns)).add(row);
   }

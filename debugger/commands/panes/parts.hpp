@@ -9,8 +9,8 @@
 
 namespace vcop::debugger {
 
-Line progress_bar(std::int64_t done, std::int64_t total, int width);
-Line right_aligned(std::string_view text, int width, Style style = {});
+StyledLine progress_bar(std::int64_t done, std::int64_t total, int width);
+StyledLine right_aligned(std::string_view text, int width, CellStyle style = {});
 /// A pane with nothing to show says why.
 Pane empty_pane(std::string title, std::string_view why);
 
@@ -20,6 +20,6 @@ std::int64_t window_start(std::int64_t focus, std::int64_t shown, std::int64_t t
 
 /// The rows in as many columns of at least `least_width` as it takes and as fit. If some must be left out,
 /// the row `focus` is not, and the pane's remark says so.
-void flow(Pane& pane, Lines rows, Size size, int least_width, int focus = 0);
+void flow(Pane& pane, StyledLines rows, Size size, int least_width, int focus = 0);
 
 }  // namespace vcop::debugger

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 
@@ -20,8 +20,8 @@ struct Pixel {
 /// A buffer scaled to fit. [height, width, 3 or 4] is in colour, and the planes of other shapes are stacked.
 class Thumbnail {
  public:
-  Thumbnail(const Sight& sight, isa::BufferId id, Size most) : sight_(sight), id_(id) {
-    const isa::Buffer& buffer = sight.program()[id];
+  Thumbnail(const PaneContext& context, isa::BufferId id, Size most) : context_(context), id_(id) {
+    const isa::Buffer& buffer = context.program()[id];
     const base::Shape shape = buffer.saved_shape();
     channels_ = shape.size() == 3 && (shape[2] == 3 || shape[2] == 4) ? shape[2] : 1;
     columns_ = channels_ > 1 ? shape[1] : shape.back();
@@ -54,7 +54,7 @@ class Thumbnail {
       const std::int64_t column = (2 * (x * spread + n % spread) + 1) * columns_ / (2 * spread * size.width);
       for (int c = 0; c < 3; ++c) {
         const std::int64_t index = (row * columns_ + column) * channels_ + c % channels_;
-        pixel.rgb[c] += static_cast<double>(sight_.scene.machine().element(sight_.program(), id_, index));
+        pixel.rgb[c] += static_cast<double>(context_.view.machine().element(context_.program(), id_, index));
       }
     }
     for (double& level : pixel.rgb) level /= spread * spread;
@@ -76,14 +76,14 @@ class Thumbnail {
   }
 
   void mark_focus() {
-    const std::optional<std::int64_t> focus = sight_.activity.focus_in(id_);
-    if (!focus || sight_.scene.state().ended()) return;
+    const std::optional<std::int64_t> focus = context_.activity.focus_in(id_);
+    if (!focus || context_.view.state().ended()) return;
     const std::int64_t y = *focus / channels_ / columns_ * size.height / rows_;
     const std::int64_t x = *focus / channels_ % columns_ * size.width / columns_;
     pixels_[y * size.width + x].tone = Tone::Bad;
   }
 
-  const Sight& sight_;
+  const PaneContext& context_;
   isa::BufferId id_;
   std::int64_t channels_ = 1;
   std::int64_t columns_ = 1;
@@ -113,7 +113,7 @@ bool is_lit(const Pixel* pixel, int y, int x) {
   return pixel != nullptr && 16 * pixel->brightness() > thresholds[y % 4 * 4 + x % 4] + 0.5;
 }
 
-Cell picture_cell(const Thumbnail& thumbnail, int y, int x, Palette palette) {
+ScreenCell picture_cell(const Thumbnail& thumbnail, int y, int x, Palette palette) {
   const Pixel* top = thumbnail.at(y, x);
   const Pixel* bottom = thumbnail.at(y + 1, x);
   if (palette == Palette::Colours) return {U'▀', {palette_colour(top), palette_colour(bottom)}};
@@ -128,18 +128,18 @@ Cell picture_cell(const Thumbnail& thumbnail, int y, int x, Palette palette) {
 
 }  // namespace
 
-Pane picture_pane(const Sight& sight, Size size, isa::BufferId id) {
-  const isa::Buffer& buffer = sight.program()[id];
+Pane picture_pane(const PaneContext& context, Size size, isa::BufferId id) {
+  const isa::Buffer& buffer = context.program()[id];
   Pane pane{buffer.name, {}, format_type(buffer)};
   if (size.width <= 0 || size.height <= 0) return pane;
-  const Thumbnail thumbnail(sight, id, {size.width, 2 * size.height});
+  const Thumbnail thumbnail(context, id, {size.width, 2 * size.height});
   if (buffer.type != base::ElementType::U8) {
     pane.remark += fmt::format(", black {:.0f}, white {:.0f}", thumbnail.black, thumbnail.white);
   }
   for (int y = 0; y < thumbnail.size.height; y += 2) {
-    Line& line = pane.lines.emplace_back().pad((size.width - thumbnail.size.width) / 2);
+    StyledLine& line = pane.lines.emplace_back().pad((size.width - thumbnail.size.width) / 2);
     for (int x = 0; x < thumbnail.size.width; ++x) {
-      const Cell cell = picture_cell(thumbnail, y, x, sight.palette);
+      const ScreenCell cell = picture_cell(thumbnail, y, x, context.palette);
       line.repeat(cell.glyph, 1, cell.style);
     }
   }

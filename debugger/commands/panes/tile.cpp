@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
 #include "isa/descriptors.hpp"
@@ -8,8 +8,8 @@
 namespace vcop::debugger {
 namespace {
 
-Line owner_row(const emu::Memory& memory, isa::Owner owner) {
-  Line row = Line(name(owner), Tone::Name).pad(7).add("owns");
+StyledLine owner_row(const emu::Memory& memory, isa::Owner owner) {
+  StyledLine row = StyledLine(name(owner), Tone::Name).pad(7).add("owns");
   const int empty = row.width();
   for (const isa::RegionInfo& region : isa::regions) {
     if (memory.owner(region.region) == owner) {
@@ -25,11 +25,12 @@ std::string endpoint_name(const isa::Program& program, const isa::Endpoint& end)
   return index ? element_name(buffer, *index) : fmt::format("{} + {}", buffer.name, end.offset);
 }
 
-Line descriptor_row(const isa::Program& program, std::string_view kind, const isa::Descriptor& descriptor,
-                    bool is_present) {
+StyledLine descriptor_row(const isa::Program& program, std::string_view kind,
+                          const isa::Descriptor& descriptor, bool is_present) {
   using Role = isa::Descriptor::Role;
   const auto& [source, target, length, counts, role, fill] = descriptor;
-  Line row = Line(role == Role::Copy ? kind : "border", is_present ? Tone::Reading : Tone::Name).pad(7);
+  StyledLine row =
+      StyledLine(role == Role::Copy ? kind : "border", is_present ? Tone::Reading : Tone::Name).pad(7);
   row.add(fmt::format("{} → {}, {} B x {}",
                       role == Role::Fill ? std::to_string(fill) : endpoint_name(program, source),
                       endpoint_name(program, target), length, counts[0]));
@@ -39,11 +40,12 @@ Line descriptor_row(const isa::Program& program, std::string_view kind, const is
   return row;
 }
 
-void add_descriptor_rows(Lines& rows, const Sight& sight, const isa::Transfer& transfer, std::size_t tile) {
+void add_descriptor_rows(StyledLines& rows, const PaneContext& context, const isa::Transfer& transfer,
+                         std::size_t tile) {
   const std::string_view kind = transfer.direction == isa::Transfer::Direction::Fetch ? "FETCH" : "DRAIN";
-  for (const isa::Descriptor& descriptor : isa::descriptors(sight.program(), transfer, tile)) {
+  for (const isa::Descriptor& descriptor : isa::descriptors(context.program(), transfer, tile)) {
     rows.push_back(
-        descriptor_row(sight.program(), kind, descriptor, &transfer == sight.scene.position().transfer()));
+        descriptor_row(context.program(), kind, descriptor, &transfer == context.view.position().transfer()));
   }
 }
 
@@ -59,18 +61,18 @@ std::string tile_counters(const emu::Tile& tile) {
   return text;
 }
 
-Pane tile_pane(const Sight& sight, Size size) {
-  const emu::Sequencer& position = sight.scene.position();
+Pane tile_pane(const PaneContext& context, Size size) {
+  const State& position = context.view.position();
   const emu::Memory& memory = position.machine().memory;
   const emu::Tile tile = position.tile();
-  Lines rows;
+  StyledLines rows;
   if (tile.block != nullptr) {
-    Line& row = rows.emplace_back(Line("tile", Tone::Name).pad(7));
+    StyledLine& row = rows.emplace_back(StyledLine("tile", Tone::Name).pad(7));
     row.add(fmt::format("{}/{}: {} ", tile.number, tile.block->tile_count(), tile_counters(tile)));
     row.add(progress_bar(tile.number, tile.block->tile_count(), std::min(size.width - row.width(), 30)));
   }
-  Line owners = owner_row(memory, isa::Owner::Vcop);
-  const Line system = owner_row(memory, isa::Owner::System);
+  StyledLine owners = owner_row(memory, isa::Owner::Vcop);
+  const StyledLine system = owner_row(memory, isa::Owner::System);
   if (owners.width() + 3 + system.width() <= size.width) {
     rows.push_back(owners.add("   ").add(system));
   } else {
@@ -79,16 +81,15 @@ Pane tile_pane(const Sight& sight, Size size) {
 
   if (tile.block != nullptr) {
     for (const isa::Transfer& fetch : tile.block->fetches) {
-      add_descriptor_rows(rows, sight, fetch, tile.number);
+      add_descriptor_rows(rows, context, fetch, tile.number);
     }
     for (const isa::Transfer& drain : tile.block->drains) {
-      add_descriptor_rows(rows, sight, drain, tile.number);
+      add_descriptor_rows(rows, context, drain, tile.number);
     }
   } else if (position.transfer() != nullptr) {
-    add_descriptor_rows(rows, sight, *position.transfer(), 0);
-  } else if (!position.stopped()) {
-    const auto* dma = std::get_if<isa::Dma>(&sight.program().steps[position.position().step]);
-    if (dma != nullptr) rows.push_back(descriptor_row(sight.program(), "DMA", dma->descriptor, true));
+    add_descriptor_rows(rows, context, *position.transfer(), 0);
+  } else if (const auto* dma = std::get_if<isa::Dma>(position.program_step())) {
+    rows.push_back(descriptor_row(context.program(), "DMA", dma->descriptor, true));
   }
   Pane pane{"Tile", {}, memory.view() == isa::View::Flat ? "flat view" : "aliased view"};
   flow(pane, std::move(rows), size, 72);
