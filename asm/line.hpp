@@ -36,6 +36,7 @@ class Line {
   explicit Line(std::string_view alone) : original_(alone.substr(0, find_comment(alone))) {}
 
   std::string_view text() const { return splices_.empty() ? original_ : expanded_; }
+  bool has_substitutions() const { return !splices_.empty(); }
   /// `part` is a view into text(). What came from an argument maps to the `\name` that it replaced.
   base::Span span(std::string_view part) const;
 

@@ -125,9 +125,9 @@ void MacroExpander::enter(Level level, base::Span span) {
   levels_.push_back(std::move(level));
 }
 
-int MacroExpander::add_expansion(base::Span call, std::string note) {
+int MacroExpander::add_expansion(base::Expansion expansion) {
   auto& expansions = context_.program.source.expansions;
-  expansions.push_back({call, std::move(note)});
+  expansions.push_back(std::move(expansion));
   return static_cast<int>(expansions.size()) - 1;
 }
 
@@ -142,7 +142,7 @@ void MacroExpander::include(Operands& operands) {
   operands.finish();
   const StatementIndex& outline =
       context_.files.include(operands.string(file, "a file name"), operands.span(file));
-  const int expansion = add_expansion(operands.span(), "in the file included here");
+  const int expansion = add_expansion({operands.span(), "in the file included here"});
   enter({Level::Kind::File, {&outline, 0, static_cast<std::uint32_t>(outline.entries().size())}, expansion},
         operands.span());
 }
@@ -197,7 +197,8 @@ void MacroExpander::call_macro(const Line& line, const Head& head) {
     }
     body.substitutions = std::make_shared<const Substitutions>(std::move(substitutions));
   }
-  const int expansion = add_expansion(span, macro.note);
+  const int expansion =
+      add_expansion({span, macro.note, std::string(head.word), std::string(base::trimmed(line.text()))});
   enter({Level::Kind::Macro, std::move(body), expansion}, span);
   if (!head.bars.empty() && !bars_) bars_ = Bars{line.span(head.bars), levels_.size()};
 }

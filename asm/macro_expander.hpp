@@ -69,7 +69,7 @@ class MacroExpander {
   };
 
   void enter(Level level, base::Span span);
-  int add_expansion(base::Span call, std::string note);
+  int add_expansion(base::Expansion expansion);
   bool has_own_labels(const Level& level) const;
   void finish_turn();
   void count(std::int64_t lines, std::size_t bytes, const StatementIndex::Entry& entry);

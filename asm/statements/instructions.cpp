@@ -29,6 +29,7 @@ class InstructionReader {
     std::visit([&](auto& instruction) { read(instruction); }, statement.instruction);
     operands_.finish();
     statement.span = operands_.span();
+    if (operands_.line().has_substitutions()) statement.expanded = base::trimmed(operands_.line().text());
     statement.names = register_names(statement.instruction);
     if (isa::stage_of(statement.instruction) == isa::Stage::Load) {
       for (link::LabelUse& use : std::span(context_.unlinked.label_uses).subspan(first_label))

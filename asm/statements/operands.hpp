@@ -19,6 +19,7 @@ class Operands {
   /// `form` shows how the statement is written, in a note to each error about its shape.
   Operands(const Line& line, const Head& head, std::string_view form, Context& context);
 
+  const Line& line() const { return line_; }
   const Head& head() const { return head_; }
   base::Span span(std::string_view text) const { return line_.span(text); }
   base::Span span(const Node& node) const { return line_.span(node.text); }

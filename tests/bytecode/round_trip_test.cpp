@@ -22,6 +22,7 @@ struct Stripper {
     for (Statement& statement : command.body) {
       statement.span = {};
       statement.names.clear();
+      statement.expanded.clear();
     }
   }
   void operator()(TileBlock& block) const {
