@@ -15,8 +15,9 @@ namespace {
 /// The first sentence of the comment that opens a program, cut at a word to `room` bytes.
 std::string headline(const std::string& path, std::size_t room) {
   const std::string text = io::read_text(path, 16 << 20);
-  if (!text.starts_with("; ")) return "";
-  std::string line = text.substr(2, std::min(text.find('\n'), text.find(". ")) - 2);
+  if (!text.starts_with("; ") && !text.starts_with("// ")) return "";
+  const std::size_t start = text.find(' ') + 1;
+  std::string line = text.substr(start, std::min(text.find('\n'), text.find(". ")) - start);
   if (line.ends_with('.') || line.ends_with(':')) line.pop_back();
   return base::printable(line.size() <= room ? line : line.substr(0, line.rfind(' ', room - 4)) + " ...");
 }
@@ -24,7 +25,7 @@ std::string headline(const std::string& path, std::size_t room) {
 Status list_programs(const Arguments& arguments) {
   constexpr std::size_t line_width = 110;
   if (!arguments.operands().empty()) usage_error("'vcop list' takes no operand");
-  const std::vector<console::BundledProgram> programs = console::bundled_programs();
+  const std::vector<driver::BundledProgram> programs = driver::bundled_programs(console::bundled_folder());
   if (programs.empty()) {
     throw base::Error("cannot-read", {}, "the bundled programs are missing",
                       {"they belong in " VCOP_DATA_FOLDER "/programs, seen from the folder that holds vcop"});
@@ -34,8 +35,8 @@ Status list_programs(const Arguments& arguments) {
     return Status::Success;
   }
   std::size_t width = 0;
-  for (const console::BundledProgram& program : programs) width = std::max(width, program.name.size() + 2);
-  for (const console::BundledProgram& program : programs) {
+  for (const driver::BundledProgram& program : programs) width = std::max(width, program.name.size() + 2);
+  for (const driver::BundledProgram& program : programs) {
     print(fmt::format("{:<{}}{}\n", base::printable(program.name), width,
                       headline(program.path, line_width - width)));
   }

@@ -1,7 +1,9 @@
 vcop_library(driver
   arrays.cpp
+  bundled.cpp
   file_cache.cpp
   load.cpp
+  reach.cpp
   run.cpp
   source.cpp
 )
