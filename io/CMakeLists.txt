@@ -1,19 +1,30 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(SNDFILE_INCLUDE_DIR sndfile.h REQUIRED)
+find_library(SNDFILE_LIBRARY sndfile REQUIRED)
 
 vcop_library(io
   array.cpp
+  c_array.cpp
+  cells.cpp
   compare.cpp
-  csv.cpp
   data.cpp
   fit.cpp
   formats.cpp
   input.cpp
+  memory_dump.cpp
   npy.cpp
   number.cpp
   output.cpp
   png.cpp
   pnm.cpp
   print.cpp
-  rows.cpp
+  row_summary.cpp
+  table.cpp
+  wav.cpp
 )
-target_link_libraries(vcop_io PUBLIC vcop_base PRIVATE PNG::PNG)
+target_include_directories(vcop_io SYSTEM PRIVATE ${SNDFILE_INCLUDE_DIR})
+target_link_libraries(vcop_io PUBLIC vcop_base
+                      PRIVATE $<BUILD_INTERFACE:Boost::headers> ICU::uc PNG::PNG ZLIB::ZLIB ${SNDFILE_LIBRARY})

@@ -1,4 +1,4 @@
-// Chooses a file's format by its extension.
+// The table of formats, and the choice of one by a file's name.
 
 #include "io/data.hpp"
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "io/formats.hpp"
@@ -16,85 +16,125 @@
 namespace vcop::io {
 namespace {
 
-Array read_raw(FileBytes bytes, const std::string& /*path*/) {
+Data read_raw(FileBytes bytes, const std::string& path) {
   const base::Shape shape{std::ssize(bytes)};
-  return {base::ElementType::U8, shape, std::move(bytes)};
+  return {{base::ElementType::U8, shape, std::move(bytes)}, {path}, Data::Kind::Raw};
 }
 
-void write_raw(const Array& array, const std::string& /*path*/, const Sink& sink) {
-  sink(base::as_text(array.bytes()));
+void write_raw(const Array& array, const Destination& to) { to.sink(base::as_text(array.bytes())); }
+
+void write_columns(const Array& array, const Destination& to) { print_array(array, to.sink); }
+
+Data read_one_picture(FileBytes /*bytes*/, const std::string& path) {  // NOLINT(performance-*)
+  reject_data({path}, "a Y4M file is a stream of pictures, and one array is needed here");
 }
 
-void write_columns(const Array& array, const std::string& /*path*/, const Sink& sink) {
-  print_array(array, sink);
+void write_one_picture(const Array& /*array*/, const Destination& to) {
+  base::fail("unknown-format", {to.path}, "a Y4M file is a stream of pictures, but no input is a stream");
+}
+
+template <std::int64_t channels>
+bool holds_image(const base::Shape& shape) {
+  const std::optional layout = ImageLayout::of(shape);
+  return layout && (channels == 0 || channels == layout->channels);
+}
+
+bool holds_sound(const base::Shape& shape) {
+  constexpr std::int64_t max_channels = 1024;  // libsndfile's limit
+  return shape.size() == 1 || (shape.size() == 2 && shape[1] <= max_channels);
 }
 
 struct Format {
-  std::string_view extension;
-  Data::Kind kind;
-  Array (*read)(FileBytes, const std::string&);
-  void (*write)(const Array&, const std::string&, const Sink&);
-  int channels = 0;  ///< of an image format that has only one choice
+  std::string_view name;
+  Data (*read)(FileBytes, const std::string&);
+  void (*write)(const Array&, const Destination&);
+  bool (*holds)(const base::Shape&) = nullptr;  ///< if it does not hold every shape
+  std::string_view shapes{};
 };
 
-constexpr std::array<Format, 9> formats{{
-    {".png", Data::Kind::Image, read_png, write_png},
-    {".pgm", Data::Kind::Image, read_pnm, write_pnm, 1},
-    {".ppm", Data::Kind::Image, read_pnm, write_pnm, 3},
-    {".npy", Data::Kind::Shaped, read_npy, write_npy},
-    {".csv", Data::Kind::Text, read_csv, write_csv},
-    {".txt", Data::Kind::Text, read_csv, write_columns},
-    {".bin", Data::Kind::Raw, read_raw, write_raw},
-    {".raw", Data::Kind::Raw, read_raw, write_raw},
-    {".yuv", Data::Kind::Raw, read_raw, write_raw},
-}};
+constexpr auto formats = std::to_array<Format>({
+    {"png", read_png, write_png, holds_image<0>, "[height, width], with up to 4 channels"},
+    {"pgm", read_pnm, write_pnm, holds_image<1>, "[height, width]"},
+    {"ppm", read_pnm, write_pnm, holds_image<3>, "[height, width, 3]"},
+    {"npy", read_npy, write_npy},
+    {"csv", read_table, write_csv},
+    {"tsv", read_table, write_tsv},
+    {"txt", read_table, write_columns},
+    {"dat", read_table, write_columns},
+    {"h", read_c_array, write_c_array},
+    {"c", read_c_array, write_c_array},
+    {"wav", read_wav, write_wav, holds_sound, "[samples] or [samples, channels]"},
+    {"bin", read_raw, write_raw},
+    {"raw", read_raw, write_raw},
+    {"yuv", read_raw, write_raw},
+    {"pcm", read_raw, write_raw},
+    {"y4m", read_one_picture, write_one_picture},
+});
 
-const Format& format_of(const std::string& path) {
-  std::string lower = path;
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+const Format* find_format(const std::string& name) {
+  const auto* found = std::ranges::find(formats, format_name(name), &Format::name);
+  return found == formats.end() ? nullptr : found;
+}
+
+const Format& format_of(const std::string& name) {
+  if (const Format* format = find_format(name)) return *format;
   std::string known;
-  for (const Format& format : formats) {
-    if (lower.ends_with(format.extension)) return format;
-    known += fmt::format(" {}", format.extension);
-  }
-  throw base::Error("unknown-format", {path}, "the file's extension is not that of a data format",
-                    {"the formats are" + known});
+  for (const Format& format : formats) known += fmt::format(" .{}", format.name);
+  throw base::Error("unknown-format", {name}, "the file's extension is not that of a data format",
+                    {"the formats are" + known, fmt::format("name one after a colon, as in {}:csv", name)});
 }
 
 }  // namespace
 
-Data read_data(const std::string& path) {
-  const Format& format = format_of(path);
-  return {format.read(read_bytes(path, max_data_bytes), path), {path}, format.kind};
+std::string path_of(const std::string& name) {
+  const std::size_t mark = name.find_last_of(".:");
+  return find_format(name) != nullptr && name[mark] == ':' ? name.substr(0, mark) : name;
 }
 
-Data decode_data(std::span<const std::uint8_t> bytes, const std::string& path) {
-  const Format& format = format_of(path);
-  return {format.read({bytes.begin(), bytes.end()}, path), {path}, format.kind};
+std::string format_name(const std::string& name) {
+  const std::size_t mark = name.find_last_of(".:");
+  std::string format = mark == std::string::npos ? "" : name.substr(mark + 1);
+  std::ranges::transform(format, format.begin(), [](unsigned char c) { return std::tolower(c); });
+  return format;
 }
 
-void check_format(const std::string& path, const base::Shape& shape) {
-  const Format& format = format_of(path);
-  if (format.kind != Data::Kind::Image) return;
-  const std::optional layout = ImageLayout::of(shape);
-  if (layout && (format.channels == 0 || format.channels == layout->channels)) return;
-  const char* held = format.channels == 1   ? "[height, width]"
-                     : format.channels == 3 ? "[height, width, 3]"
-                                            : "[height, width], with up to 4 channels";
+Data read_data(const std::string& name) {
+  const Format& format = format_of(name);
+  const std::string path = path_of(name);
+  return format.read(read_bytes(path, max_data_bytes), path);
+}
+
+Data decode_data(std::span<const std::uint8_t> bytes, const std::string& name) {
+  return format_of(name).read({bytes.begin(), bytes.end()}, path_of(name));
+}
+
+void check_format(const std::string& name, const base::Shape& shape) {
+  const Format& format = format_of(name);
+  if (format.holds == nullptr || format.holds(shape)) return;
   throw base::Error(
-      "shape-mismatch", {path},
-      fmt::format("a {} file holds {}, not {}", format.extension, held, base::format_shape(shape)),
+      "shape-mismatch", {path_of(name)},
+      fmt::format("a .{} file holds {}, not {}", format.name, format.shapes, base::format_shape(shape)),
       {"save it as .npy, which holds any shape"});
 }
 
-void write_data(OutputFile& file, const Array& array) {
-  check_format(file.path(), array.shape());
-  format_of(file.path()).write(array, file.path(), [&file](std::string_view bytes) { file.write(bytes); });
+void encode_data(const Array& array, const std::string& name, const Sink& sink, int sample_rate) {
+  check_format(name, array.shape());
+  format_of(name).write(array, {path_of(name), sink, sample_rate});
 }
 
-void write_data(const std::string& path, const Array& array) {
-  OutputFile file(path);
-  write_data(file, array);
+std::string encode_data(const Array& array, const std::string& name, int sample_rate) {
+  std::string bytes;
+  encode_data(array, name, [&bytes](std::string_view piece) { bytes += piece; }, sample_rate);
+  return bytes;
+}
+
+void write_data(OutputFile& file, const Array& array) {
+  encode_data(array, file.path(), [&file](std::string_view bytes) { file.write(bytes); });
+}
+
+void write_data(const std::string& name, const Array& array, int sample_rate) {
+  OutputFile file(path_of(name));
+  encode_data(array, name, [&file](std::string_view bytes) { file.write(bytes); }, sample_rate);
   file.commit();
 }
 

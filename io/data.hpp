@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "io/array.hpp"
+#include "io/print.hpp"
 
 namespace vcop::io {
 
@@ -24,24 +25,41 @@ struct Data {
   enum class Kind {
     Shaped,  ///< a .npy file or a literal: its shape is as it says
     Image,   ///< [height, width] or [height, width, channels]
-    Text,    ///< [rows, columns]; one row or one column is also a flat list
+    Text,    ///< [rows, columns], where one row or one column is also a flat list; or [values]
     Raw,     ///< [bytes] of U8, which take the buffer's type and shape
+    Words,   ///< [words] of a memory dump: the buffer's bytes, or else one word for each element
   };
 
   Array array;
   /// Where it came from, for errors.
   base::Place origin;
   Kind kind = Kind::Shaped;
+  /// What the reader skipped or doubts. Those named "numbered-heading" matter only if the file sets a shape.
+  base::Diagnostics warnings{};
+  /// The error of a list with a short last line, unless a buffer of just its size awaits it.
+  std::optional<base::Error> unless_size_is_fixed{};
+  /// Of text. Any larger value was written in hexadecimal, and may be the bits of a negative one.
+  std::optional<std::int64_t> largest_decimal{};
+  int sample_rate = 0;  ///< of sound
 };
 
-/// The extension, in either letter case, chooses the format.
-Data read_data(const std::string& path);
-/// As read_data, for a file that is already in memory.
-Data decode_data(std::span<const std::uint8_t> bytes, const std::string& path);
+// A data file's name is its path, whose extension chooses the format in either letter case; or it is
+// PATH:FORMAT, as in `dump.dat:raw`.
 
-/// The shape that `data` gives a buffer of `rank` dimensions. Raw bytes, an empty array and another rank give
-/// none. Any image has one for rank 2, so that fit() is the one to explain why a colour image is not grey.
-std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank);
+/// The path in a data file's name.
+std::string path_of(const std::string& name);
+/// The format of a data file, as an extension in lower case without its dot. It may be unknown.
+std::string format_name(const std::string& name);
+
+Data read_data(const std::string& name);
+/// As read_data, for a file that is already in memory.
+Data decode_data(std::span<const std::uint8_t> bytes, const std::string& name);
+
+/// The shape that `data` gives a buffer of `rank` dimensions. An empty array and another rank give none, and
+/// raw bytes give only a length. Any image has one for rank 2, so that fit() is the one to explain why a
+/// colour image is not grey.
+std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank,
+                                          std::optional<base::ElementType> type = {});
 
 /// Whether fit() would accept the shape of `data`, whatever its values.
 bool shape_fits(const Data& data, base::ElementType type, const base::Shape& shape);
@@ -51,12 +69,16 @@ bool shape_fits(const Data& data, base::ElementType type, const base::Shape& sha
 Array fit(Data data, base::ElementType type, const base::Shape& shape,
           std::string_view target = "the buffer");
 
-/// Throws unless the format of `path` can hold an array of this shape. (An image may still refuse a value.)
-void check_format(const std::string& path, const base::Shape& shape);
+/// Throws unless the file's format can hold an array of this shape. (An image may still refuse a value.)
+void check_format(const std::string& name, const base::Shape& shape);
+
+/// Passes on the bytes of a file that holds `array`. Sound is at 48 kHz if `sample_rate` is 0.
+void encode_data(const Array& array, const std::string& name, const Sink& sink, int sample_rate = 0);
+std::string encode_data(const Array& array, const std::string& name, int sample_rate = 0);
 
 /// Writes in the format of the file's extension, and leaves the commit to the caller.
 void write_data(OutputFile& file, const Array& array);
 /// Writes the file whole or not at all.
-void write_data(const std::string& path, const Array& array);
+void write_data(const std::string& name, const Array& array, int sample_rate = 0);
 
 }  // namespace vcop::io

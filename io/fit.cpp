@@ -1,8 +1,9 @@
 // Fits what a file holds to a buffer's type and shape.
 
 #include <algorithm>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/data.hpp"
 #include "io/formats.hpp"
@@ -20,6 +21,14 @@ base::Shape without_ones(base::Shape shape) {
 
 bool has_channels(const Data& data) { return data.kind == Kind::Image && data.array.shape().size() == 3; }
 
+bool is_memory(const Data& data) { return data.kind == Kind::Raw || data.kind == Kind::Words; }
+
+bool has_bytes_of(const Data& data, base::ElementType type, const base::Shape& shape) {
+  const std::size_t size = data.array.bytes().size();
+  return is_memory(data) && size % size_of(type) == 0 &&
+         std::cmp_equal(size / size_of(type), base::element_count(shape));
+}
+
 /// How many of an image's channels a buffer of this shape takes: all, all but alpha, or one.
 std::optional<std::int64_t> channels_taken(const base::Shape& image, const base::Shape& shape) {
   for (const std::int64_t channels : {image[2], std::min<std::int64_t>(image[2], 3), std::int64_t{1}}) {
@@ -31,11 +40,17 @@ std::optional<std::int64_t> channels_taken(const base::Shape& image, const base:
 [[noreturn]] void reject_shape(const Data& data, base::ElementType type, const base::Shape& shape,
                                std::string_view target) {
   const base::Shape& found = data.array.shape();
+  if (data.unless_size_is_fixed) {
+    base::Error error = *data.unless_size_is_fixed;
+    error.notes.emplace_back(fmt::format("the file has {} values, and {} takes {}", data.array.size(), target,
+                                         base::element_count(shape)));
+    throw base::Error(std::move(error));
+  }
   const std::string wanted = fmt::format("{} is {} {}", target, base::name(type), base::format_shape(shape));
-  if (data.kind == Kind::Raw) {
+  if (is_memory(data)) {
     throw base::Error("shape-mismatch", data.origin,
-                      fmt::format("the file has {} bytes, but {}, which takes {}", data.array.size(), wanted,
-                                  base::element_count(shape) * size_of(type)),
+                      fmt::format("the file has {} bytes, but {}, which takes {}", data.array.bytes().size(),
+                                  wanted, base::element_count(shape) * size_of(type)),
                       {"raw bytes have no shape of their own; -D sets the program's dimensions"});
   }
   if (data.array.size() == 0) {
@@ -46,6 +61,9 @@ std::optional<std::int64_t> channels_taken(const base::Shape& image, const base:
     notes.emplace_back("shapes are [height, width], and these are each other's transpose");
   } else if (data.kind == Kind::Text && shape.size() == 2 && found == base::Shape{shape[0] + 1, shape[1]}) {
     notes.emplace_back("if the first row numbers the columns, remove it or start it with #");
+  } else if (data.kind == Kind::Text && std::cmp_equal(data.array.size(), base::element_count(shape))) {
+    notes.emplace_back(
+        "the count of values is right; to be a flat list, they must be in one row or one column");
   }
   throw base::Error(
       "shape-mismatch", data.origin,
@@ -97,6 +115,8 @@ void require_range(const Data& data, base::ElementType type, std::string_view ta
   for (std::size_t index = 0, size = array.size(); index < size; ++index) {
     const std::int64_t value = array.get(index);
     if (value >= least && value <= most) continue;
+    const bool is_bit_pattern = least < 0 && value > most && value <= most - least;
+    if (is_bit_pattern && data.largest_decimal && value != *data.largest_decimal) continue;
     std::vector<base::Remark> notes;
     if (data.kind == Kind::Image && array.type() == base::ElementType::U16 && size_of(type) == 1) {
       notes.emplace_back("the image has 16 bits a sample; save it with 8");
@@ -111,9 +131,15 @@ void require_range(const Data& data, base::ElementType type, std::string_view ta
 
 }  // namespace
 
-std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank) {
+std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank,
+                                          std::optional<base::ElementType> type) {
   const base::Shape& shape = data.array.shape();
-  if (data.kind == Kind::Raw || data.array.size() == 0) return std::nullopt;
+  if (data.unless_size_is_fixed || data.array.size() == 0) return std::nullopt;
+  if (is_memory(data)) {
+    if (!type) return std::nullopt;
+    const base::Shape length{std::ssize(data.array.bytes()) / size_of(*type)};
+    return rank == 1 && has_bytes_of(data, *type, length) ? std::optional(length) : std::nullopt;
+  }
   if (shape.size() == rank) return shape;
   if (has_channels(data) && rank == 2) return base::Shape{shape[0], shape[1]};
   if (data.kind != Kind::Shaped && rank == 1 && without_ones(shape).size() <= 1) {
@@ -125,9 +151,8 @@ std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank) {
 bool shape_fits(const Data& data, base::ElementType type, const base::Shape& shape) {
   const base::Shape& found = data.array.shape();
   const auto count = static_cast<std::size_t>(base::element_count(shape));
-  if (data.kind == Kind::Raw) {
-    return data.array.size() % size_of(type) == 0 && data.array.size() / size_of(type) == count;
-  }
+  if (has_bytes_of(data, type, shape)) return true;
+  if (data.kind == Kind::Raw) return false;
   if (has_channels(data)) return channels_taken(found, shape).has_value();
   if (data.array.size() != count) return false;
   if (count == 0 || found.size() <= 1 || without_ones(found) == without_ones(shape)) return true;
@@ -138,17 +163,13 @@ bool shape_fits(const Data& data, base::ElementType type, const base::Shape& sha
 Array fit(Data data, base::ElementType type, const base::Shape& shape, std::string_view target) {
   if (!shape_fits(data, type, shape)) reject_shape(data, type, shape, target);
   if (has_channels(data)) drop_channels(data, *channels_taken(data.array.shape(), shape), target);
-  if (data.kind == Kind::Raw) return {type, shape, std::move(data.array).take_bytes()};
+  if (has_bytes_of(data, type, shape)) return {type, shape, std::move(data.array).take_bytes()};
   data.array.reshape(shape);
   if (data.array.type() != type) require_range(data, type, target);
   if (size_of(data.array.type()) == size_of(type)) {
     return {type, shape, std::move(data.array).take_bytes()};
   }
-  Array result(type, shape);
-  for (std::size_t index = 0, size = result.size(); index < size; ++index) {
-    result.set(index, data.array.get(index));
-  }
-  return result;
+  return converted(data.array, type);
 }
 
 }  // namespace vcop::io

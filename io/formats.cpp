@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "io/data.hpp"
 
 namespace vcop::io {
 
@@ -28,6 +27,12 @@ void swap_bytes(Array& array) {
   if (size == 1) return;
   const std::span bytes = array.bytes();
   for (std::size_t at = 0; at < bytes.size(); at += size) std::ranges::reverse(bytes.subspan(at, size));
+}
+
+Array converted(const Array& array, base::ElementType type) {
+  Array result(type, array.shape());
+  for (std::size_t index = 0, size = array.size(); index < size; ++index) result.set(index, array.get(index));
+  return result;
 }
 
 ValueRange ValueRange::of(const Array& array) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "io/array.hpp"
+#include "io/data.hpp"
 #include "io/print.hpp"
 
 namespace vcop::io {
@@ -17,15 +17,33 @@ namespace vcop::io {
 /// A reader owns the file's bytes, so that it can turn them into the array without a copy.
 using FileBytes = std::vector<std::uint8_t>;
 
-Array read_png(FileBytes bytes, const std::string& path);
-Array read_pnm(FileBytes bytes, const std::string& path);
-Array read_npy(FileBytes bytes, const std::string& path);
-Array read_csv(FileBytes bytes, const std::string& path);
+Data read_png(FileBytes bytes, const std::string& path);
+Data read_pnm(FileBytes bytes, const std::string& path);
+Data read_npy(FileBytes bytes, const std::string& path);
+Data read_table(FileBytes bytes, const std::string& path);
+Data read_c_array(FileBytes bytes, const std::string& path);
+Data read_wav(FileBytes bytes, const std::string& path);
 
-void write_png(const Array& array, const std::string& path, const Sink& sink);
-void write_pnm(const Array& array, const std::string& path, const Sink& sink);
-void write_npy(const Array& array, const std::string& path, const Sink& sink);
-void write_csv(const Array& array, const std::string& path, const Sink& sink);
+/// Code Composer's dumps are text files of any extension, which their first line sets apart.
+bool is_memory_dump(std::string_view text);
+Data read_memory_dump(std::string_view text, const std::string& path);
+
+struct Destination {
+  std::string path;  ///< for errors
+  Sink sink;
+  int sample_rate = 0;
+};
+
+void write_png(const Array& array, const Destination& to);
+void write_pnm(const Array& array, const Destination& to);
+void write_npy(const Array& array, const Destination& to);
+void write_csv(const Array& array, const Destination& to);
+void write_tsv(const Array& array, const Destination& to);
+void write_c_array(const Array& array, const Destination& to);
+void write_wav(const Array& array, const Destination& to);
+
+/// A text file's bytes as UTF-8. Throws if they are not text.
+std::string text_of(FileBytes bytes, const std::string& path);
 
 /// Throws "bad-data".
 [[noreturn]] void reject_data(base::Place place, const std::string& message,
@@ -36,6 +54,9 @@ std::size_t decoded_size(base::ElementType type, const base::Shape& shape, const
 
 /// Reverses the bytes of each element, between little-endian and big-endian.
 void swap_bytes(Array& array);
+
+/// Keeps the bits of each element that `type` holds.
+Array converted(const Array& array, base::ElementType type);
 
 /// The smallest range that holds 0 and the values that it has been shown.
 struct ValueRange {

@@ -4,6 +4,10 @@
 #include <charconv>
 #include <limits>
 
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+
 namespace vcop::io {
 namespace {
 
@@ -67,6 +71,29 @@ Number parse_decimal(std::string_view text) {
   return scale_digits(whole, fraction, shrinks ? -places : places);
 }
 
+[[noreturn]] void reject_number(std::string_view text, Status status, const base::Place& place) {
+  const std::string shown = base::printable(text.substr(0, 40));
+  if (status == Status::TooLarge) base::fail("value-range", place, "the value {} fits no buffer", shown);
+  if (status == Status::Fraction) {
+    reject_data(place, fmt::format("{} is not a whole number", shown),
+                {"VCOP computes with integers, so scale and round the values first"});
+  }
+  const bool ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+  reject_data(place, fmt::format("'{}' is not a number", shown),
+              {!ascii ? "it has a character that is not ASCII, such as a no-break space or a full-width comma"
+               : text.starts_with('#')
+                   ? "a spreadsheet writes this for a formula that failed; a comment starts with '# '"
+                   : "write integers as 1234, -5 or 0x1F, and start a line of text with #"});
+}
+
+base::ElementType narrowest_type(ValueRange range) {
+  using enum base::ElementType;
+  for (const base::ElementType type : {U8, S8, U16, S16, U32, S32}) {
+    if (range.least >= min_of(type) && range.most <= max_of(type)) return type;
+  }
+  return S64;
+}
+
 }  // namespace
 
 Number parse_number(std::string_view text) {
@@ -74,7 +101,38 @@ Number parse_number(std::string_view text) {
   const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
   Number number = hexadecimal ? parse_digits(text.substr(2), 16) : parse_decimal(text);
   if (minus) number.value = -number.value;
+  number.is_hexadecimal = hexadecimal;
   return number;
+}
+
+void NumberList::add(std::string_view text, int line, int column) {
+  const Number number = parse_number(text);
+  if (number.status != Status::Integer) reject_number(text, number.status, {path_, line, column});
+  if (!number.is_hexadecimal) largest_decimal_ = std::max(largest_decimal_, number.value);
+  add(number.value);
+}
+
+void NumberList::add(std::int64_t value) {
+  if (value < range_.least || value > range_.most) {
+    range_.include(value);
+    if (const base::ElementType wider = narrowest_type(range_); wider != type_) {
+      const base::Shape shape{static_cast<std::int64_t>(size())};
+      decoded_size(wider, shape, path_);
+      bytes_ = converted({type_, shape, std::move(bytes_)}, wider).take_bytes();
+      type_ = wider;
+    }
+  }
+  if (bytes_.size() == max_data_bytes) decoded_size(type_, {static_cast<std::int64_t>(size()) + 1}, path_);
+  for (int byte = 0; byte < size_of(type_); ++byte)
+    bytes_.push_back(static_cast<std::uint8_t>(value >> 8 * byte));
+}
+
+Data NumberList::take() && {
+  const base::Shape shape{static_cast<std::int64_t>(size())};
+  return {.array = {type_, shape, std::move(bytes_)},
+          .origin = {path_},
+          .kind = Data::Kind::Text,
+          .largest_decimal = largest_decimal_};
 }
 
 }  // namespace vcop::io

@@ -6,9 +6,11 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
+#include <zlib.h>
 
 #include "base/text.hpp"
 #include "io/formats.hpp"
@@ -125,6 +127,69 @@ void require_enough_png(const PngCodec& codec, const ImageLayout& layout, std::s
                           layout.width, layout.height, file_size));
 }
 
+/// Inflates the pixels to nowhere, so that a large image that is damaged is refused before it takes any
+/// memory.
+void require_intact_png(std::span<const std::uint8_t> chunks, std::size_t least_size,
+                        const std::string& path) {
+  const auto damaged = [&path](std::string_view cause) {
+    reject_data({path}, fmt::format("the PNG file is damaged: {}", cause));
+  };
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
+  FileBytes scratch(1 << 16);
+  int status = Z_OK;
+  for (std::string_view name; name != "IEND";) {
+    // A chunk is its length, its name, its data, and a CRC of the last two.
+    if (chunks.size() < 12 || png_get_uint_32(chunks.data()) > chunks.size() - 12)
+      damaged("it ends too early");
+    const std::span named = chunks.subspan(4, 4 + png_get_uint_32(chunks.data()));
+    name = base::as_text(named.first(4));
+    chunks = chunks.subspan(named.size() + 8);
+    if (name != "IDAT" && name != "IEND") continue;
+    if (crc32_z(0, named.data(), named.size()) != png_get_uint_32(named.data() + named.size()))
+      damaged("a CRC is wrong");
+    stream.next_in = const_cast<Bytef*>(named.data() + 4);
+    stream.avail_in = static_cast<uInt>(named.size() - 4);
+    while (status == Z_OK && stream.avail_in > 0) {
+      stream.next_out = scratch.data();
+      stream.avail_out = static_cast<uInt>(scratch.size());
+      status = inflate(&stream, Z_NO_FLUSH);
+    }
+  }
+  if (status != Z_STREAM_END || stream.total_out < least_size) damaged("it has too few pixels, or bad ones");
+}
+
+/// A colour key makes the pixels of one colour transparent. An image that has such a pixel gains alpha.
+Array with_colour_key(Array image, const PngCodec& codec, ImageLayout layout, int depth) {
+  png_color_16p key = nullptr;
+  if (png_get_tRNS(codec.png, codec.info, nullptr, nullptr, &key) == 0 || layout.channels % 2 == 0)
+    return image;
+  const std::int64_t opaque = max_of(image.type());
+  const std::int64_t stretch = opaque / ((1 << depth) - 1);
+  const std::array<std::int64_t, 3> colour{layout.channels == 1 ? key->gray * stretch : key->red, key->green,
+                                           key->blue};
+  const std::size_t channels = layout.channels;
+  const std::size_t pixels = image.size() / channels;
+  const auto is_keyed = [&](std::size_t pixel) {
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      if (image.get(pixel * channels + channel) != colour[channel]) return false;
+    }
+    return true;
+  };
+  std::size_t first = 0;
+  while (first < pixels && !is_keyed(first)) ++first;
+  if (first == pixels) return image;
+  ++layout.channels;
+  Array result(image.type(), layout.shape());
+  for (std::size_t pixel = 0, to = 0; pixel < pixels; ++pixel) {
+    for (std::size_t channel = 0; channel < channels; ++channel)
+      result.set(to++, image.get(pixel * channels + channel));
+    result.set(to++, is_keyed(pixel) ? 0 : opaque);
+  }
+  return result;
+}
+
 /// Appends row by row, so that a file that breaks off touches little memory.
 void read_png_rows(PngCodec& codec, FileBytes& samples) {
   int passes = 1;
@@ -147,7 +212,7 @@ void read_png_rows(PngCodec& codec, FileBytes& samples) {
 
 }  // namespace
 
-Array read_png(FileBytes bytes, const std::string& path) {
+Data read_png(FileBytes bytes, const std::string& path) {
   constexpr std::size_t signature_size = 8;
   if (bytes.size() < signature_size || png_sig_cmp(bytes.data(), 0, signature_size) != 0) {
     reject_data({path}, "this is not a PNG file", {"renaming a file does not convert it; export it as PNG"});
@@ -170,12 +235,18 @@ Array read_png(FileBytes bytes, const std::string& path) {
       static_cast<std::int64_t>(indexed ? palette.channels() : png_get_channels(codec.png, codec.info))};
   const std::size_t size = decoded_size(type, layout.shape(), path);
   require_enough_png(codec, layout, bytes.size(), path);
+  constexpr std::size_t cheap_size = 16 << 20;
+  if (size > cheap_size) {
+    require_intact_png(std::span(bytes).subspan(signature_size),
+                       png_get_rowbytes(codec.png, codec.info) * layout.height, path);
+  }
+  const int depth = png_get_bit_depth(codec.png, codec.info);
 
   codec.guard([&] {
     png_set_swap(codec.png);
     if (indexed) {
       png_set_packing(codec.png);
-    } else if (png_get_bit_depth(codec.png, codec.info) < 8) {
+    } else if (depth < 8) {
       png_set_expand_gray_1_2_4_to_8(codec.png);
     }
   });
@@ -183,14 +254,17 @@ Array read_png(FileBytes bytes, const std::string& path) {
   samples.reserve(size);
   read_png_rows(codec, samples);
   if (indexed) palette.expand(samples, path);
-  return {type, layout.shape(), std::move(samples)};
+  Array image(type, layout.shape(), std::move(samples));
+  return {indexed ? std::move(image) : with_colour_key(std::move(image), codec, layout, depth),
+          {path},
+          Data::Kind::Image};
 }
 
-void write_png(const Array& array, const std::string& path, const Sink& sink) {
+void write_png(const Array& array, const Destination& to) {
   constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                     PNG_COLOR_TYPE_RGB_ALPHA};
   const ImageLayout layout = *ImageLayout::of(array.shape());
-  PngCodec codec(PngCodec::Direction::Write, path);
+  PngCodec codec(PngCodec::Direction::Write, to.path);
   // The sink may throw, so it is never called from inside libpng.
   std::string encoded;
   codec.guard([&] {
@@ -200,13 +274,13 @@ void write_png(const Array& array, const std::string& path, const Sink& sink) {
                  PNG_FILTER_TYPE_DEFAULT);
     png_write_info(codec.png, codec.info);
   });
-  for_each_image_row(array, path, [&](std::string_view row) {
+  for_each_image_row(array, to.path, [&](std::string_view row) {
     codec.guard([&] { png_write_row(codec.png, base::as_bytes(row).data()); });
-    sink(encoded);
+    to.sink(encoded);
     encoded.clear();
   });
   codec.guard([&] { png_write_end(codec.png, nullptr); });
-  sink(encoded);
+  to.sink(encoded);
 }
 
 }  // namespace vcop::io

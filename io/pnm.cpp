@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "io/formats.hpp"
@@ -54,6 +54,15 @@ struct PnmHeader {
                                   header.layout.height, found));
 }
 
+/// Netpbm lets images follow one another, which is how ffmpeg's image2pipe writes a video.
+void require_one_image(std::string_view rest, const std::string& path) {
+  rest.remove_prefix(std::min(rest.find_first_not_of(pnm_blanks), rest.size()));
+  if (rest.size() < 3 || rest[0] != 'P' || rest[1] < '1' || rest[1] > '7') return;
+  reject_data({path}, "the file holds several images, one after another, and one is needed",
+              {"split it into numbered files, as `ffmpeg -f image2pipe -i FILE f%03d.pgm` does; f%03d.pgm is "
+               "then a stream"});
+}
+
 Array read_plain_samples(PnmNumbers& numbers, const PnmHeader& header) {
   const base::Shape shape = header.layout.shape();
   if (std::cmp_greater(base::element_count(shape), numbers.rest.size() / 2)) {
@@ -63,8 +72,9 @@ Array read_plain_samples(PnmNumbers& numbers, const PnmHeader& header) {
   for (std::size_t index = 0; index < image.size(); ++index) {
     image.set(index, numbers.next("a sample", 0, header.maximum));
   }
-  if (!numbers.at_end()) reject_pnm_size(header, "more samples follow", numbers.path);
-  return image;
+  if (numbers.at_end()) return image;
+  require_one_image(numbers.rest, numbers.path);
+  reject_pnm_size(header, "more samples follow", numbers.path);
 }
 
 /// One blank ends the header. A writer in text mode makes it CR LF, as it did the one after the magic number.
@@ -86,7 +96,7 @@ void require_pnm_maximum(const Array& image, std::int64_t maximum, const std::st
 
 }  // namespace
 
-Array read_pnm(FileBytes bytes, const std::string& path) {
+Data read_pnm(FileBytes bytes, const std::string& path) {
   // Only a plain image, saved by a text editor, can start with a byte-order mark.
   const std::string decoded = !bytes.empty() && bytes[0] != 'P' ? base::decode_text(bytes, path) : "";
   const std::string_view file = decoded.empty() ? base::as_text(bytes) : decoded;
@@ -101,10 +111,11 @@ Array read_pnm(FileBytes bytes, const std::string& path) {
   header.layout.height = numbers.next("the height", 1, INT32_MAX);
   header.maximum = numbers.next("the maximum", 1, 0xFFFF);
   const std::size_t size = decoded_size(header.type(), header.layout.shape(), path);
-  if (plain) return read_plain_samples(numbers, header);
+  if (plain) return {read_plain_samples(numbers, header), {path}, Data::Kind::Image};
 
   const std::size_t start = binary_samples_start(file, numbers, size);
   const std::size_t found = file.size() - start;
+  if (found > size) require_one_image(file.substr(start + size), path);
   if (found < size || file.find_first_not_of("\r\n", start + size) != std::string_view::npos) {
     reject_pnm_size(header, fmt::format("{} bytes follow it instead of {}", found, size), path);
   }
@@ -113,14 +124,14 @@ Array read_pnm(FileBytes bytes, const std::string& path) {
   Array image(header.type(), header.layout.shape(), std::move(bytes));
   swap_bytes(image);
   require_pnm_maximum(image, header.maximum, path);
-  return image;
+  return {std::move(image), {path}, Data::Kind::Image};
 }
 
-void write_pnm(const Array& array, const std::string& path, const Sink& sink) {
+void write_pnm(const Array& array, const Destination& to) {
   const ImageLayout layout = *ImageLayout::of(array.shape());
-  sink(fmt::format("P{}\n{} {}\n{}\n", layout.channels == 1 ? 5 : 6, layout.width, layout.height,
-                   sample_size(array) == 1 ? 0xFF : 0xFFFF));
-  for_each_image_row(array, path, sink);
+  to.sink(fmt::format("P{}\n{} {}\n{}\n", layout.channels == 1 ? 5 : 6, layout.width, layout.height,
+                      sample_size(array) == 1 ? 0xFF : 0xFFFF));
+  for_each_image_row(array, to.path, to.sink);
 }
 
 }  // namespace vcop::io

@@ -17,7 +17,7 @@ function(vcop_fuzzer name)
   endif()
 endfunction()
 
-foreach(format csv npy png pnm)
+foreach(format c_array csv npy png pnm wav)
   vcop_fuzzer(${format} vcop_io)
 endforeach()
 vcop_fuzzer(bytecode vcop_emu vcop_test_support)

@@ -1,5 +1,5 @@
 #include "tests/fuzz/data_reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return vcop::fuzz::try_data_reader({data, size}, "input.csv", vcop::io::write_csv);
+  return vcop::fuzz::try_data_reader({data, size}, "input.csv");
 }

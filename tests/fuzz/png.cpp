@@ -26,5 +26,5 @@ void repair_checksums(std::vector<std::uint8_t>& png) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   std::vector<std::uint8_t> png(data, data + size);
   repair_checksums(png);
-  return vcop::fuzz::try_data_reader(png, "input.png", vcop::io::write_png);
+  return vcop::fuzz::try_data_reader(png, "input.png");
 }

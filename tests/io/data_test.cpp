@@ -11,109 +11,16 @@
 #include "io/compare.hpp"
 #include "io/input.hpp"
 #include "io/print.hpp"
+#include "tests/io/readings.hpp"
 
 namespace vcop::io {
 namespace {
 
 using enum base::ElementType;
 
-const std::string samples = VCOP_SOURCE_DIR "/tests/io/samples/";
-
-std::string show(const Array& array) {
-  std::string text = base::format_shape(array.shape());
-  for (const std::int64_t value : array.values()) text += " " + std::to_string(value);
-  return text;
-}
-
-/// The array that `make` returns, or the error that it throws.
-template <typename Make>
-std::string outcome(const Make& make) {
-  try {
-    return show(make());
-  } catch (const base::Error& error) {
-    const base::Place& at = error.location.place;
-    return fmt::format("{}{} [{}]", at.line > 0 ? fmt::format("{}:{}: ", at.line, at.column) : "",
-                       error.what(), error.name);
-  }
-}
-
-struct Reading {
-  std::string bytes;
-  std::string expected;
-};
-
-void expect_readings(const std::string& path, const std::vector<Reading>& readings) {
-  for (const Reading& reading : readings) {
-    EXPECT_EQ(outcome([&] { return decode_data(base::as_bytes(reading.bytes), path).array; }),
-              reading.expected)
-        << base::printable(reading.bytes);
-  }
-}
-
-TEST(Csv, EverydayFormsGiveOneTable) {
-  std::vector<Reading> readings;
-  for (const char* text : {
-           "1,12\n-3,4",
-           "1;12\r\n-3;4\r\n",
-           "1\t12\r-3\t4\r",
-           "  1  12\n -3   4\n",
-           "1, 12,\n\n,,\n-3 , 4,,\n",
-           "\xEF\xBB\xBF+1,0xC\n-0X3,004\n",
-           "\"1\",\" 12 \"\n\"-3\",\"4\"\n",
-           "1.0,1.2e+01\n-300E-2,4.\n",
-           "sep=;\nGamma table 2024;;\nleft;right\n1;12\n-3;4\n",
-           "8x8 pattern\n列1,列2\n1,12\n-3,4\n",
-           "Run 7\n1,12\n-3,4\n",
-           "# x y\n1 12 // a\n-3 4#b\n",
-           "\xD7\xF3,\xD3\xD2\n1,12 # \xB2\xE2\xCA\xD4\n-3,4\n",
-           "\"a, b\",\"c (px)\"\n1,12\n-3,4\n",
-       }) {
-    readings.push_back({text, "[2, 2] 1 12 -3 4"});
-  }
-  readings.push_back({{"\xFF\xFE"
-                       "1\0\t\0"
-                       "2\0\r\0\n\0",
-                       12},
-                      "[1, 2] 1 2"});
-  readings.push_back({{"\xFE\xFF\0"
-                       "1\0,\0"
-                       "2",
-                       8},
-                      "[1, 2] 1 2"});
-  readings.push_back(
-      {"4294967295,-2147483648,9007199254740993.0", "[1, 3] 4294967295 -2147483648 9007199254740993"});
-  expect_readings("TABLE.CSV", readings);
-}
-
-TEST(Csv, DoubtfulFormsAreRefused) {
-  expect_readings(
-      "t.csv",
-      {
-          {"1,2\n3,4.5", "2:3: 4.5 is not a whole number [bad-data]"},
-          {"1,,3", "1:3: a value is missing here [bad-data]"},
-          {"1,2\n3", "2:1: this row's length is 1, but that of line 1 is 2 [bad-data]"},
-          {"1,5;2,5", "1:5: this row is separated by both commas and semicolons [bad-data]"},
-          {"\"1,234\",5", "1:1: '1,234' is not a number [bad-data]"},
-          {"1O\n2", "1:1: '1O' is not a number [bad-data]"},
-          {"NaN\n2", "1:1: 'NaN' is not a number [bad-data]"},
-          {"1\n#N/A\n2", "2:1: '#N/A' is not a number [bad-data]"},
-          {"l,2,3,4\n5,6,7,8", "1:1: 'l' is not a number [bad-data]"},
-          {"l,2\n3,4", "1:1: this row mixes text and numbers, so it may be a heading or values [bad-data]"},
-          {",a,b\n0,5,6", "1:1: the first column has no heading, so it may hold row numbers [bad-data]"},
-          {"1,2\ntotal,3", "2:1: 'total' is not a number [bad-data]"},
-          {"a,b,c\n1,2,\n", "2:1: a value is missing under the heading 'c' [bad-data]"},
-          {"１２\n3", "1:1: '１２' is not a number [bad-data]"},
-          {"−5\n3", "1:1: '−5' is not a number [bad-data]"},
-          {"only words", "1:1: the file has text, but no row of numbers [bad-data]"},
-          {"1e19", "1:1: the value 1e19 fits no buffer [value-range]"},
-          {"1,\x1B[2J", "1:3: '\\x1B[2J' is not a number [bad-data]"},
-          {"\xFF\xFE"
-           "1",
-           "1:0: the file starts as UTF-16LE, but does not go on so [bad-encoding]"},
-      });
-}
-
 TEST(Pnm, ReadsBothFormsAndChecksTheHeader) {
+  const std::string several =
+      "the file holds several images, one after another, and one is needed [bad-data]";
   expect_readings(
       "t.pgm",
       {
@@ -128,6 +35,8 @@ TEST(Pnm, ReadsBothFormsAndChecksTheHeader) {
           {"P5 99999 99999 255\n",
            "the file describes u8 [99999, 99999], which passes the limit of 1 GB [too-large]"},
           {"P5 1 1 15\nA", "the sample 65 at [0, 0] is above the header's maximum of 15 [bad-data]"},
+          {"P5 1 1 255\nAP5 1 1 255\nB", several},
+          {"P2 1 1 9 1\nP2 1 1 9 2\n", several},
           {"P5 -1 1 255\n", "the width is '-1', but must be a number from 1 to 2147483647 [bad-data]"},
           {"", "this is not a PGM or PPM file, which starts with P2, P3, P5 or P6 [bad-data]"},
       });
@@ -166,6 +75,15 @@ TEST(Samples, ReadAsTheirEncodersMeant) {
       {"cube.npy", S8, {2, 3, 4}, cube},
       {"cube-fortran.npy", S32, {2, 3, 4}, cube},
       {"bool.npy", U8, {2}, "[2] 1 0"},
+      {"bool-255.npy", U8, {2}, "[2] 1 0"},
+      {"whole-f2.npy", S16, {2, 2}, "[2, 2] 0 -3 1024 2050"},
+      {"whole-f4.npy", S16, {2, 2}, "[2, 2] 0 -3 1024 2050"},
+      {"whole-f8.npy", S16, {2, 2}, "[2, 2] 0 -3 1024 2050"},
+      {"keyed.png", U8, {2, 3}, transparent},
+      {"keyed-2-bit.png", U8, {2, 3, 2}, "[2, 3, 2] 0 255 85 255 170 0 255 255 170 0 0 255"},
+      {"keyed-colour.png", U8, {2, 3, 3}, transparent},
+      {"key-unused.png", U8, {2, 3}, "[2, 3] 0 85 170 255 170 0"},
+      {"grey.png:raw", U8, {1}, "the file has 73 bytes, but src is u8 [1], which takes 1 [shape-mismatch]"},
       {"float.npy", U8, {1}, "the array holds floating-point numbers, not integers [bad-data]"},
       {"huge.npy", S32, {2}, "the value 18446744073709551615 at [1] fits no buffer [value-range]"},
       {"absent.png", U8, {1}, "cannot read the file: No such file or directory [cannot-read]"},
@@ -218,11 +136,22 @@ TEST(Png, ClaimsAreCheckedFirst) {
       });
 }
 
+TEST(Png, ALargeOneIsCheckedBeforeItIsDecoded) {
+  // Enough bytes follow the image for its claim to be possible.
+  expect_readings("t.png", {{png_claiming(30000) + std::string(1 << 20, ' '),
+                             "the PNG file is damaged: it has too few pixels, or bad ones [bad-data]"}});
+  const Array large(U8, {4100, 4100});
+  EXPECT_EQ(at_own_shape(encode_data(large, "t.png"), "t.png").shape(), large.shape());
+}
+
+TEST(Formats, MayBeNamedAfterAColon) {
+  EXPECT_EQ(path_of("a:b/table.out:CSV"), "a:b/table.out");
+  EXPECT_EQ(path_of("12:30.csv"), "12:30.csv");
+  EXPECT_EQ(fitted("12", "a.csv:raw", U8, {2}), "[2] 49 50");
+  EXPECT_EQ(encode_data(Array(U8, {2}, {1, 2}), "/dev/stdout:tsv"), "1\t2\n");
+}
+
 TEST(Fit, NeverClipsPadsOrCuts) {
-  const auto fitted = [](std::string_view bytes, const char* path, base::ElementType type,
-                         const base::Shape& shape) {
-    return outcome([&] { return fit(decode_data(base::as_bytes(bytes), path), type, shape, "x"); });
-  };
   EXPECT_EQ(fitted("1\n2\n3\n4", "a.txt", S32, {2, 2}), "[2, 2] 1 2 3 4");
   EXPECT_EQ(fitted("1,2\n3,4", "a.csv", U8, {4}),
             "the data has the shape [2, 2], but x is u8 [4] [shape-mismatch]");

@@ -1,5 +1,7 @@
 """Writes the samples with other people's encoders. It needs numpy and pypng."""
 
+import wave
+
 import numpy
 import png
 
@@ -33,6 +35,10 @@ save("short-palette", indices, palette=SHADES[:3])
 save("one-bit", [[0, 1, 1], [1, 0, 0]], greyscale=True, bitdepth=1)
 save("wide", WIDE, greyscale=True, bitdepth=16, interlace=True)
 save("colour", RGB, greyscale=False, gamma=0.3)
+save("keyed", GREY, greyscale=True, transparent=0)
+save("keyed-2-bit", indices, greyscale=True, bitdepth=2, transparent=2)
+save("keyed-colour", RGB, greyscale=False, transparent=(1, 2, 3))
+save("key-unused", GREY, greyscale=True, transparent=7)
 
 cube = numpy.arange(-12, 12).reshape(2, 3, 4)
 numpy.save("cube.npy", cube.astype("<i2"))
@@ -40,3 +46,17 @@ numpy.save("cube-fortran.npy", numpy.asfortranarray(cube.astype(">i8")))
 numpy.save("bool.npy", numpy.array([True, False]))
 numpy.save("float.npy", numpy.array([0.5]))
 numpy.save("huge.npy", numpy.array([1, 2**64 - 1], dtype="u8"))
+numpy.save("bool-255.npy", numpy.array([255, 0], dtype="u1").view(bool))
+for code in ("<f2", ">f4", "<f8"):
+    numpy.save(f"whole-{code[1:]}.npy", numpy.array([[-0.0, -3], [1024, 2050]], dtype=code))
+
+
+def save_sound(name: str, channels: int, width: int, frames: bytes) -> None:
+    with wave.open(f"{name}.wav", "wb") as file:
+        file.setparams((channels, width, 22050, 0, "NONE", ""))
+        file.writeframes(frames)
+
+
+save_sound("stereo", 2, 2, numpy.array([1, -2, 32767, -32768, 0, 5], dtype="<i2").tobytes())
+save_sound("8-bit", 1, 1, bytes([0, 128, 255]))
+save_sound("24-bit", 1, 3, bytes.fromhex("ffff7f feffff"))
