@@ -75,9 +75,11 @@ Status profile_program(const Arguments& arguments) {
   const console::ProfileView view{measured, runner.invocation().clock_mhz,
                                   console::Style::of(console::Stream::Output)};
   const console::Timeline timeline = run.system().schedule.timeline();
-  print(describe_profile(view, arguments.has("all")));
-  if (!arguments.has("no-advice"))
+  print(describe_profile(
+      view, {.of_every_command = arguments.has("all"), .annotated_source = arguments.has("annotate")}));
+  if (!arguments.has("no-advice")) {
     print('\n' + describe_advice(view, profile::advise(*start, run, runner.invocation().request)));
+  }
   if (budget) print('\n' + describe_budget(view, timeline, *budget));
   if (range) {
     print("\n");
@@ -104,7 +106,8 @@ Subcommand profile_subcommand() {
   groups.insert(
       groups.begin(),
       {"Profile",
-       {{"cycles", "FROM:TO", "show the pipeline in each of these cycles", console::one<CycleSpan>},
+       {{"annotate", "", "show each command's source, with each line's cycle, unit, stalls and port"},
+        {"cycles", "FROM:TO", "show the pipeline in each of these cycles", console::one<CycleSpan>},
         {"timeline", "OUT.json", "write Chrome trace JSON, which Perfetto opens"},
         {"roofline", "OUT.svg", "draw the roofline of a program with frames"},
         {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded",
@@ -116,10 +119,8 @@ Subcommand profile_subcommand() {
           .summary = "run a program, and explain where the cycles went",
           .description =
               "Runs a program as `vcop run` does. For each command it then shows the cycles, what limits "
-              "them, the "
-              "load on each port, each load's hit rate and the use of the two units. For a program with "
-              "frames it "
-              "adds the frame time, the waits, the bandwidths and a roofline verdict.\n"
+              "them, the load on each port, each load's hit rate and the use of the two units. For a program "
+              "with frames it adds the frame time, the waits, the bandwidths and a roofline verdict.\n"
               "Each piece of advice is an edit that has been assembled, run and timed. Cycle counts are an "
               "estimate.",
           .examples = {"vcop profile programs/pitfalls/one_port.vasm",

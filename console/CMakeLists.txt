@@ -10,6 +10,7 @@ vcop_library(console
   options.cpp
   outcome.cpp
   profile/advice.cpp
+  profile/annotation.cpp
   profile/commands.cpp
   profile/cycles.cpp
   profile/frame.cpp

@@ -39,12 +39,6 @@ void check_not_shared(const isa::Program& program, isa::BufferId id, When when) 
   }
 }
 
-isa::BufferId find_result(const isa::Program& program, std::string_view name) {
-  const isa::BufferId id = find_buffer(program, name);
-  check_not_shared(program, id, When::End);
-  return id;
-}
-
 void check_inputs(const isa::Program& program, const Inputs& inputs) {
   std::map<isa::BufferId, std::string_view> supplied;
   for (const auto& [name, data] : inputs) {
@@ -77,6 +71,12 @@ base::Shape own_length(const io::Data& data, base::ElementType type) {
 }
 
 }  // namespace
+
+isa::BufferId find_result(const isa::Program& program, std::string_view name) {
+  const isa::BufferId id = find_buffer(program, name);
+  check_not_shared(program, id, When::End);
+  return id;
+}
 
 std::string Verdict::summary() const {
   if (actual.size() == expected.size()) return comparison.summary();

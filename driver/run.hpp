@@ -52,6 +52,9 @@ class Run {
   double host_seconds_ = 0;
 };
 
+/// Finds a buffer to read once the run has ended. Throws for scratch whose memory a later buffer uses.
+isa::BufferId find_result(const isa::Program& program, std::string_view name);
+
 /// Run::compare(), on any state of the machine.
 Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::BufferId id, io::Data expected,
                 std::uint64_t tolerance = 0);

@@ -9,11 +9,18 @@
 namespace vcop::profile {
 namespace {
 
-std::string_view transfer_keyword(const isa::Program& program, const emu::TransferStats& stats) {
-  const bool is_dma = std::ranges::any_of(program.steps, [&](const isa::Step& step) {
-    return std::holds_alternative<isa::Dma>(step) && isa::span_of(step) == stats.span;
-  });
-  return is_dma ? "DMA" : stats.track == emu::Track::Fetch ? "FETCH" : "DRAIN";
+std::string_view transfer_keyword(const isa::Program& program, base::Span span) {
+  for (const isa::Step& step : program.steps) {
+    const auto* transfer = std::get_if<isa::Transfer>(&step);
+    if (transfer != nullptr && transfer->span == span) return transfer->keyword();
+    const auto* block = std::get_if<isa::TileBlock>(&step);
+    if (block == nullptr) continue;
+    for (const std::vector<isa::Transfer>* stage : {&block->fetches, &block->drains}) {
+      const auto found = std::ranges::find(*stage, span, &isa::Transfer::span);
+      if (found != stage->end()) return found->keyword();
+    }
+  }
+  return "DMA";
 }
 
 bool is_same_row(const CommandProfile& a, const CommandProfile& b) {
@@ -63,7 +70,19 @@ double ratio(std::int64_t part, std::int64_t whole) {
 }
 
 std::string command_name(const isa::Command& command) {
-  return command.label.empty() ? fmt::format("line {}", command.span.line) : command.label;
+  if (!command.label.empty()) return command.label;
+  return fmt::format("{}{}", command.origin ? command.origin->kernel + ':' : "line ", command.span.line);
+}
+
+std::vector<base::Span> call_stack(const base::Source& source, base::Span span) {
+  std::vector<base::Span> stack{span};
+  // A call comes before what it expands to, which bounds the walk even for damaged bytecode.
+  for (auto limit = std::ssize(source.expansions); span.expansion >= 0 && span.expansion < limit;) {
+    limit = span.expansion;
+    span = source.expansions[span.expansion].call;
+    stack.insert(stack.begin(), span);
+  }
+  return stack;
 }
 
 std::string_view CommandProfile::bottleneck() const {
@@ -86,7 +105,7 @@ Profile::Profile(const emu::Sequencer& run) : settings(run.system().settings), t
   for (const emu::CommandStats& stats : run.core().stats()) commands.push_back({stats, run.system().program});
   for (const emu::TransferStats& stats : run.dma().stats()) {
     transfers.push_back(
-        {stats, fmt::format("{} at line {}", transfer_keyword(run.program(), stats), stats.span.line)});
+        {stats, fmt::format("{} at line {}", transfer_keyword(run.program(), stats.span), stats.span.line)});
   }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,13 +12,19 @@
 namespace vcop::console {
 namespace {
 
+/// Where a line becomes several, the others stand below the first.
 std::string describe_edit(Style style, const base::Source& source, const profile::LineEdit& edit) {
-  const base::Place place = source.place({.file = edit.file, .line = edit.line});
-  std::string text = edit.text.substr(std::min(edit.text.find_first_not_of(" \t"), edit.text.size()));
-  std::ranges::replace(text, '\t', ' ');
-  return fmt::format("      {} {}\n",
-                     style.dim(fmt::format("{}:{}:", base::printable(place.file), edit.line)),
-                     text.empty() ? "(delete this line)" : base::printable(text));
+  const std::string place = fmt::format("{}:{}:", base::printable(source.files[edit.file].name()), edit.line);
+  if (edit.text.empty()) return fmt::format("      {} (delete this line)\n", style.dim(place));
+  std::string text;
+  std::istringstream lines(edit.text);
+  for (std::string line; std::getline(lines, line);) {
+    std::ranges::replace(line, '\t', ' ');
+    text += fmt::format("      {} {}\n",
+                        text.empty() ? style.dim(place) : std::string(base::display_width(place), ' '),
+                        base::printable(base::trimmed(line)));
+  }
+  return text;
 }
 
 /// A long list of actions gets a line for each.
@@ -29,10 +36,16 @@ std::string title_of(const profile::Change& change) {
 }
 
 std::string describe_piece(const ProfileView& view, const profile::Advice& advice) {
-  const std::int64_t cycles = view.profile.totals.cycles;
-  std::string text = fmt::format("  {}: {} → {} cycles ({} fewer)\n",
-                                 view.style.green(title_of(advice.change)), base::grouped(cycles),
-                                 base::grouped(advice.cycles), percent(cycles - advice.cycles, cycles));
+  const emu::Totals& before = view.profile.totals;
+  const emu::Totals& after = advice.totals;
+  std::string text =
+      fmt::format("  {}: {} → {} cycles ({} fewer)\n", view.style.green(title_of(advice.change)),
+                  base::grouped(before.cycles), base::grouped(after.cycles),
+                  percent(before.cycles - after.cycles, before.cycles));
+  if (after.dma > after.vcop && after.vcop < before.vcop) {
+    text += fmt::format("      VCOP's {} become {}, and DMA is then the limit\n",
+                        figure(before.vcop, "cycle"), base::grouped(after.vcop));
+  }
   for (const profile::LineEdit& edit : advice.change.edits) {
     text += describe_edit(view.style, view.profile.commands.front().program->source, edit);
   }

@@ -152,7 +152,7 @@ std::string describe_assumptions(const ProfileView& view) {
                                       : "");
 }
 
-std::string describe_commands(const ProfileView& view, bool all_details) {
+std::string describe_commands(const ProfileView& view, Details details) {
   constexpr std::size_t few_commands = 6;
   constexpr double noticeable_share = 0.05;
   if (view.profile.commands.empty()) return "The program has no commands.\n";
@@ -162,9 +162,10 @@ std::string describe_commands(const ProfileView& view, bool all_details) {
   std::int64_t left_out = 0;
   for (const profile::CommandProfile& stats : view.profile.commands) {
     if (stats.runs == 0) continue;
-    if (all_details || view.profile.commands.size() <= few_commands ||
+    if (details.of_every_command || view.profile.commands.size() <= few_commands ||
         ratio(stats.cycles(), total) >= noticeable_share) {
       text += command_details(view, stats);
+      if (details.annotated_source) text += describe_annotated_source(view.style, stats);
     } else {
       ++left_out;
     }
@@ -177,8 +178,8 @@ std::string describe_commands(const ProfileView& view, bool all_details) {
 
 }  // namespace
 
-std::string describe_profile(const ProfileView& view, bool all_details) {
-  return describe_assumptions(view) + '\n' + describe_commands(view, all_details) +
+std::string describe_profile(const ProfileView& view, Details details) {
+  return describe_assumptions(view) + '\n' + describe_commands(view, details) +
          (view.profile.transfers.empty() ? "" : '\n' + describe_frame(view));
 }
 

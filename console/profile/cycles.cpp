@@ -35,7 +35,9 @@ class CyclePrinter : public profile::CycleSink {
   void beat(const profile::BeatCycle& cycle) override {
     std::string operations;
     for (const isa::Statement& statement : cycle.operations) {
-      operations += (operations.empty() ? "" : " || ") + isa::mnemonic(statement.instruction);
+      const bool is_bin = std::holds_alternative<isa::HistStore>(statement.instruction);
+      operations +=
+          (operations.empty() ? "" : " || ") + (is_bin ? "VHST" : isa::mnemonic(statement.instruction));
     }
     if (operations.empty())
       operations = cycle.is_operating && cycle.cause == emu::Cause::Delay ? "(delay slot)" : ".";

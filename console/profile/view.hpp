@@ -26,8 +26,14 @@ struct ProfileView {
 using Writer = std::function<void(std::string_view)>;
 using Timeline = std::span<const emu::Interval>;
 
-/// The assumptions, a row for each command, the details of those that matter or of all, and the transfers.
-std::string describe_profile(const ProfileView& view, bool all_details = false);
+struct Details {
+  bool of_every_command = false;  ///< else a long program leaves out the smallest
+  bool annotated_source = false;
+};
+
+/// The assumptions, a row for each command, their details, and the transfers.
+std::string describe_profile(const ProfileView& view, Details details = {});
+std::string describe_annotated_source(Style style, const profile::CommandProfile& command);
 std::string describe_frame(const ProfileView& view);
 /// "3.1% of 64 parallel scatters, for 2 extra cycles"
 std::string describe_bank_conflicts(const emu::Beats& beats);

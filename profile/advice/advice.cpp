@@ -1,9 +1,12 @@
+// The search for advice. Each kind of change suggests candidates from the profile, and each candidate gets a
+// trial. Those that gain nothing alone are then tried in pairs, since one limit can hide another. Last, the
+// best change takes on every other one that still gains beside it.
+
 #include "profile/advice/advice.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
-
-#include <fmt/format.h>
 
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/trial.hpp"
@@ -11,15 +14,10 @@
 namespace vcop::profile {
 namespace {
 
-struct Improvement {
-  Advice advice;
-  std::string subject;
-};
-
 /// A gain of less than half a percent is not worth an edit.
 bool is_worth_having(std::int64_t gain, std::int64_t cycles) { return gain > 0 && gain * 200 >= cycles; }
 
-/// The most promising first.
+/// Returns the candidates with the most promising first.
 Candidates candidates_for(const emu::Sequencer& run) {
   const Statistics& statistics = run.core().stats();
   Candidates candidates;
@@ -60,30 +58,112 @@ std::int64_t work_of(const emu::Sequencer& run) {
   return work + bytes / bytes_per_iteration + statements * iterations_per_statement;
 }
 
-/// A few seconds' worth. It counts work and not time, so that a program always gets the same advice.
-std::size_t trials_allowed(const emu::Sequencer& run) {
+/// The trials that take a few seconds. It counts work and not time, so that a program always gets the same
+/// advice.
+std::int64_t trials_allowed(const emu::Sequencer& run) {
   constexpr std::int64_t work_allowed = 40'000'000;
   constexpr std::int64_t most_trials = 48;
-  return static_cast<std::size_t>(std::min(work_allowed / work_of(run), most_trials));
+  return std::min(work_allowed / work_of(run), most_trials);
 }
 
-/// Adds to the best change each other one that still gains beside it. None if no other does.
-std::optional<Advice> best_combination(const Trial& trial, const std::vector<Improvement>& improvements,
-                                       std::size_t& trials) {
-  if (improvements.empty()) return std::nullopt;
-  Advice best = improvements.front().advice;
-  std::set<std::string> subjects{improvements.front().subject};
-  for (const Improvement& improvement : improvements) {
-    const std::optional<Change> both = combine(best.change, improvement.advice.change);
-    if (subjects.contains(improvement.subject) || !both || trials == 0) continue;
-    --trials;
-    const std::optional<std::int64_t> cycles = trial.cycles_with(*both);
-    if (!cycles || !is_worth_having(best.cycles - *cycles, best.cycles)) continue;
-    best = {*both, *cycles};
-    subjects.insert(improvement.subject);
+/// One or more candidates, and what they do together.
+struct Measurement {
+  Change change;
+  std::set<std::string> subjects;
+  std::set<ExtraCheck> checks;
+  std::optional<emu::Totals> totals{};  ///< none if the trial failed
+
+  bool gains_on(const emu::Totals& before) const {
+    return totals && is_worth_having(before.cycles - totals->cycles, before.cycles);
   }
-  return subjects.size() > 1 ? std::optional(best) : std::nullopt;
-}
+};
+
+class AdviceSearch {
+ public:
+  explicit AdviceSearch(const Trial& trial)
+      : trial_(trial), original_(trial.original.totals()), trials_left_(trials_allowed(trial.original)) {}
+
+  AdviceReport run() {
+    const Candidates candidates = candidates_for(trial_.original);
+    AdviceReport report{.tried = std::min<std::int64_t>(trials_left_, std::ssize(candidates))};
+    report.untried = std::ssize(candidates) - report.tried;
+    for (const Candidate& candidate : std::span(candidates).first(report.tried)) {
+      Measurement single = measured({candidate.change, {candidate.subject}, {candidate.check}});
+      (single.gains_on(original_) ? gains_ : others_).push_back(std::move(single));
+    }
+    try_pairs();
+    std::ranges::stable_sort(gains_, {}, [](const Measurement& gain) { return gain.totals->cycles; });
+    if (const auto combined = best_combination())
+      report.advice.push_back({combined->change, *combined->totals});
+
+    std::set<std::set<std::string>> given;
+    for (const Measurement& gain : gains_) {
+      if (given.insert(gain.subjects).second) report.advice.push_back({gain.change, *gain.totals});
+    }
+    return report;
+  }
+
+ private:
+  Measurement measured(Measurement measurement) {
+    --trials_left_;
+    std::ranges::sort(measurement.change.edits, {},
+                      [](const LineEdit& edit) { return std::pair(edit.file, edit.line); });
+    measurement.totals = trial_.totals_with(measurement.change, measurement.checks);
+    return measurement;
+  }
+
+  /// Returns nothing if the two exclude each other, or if no trial is left.
+  std::optional<Measurement> measured_together(Measurement first, const Measurement& second) {
+    for (const std::string& subject : second.subjects) {
+      if (!first.subjects.insert(subject).second) return std::nullopt;
+    }
+    const std::optional<Change> both = combine(first.change, second.change);
+    if (!both || trials_left_ == 0) return std::nullopt;
+    first.change = *both;
+    first.checks.insert(second.checks.begin(), second.checks.end());
+    return measured(std::move(first));
+  }
+
+  /// Tries pairs of candidates whose subjects have gained nothing. A move that found no room alone may find
+  /// it when another buffer moves out.
+  void try_pairs() {
+    constexpr std::int64_t most_pairs = 12;
+    const std::int64_t reserved = std::max<std::int64_t>(std::ssize(gains_), trials_left_ - most_pairs);
+    std::ranges::stable_partition(others_, [](const Measurement& other) { return other.totals.has_value(); });
+    for (std::size_t second = 1; second < others_.size(); ++second) {
+      for (std::size_t first = 0; first < second && trials_left_ > reserved; ++first) {
+        if (has_gained(others_[first]) || has_gained(others_[second])) continue;
+        const std::optional<Measurement> pair = measured_together(others_[first], others_[second]);
+        if (pair && pair->gains_on(original_)) gains_.push_back(*pair);
+      }
+    }
+  }
+
+  bool has_gained(const Measurement& single) const {
+    return std::ranges::any_of(
+        gains_, [&](const Measurement& gain) { return gain.subjects.contains(*single.subjects.begin()); });
+  }
+
+  /// Adds to the best change each other one that gains beside it. Returns nothing if no other does.
+  std::optional<Measurement> best_combination() {
+    if (gains_.empty()) return std::nullopt;
+    Measurement best = gains_.front();
+    for (const std::vector<Measurement>* additions : {&gains_, &others_}) {
+      for (const Measurement& addition : *additions) {
+        const std::optional<Measurement> both =
+            addition.totals ? measured_together(best, addition) : std::nullopt;
+        if (both && both->gains_on(*best.totals)) best = *both;
+      }
+    }
+    return best.subjects == gains_.front().subjects ? std::nullopt : std::optional(best);
+  }
+
+  const Trial& trial_;
+  emu::Totals original_;
+  std::int64_t trials_left_;
+  std::vector<Measurement> gains_;
+  std::vector<Measurement> others_;  ///< single candidates that failed, or gained too little
+};
 
 }  // namespace
 
@@ -95,44 +175,18 @@ std::optional<Change> combine(Change first, const Change& second) {
     if (std::ranges::any_of(first.edits, clashes)) return std::nullopt;
     first.edits.push_back(edit);
   }
-  if (!first.padding) first.padding = second.padding;
+  for (const auto& argument : second.arguments) {
+    if (!first.arguments.insert(argument).second) return std::nullopt;
+  }
   first.actions.insert(first.actions.end(), second.actions.begin(), second.actions.end());
-  first.arguments.insert(second.arguments.begin(), second.arguments.end());
+  first.paddings.insert(first.paddings.end(), second.paddings.begin(), second.paddings.end());
+  first.resizes = first.resizes || second.resizes;
   return first;
 }
 
 AdviceReport advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request) {
   const Trial trial{start, run, request};
-  const std::int64_t original = run.totals().cycles;
-  const Candidates candidates = candidates_for(run);
-  std::size_t trials = trials_allowed(run);
-  const std::size_t tried = std::min(trials, candidates.size());
-  trials -= tried;
-
-  std::vector<Improvement> improvements;
-  for (const Candidate& candidate : std::span(candidates).first(tried)) {
-    const std::optional<std::int64_t> cycles = trial.cycles_with(candidate.change);
-    if (cycles && is_worth_having(original - *cycles, original)) {
-      improvements.push_back({{candidate.change, *cycles}, candidate.subject});
-    }
-  }
-  std::ranges::stable_sort(improvements, {},
-                           [](const Improvement& improvement) { return improvement.advice.cycles; });
-
-  AdviceReport report{.tried = static_cast<std::int64_t>(tried),
-                      .untried = static_cast<std::int64_t>(candidates.size() - tried)};
-  if (const auto combined = best_combination(trial, improvements, trials)) {
-    report.advice.push_back(*combined);
-  }
-  std::set<std::string> subjects;
-  for (const Improvement& improvement : improvements) {
-    if (subjects.insert(improvement.subject).second) report.advice.push_back(improvement.advice);
-  }
-  for (Advice& advice : report.advice) {
-    std::ranges::sort(advice.change.edits, {},
-                      [](const LineEdit& edit) { return std::pair(edit.file, edit.line); });
-  }
-  return report;
+  return AdviceSearch(trial).run();
 }
 
 std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits) {

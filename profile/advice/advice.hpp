@@ -1,10 +1,8 @@
-#pragma once
-
 // Advice that is measured: each piece is an edit of the source that has been assembled, run and timed.
+#pragma once
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,30 +11,34 @@
 
 namespace vcop::profile {
 
-/// New text for a line of the source. An empty line stands for one that is deleted.
+/// New text for a line of the source: one line or several, or nothing if the line is deleted.
 struct LineEdit {
-  std::int32_t file = 0;  ///< in isa::Source::files
+  std::int32_t file = 0;  ///< in base::Source::files
   std::int32_t line = 0;
   std::string text;
+
+  bool operator==(const LineEdit&) const = default;
 };
 
-/// Rows of a buffer that grow longer. Results are compared without what they gain.
+/// A new length for the rows of a buffer. Results are compared without the columns that come or go.
 struct Padding {
   std::string buffer;
   std::int64_t columns = 0;
-  std::int64_t padded = 0;
+  std::int64_t new_columns = 0;
 };
 
 struct Change {
   std::vector<std::string> actions;  ///< such as "move dst to IBUFH"
   std::vector<LineEdit> edits{};
-  std::map<std::string, std::int64_t> arguments{};  ///< as -D sets them
-  std::optional<Padding> padding{};
+  std::map<std::string, std::int64_t> arguments{};  ///< new values for `.arg`
+  std::vector<Padding> paddings{};
+  /// Whether it changes pitches or the size of tiles, and so may redefine constant tables and tile buffers.
+  bool resizes = false;
 };
 
 struct Advice {
   Change change;
-  std::int64_t cycles = 0;  ///< of the whole run, once changed
+  emu::Totals totals;  ///< of the run, once changed
 };
 
 struct AdviceReport {

@@ -10,16 +10,25 @@
 
 namespace vcop::profile {
 
+/// What a trial must check, beyond the results on one input.
+enum class ExtraCheck : std::uint8_t {
+  None,
+  SameDataflow,  ///< every command still computes the same function of its registers
+  NoStaleRead,   ///< no load has come so close to a store that silicon would read the old value
+};
+
 struct Candidate {
   Change change;
-  std::string subject;  ///< of candidates on one subject only the best is given, or the first of equals
+  /// Candidates with one subject are alternatives: only the best is given, or the first of equals.
+  std::string subject;
   std::int64_t potential_gain = 0;  ///< roughly the most cycles that it could save
+  ExtraCheck check = ExtraCheck::None;
 };
 
 using Candidates = std::vector<Candidate>;
 using Statistics = std::vector<emu::CommandStats>;
 
-/// None if both edit one line.
+/// Returns nothing if both changes edit one line, or set one argument.
 std::optional<Change> combine(Change first, const Change& second);
 
 /// Each way to take one of a command's buffers off a port.
@@ -29,7 +38,7 @@ std::vector<Change> moves_off(const isa::Program& program, const isa::Command& c
 void suggest_placements(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// An order of operations that fills delay slots and pairs.
 void suggest_orders(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
-/// Rows a word longer where a scatter's lanes share banks, and PDDA for SDDA.
+/// Rows of an odd number of words where a scatter's lanes share banks, PDDA for SDDA, and both together.
 void suggest_scatters(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// One long command for many short ones, and larger tiles.
 void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Candidates& candidates);

@@ -1,3 +1,5 @@
+// Candidates that pay less overhead: one loop for many short runs, and larger tiles.
+
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -17,6 +19,19 @@ bool has_high_overhead(std::int64_t overhead, std::int64_t cycles) { return over
 
 bool have_one_body(const isa::Command& a, const isa::Command& b) {
   return std::ranges::equal(a.body, b.body, {}, &isa::Statement::instruction, &isa::Statement::instruction);
+}
+
+bool reads_what_it_stores(const isa::Command& command) {
+  const auto accesses = [&](isa::Stage stage, const std::optional<isa::BufferId>& buffer) {
+    return std::ranges::any_of(command.body, [&](const isa::Statement& statement) {
+      return isa::stage_of(statement.instruction) == stage &&
+             (!buffer || !statement.buffer || statement.buffer == buffer);
+    });
+  };
+  return std::ranges::any_of(command.body, [&](const isa::Statement& statement) {
+    return isa::stage_of(statement.instruction) == isa::Stage::Store &&
+           accesses(isa::Stage::Load, statement.buffer);
+  });
 }
 
 /// How far each generator's bases move from one block to the next, if they all move together.
@@ -68,26 +83,18 @@ std::vector<LineEdit> with_outer_loop(const base::Source& source, const isa::Com
   return edits;
 }
 
-/// The nearest line above a command that starts with `keyword`.
-std::optional<SourceLine> line_above(const base::Source& source, base::Span span, std::string_view keyword) {
-  for (std::int32_t number = span.line - 1; number > 0; --number) {
-    if (SourceLine line(source, span.file, number); line.starts_with(keyword)) return line;
-  }
-  return std::nullopt;
-}
-
 /// Removes what made a command run again: a VCTRL, a `.rept` or copies of its lines.
 std::vector<LineEdit> without_repetition(const base::Source& source,
                                          std::span<const emu::CommandStats> group) {
   const isa::Command& first = *group.front().command;
   if (group.size() == 1) {
-    const std::optional<SourceLine> control = line_above(source, first.span, "VCTRL");
-    return control ? std::vector<LineEdit>{{first.span.file, control->edit().line, ""}}
+    const std::optional<SourceLine> control = line_above(source, first.span, {"VCTRL"});
+    return control ? std::vector<LineEdit>{{first.span.file, control->number(), ""}}
                    : std::vector<LineEdit>{};
   }
   const base::Span second = group[1].command->span;
   if (second.line == first.span.line) {
-    std::optional<SourceLine> rept = line_above(source, first.span, ".rept");
+    std::optional<SourceLine> rept = line_above(source, first.span, {".rept"});
     return rept && rept->set_field(0, ".rept 1") ? std::vector{rept->edit()} : std::vector<LineEdit>{};
   }
   std::vector<LineEdit> edits;
@@ -109,7 +116,7 @@ void suggest_folding(const base::Source& source, std::span<const emu::CommandSta
     overhead += stats.overhead.cycles();
     cycles += stats.cycles();
   }
-  if (runs == 1 || command.body.empty() || !has_high_overhead(overhead, cycles)) return;
+  if (runs == 1 || command.origin || command.body.empty() || !has_high_overhead(overhead, cycles)) return;
 
   const isa::Parameters first = command.initial_parameters();
   const std::optional<Strides> strides = strides_between(
@@ -120,7 +127,10 @@ void suggest_folding(const base::Source& source, std::span<const emu::CommandSta
   for (LineEdit& edit : with_outer_loop(source, command, runs, *strides)) edits.push_back(std::move(edit));
   const std::string title = fmt::format(
       "fold the {} short runs of {} into one loop, to pay the overhead once", runs, command_name(command));
-  candidates.push_back({{{title}, std::move(edits)}, "fold " + command_name(command), overhead});
+  candidates.push_back({{{title}, std::move(edits)},
+                        "fold " + command_name(command),
+                        overhead,
+                        reads_what_it_stores(command) ? ExtraCheck::NoStaleRead : ExtraCheck::None});
 }
 
 /// Doubles each constant that sets both a block's count of tiles and the shape of a buffer that it moves.
@@ -151,6 +161,7 @@ void suggest_larger_tiles(const isa::Program& program, const isa::TileBlock& blo
     for (const std::int64_t value : {2 * constant.value, 4 * constant.value}) {
       Change change{{fmt::format("raise {} from {} to {}, for fewer tiles and less overhead", constant.name,
                                  constant.value, value)}};
+      change.resizes = true;
       if (set_constant(program, constant.name, value, change)) {
         candidates.push_back({change, "tile " + constant.name, overhead});
       }

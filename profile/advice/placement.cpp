@@ -1,3 +1,5 @@
+// Candidates that move a buffer to another port.
+
 #include <map>
 #include <set>
 

@@ -1,8 +1,14 @@
+// Candidates for scatters: rows that spread the lanes over the banks, and PDDA for SDDA.
+
 #include <algorithm>
+#include <charconv>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "asm/scanner.hpp"
+#include "base/words.hpp"
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/source_line.hpp"
 
@@ -50,56 +56,99 @@ std::int64_t odd_pitch(std::int64_t pitch) {
   return ((pitch + isa::bank_bytes - 1) / isa::bank_bytes | 1) * isa::bank_bytes;
 }
 
-std::string padding_title(const isa::Buffer& buffer, std::int64_t pitch) {
-  return fmt::format("pad the rows of {} from a pitch of {} bytes to {}", buffer.name, pitch,
-                     odd_pitch(pitch));
+/// A change of pitch, still without its edits.
+Change repitching(const isa::Buffer& buffer, std::int64_t columns, std::int64_t new_columns) {
+  const std::int64_t size = base::size_of(buffer.type);
+  return {.actions = {fmt::format("{} the rows of {} from a pitch of {} bytes to {}",
+                                  new_columns > columns ? "pad" : "trim", buffer.name, columns * size,
+                                  new_columns * size)},
+          .paddings = {{buffer.name, columns, new_columns}},
+          .resizes = true};
 }
 
-/// A program may know its pitch by `pitch()`, by a constant or by a table of offsets, so each is a candidate.
-void suggest_pitches(const isa::Program& program, const isa::Command& command, const isa::Buffer& buffer,
-                     std::int64_t potential_gain, Candidates& candidates) {
-  const std::int64_t wider = odd_pitch(buffer.pitch());
-  if (wider == buffer.pitch()) return;
-  const std::int64_t columns = wider / base::size_of(buffer.type);
-  const std::string title = padding_title(buffer, buffer.pitch());
-  const auto offer = [&](Change change) {
-    change.padding = {buffer.name, buffer.shape.back(), columns};
-    candidates.push_back({std::move(change), "scatter " + buffer.name, potential_gain});
-  };
+/// Splits "tw + 8" into "tw" and 8. A width that ends in no such term has a margin of 0.
+std::pair<std::string_view, std::int64_t> split_margin(std::string_view width) {
+  const std::size_t plus = width.rfind('+');
+  const std::string_view term = base::trimmed(width.substr(plus + 1));
+  std::int64_t margin = 0;
+  const char* const end = term.data() + term.size();
+  if (plus == std::string_view::npos || std::from_chars(term.data(), end, margin).ptr != end)
+    return {width, 0};
+  return {base::trimmed(width.substr(0, plus)), margin};
+}
 
-  SourceLine line(program.source, buffer.span);
-  const std::string shape(line.field(shape_field));
-  const std::size_t last = shape.find_first_not_of(" \t", shape.rfind(',') + 1);
-  if (!shape.ends_with(']') || last == std::string::npos) return;
-  const std::string width = shape.substr(last, shape.find_last_not_of(" \t]") + 1 - last);
+/// A program may know its pitch by `pitch()`, by a constant or by a table of offsets, so there is a change
+/// for each. Rows that already have a margin may do with a smaller one.
+std::vector<Change> odd_pitches(const isa::Program& program, const isa::Command& command,
+                                const isa::Buffer& buffer) {
+  const SourceLine declaration(program.source, buffer.span);
+  const std::string_view shape = declaration.field(shape_field);
+  if (odd_pitch(buffer.pitch()) == buffer.pitch() || !shape.ends_with(']')) return {};
+  const std::vector<std::string_view> dimensions =
+      assembler::split_at_commas(shape.substr(1, shape.size() - 2));
+  if (dimensions.empty()) return {};
+  const std::string_view width = dimensions.back();
+  const auto [stem, margin] = split_margin(width);
+  const std::int64_t size = base::size_of(buffer.type);
+  const std::int64_t columns = buffer.shape.back();
+  const std::int64_t wider = odd_pitch(buffer.pitch()) / size;
+  const std::int64_t least = odd_pitch((columns - margin) * size) / size;
 
-  line.set_field(shape_field, fmt::format("{}{}]", shape.substr(0, last), columns));
-  offer({{title}, {line.edit()}});
-  if (Change change{{title}}; set_constant(program, width, columns, change)) offer(change);
-  if (const isa::Buffer* table = offset_table(program, command)) {
-    if (const auto edit = respace(program.source, *table, buffer.pitch(), wider)) {
-      offer({{title}, {line.edit(), *edit}});
+  std::vector<Change> changes;
+  for (const std::int64_t new_columns : std::set{std::min(least, wider), wider}) {
+    const std::int64_t new_margin = margin + new_columns - columns;
+    const std::string text = std::ranges::all_of(width, base::is_digit) ? std::to_string(new_columns)
+                             : new_margin == 0                          ? std::string(stem)
+                                               : fmt::format("{} + {}", stem, new_margin);
+    SourceLine line = declaration;
+    line.set_field(shape_field, fmt::format("{}{}]", shape.substr(0, width.data() - shape.data()), text));
+    Change change = repitching(buffer, columns, new_columns);
+    change.edits = {line.edit()};
+    changes.push_back(change);
+    const isa::Buffer* table = offset_table(program, command);
+    if (const auto edit =
+            table ? respace(program.source, *table, buffer.pitch(), new_columns * size) : std::nullopt) {
+      change.edits.push_back(*edit);
+      changes.push_back(change);
     }
   }
+  if (Change change = repitching(buffer, columns, wider); set_constant(program, width, wider, change)) {
+    changes.insert(changes.begin() + 1, change);
+  }
+  return changes;
 }
 
 /// A flat buffer has no pitch of its own, but a constant in its length may be one.
-void suggest_flat_pitches(const isa::Program& program, const isa::Buffer& buffer, std::int64_t potential_gain,
-                          Candidates& candidates) {
+std::vector<Change> odd_flat_pitches(const isa::Program& program, const isa::Buffer& buffer) {
   const std::int64_t size = base::size_of(buffer.type);
   const SourceLine line(program.source, buffer.span);
+  std::vector<Change> changes;
   for (const isa::Constant& constant : program.constants) {
-    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name)) {
+    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name))
       continue;
-    }
-    const std::int64_t pitch = constant.value * size;
-    Change change{{padding_title(buffer, pitch)}};
-    if (odd_pitch(pitch) == pitch || !set_constant(program, constant.name, odd_pitch(pitch) / size, change)) {
-      continue;
-    }
-    change.padding = {buffer.name, constant.value, odd_pitch(pitch) / size};
-    candidates.push_back({change, "scatter " + buffer.name, potential_gain});
+    const std::int64_t wider = odd_pitch(constant.value * size) / size;
+    Change change = repitching(buffer, constant.value, wider);
+    if (wider != constant.value && set_constant(program, constant.name, wider, change))
+      changes.push_back(change);
   }
+  return changes;
+}
+
+/// Turns a sequential scatter into a parallel one. Returns nothing if its line does not spell the kind.
+std::optional<Change> in_parallel(const base::Source& source, const isa::Command& command, base::Span span) {
+  LineEdit edit{span.file, span.line, source.place(span).text};
+  if (command.origin) {
+    const std::size_t at = edit.text.find("s_scatter", std::max(span.column, 1) - 1);
+    if (at == std::string::npos) return std::nullopt;
+    edit.text[at] = 'p';
+  } else {
+    SourceLine line(source, span);
+    if (!line.replace_part("_SDDA", "_PDDA")) return std::nullopt;
+    edit = line.edit();
+  }
+  return Change{{fmt::format("scatter with {} at line {}, if its lanes never share a bank, as on this input",
+                             command.origin ? "p_scatter" : "PDDA", span.line)},
+                {edit}};
 }
 
 }  // namespace
@@ -108,22 +157,25 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
   for (const emu::CommandStats& stats : statistics) {
     for (const isa::Statement& statement : stats.command->body) {
       const auto* store = std::get_if<isa::Store>(&statement.instruction);
-      if (store == nullptr) continue;
-      if (store->distribution == isa::StoreDistribution::Pdda && statement.buffer) {
-        const isa::Buffer& buffer = program[*statement.buffer];
-        if (buffer.shape.size() == 1) {
-          suggest_flat_pitches(program, buffer, stats.beats.bank_cycles, candidates);
-        } else {
-          suggest_pitches(program, *stats.command, buffer, stats.beats.bank_cycles, candidates);
-        }
+      if (store == nullptr || !isa::is_scatter(store->distribution)) continue;
+      const isa::Buffer* buffer = statement.buffer ? &program[*statement.buffer] : nullptr;
+      std::vector<Change> pitches;
+      if (buffer != nullptr) {
+        pitches = buffer->shape.size() == 1 ? odd_flat_pitches(program, *buffer)
+                                            : odd_pitches(program, *stats.command, *buffer);
       }
-      SourceLine line(program.source, statement.span);
-      if (store->distribution == isa::StoreDistribution::Sdda && line.replace_part("_SDDA", "_PDDA")) {
-        const std::string subject = fmt::format("scatter with PDDA at line {}", statement.span.line);
-        candidates.push_back(
-            {{{subject + ", if its lanes never share a bank, as on this input"}, {line.edit()}},
-             subject,
-             stats.beats.cycles - stats.beats[emu::Cause::Ops]});
+      if (store->distribution == isa::StoreDistribution::Pdda) {
+        for (const Change& pitch : pitches)
+          candidates.push_back({pitch, "pitch of " + buffer->name, stats.beats.bank_cycles});
+      } else if (const auto parallel = in_parallel(program.source, *stats.command, statement.span)) {
+        const Candidate alone{*parallel,
+                              fmt::format("scatter {}:{}", statement.span.file, statement.span.line),
+                              stats.beats.cycles - stats.beats[emu::Cause::Ops]};
+        candidates.push_back(alone);
+        for (const Change& pitch : pitches) {
+          if (const auto both = combine(*parallel, pitch))
+            candidates.push_back({*both, alone.subject, alone.potential_gain});
+        }
       }
     }
   }

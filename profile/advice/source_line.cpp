@@ -54,6 +54,16 @@ bool SourceLine::set_field(std::size_t n, std::string_view text) {
   return true;
 }
 
+std::optional<SourceLine> line_above(const base::Source& source, base::Span span,
+                                     std::initializer_list<std::string_view> keywords, std::int32_t limit) {
+  for (std::int32_t number = span.line - 1; number > limit; --number) {
+    SourceLine line(source, span.file, number);
+    if (std::ranges::any_of(keywords, [&](std::string_view keyword) { return line.starts_with(keyword); }))
+      return line;
+  }
+  return std::nullopt;
+}
+
 bool set_constant(const isa::Program& program, std::string_view name, std::int64_t value, Change& change) {
   const auto constant = std::ranges::find(program.constants, name, &isa::Constant::name);
   if (constant == program.constants.end()) return false;

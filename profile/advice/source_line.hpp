@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,6 +33,8 @@ class SourceLine {
   std::string_view field(std::size_t n) const;
   bool set_field(std::size_t n, std::string_view text);
 
+  std::int32_t number() const { return line_; }
+  const std::string& indent() const { return indent_; }
   LineEdit edit() const { return {file_, line_, code_.empty() ? "" : indent_ + code_ + comment_}; }
 
  private:
@@ -41,7 +45,13 @@ class SourceLine {
   std::string comment_;
 };
 
-/// Gives a `.const` another value by editing its line, or an `.arg` by -D. False if there is no such name.
+/// The nearest line above `span`, and below line `limit`, that starts with one of the keywords.
+std::optional<SourceLine> line_above(const base::Source& source, base::Span span,
+                                     std::initializer_list<std::string_view> keywords,
+                                     std::int32_t limit = 0);
+
+/// Gives a `.const` another value by editing its line, or an `.arg` through Change::arguments. Returns false
+/// if there is no such name.
 bool set_constant(const isa::Program& program, std::string_view name, std::int64_t value, Change& change);
 
 }  // namespace vcop::profile

@@ -1,10 +1,10 @@
 #include "profile/advice/trial.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <memory>
 
 #include "asm/assemble.hpp"
-#include "driver/arrays.hpp"
+#include "profile/advice/equivalence.hpp"
 
 namespace vcop::profile {
 namespace {
@@ -47,35 +47,7 @@ std::optional<isa::Program> assemble_with(const Trial& trial, const Change& chan
       .program;
 }
 
-/// Whether `after` starts each row as `before` has it.
-bool is_padded_copy(const io::Array& before, const io::Array& after, const Padding& padding) {
-  const auto columns = static_cast<std::size_t>(padding.columns);
-  const auto padded = static_cast<std::size_t>(padding.padded);
-  if (before.size() * padded != after.size() * columns) return false;
-  for (std::size_t index = 0; index < before.size(); ++index) {
-    if (before.get(index) != after.get(index / columns * padded + index % columns)) return false;
-  }
-  return true;
-}
-
-/// The buffers marked `out`; or, in a program that marks none, all that it stores to or drains to.
-std::vector<const isa::Buffer*> results_of(const isa::Program& program) {
-  std::vector<const isa::Buffer*> results;
-  for (const isa::Buffer& buffer : program.buffers) {
-    if (buffer.output || (!buffer.is_local() && !buffer.input)) results.push_back(&buffer);
-  }
-  if (!results.empty()) return results;
-  for (const isa::Command* command : program.commands()) {
-    for (const isa::Statement& statement : command->body) {
-      if (!statement.buffer || isa::stage_of(statement.instruction) != isa::Stage::Store) continue;
-      const isa::Buffer* buffer = &program[*statement.buffer];
-      if (std::ranges::count(results, buffer) == 0) results.push_back(buffer);
-    }
-  }
-  return results;
-}
-
-/// False if an input no longer has its shape.
+/// Returns false if an input no longer has its shape.
 bool supply_inputs(const emu::Sequencer& start, emu::Sequencer& changed) {
   for (const isa::BufferId id : start.supplied()) {
     const isa::Buffer& buffer = start.program()[id];
@@ -89,46 +61,50 @@ bool supply_inputs(const emu::Sequencer& start, emu::Sequencer& changed) {
   return true;
 }
 
-bool does_as_well(const emu::Sequencer& original, const emu::Sequencer& changed,
-                  const std::optional<Padding>& padding) {
-  const auto is_old = [&](const base::Diagnostic& found) {
-    return std::ranges::count(changed.diagnostics(), found.name, &base::Diagnostic::name) <=
-           std::ranges::count(original.diagnostics(), found.name, &base::Diagnostic::name);
-  };
-  const auto is_kept = [&](const isa::Buffer* buffer) {
-    const auto read = [&](const emu::Sequencer& run) {
-      return driver::read_array(run.program(), run.machine(),
-                                driver::find_buffer(run.program(), buffer->name));
-    };
-    if (padding && padding->buffer == buffer->name) {
-      return is_padded_copy(read(original), read(changed), *padding);
-    }
-    return read(original) == read(changed);
-  };
-  try {
-    return std::ranges::all_of(changed.diagnostics(), is_old) &&
-           std::ranges::all_of(results_of(original.program()), is_kept);
-  } catch (const base::Error&) {
-    return false;  // a result is gone, or its `length:` is out of range
-  }
+/// Whether no diagnostic is more frequent after the change. If `only` is a name, the others do not count.
+bool raises_nothing_new(const emu::Sequencer& original, const emu::Sequencer& changed,
+                        std::string_view only = {}) {
+  return std::ranges::all_of(changed.diagnostics(), [&](const base::Diagnostic& found) {
+    return (!only.empty() && found.name != only) ||
+           std::ranges::count(changed.diagnostics(), found.name, &base::Diagnostic::name) <=
+               std::ranges::count(original.diagnostics(), found.name, &base::Diagnostic::name);
+  });
+}
+
+/// Returns null if an input no longer fits.
+std::unique_ptr<emu::Sequencer> run_again(const Trial& trial, std::shared_ptr<const isa::Program> program,
+                                          bool check) {
+  emu::Settings settings = trial.original.system().settings;
+  settings.timeline = false;
+  settings.check = check;
+  // A change can upset an early exit, so a trial may not run on for much longer than the original did.
+  const std::uint64_t used = settings.max_iterations - trial.original.system().allowance;
+  settings.max_iterations = std::min(settings.max_iterations, 4 * used + 1024);
+  auto run = std::make_unique<emu::Sequencer>(std::move(program), settings);
+  if (!supply_inputs(trial.start, *run)) return nullptr;
+  run->run();
+  return run;
 }
 
 }  // namespace
 
-std::optional<std::int64_t> Trial::cycles_with(const Change& change) const {
-  std::optional<isa::Program> program = assemble_with(*this, change);
-  if (!program) return std::nullopt;
-  emu::Settings settings = original.system().settings;
-  settings.timeline = false;
-  // A change can upset an early exit, so a trial may not run on for much longer than the original did.
-  const std::uint64_t used = settings.max_iterations - original.system().allowance;
-  settings.max_iterations = std::min(settings.max_iterations, 4 * used + 1024);
-  const auto run =
-      std::make_unique<emu::Sequencer>(std::make_shared<const isa::Program>(std::move(*program)), settings);
-  if (!supply_inputs(start, *run)) return std::nullopt;
-  run->run();
-  if (!does_as_well(original, *run, change.padding)) return std::nullopt;
-  return run->totals().cycles;
+std::optional<emu::Totals> Trial::totals_with(const Change& change,
+                                              const std::set<ExtraCheck>& checks) const {
+  std::optional<isa::Program> built = assemble_with(*this, change);
+  if (!built) return std::nullopt;
+  const auto program = std::make_shared<const isa::Program>(std::move(*built));
+  if (checks.contains(ExtraCheck::SameDataflow) && !has_same_dataflow(original.program(), *program))
+    return std::nullopt;
+
+  const bool was_checked = original.system().settings.check;
+  const auto run = run_again(*this, program, was_checked);
+  if (!run || !raises_nothing_new(original, *run) || !has_same_results(original, *run, change))
+    return std::nullopt;
+  if (checks.contains(ExtraCheck::NoStaleRead) && !was_checked &&
+      !raises_nothing_new(original, *run_again(*this, program, true), name(base::Warning::StaleRead))) {
+    return std::nullopt;
+  }
+  return run->totals();
 }
 
 }  // namespace vcop::profile

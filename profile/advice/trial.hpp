@@ -1,9 +1,10 @@
+// Trying a change: the program is built again, run on the same inputs, and compared with the original.
 #pragma once
 
-#include <cstdint>
 #include <optional>
+#include <set>
 
-#include "profile/advice/advice.hpp"
+#include "profile/advice/candidates.hpp"
 
 namespace vcop::profile {
 
@@ -14,9 +15,9 @@ struct Trial {
   const emu::Sequencer& original;
   const driver::Request& request;
 
-  /// The cycles of the whole run with the change. None if it does not assemble, faults, raises a warning that
-  /// the original does not, or changes a result.
-  std::optional<std::int64_t> cycles_with(const Change& change) const;
+  /// Returns the cycles of the run with the change; or nothing if it does not assemble, faults, raises a
+  /// warning that the original does not, or changes a result.
+  std::optional<emu::Totals> totals_with(const Change& change, const std::set<ExtraCheck>& checks) const;
 };
 
 }  // namespace vcop::profile

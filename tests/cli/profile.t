@@ -104,6 +104,47 @@ $ vcop asm one_bank -o bank.vbc && vcop profile bank.vbc -Wno-bank-conflict | ta
 $ ln -s /dev/stdin piped.bin; head -c 4096 /dev/zero | vcop profile one_port --in a=piped.bin | grep 'move dst'
   move dst to IBUFH: 423 → 297 cycles (29.8% fewer)
 
+# Operations from an included file and a macro: their lines stand under the calls, and advice reorders them.
+$ cat > square.inc <<'END'
+> .macro square r
+>   VMPY \r, \r, \r
+>   VNOT \r, \r
+> .endm
+>   square V0
+>   VMPY V1, V1, V1  ; odd lanes
+> END
+$ cat > squares.vasm <<'END'
+> .buffer a, s16, [4096], IBUFL = each(k: k)
+> .buffer d, s16, [4096], IBUFH, out
+> VLOOP COMP, I4: 256
+>   VAGEN A0, I4: 32
+>   VLDH_DINTRLV a[A0], V0
+>   .include "square.inc"
+>   ; and the last step
+>   VNOT V1, V1
+>   VSTH_INTRLV_ALWS V0, d[A0]
+> END
+$ vcop profile squares.vasm --annotate | sed -n '/^Line\|  Line/,$p'
+        Line  Cycle  Unit    Stalls  Port   Source
+           3                                VLOOP COMP, I4: 256
+           4                                  VAGEN A0, I4: 32
+           5         load            IBUFL    VLDH_DINTRLV a[A0], V0
+           6                                  .include "square.inc"
+square.inc:5                                    square V0
+square.inc:2      0  first                        VMPY V0, V0, V0
+square.inc:3      2  first     1.00               VNOT V0, V0
+square.inc:6      2  second                     VMPY V1, V1, V1  ; odd lanes
+           7                                  ; and the last step
+           8      4  first     1.00           VNOT V1, V1
+           9         store     0.01  IBUFH    VSTH_INTRLV_ALWS V0, d[A0]
+An iteration takes 5.01 cycles: 3 to issue, 2 in delay slots and 0.01 waiting for ports.
+
+Advice (each change was assembled and timed, and gives the same results on this input)
+  reorder the operations of line 3 to fill delay slots: 1,325 → 813 cycles (38.6% fewer)
+      square.inc:5: VMPY V0, V0, V0
+                    VMPY V1, V1, V1  ; odd lanes
+      square.inc:6: VNOT V0, V0
+
 # Mistakes.
 $ vcop profile copy.vasm --budget 4
 vcop: error: --budget needs a time above 0 with its unit, not '4' [usage]

@@ -1,8 +1,9 @@
 // Each file of advice/ is slow in one way, and its comments that start with ";> " are the advice that it must
-// get. Following any of that must take exactly the cycles that it promises.
+// get. Following any of that must take exactly the cycles that it promises, and change no result.
 
 #include "profile/advice/advice.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <sstream>
 
@@ -33,6 +34,30 @@ driver::Request follow(const Change& change, driver::Request request) {
   return request;
 }
 
+/// Every buffer must hold what it did, but for the padding of its rows. Only where the change gives a buffer
+/// new contents or a new shape may it differ, and then it must not be a result.
+void expect_same_contents(const emu::Sequencer& run, const emu::Sequencer& followed, const Change& change) {
+  for (const isa::Buffer& buffer : run.program().buffers) {
+    const isa::BufferId id = *run.program().find_buffer(buffer.name);
+    const isa::BufferId same = followed.program().find_buffer(buffer.name).value();
+    const isa::Buffer& edited = followed.program()[same];
+    const auto padding = std::ranges::find(change.paddings, buffer.name, &Padding::buffer);
+    const bool is_padded = padding != change.paddings.end();
+    if (!is_padded && (edited.shape != buffer.shape || edited.contents != buffer.contents)) {
+      EXPECT_TRUE(buffer.is_local() && !buffer.output && change.resizes) << buffer.name;
+      continue;
+    }
+    const std::int64_t columns = is_padded ? padding->columns : 1;
+    const std::int64_t new_columns = is_padded ? padding->new_columns : 1;
+    for (std::int64_t n = 0; n < buffer.element_count(); ++n) {
+      if (n % columns >= new_columns) continue;
+      ASSERT_EQ(followed.machine().element(followed.program(), same, n / columns * new_columns + n % columns),
+                run.machine().element(run.program(), id, n))
+          << buffer.name << ", element " << n;
+    }
+  }
+}
+
 std::string marked_lines(const std::string& source) {
   std::string marked;
   std::istringstream lines(source);
@@ -50,10 +75,12 @@ std::string follow_all(const driver::Request& request) {
   std::string titles;
   for (const Advice& advice : advise(*start, *run, request).advice) {
     const std::string title = fmt::format("{}", fmt::join(advice.change.actions, ", and "));
+    SCOPED_TRACE(request.path + ": " + title);
     const auto followed = test_support::ran(test_support::assembled(follow(advice.change, request)));
-    EXPECT_FALSE(followed->system().log.faulted()) << request.path << ": " << title;
-    EXPECT_EQ(followed->totals().cycles, advice.cycles) << request.path << ": " << title;
-    EXPECT_LT(advice.cycles, run->totals().cycles) << request.path << ": " << title;
+    EXPECT_FALSE(followed->system().log.faulted());
+    EXPECT_EQ(followed->totals().cycles, advice.totals.cycles);
+    EXPECT_LT(advice.totals.cycles, run->totals().cycles);
+    expect_same_contents(*run, *followed, advice.change);
     titles += title + '\n';
   }
   return titles;
