@@ -18,7 +18,7 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 find_package(fmt 9 REQUIRED)
 
-set(folders base isa link asm emu io driver profile api)
+set(folders base isa link kernelc asm emu io driver profile api)
 if(VCOP_TOOL)
   list(APPEND folders debugger suite console cli packaging)
 endif()
