@@ -2,6 +2,17 @@ find_package(Boost 1.74 REQUIRED COMPONENTS filesystem thread wave)
 
 vcop_library(kernelc
   compile.cpp
+  codegen/assignment.cpp
+  codegen/colouring.cpp
+  codegen/generate_code.cpp
+  codegen/interference.cpp
+  codegen/liveness.cpp
+  codegen/loads.cpp
+  codegen/refusals.cpp
+  codegen/register_allocator.cpp
+  codegen/reorder.cpp
+  codegen/selection.cpp
+  codegen/values.cpp
   lower/accesses.cpp
   lower/address.cpp
   lower/call_checks.cpp

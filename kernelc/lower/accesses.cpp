@@ -23,11 +23,11 @@ int circular_code(const ast::Expression* ring) {
              "a ring is CIRC_1K, CIRC_2K, CIRC_4K, CIRC_8K, CIRC_16K or CIRC_32K, not {}", ring->text);
 }
 
-bool has_method(const Access& access, std::string_view name) {
+bool has_method(const AccessSyntax& access, std::string_view name) {
   return access.method != nullptr && access.method->text == name;
 }
 
-void refuse_method(const Access& access) {
+void refuse_method(const AccessSyntax& access) {
   if (access.method == nullptr) return;
   base::fail("operand", access.method->span, "{}() is the distribution, so the access takes no method",
              access.index->text);
@@ -68,8 +68,8 @@ void check_load_depth(const Address& address, base::Span span, const CommandBuil
 
 }  // namespace
 
-std::optional<Access> split_access(const ast::Expression& expression) {
-  Access access;
+std::optional<AccessSyntax> split_access(const ast::Expression& expression) {
+  AccessSyntax access;
   const ast::Expression* rest = &expression;
   if (rest->is(Node::Binary, "%") && (*rest)[1].kind == Node::Name && (*rest)[1].text.starts_with("CIRC_")) {
     access.ring = &(*rest)[1];
@@ -97,14 +97,14 @@ void AccessLowering::assign_generator(const ast::Assignment& assignment, Command
   command.count_generator(target.span);
 }
 
-bool AccessLowering::moves_vectors(const Access& access) {
+bool AccessLowering::moves_vectors(const AccessSyntax& access) {
   const ast::Expression& index = *access.index;
   if (index.kind == Node::Name && access.method != nullptr && !scope_.find(index)) scope_.fail_unknown(index);
   return scope_.is(index, Symbol::Kind::Generator) || index.is(Node::Call, "expand") ||
          index.is(Node::Call, "collate");
 }
 
-void AccessLowering::load(const ast::Expression& target, const Access& access, base::Span span,
+void AccessLowering::load(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                           CommandBuilder& command) {
   if (access.index->is(Node::Call, "expand")) return expand(target, access, span, command);
   if (access.index->kind == Node::Call)
@@ -115,7 +115,7 @@ void AccessLowering::load(const ast::Expression& target, const Access& access, b
   plain_load(target, access, span, command);
 }
 
-void AccessLowering::plain_load(const ast::Expression& target, const Access& access, base::Span span,
+void AccessLowering::plain_load(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                                 CommandBuilder& command) {
   ir::Load load{.loops_out = command.position.loops_out()};
   if (has_method(access, "dist")) load.instruction.pattern = request_pattern(*access.method, command);
@@ -153,7 +153,7 @@ isa::PReg AccessLowering::request_pattern(const ast::Expression& method, Command
                                 halves(pattern), method.span});
 }
 
-void AccessLowering::table_access(const ast::Expression& target, const Access& access, base::Span span,
+void AccessLowering::table_access(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                                   CommandBuilder& command) {
   const ast::Expression& method = *access.method;
   const bool is_lookup = method.text == "lookup";
@@ -183,7 +183,7 @@ void AccessLowering::table_access(const ast::Expression& target, const Access& a
   }
 }
 
-void AccessLowering::expand(const ast::Expression& target, const Access& access, base::Span span,
+void AccessLowering::expand(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                             CommandBuilder& command) {
   expect_marker(Marker::Kind::Expand, *access.index, command);
   expect_arguments(*access.index, 1, "y = stream[expand(x)]");
@@ -196,7 +196,7 @@ void AccessLowering::expand(const ast::Expression& target, const Access& access,
   note_stream(stream.pointer, span);
 }
 
-void AccessLowering::store(const Access& access, const ast::Expression& value, base::Span span,
+void AccessLowering::store(const AccessSyntax& access, const ast::Expression& value, base::Span span,
                            CommandBuilder& command) {
   const bool collates = access.index->is(Node::Call, "collate");
   if (!collates && !scope_.is(*access.index, Symbol::Kind::Generator)) {
@@ -246,7 +246,7 @@ void AccessLowering::store(const Access& access, const ast::Expression& value, b
                          !at.is_innermost() && !at.is_after && !command.marker(), span});
 }
 
-AccessLowering::Operand AccessLowering::operand(const Access& access, CommandBuilder& command) {
+AccessLowering::Operand AccessLowering::operand(const AccessSyntax& access, CommandBuilder& command) {
   Operand result{context_.scalars.vector_pointer(*access.base)};
   isa::Formula& offset = result.pointer.offset;
   std::string text = canonical_text(*access.base);

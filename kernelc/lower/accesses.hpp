@@ -14,7 +14,7 @@
 namespace vcop::kernelc {
 
 /// `base[index].method() % CIRC_1K`, taken apart. The method and the ring may be null.
-struct Access {
+struct AccessSyntax {
   const ast::Expression* base = nullptr;
   const ast::Expression* index = nullptr;
   const ast::Expression* method = nullptr;
@@ -22,7 +22,7 @@ struct Access {
 };
 
 /// None unless the expression has that form.
-std::optional<Access> split_access(const ast::Expression& expression);
+std::optional<AccessSyntax> split_access(const ast::Expression& expression);
 
 /// Lowers the accesses of a kernel, and keeps its generators. Each function throws base::Error unless the
 /// statement is one instruction that may stand where it does.
@@ -33,9 +33,11 @@ class AccessLowering {
   void assign_generator(const ast::Assignment& assignment, CommandBuilder& command);
   /// Whether the index is a generator, `expand()` or `collate()`. With a scalar, it is an element that the
   /// scalar core reads.
-  bool moves_vectors(const Access& access);
-  void load(const ast::Expression& target, const Access& access, base::Span span, CommandBuilder& command);
-  void store(const Access& access, const ast::Expression& value, base::Span span, CommandBuilder& command);
+  bool moves_vectors(const AccessSyntax& access);
+  void load(const ast::Expression& target, const AccessSyntax& access, base::Span span,
+            CommandBuilder& command);
+  void store(const AccessSyntax& access, const ast::Expression& value, base::Span span,
+             CommandBuilder& command);
 
   /// `_COLLATE(base)` or `_EXPAND(base)`, which only tell the host to go back to the base.
   void rewind_stream(const ast::Expression& base);
@@ -51,14 +53,15 @@ class AccessLowering {
     isa::PReg base{};
   };
 
-  Operand operand(const Access& access, CommandBuilder& command);
+  Operand operand(const AccessSyntax& access, CommandBuilder& command);
   const GeneratorValue& generator(const ast::Expression& name, const CommandBuilder& command);
-  void plain_load(const ast::Expression& target, const Access& access, base::Span span,
+  void plain_load(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                   CommandBuilder& command);
   isa::PReg request_pattern(const ast::Expression& method, CommandBuilder& command);
-  void table_access(const ast::Expression& target, const Access& access, base::Span span,
+  void table_access(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                     CommandBuilder& command);
-  void expand(const ast::Expression& target, const Access& access, base::Span span, CommandBuilder& command);
+  void expand(const ast::Expression& target, const AccessSyntax& access, base::Span span,
+              CommandBuilder& command);
   void note_stream(const VectorPointer& pointer, base::Span span);
 
   KernelContext& context_;

@@ -237,7 +237,7 @@ class KernelLowering {
     if (scope_.is(target, Symbol::Kind::Generator)) return accesses_.assign_generator(assignment, *command_);
     check_not_after_exit(span);
     if (outline_.has_faulty_marker) throw base::FollowOn{};
-    if (const std::optional<Access> access = split_access(target)) {
+    if (const std::optional<AccessSyntax> access = split_access(target)) {
       require_plain(op, span);
       return accesses_.store(*access, value, span, *command_);
     }
@@ -247,7 +247,7 @@ class KernelLowering {
           "operand", target.span, fmt::format("{} cannot be assigned", quote(target)),
           {"a kernel has no scalar variables; it sets vectors and generators, and stores with base[g] = v"});
     }
-    if (const std::optional<Access> access = split_access(value);
+    if (const std::optional<AccessSyntax> access = split_access(value);
         access && accesses_.moves_vectors(*access)) {
       require_plain(op, span);
       return accesses_.load(target, *access, span, *command_);
