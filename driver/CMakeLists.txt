@@ -6,5 +6,11 @@ vcop_library(driver
   reach.cpp
   run.cpp
   source.cpp
+  kernel/buffers.cpp
+  kernel/compile.cpp
+  kernel/direct.cpp
+  kernel/placement.cpp
+  kernel/scaffold.cpp
+  kernel/survey.cpp
 )
-target_link_libraries(vcop_driver PUBLIC vcop_emu vcop_io PRIVATE vcop_asm)
+target_link_libraries(vcop_driver PUBLIC vcop_emu vcop_io PRIVATE vcop_asm vcop_kernelc)

@@ -10,14 +10,14 @@
 #include "base/warning.hpp"
 #include "base/words.hpp"
 #include "driver/file_cache.hpp"
+#include "driver/kernel/direct.hpp"
 #include "driver/source.hpp"
 #include "isa/bytecode/file.hpp"
 
 namespace vcop::driver {
 namespace {
 
-bool names_bytecode(std::string_view path) {
-  constexpr std::string_view extension = ".vbc";
+bool has_extension(std::string_view path, std::string_view extension) {
   return path.size() >= extension.size() &&
          std::ranges::equal(path.substr(path.size() - extension.size()), extension, base::same_letter);
 }
@@ -27,13 +27,33 @@ Loaded to_loaded(std::optional<isa::Program> program, base::Diagnostics diagnost
           std::move(diagnostics)};
 }
 
-Loaded load_source(std::span<const std::uint8_t> bytes, const Request& request, const Inputs& inputs) {
+/// Assembly and bytecode say for themselves what a KernelRequest would.
+void refuse_kernel_options(const Request& request) {
+  const KernelRequest& kernel = request.kernel;
+  if (kernel.name || !kernel.shapes.empty() || !kernel.places.empty()) {
+    base::fail("usage", {request.path}, "{} can be given only for a Kernel-C file",
+               kernel.name             ? "a kernel"
+               : kernel.places.empty() ? "a shape"
+                                       : "a place");
+  }
+  for (const auto& [name, text] : kernel.definitions) {
+    if (request.arguments.contains(name)) continue;
+    base::fail("usage", {request.path}, "the argument {} takes a 64-bit integer, not {}", base::quote(name),
+               base::quote(text));
+  }
+}
+
+Loaded load_source(std::span<const std::uint8_t> bytes, const Request& request, const Inputs& inputs,
+                   const Inputs& expected) {
   const base::SourceFile source(request.path, base::decode_text(bytes, request.path));
+  if (is_kernel_c(request)) return load_kernel(source, request, inputs, expected);
+  refuse_kernel_options(request);
   assembler::Result result = assemble_source(source, request, inputs);
   return to_loaded(std::move(result.program), std::move(result.diagnostics));
 }
 
 Loaded load_bytecode(std::span<const std::uint8_t> bytes, const Request& request) {
+  refuse_kernel_options(request);
   if (!request.arguments.empty()) {
     throw base::Error(
         "fixed-argument", {request.path},
@@ -44,21 +64,39 @@ Loaded load_bytecode(std::span<const std::uint8_t> bytes, const Request& request
   return to_loaded(std::move(decoded.program), std::move(decoded.diagnostics));
 }
 
-Loaded load_file(const Request& request, const Inputs& inputs) {
-  const bool is_named = names_bytecode(request.path);
+Loaded load_file(const Request& request, const Inputs& inputs, const Inputs& expected) {
+  const bool is_named = has_extension(request.path, ".vbc");
   const std::vector<std::uint8_t>& bytes =
       request.files->bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
   if (is_named || isa::is_bytecode(bytes)) return load_bytecode(bytes, request);
-  return load_source(bytes, request, inputs);
+  return load_source(bytes, request, inputs, expected);
 }
 
 }  // namespace
 
-Loaded load(Request request, const Inputs& inputs) {
+std::optional<isa::Region> find_memory(std::string_view name) {
+  for (const isa::RegionInfo& memory : isa::regions) {
+    if (base::same_word(name, memory.name) || base::same_word(name, isa::name(memory.port)))
+      return memory.region;
+  }
+  return std::nullopt;
+}
+
+std::string memory_names() {
+  std::vector<std::string> names = base::names_in(isa::regions, &isa::RegionInfo::name);
+  names.insert(names.begin() + 1, {"IBUFL", "IBUFH"});
+  return base::listed(names, "or");
+}
+
+bool is_kernel_c(const Request& request) {
+  return request.text_is_kernel_c || has_extension(request.path, ".k");
+}
+
+Loaded load(Request request, const Inputs& inputs, const Inputs& expected) {
   if (!request.files) request.files = std::make_shared<FileCache>();
   try {
-    Loaded loaded = request.text ? load_source(base::as_bytes(*request.text), request, inputs)
-                                 : load_file(request, inputs);
+    Loaded loaded = request.text ? load_source(base::as_bytes(*request.text), request, inputs, expected)
+                                 : load_file(request, inputs, expected);
     std::erase_if(loaded.diagnostics, [&](const base::Diagnostic& diagnostic) {
       const std::optional<base::Warning> warning = base::find_warning(diagnostic.name);
       return diagnostic.severity == base::Severity::Warning && warning && request.silenced.contains(*warning);

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "driver/arrays.hpp"
 #include "driver/file_cache.hpp"
+#include "driver/kernel/compile.hpp"
 
 namespace vcop::driver {
 namespace {
@@ -33,8 +34,11 @@ Attempt assemble(const base::SourceFile& source, const Request& request, const I
                  bool lists_are_flat) {
   assembler::Options options{request.arguments, request.include_folders};
   FileCache& files = *request.files;
-  options.read_source = [&](const std::string& path) {
-    return with_place_in_cause([&] { return files.text(path); });
+  kernelc::Options for_imports = compiler_options(request);
+  options.read_source = for_imports.read_source;
+  options.compile = [&](const assembler::Import& imported) {
+    for_imports.macros = imported.macros;
+    return kernelc::compile(imported.file, for_imports, imported.source, imported.reporter).kernels;
   };
   options.read_contents = [&](const std::string& path, const isa::Buffer& buffer) {
     return with_place_in_cause([&] { return to_contents(files.data(path), buffer); });
