@@ -29,7 +29,7 @@ Status assemble_file(const Arguments& arguments) {
 
   const std::string path = arguments.get("output").value_or(
       default_bytecode_path(arguments.operand("file"), invocation.request.path));
-  if (invocation.reads(path)) {
+  if (io::was_read(path)) {
     usage_error(fmt::format("the bytecode would replace {} itself", path), {"name another file with -o"});
   }
   io::write_file(path, base::as_text(isa::encode_program(*loaded.program)));

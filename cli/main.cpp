@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 #include <new>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include "cli/help.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
+#include "io/output.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -60,11 +62,11 @@ Status dispatch(const std::vector<std::string>& words) {
   return Status::Success;
 }
 
-/// Outputs have no name until they are complete, so there is nothing to clean up. Dying of the signal,
-/// instead of exiting, also stops the shell loop that runs us.
-void on_interrupt(int number) {
+/// Dying of the signal, instead of exiting, also stops the shell loop that runs us.
+void on_fatal_signal(int number) {
+  io::remove_temporary_files();
   constexpr std::string_view message = "\nvcop: interrupted\n";
-  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+  if (number == SIGINT) std::ignore = ::write(STDERR_FILENO, message.data(), message.size());
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -73,10 +75,14 @@ void handle_signals() {
   // A closed pipe and a file size limit then fail as a full disk does, with a message.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  if (std::signal(SIGINT, on_interrupt) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+    if (std::signal(number, on_fatal_signal) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
 }
 
 Status run_reporting_errors(const std::vector<std::string>& words) {
+  io::ReadLog files_read;
+  const io::ReadLog::Scope scope(&files_read);
   try {
     return dispatch(words);
   } catch (const EarlyExit& early) {

@@ -1,6 +1,7 @@
 #include "cli/runner.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/format.h>
 
@@ -50,16 +51,12 @@ Runner::Runner(console::Invocation invocation) : invocation_(std::move(invocatio
     driver::find_buffer(code, name);
     expected_.emplace(name, source.read());
   }
-}
-
-io::OutputFile& Runner::open_output(const std::string& path) {
-  if (invocation_.reads(path))
-    usage_error(fmt::format("an output would replace {}, which the run reads", path));
-  return files_.open(path);
+  files_.require_unread();
 }
 
 void Runner::open_outputs() {
-  for (const auto& output : invocation_.outputs) output_files_.push_back(&files_.open(output.value));
+  for (const auto& output : invocation_.outputs)
+    output_files_.push_back(&files_.open(output.value, io::Purpose::Input));
   if (invocation_.diff_path) {
     io::check_format(*invocation_.diff_path, {1, 1, 3});
     diff_file_ = &open_output(*invocation_.diff_path);
@@ -71,6 +68,7 @@ void Runner::open_outputs() {
 void Runner::load() {
   driver::Inputs inputs = invocation_.read_inputs();
   loaded_ = driver::load(invocation_.request, inputs);
+  loaded_.diagnostics = invocation_.renumbered(std::move(loaded_.diagnostics));
   print_diagnostics(loaded_.diagnostics);
   if (!loaded_.program) {
     if (report_file_ != nullptr) report_file_->write(console::report(nullptr, loaded_.diagnostics));
@@ -87,7 +85,7 @@ void Runner::execute(std::vector<emu::Observer*> observers) {
   const auto show = [&bar](double share) { bar.show(share); };
   run_->execute(observers, bar.enabled() ? show : std::function<void(double)>{});
   bar.clear();
-  print_diagnostics(run_->diagnostics());
+  print_diagnostics(invocation_.renumbered(run_->diagnostics()));
   if (tracer.truncated()) {
     print_aside(fmt::format(
         "vcop: the trace stopped at its limit of {}; --trace-limit raises it\n",
@@ -97,7 +95,7 @@ void Runner::execute(std::vector<emu::Observer*> observers) {
 
 Status Runner::finish() {
   base::Diagnostics diagnostics = loaded_.diagnostics;
-  diagnostics.insert(diagnostics.end(), run_->diagnostics().begin(), run_->diagnostics().end());
+  std::ranges::move(invocation_.renumbered(run_->diagnostics()), std::back_inserter(diagnostics));
   if (report_file_ != nullptr) report_file_->write(console::report(run_.get(), diagnostics));
   if (const Status status = judge(diagnostics, invocation_, Status::Fault); status != Status::Success) {
     commit_records();

@@ -28,9 +28,8 @@ class Runner {
   /// saves only the report and the trace.
   Status finish();
 
-  /// For a subcommand's own files, which finish() commits with the others. Unlike a buffer, which may be
-  /// saved over its input, none may replace a file that the invocation reads.
-  io::OutputFile& open_output(const std::string& path);
+  /// For a subcommand's own files, which finish() commits with the others.
+  io::OutputFile& open_output(const std::string& path) { return files_.open(path); }
 
   const console::Invocation& invocation() const { return invocation_; }
   const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }

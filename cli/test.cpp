@@ -13,6 +13,7 @@
 #include "io/output.hpp"
 #include "suite/junit.hpp"
 #include "suite/pool.hpp"
+#include "suite/update.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -44,23 +45,30 @@ void adapt_to_options(const Arguments& arguments, TestCase& test) {
   test.spec.settings.timing |= test.cycles.has_value();
 }
 
-std::vector<TestCase> select_cases(const Arguments& arguments) {
+struct Selection {
+  std::vector<TestCase> chosen;
+  std::vector<TestCase> others;  ///< those that --filter or --shard leaves out
+};
+
+Selection select_cases(const Arguments& arguments) {
   if (arguments.operands().empty()) {
     usage_error("no path is given", {"'vcop test .' runs every test under this folder"});
   }
   const auto shard = arguments.get<Shard>("shard").value_or(Shard());
   const std::string filter = arguments.get("filter").value_or("");
-  std::vector<TestCase> selected;
+  Selection selection;
   std::int64_t found = 0;
   std::int64_t matching = 0;
   for (const std::string& file : suite::find_test_files(arguments.operands())) {
     for (TestCase& test : suite::read_cases(file)) {
       ++found;
-      if (test.name.find(filter) == std::string::npos || !shard.holds(matching++)) continue;
-      adapt_to_options(arguments, selected.emplace_back(std::move(test)));
+      adapt_to_options(arguments, test);
+      test.spec.protect_files();
+      const bool is_chosen = test.name.find(filter) != std::string::npos && shard.holds(matching++);
+      (is_chosen ? selection.chosen : selection.others).push_back(std::move(test));
     }
   }
-  if (matching > 0) return selected;
+  if (matching > 0) return selection;
   if (found > 0) {
     throw base::Error("no-tests", {}, fmt::format("no case has '{}' in its name, out of {}", filter, found));
   }
@@ -99,21 +107,28 @@ Status run_tests(const Arguments& arguments) {
   const std::size_t threads = arguments.get<std::int64_t>("jobs").value_or(suite::usable_cores());
   if (suite::is_test_file(arguments.get("junit").value_or("")))
     usage_error("--junit would replace a test file", {"give it a name such as results.xml"});
-  const std::vector<TestCase> cases = select_cases(arguments);
+  const Selection selection = select_cases(arguments);
+  const std::vector<TestCase>& cases = selection.chosen;
   std::optional<io::OutputFile> junit;
   if (const std::optional path = arguments.get("junit")) junit.emplace(*path);
 
-  std::vector<Outcome> outcomes(cases.size());
+  const bool update = arguments.has("update");
   ProgressBar bar("testing");
-  const auto work = [&](std::size_t index) {
-    outcomes[index] = suite::run_case(cases[index], arguments.has("update"));
-  };
-  suite::run_in_order(cases.size(), threads, work, [&](std::size_t index) {
-    const std::string text = describe_outcome(cases[index], outcomes[index], arguments);
+  const auto show = [&](std::size_t index, const Outcome& outcome) {
+    const std::string text = describe_outcome(cases[index], outcome, arguments);
     if (!text.empty()) bar.clear();
     print(text);
+  };
+  const auto on_outcome = [&](std::size_t index, const Outcome& outcome) {
+    if (!update) show(index, outcome);
     bar.show(static_cast<double>(index + 1) / static_cast<double>(cases.size()));
-  });
+  };
+  std::vector<Outcome> outcomes =
+      suite::run_cases(cases, threads, update ? suite::Goal::Update : suite::Goal::Judge, on_outcome);
+  if (update) {
+    suite::update_goldens(cases, outcomes, selection.others, threads);
+    for (std::size_t index = 0; index < cases.size(); ++index) show(index, outcomes[index]);
+  }
   bar.clear();
 
   const auto passed = std::ranges::count_if(outcomes, &Outcome::passed);

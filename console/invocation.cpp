@@ -126,8 +126,11 @@ suite::RunSpec spec_of_case(const std::string& path, const std::optional<std::st
   for (suite::TestCase& test : cases) {
     // A name is also found as it is printed, which is all that a user can copy.
     if (name ? test.name == *name || base::printable(test.name) == *name : cases.size() == 1) {
-      // Empty lines give the source the line numbers that it has in the file.
-      if (test.spec.request.text) test.spec.request.text->insert(0, test.lines_before_source, '\n');
+      if (std::vector<int>& lines = test.spec.source_lines; !lines.empty()) {
+        // Empty lines move the source to its place in the file, for the debugger and the profile.
+        test.spec.request.text->insert(0, lines.front() - 1, '\n');
+        lines.insert(lines.begin(), lines.front() - 1, 1);
+      }
       return std::move(test.spec);
     }
     names.push_back(shell_word(test.name));
@@ -196,6 +199,7 @@ Invocation make_invocation(const Arguments& arguments) {
 
 Invocation make_invocation(const Arguments& arguments, suite::RunSpec spec) {
   apply_options(arguments, spec);
+  spec.protect_files();
   Invocation run{std::move(spec)};
   run.outputs = arguments.all<Assignment>("out");
   run.printed = arguments.all("print");

@@ -61,6 +61,15 @@ struct Grammar {
     return taken;
   }
 
+  /// Whether a word that stands where a value should is one of the options, or a misspelling of a long one.
+  bool is_option(const std::string& word) const {
+    if (word.starts_with("--"))
+      return word == "--" || base::closest_word(word.substr(0, word.find('=')), names) ||
+             std::ranges::count(names, word.substr(0, word.find('='))) > 0;
+    if (word.starts_with("-Werror") || word.starts_with("-Wno-")) return true;
+    return word.size() > 1 && word[0] == '-' && options.find_nothrow(word.substr(0, 2), false) != nullptr;
+  }
+
   po::parsed_options parse(std::span<const std::string> words) const {
     // An abbreviation that works today would break a script when a later release adds an option.
     constexpr int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
@@ -119,6 +128,10 @@ Arguments::Arguments(std::span<const OptionGroup> groups, std::span<const std::s
                     base::suggest(word, grammar.names, help));
       }
       const std::string value = option.value.empty() ? "" : option.value.front();
+      if (option.original_tokens.size() > 1 && grammar.is_option(value)) {
+        usage_error(fmt::format("{} needs a value, but {} follows it", option.original_tokens.front(), value),
+                    {fmt::format("if that is its value, write --{}={}", option.string_key, value)});
+      }
       if (option.position_key >= 0) {
         operands_.push_back(value);
       } else {

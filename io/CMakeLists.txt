@@ -21,6 +21,7 @@ vcop_library(io
   png.cpp
   pnm.cpp
   print.cpp
+  read_log.cpp
   row_summary.cpp
   table.cpp
   wav.cpp

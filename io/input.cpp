@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/descriptor.hpp"
+#include "io/read_log.hpp"
 
 namespace vcop::io {
 namespace {
@@ -33,6 +34,7 @@ std::vector<std::uint8_t> read_bytes(const std::string& path, std::size_t max_by
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (!file || ::fstat(file.get(), &status) != 0) reject_read(path, errno);
+  note_read(path);
   // A device such as /dev/zero never ends, and is not worth a gigabyte to find that out.
   if (S_ISCHR(status.st_mode)) max_bytes = std::min(max_bytes, std::size_t{16} << 20);
   const std::size_t size = S_ISREG(status.st_mode) ? status.st_size : 0;

@@ -1,23 +1,24 @@
+// Files that are written whole or not at all. Failures throw base::Error.
 #pragma once
 
-// Files that are written whole or not at all. Failures throw base::Error, named "cannot-write".
-
+#include <cstdio>
 #include <deque>
-#include <span>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "io/descriptor.hpp"
+#include "io/read_log.hpp"
 
 namespace vcop::io {
 
-/// Until commit(), what is written goes to a file that has no name, so that neither an error nor a signal can
-/// leave anything behind. A symbolic link is followed. A device or a pipe, such as /dev/stdout, is written
-/// directly.
+/// What is written goes to a temporary file beside the target, which commit() flushes to disk and renames. A
+/// symbolic link is followed. A device or a pipe, such as /dev/stdout, is written directly.
 class OutputFile {
  public:
-  /// Fails at once if the path cannot be written, so open outputs before a long run.
-  explicit OutputFile(std::string path);
+  /// Fails at once if the path cannot be written, so open outputs before a long run. It never replaces a file
+  /// in the ReadLog, unless that was read only for the purpose `may_replace`.
+  explicit OutputFile(std::string path, std::optional<Purpose> may_replace = std::nullopt);
 
   const std::string& path() const { return path_; }
   void write(std::string_view bytes);
@@ -26,26 +27,33 @@ class OutputFile {
  private:
   friend class OutputSet;
 
-  static void commit_together(std::span<OutputFile* const> files);
-  void open_unnamed();
-  void flush();
-  /// Gives the contents a temporary name beside the target.
-  void stage();
-  void copy_to_staged();
-  [[noreturn]] void fail(int error_number) const;
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+  struct Remove {
+    void operator()(const std::string* name) const;
+  };
+
+  void require_unread() const;
+  /// All of commit() that can run out of room.
+  void complete();
+  void rename();
+  [[noreturn]] void fail(int error_number, const std::string& note = {}) const;
 
   std::string path_;
+  std::optional<Purpose> may_replace_;
   std::string target_;  ///< the path with its links followed; empty for a device or a pipe
-  std::string staged_;
-  std::string pending_;
-  Descriptor descriptor_;
+  std::unique_ptr<const std::string, Remove> temporary_;
+  std::unique_ptr<std::FILE, Close> file_;
 };
 
 /// The outputs of one run. None replaces an old file until all are complete.
 class OutputSet {
  public:
-  /// The reference lasts as long as the set. Two outputs may not be one file.
-  OutputFile& open(const std::string& path);
+  /// The reference lasts until commit(). Two outputs may not be one file.
+  OutputFile& open(const std::string& path, std::optional<Purpose> may_replace = std::nullopt);
+  /// Fails now, as commit() would, if an output has been read since it was opened.
+  void require_unread() const;
   void commit();
 
  private:
@@ -53,5 +61,8 @@ class OutputSet {
 };
 
 void write_file(const std::string& path, std::string_view bytes);
+
+/// For the handler of a signal that ends the process.
+void remove_temporary_files() noexcept;
 
 }  // namespace vcop::io

@@ -9,6 +9,8 @@ vcop_library(suite
   pool.cpp
   run_spec.cpp
   test_file.cpp
+  toml_text.cpp
+  update.cpp
 )
 target_link_libraries(vcop_suite PUBLIC vcop_driver
                       PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus Threads::Threads)

@@ -1,6 +1,7 @@
 #include "suite/junit.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -30,6 +31,20 @@ pugi::xml_node append_group(pugi::xml_node parent, const char* element, const st
   return group;
 }
 
+/// Jenkins takes what follows the last dot for the class, and the rest for its package.
+std::string class_name(const std::string& file) {
+  std::filesystem::path path =
+      std::filesystem::path(file).lexically_normal().relative_path().replace_extension();
+  if (is_test_file(file)) path.replace_extension();
+  std::string name;
+  for (std::string part : path) {
+    if (part == "..") continue;
+    std::ranges::replace(part, '.', '_');
+    name += (name.empty() ? "" : ".") + part;
+  }
+  return name;
+}
+
 std::string first_failure(const Outcome& outcome) {
   if (!outcome.errors.empty()) return outcome.errors.front().message;
   if (outcome.wrong_buffers.empty()) return outcome.complaints.front();
@@ -51,7 +66,7 @@ std::string junit_report(std::span<const TestCase> cases, std::span<const Outcom
     for (std::size_t index = first; index < end; ++index) {
       pugi::xml_node test = group.append_child("testcase");
       set_attribute(test, "name", cases[index].name);
-      set_attribute(test, "classname", file);
+      set_attribute(test, "classname", class_name(file));
       set_attribute(test, "file", file);
       set_attribute(test, "line", cases[index].line);
       set_attribute(test, "time", fmt::format("{:.6f}", outcomes[index].seconds));

@@ -1,6 +1,8 @@
 // Runs a test case, and says what became of it.
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,7 +16,8 @@ struct WrongBuffer {
   std::string name;
   std::string summary;  ///< "3 of 64 elements differ, by at most 9"
   io::Comparison comparison;
-  bool left_by_update = false;  ///< because what it is held against is no golden file
+  bool left_by_update =
+      false;  ///< because what it is held against is an array, or is read for another purpose
 
   WrongBuffer(std::string buffer, const driver::Verdict& verdict)
       : name(std::move(buffer)), summary(verdict.summary()), comparison(verdict.comparison) {}
@@ -26,13 +29,17 @@ struct Outcome {
   std::vector<WrongBuffer> wrong_buffers;
   std::vector<std::string> complaints;  ///< its other failures
   bool loaded = false;                  ///< whether there is a program to debug
+  /// For an update: what the buffers hold whose golden files do not match, if the run is otherwise right.
+  std::map<std::string, io::Array> new_goldens;
   std::vector<std::string> updated_files;
   double seconds = 0;
 
   bool passed() const { return errors.empty() && wrong_buffers.empty() && complaints.empty(); }
 };
 
-/// With `update`, a golden file that does not match is rewritten.
-Outcome run_case(const TestCase& test, bool update);
+enum class Goal : std::uint8_t { Judge, Update };
+
+/// It writes nothing. Running out of memory throws std::bad_alloc.
+Outcome run_case(const TestCase& test, Goal goal);
 
 }  // namespace vcop::suite

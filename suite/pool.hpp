@@ -1,15 +1,21 @@
-// Runs pieces of work side by side, and reports them in order.
+// Runs test cases side by side.
 #pragma once
 
 #include <cstddef>
 #include <functional>
+#include <span>
+#include <vector>
+
+#include "suite/outcome.hpp"
 
 namespace vcop::suite {
 
-/// Calls work(0) to work(count - 1) on up to `threads` threads. The calling thread gets each done(index) in
-/// order, as soon as that work is finished, so what it prints does not depend on the threads.
-void run_in_order(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work,
-                  const std::function<void(std::size_t)>& done);
+using OnOutcome = std::function<void(std::size_t index, const Outcome& outcome)>;
+
+/// Uses up to `threads` threads, and fewer if the system runs out of threads or of memory. The calling thread
+/// gets each outcome in order, as soon as it is known, so what it prints does not depend on the threads.
+std::vector<Outcome> run_cases(std::span<const TestCase> cases, std::size_t threads, Goal goal,
+                               const OnOutcome& done = {});
 
 /// The cores that this process may use.
 std::size_t usable_cores();

@@ -1,23 +1,44 @@
 #include "suite/run_spec.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace vcop::suite {
 
+io::Data DataSource::read(io::Purpose purpose) const {
+  const io::ReadLog::Scope scope(purpose);
+  return literal ? *literal : io::read_data(path);
+}
+
 driver::Inputs RunSpec::read_inputs() const {
   driver::Inputs result;
-  for (const auto& [name, source] : inputs) result.emplace(name, source.read());
+  for (const auto& [name, source] : inputs) result.emplace(name, source.read(io::Purpose::Input));
   return result;
 }
 
-bool RunSpec::reads(const std::string& path) const {
-  const auto is_same = [&path](const std::string& other) {
-    std::error_code absent;
-    return std::filesystem::is_regular_file(path, absent) && std::filesystem::equivalent(path, other, absent);
+void RunSpec::protect_files() const {
+  const auto note = [](const DataSources& sources, io::Purpose purpose) {
+    const io::ReadLog::Scope scope(purpose);
+    for (const auto& [name, source] : sources) io::note_read(source.path);
   };
-  return is_same(request.path) ||
-         std::ranges::any_of(inputs, [&](const auto& input) { return is_same(input.second.path); });
+  io::note_read(request.path);
+  note(inputs, io::Purpose::Input);
+  note(expectations, io::Purpose::Golden);
+}
+
+base::Diagnostics RunSpec::renumbered(base::Diagnostics diagnostics) const {
+  const auto renumber = [this](base::Place& place) {
+    const auto is_here = [&place](const auto& entry) {
+      return entry.second.literal && entry.second.literal->origin == place;
+    };
+    if (place.file != request.path || place.line < 1 || place.line > std::ssize(source_lines)) return;
+    if (std::ranges::any_of(inputs, is_here) || std::ranges::any_of(expectations, is_here)) return;
+    place.line = source_lines[place.line - 1];
+  };
+  for (base::Diagnostic& diagnostic : diagnostics) {
+    renumber(diagnostic.place);
+    for (base::Note& note : diagnostic.notes) renumber(note.place);
+  }
+  return diagnostics;
 }
 
 }  // namespace vcop::suite

@@ -5,9 +5,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "driver/load.hpp"
 #include "emu/settings.hpp"
+#include "io/read_log.hpp"
 
 namespace vcop::suite {
 
@@ -16,7 +18,8 @@ struct DataSource {
   std::string path;
   std::optional<io::Data> literal{};
 
-  io::Data read() const { return literal ? *literal : io::read_data(path); }
+  /// The purpose goes into the io::ReadLog.
+  io::Data read(io::Purpose purpose = io::Purpose::Golden) const;
 };
 
 /// By the buffer's name.
@@ -29,11 +32,16 @@ struct RunSpec {
   std::uint64_t tolerance = 0;
   emu::Settings settings{};
   base::WarningPolicy warnings{};
+  /// For source that a test case holds: the line of the test file on which each of its lines starts.
+  std::vector<int> source_lines{};
 
   /// Reads the files afresh.
   driver::Inputs read_inputs() const;
-  /// Whether `path` is the program or an input, under any name.
-  bool reads(const std::string& path) const;
+  /// Records the files that it names as read, so that they are safe even from a run that ends before it reads
+  /// them.
+  void protect_files() const;
+  /// Counts the lines of a case's own source from the top of the test file.
+  base::Diagnostics renumbered(base::Diagnostics diagnostics) const;
 };
 
 }  // namespace vcop::suite

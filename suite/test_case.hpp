@@ -21,7 +21,6 @@ struct TestCase {
   int line = 0;
   std::string name;  ///< unique in its file
   RunSpec spec;
-  int lines_before_source = 0;  ///< in `file`, if the case holds its own source
   std::optional<AllowedCycles> cycles;
   std::vector<std::string> diagnostics;  ///< the names of those that it must raise
 };

@@ -13,6 +13,7 @@
 #include "base/warning.hpp"
 #include "io/input.hpp"
 #include "suite/test_case.hpp"
+#include "suite/toml_text.hpp"
 
 namespace vcop::suite {
 namespace {
@@ -20,36 +21,8 @@ namespace {
 constexpr std::size_t max_test_file_bytes = 16 << 20;
 constexpr int max_toml_nesting = 64;
 
-/// The length of the string or the comment that starts `text`.
-std::size_t toml_text_length(std::string_view text) {
-  if (text[0] == '#') return std::min(text.find('\n'), text.size());
-  const std::string_view quotes = text.substr(0, text.starts_with(std::string(3, text[0])) ? 3 : 1);
-  std::size_t at = quotes.size();
-  while (at < text.size() && !text.substr(at).starts_with(quotes)) {
-    at += text[0] == '"' && text[at] == '\\' ? 2 : 1;
-  }
-  return std::min(text.find_first_not_of(text[0], at), text.size());
-}
-
-/// toml++ limits the nesting of values, but recurses without limit on a.key.with.many.parts.
-void require_shallow_keys(std::string_view text, const std::string& path) {
-  int parts = 1;
-  for (std::size_t at = 0; at < text.size();) {
-    const char c = text[at];
-    if (c == '\n' || c == '=' || c == ',') parts = 1;
-    if (c == '.' && ++parts > max_toml_nesting) {
-      throw base::Error("too-large",
-                        {path, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))},
-                        fmt::format("a key passes the limit of {} parts", max_toml_nesting));
-    }
-    at += c == '#' || c == '"' || c == '\'' ? toml_text_length(text.substr(at)) : 1;
-  }
-}
-
-toml::table parse_toml(const std::string& path) {
-  // TOML must be UTF-8, but a comment in another encoding harms nothing.
-  const std::string text = base::valid_utf8(io::read_text(path, max_test_file_bytes));
-  require_shallow_keys(text, path);
+toml::table parse_toml(const std::string& text, const std::string& path) {
+  require_shallow_keys(text, path, max_toml_nesting);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -69,10 +42,17 @@ bool needs_check(const std::string& diagnostic) {
 class CaseReader {
  public:
   explicit CaseReader(const std::string& path)
-      : path_(path), folder_(std::filesystem::path(path).parent_path()) {}
+      : path_(path),
+        folder_(std::filesystem::path(path).parent_path()),
+        // TOML must be UTF-8, but a comment in another encoding harms nothing.
+        text_(base::valid_utf8(io::read_text(path, max_test_file_bytes))) {
+    for (std::size_t at = 0; at < text_.size(); ++at) {
+      if (text_[at] == '\n') line_starts_.push_back(at + 1);
+    }
+  }
 
   std::vector<TestCase> read_file() const {
-    const toml::table file = parse_toml(path_);
+    const toml::table file = parse_toml(text_, path_);
     require_known_keys(file, {"case"});
     if (file.empty()) return {};
     const toml::array* tables = file.at("case").as_array();
@@ -121,9 +101,10 @@ class CaseReader {
     const toml::node& source = table.at("source");
     request.path = path_;
     request.text = text_of(source, "source");
-    // Counted from the end, because TOML drops a newline that follows the opening quotes.
-    const auto first_line = source.source().end.line - std::ranges::count(*request.text, '\n');
-    test.lines_before_source = std::max(static_cast<int>(first_line), place_of(source).line) - 1;
+    const auto [line, column] = source.source().begin;
+    std::size_t start = line_starts_[line - 1];
+    for (auto passed = column; passed > 1; --passed) start = base::next_character(text_, start);
+    test.spec.source_lines = lines_of_string(std::string_view(text_).substr(start), static_cast<int>(line));
   }
 
   std::map<std::string, std::int64_t> arguments_of(const toml::node& node) const {
@@ -233,6 +214,8 @@ class CaseReader {
 
   const std::string& path_;
   std::filesystem::path folder_;
+  std::string text_;
+  std::vector<std::size_t> line_starts_{0};
 };
 
 }  // namespace

@@ -9,6 +9,10 @@ target_link_libraries(run_transcripts PRIVATE vcop_io fmt::fmt)
 add_dependencies(run_transcripts vcop)
 
 file(GLOB transcripts CONFIGURE_DEPENDS *.t)
+if(VCOP_SANITIZE OR VCOP_FUZZ)
+  # A sanitizer cannot start under a limit on memory.
+  list(FILTER transcripts EXCLUDE REGEX "scarcity\\.t$")
+endif()
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(file IN LISTS transcripts pages)
   cmake_path(GET file STEM name)

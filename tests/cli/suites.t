@@ -57,7 +57,7 @@ vcop: 1 case raised warnings, which --verbose shows
 [1]
 $ grep -E 'testsuite |wrong' out.xml
   <testsuite name="suite/a.test.toml" tests="5" failures="3" errors="0" time="...">
-    <testcase name="it's &lt;wrong> &amp; \x1B" classname="suite/a.test.toml" file="suite/a.test.toml" line="7" time="...">
+    <testcase name="it's &lt;wrong> &amp; \x1B" classname="suite.a" file="suite/a.test.toml" line="7" time="...">
 $ vcop test suite --filter named -Werror | tail -n 1
 0 passed, 1 failed
 
@@ -113,3 +113,20 @@ $ for line in 'expct.dst = [1]' 'in.src = [[1, 2], [3]]' 'in.src = [1.5]' 'cycle
 2 bad.test.toml:1:1: error: a case needs either `program` or `source` [bad-test]
 2 bad.test.toml:3:13: error: this is not valid TOML [bad-test]
 2 bad.test.toml:3:1: error: a key passes the limit of 64 parts [too-large]
+
+# Escapes add lines to a source and take them away, and a place is still the file's.
+$ cat > escapes.test.toml <<'END'
+> [[case]]
+> source = ".const a = 1\n.const b = 2\n.assert a == b"
+> [[case]]
+> source = """\
+>   .const a = \
+>      1\n.const b = 2
+> .assert a == b, "C:\\\\new"
+> .const c = 3\n\n\n"""
+> END
+$ { vcop test escapes.test.toml; vcop run escapes.test.toml --case 'case 1'; vcop run escapes.test.toml --case 'case 2'; } 2>&1 | grep -o '^escapes.test.toml:[0-9]*'
+escapes.test.toml:2
+escapes.test.toml:7
+escapes.test.toml:2
+escapes.test.toml:7

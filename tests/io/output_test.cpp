@@ -79,6 +79,19 @@ TEST(Output, ASetThatRunsOutOfRoomReplacesNothing) {
   EXPECT_EQ(file_count(folder), 1);
 }
 
+TEST(Output, ARefusedRenameSaysSo) {
+  const ScratchFolder folder;
+  try {
+    OutputFile file(folder / "taken");
+    fs::create_directory(folder / "taken");
+    file.commit();
+    FAIL();
+  } catch (const base::Error& error) {
+    EXPECT_EQ(error.notes.at(0).message, "an output takes its place by a rename, which was refused");
+  }
+  EXPECT_EQ(file_count(folder), 1);
+}
+
 TEST(Output, KeepsLinksAndPermissions) {
   const ScratchFolder folder;
   fs::create_symlink("target", folder / "link");

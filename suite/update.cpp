@@ -1,0 +1,173 @@
+#include "suite/update.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/text.hpp"
+#include "io/output.hpp"
+#include "suite/pool.hpp"
+
+namespace vcop::suite {
+namespace {
+
+/// The same for every name of a file, even of one that does not exist yet.
+std::string golden_key(const std::string& path) {
+  std::error_code error;
+  const std::string key = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? path : key;
+}
+
+/// What a golden file would become.
+struct Proposal {
+  std::size_t author = 0;  ///< the case that gave it
+  std::string path;
+  io::Array array;
+};
+
+class Update {
+ public:
+  Update(std::span<const TestCase> cases, std::span<Outcome> outcomes, std::span<const TestCase> others,
+         std::size_t threads)
+      : cases_(cases), outcomes_(outcomes), others_(others), threads_(threads) {}
+
+  void run() {
+    if (std::ranges::all_of(outcomes_, [](const Outcome& outcome) { return outcome.new_goldens.empty(); }))
+      return;
+    for (const TestCase& test : others_) record_reads(test.spec);
+    for (std::size_t index = 0; index < cases_.size(); ++index) collect(index);
+    withdraw_disputed();
+    save_and_run_again();
+    for (const auto& [index, complaint] : complaints_) outcomes_[index].complaints.push_back(complaint);
+  }
+
+ private:
+  /// Only loading a program tells which files it includes.
+  static void record_reads(const RunSpec& spec) {
+    try {
+      driver::load(spec.request, spec.read_inputs());
+    } catch (const base::Error&) {
+      driver::load(spec.request);
+    }
+  }
+
+  /// The strictest case has the say, since its result may suit the others too.
+  void collect(std::size_t index) {
+    const RunSpec& spec = cases_[index].spec;
+    Outcome& outcome = outcomes_[index];
+    for (const auto& [buffer, array] : std::exchange(outcome.new_goldens, {})) {
+      const std::string& path = spec.expectations.at(buffer).path;
+      if (io::was_read(path, io::Purpose::Golden)) {
+        for (WrongBuffer& wrong : outcome.wrong_buffers) wrong.left_by_update |= wrong.name == buffer;
+        continue;
+      }
+      const auto rival = proposals_.find(golden_key(path));
+      if (rival != proposals_.end() && cases_[rival->second.author].spec.tolerance <= spec.tolerance)
+        continue;
+      attempt(index, [&, &data = array] { proposals_[golden_key(path)] = {index, path, data}; });
+    }
+  }
+
+  const Proposal* proposal_for(const DataSource& expected) const {
+    const auto found = expected.literal ? proposals_.end() : proposals_.find(golden_key(expected.path));
+    return found == proposals_.end() ? nullptr : &found->second;
+  }
+
+  /// `index` counts through the chosen cases, and then through the others.
+  const TestCase& case_at(std::size_t index) const {
+    return index < cases_.size() ? cases_[index] : others_[index - cases_.size()];
+  }
+
+  /// Tries each case against the proposals for its files. Nothing is written for those that disagree.
+  void withdraw_disputed() {
+    std::map<const Proposal*, int> users;
+    for (std::size_t index = 0; index < cases_.size() + others_.size(); ++index) {
+      for (const auto& [buffer, expected] : case_at(index).spec.expectations) ++users[proposal_for(expected)];
+    }
+    std::set<std::size_t> disputants;
+    for (std::size_t index = 0; index < cases_.size() + others_.size(); ++index) {
+      for (const auto& [buffer, expected] : case_at(index).spec.expectations) {
+        const Proposal* proposal = proposal_for(expected);
+        if (proposal == nullptr || users[proposal] == 1 || accepts(case_at(index), buffer, *proposal))
+          continue;
+        const std::string complaint = fmt::format("{} is not updated, since {} and {} disagree about it",
+                                                  proposal->path, title(proposal->author), title(index));
+        for (const std::size_t party : {proposal->author, index}) {
+          disputants.insert(party);
+          if (party < cases_.size()) complaints_.emplace(party, complaint);
+        }
+      }
+    }
+    for (const std::size_t index : disputants) {
+      for (const auto& [buffer, expected] : case_at(index).spec.expectations)
+        proposals_.erase(golden_key(expected.path));
+    }
+  }
+
+  /// A case that fails before it compares anything has no objection.
+  static bool accepts(TestCase test, const std::string& buffer, const Proposal& proposal) {
+    const io::Data data{proposal.array, {proposal.path}};
+    test.spec.expectations = {{buffer, {proposal.path, data}}};
+    const Outcome outcome = run_cases({&test, 1}, 1, Goal::Judge).front();
+    return outcome.wrong_buffers.empty() &&
+           std::ranges::none_of(outcome.errors,
+                                [&](const base::Diagnostic& error) { return error.place == data.origin; });
+  }
+
+  std::string title(std::size_t index) const {
+    const TestCase& test = case_at(index);
+    return fmt::format("'{}' ({}:{})", test.name, test.file, test.line);
+  }
+
+  void save_and_run_again() {
+    std::vector<std::size_t> indices;
+    std::vector<TestCase> affected;
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      const auto is_proposed = [this](const auto& entry) { return proposal_for(entry.second) != nullptr; };
+      if (std::ranges::none_of(cases_[index].spec.expectations, is_proposed)) continue;
+      indices.push_back(index);
+      affected.push_back(cases_[index]);
+    }
+    std::multimap<std::size_t, std::string> saved;
+    for (const auto& entry : proposals_) {
+      const Proposal& proposal = entry.second;
+      attempt(proposal.author, [&] {
+        io::OutputFile file(proposal.path, io::Purpose::Golden);
+        io::write_data(file, proposal.array);
+        file.commit();
+        saved.emplace(proposal.author, proposal.path);
+      });
+    }
+    run_cases(affected, threads_, Goal::Judge,
+              [&](std::size_t n, const Outcome& outcome) { outcomes_[indices[n]] = outcome; });
+    for (const auto& [index, path] : saved) outcomes_[index].updated_files.push_back(path);
+  }
+
+  template <class Action>
+  void attempt(std::size_t index, const Action& action) {
+    try {
+      action();
+    } catch (const base::Error& error) {
+      complaints_.emplace(index,
+                          fmt::format("{} is not updated: {}", error.location.place.file, error.message));
+    }
+  }
+
+  std::span<const TestCase> cases_;
+  std::span<Outcome> outcomes_;
+  std::span<const TestCase> others_;
+  std::size_t threads_;
+  std::map<std::string, Proposal> proposals_;                 ///< by golden_key()
+  std::set<std::pair<std::size_t, std::string>> complaints_;  ///< each with the index of its case
+};
+
+}  // namespace
+
+void update_goldens(std::span<const TestCase> cases, std::span<Outcome> outcomes,
+                    std::span<const TestCase> others, std::size_t threads) {
+  Update(cases, outcomes, others, threads).run();
+}
+
+}  // namespace vcop::suite

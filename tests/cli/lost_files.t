@@ -1,0 +1,100 @@
+# No output replaces a file that the command reads, under any name.
+
+$ echo '.const n = 8' > n.inc; for f in table in golden; do echo 1,2,3,4,5,6,7,8 > $f.csv; done; ln -s table.csv link.csv
+$ cat > k.vasm <<'END'
+> .include "n.inc"
+> .arg fill = 0
+> .buffer table, u8, [n], WBUF = file("table.csv")
+> .buffer src, u8, [n], IBUFL
+> .buffer dst, u8, [n], IBUFH
+> VLOOP COMP
+>   VINITH_ONCE fill, V0
+>   VAGEN A0
+>   VSTBU_NPT_ALWS V0, dst[A0]
+> END
+$ printf '[[case]]\nprogram = "k.vasm"\nin.src = "in.csv"\nexpect.src = "golden.csv"\n' > k.test.toml
+$ vcop run k.vasm --out src=golden.png >/dev/null; echo 'save dst table.csv' > script; cksum * | grep -v sums > sums
+$ while read -r words; do vcop $words 2>&1 >/dev/null | head -n 1; done <<'END'
+> run k.vasm --report n.inc
+> run k.vasm --trace ./n.inc
+> run k.vasm --out dst=table.csv
+> run k.vasm --out dst=link.csv
+> run k.vasm --in src=table.csv --out src=table.csv
+> run k.vasm --in src=in.csv --report in.csv
+> run k.vasm --expect dst=golden.csv --out dst=golden.csv
+> run k.vasm --expect dst=golden.png --diff golden.png
+> run k.vasm --expect dst=golden.csv --report golden.csv -D unknown=1
+> run k.test.toml --report k.test.toml
+> profile k.vasm --timeline n.inc
+> test . --junit k.vasm
+> test . --junit n.inc
+> test . --junit golden.csv
+> asm k.vasm -o n.inc
+> debug k.vasm --script script --batch
+> END
+vcop: error: an output would replace n.inc, which the run reads [usage]
+vcop: error: an output would replace ./n.inc, which the run reads [usage]
+vcop: error: an output would replace table.csv, which the run reads [usage]
+vcop: error: an output would replace link.csv, which the run reads [usage]
+vcop: error: an output would replace table.csv, which the run reads [usage]
+vcop: error: an output would replace in.csv, which the run reads [usage]
+vcop: error: an output would replace golden.csv, which the run reads [usage]
+vcop: error: an output would replace golden.png, which the run reads [usage]
+vcop: error: an output would replace golden.csv, which the run reads [usage]
+vcop: error: an output would replace k.test.toml, which the run reads [usage]
+vcop: error: an output would replace n.inc, which the run reads [usage]
+vcop: error: an output would replace k.vasm, which the run reads [usage]
+vcop: error: an output would replace n.inc, which the run reads [usage]
+vcop: error: an output would replace golden.csv, which the run reads [usage]
+vcop: error: the bytecode would replace n.inc itself [usage]
+...an output would replace table.csv, which the run reads
+$ cksum * | grep -v sums | diff - sums; ls -A | grep -c tmp
+0
+[1]
+
+# A buffer may be saved over an input.
+$ vcop run k.vasm --in dst=in.csv --out dst=in.csv -D fill=9 >/dev/null; cat in.csv
+9,9,9,9,9,9,9,9
+
+# An option never takes another for its value.
+$ vcop run k.vasm --report --check
+vcop: error: --report needs a value, but --check follows it [usage]
+  note: if that is its value, write --report=--check
+[2]
+$ for word in --chek --fill=1 -Werror -Wno-overflow -Dfill=1 -I; do vcop run k.vasm --trace $word 2>/dev/null; printf ' %s' $?; done; echo; ls | grep -c '^-'
+ 2 2 2 2 2 2
+0
+[1]
+$ vcop run k.vasm --report=--check --trace -t.jsonl >/dev/null; ls | grep '^-'
+--check
+-t.jsonl
+
+# An update writes nothing for cases that disagree about a file, even if one of them is not chosen.
+$ one_case() { printf '[[case]]\nname = "%s"\nprogram = "k.vasm"\nargs.fill = %s\nexpect.dst = "%s"\n%s\n' "$@"; }
+> { one_case one 1 shared.csv; one_case two 2 ./shared.csv; one_case apart 3 own.csv; } > a.test.toml
+> { one_case loose 4 near.csv 'tolerance = 1'; one_case strict 5 near.csv; } > b.test.toml
+> { one_case table 6 table.csv; one_case writer 6 in.csv; one_case reader 3 own.csv 'in.src = "in.csv"'; } > c.test.toml
+$ vcop test a.test.toml --update | grep -E 'update|passed'; ls own.csv shared.csv 2>/dev/null
+  shared.csv is not updated, since 'one' (a.test.toml:1) and 'two' (a.test.toml:7) disagree about it
+  shared.csv is not updated, since 'one' (a.test.toml:1) and 'two' (a.test.toml:7) disagree about it
+updated own.csv
+1 passed, 2 failed
+own.csv
+[2]
+$ echo 2,2,2,2,2,2,2,2 > shared.csv; vcop test a.test.toml --update --filter one | tail -n 1; cat shared.csv
+0 passed, 1 failed
+2,2,2,2,2,2,2,2
+
+# Cases that one file can suit get it, and the next run passes.
+$ vcop test b.test.toml --update; vcop test b.test.toml; cat near.csv
+updated near.csv
+2 passed, 0 failed
+2 passed, 0 failed
+5,5,5,5,5,5,5,5
+
+# Nor does it rewrite a program's table, or another case's input.
+$ for chosen in table writer; do vcop test c.test.toml --update --filter $chosen | grep update; done; cat table.csv in.csv
+  --update rewrites golden files, but neither arrays nor inputs
+  --update rewrites golden files, but neither arrays nor inputs
+1,2,3,4,5,6,7,8
+9,9,9,9,9,9,9,9

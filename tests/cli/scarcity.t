@@ -1,0 +1,15 @@
+# `vcop test` makes do with the threads and the memory that it gets.
+
+$ vcop new k >/dev/null; for n in $(seq 40); do cat k.test.toml; done > many.test.toml
+$ printf '[[case]]\nsource = ".frame a, s32, [16000, 16000]"\ncycles = 0\n' > large.test.toml
+
+# No thread's stack fits, and then only a few.
+$ for stack in 900000 100000; do (ulimit -s $stack -v 600000; vcop test many.test.toml -j 40); done
+40 passed, 0 failed
+40 passed, 0 failed
+$ (ulimit -v 600000; vcop test large.test.toml many.test.toml -j 4 --fill 1)
+FAIL large.test.toml:1: case 1
+large.test.toml:1:1: error: there is not enough memory [out-of-memory]
+
+40 passed, 1 failed
+[1]
