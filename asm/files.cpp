@@ -15,11 +15,11 @@ std::string path_in(std::string_view folder, std::string_view name) {
 
 [[noreturn]] void fail_to_find(std::string_view name, const std::vector<std::string>& paths,
                                base::Span span) {
-  throw base::Error{
-      "include",
-      span,
-      fmt::format("cannot find the file {}", base::quote(name)),
-      {{fmt::format("there is no {}; -I adds a folder to look in", base::listed(paths, "or"))}}};
+  throw base::Error{"include",
+                    span,
+                    fmt::format("cannot find the file {}", base::quote(name)),
+                    {{fmt::format("there is no {}", base::listed(paths, "or")),
+                      base::Remedy{base::Remedy::Kind::AddIncludeFolder}}}};
 }
 
 }  // namespace

@@ -44,11 +44,14 @@ void Context::fault(const isa::Statement& statement, std::string_view name, std:
 }
 
 void Context::fault_iteration_limit() const {
+  std::vector<base::Note> notes = run_notes(*this, std::nullopt, {});
+  notes.push_back(
+      {.message = "the caller can raise the limit", .remedy = {base::Remedy::Kind::RaiseIterationLimit}});
   log.fault(program.source.diagnose(
       "iteration-limit", base::Severity::Fault, run.command->span,
       fmt::format("this command has not exited after {} iterations, and the run has reached its limit",
                   run.iterations),
-      run_notes(*this, std::nullopt, {.hint = "--max-iterations sets the limit"})));
+      std::move(notes)));
 }
 
 }  // namespace vcop::emu

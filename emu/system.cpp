@@ -24,7 +24,9 @@ bool System::fault(std::string_view name, base::Span span, std::string message,
 bool System::refuse(base::Span span, const std::string& what) {
   std::string message = fmt::format("{}, but the run's limit is {}", what, settings.max_iterations);
   if (allowance != settings.max_iterations) message += fmt::format(", of which {} are left", allowance);
-  return fault("iteration-limit", span, std::move(message), {{"--max-iterations sets the limit"}});
+  return fault(
+      "iteration-limit", span, std::move(message),
+      {{.message = "the caller can raise the limit", .remedy = {base::Remedy::Kind::RaiseIterationLimit}}});
 }
 
 }  // namespace vcop::emu
