@@ -11,6 +11,7 @@
 #include "driver/arrays.hpp"
 #include "driver/run.hpp"
 #include "io/input.hpp"
+#include "io/output.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -29,7 +30,8 @@ debugger::Target load_target(const Arguments& arguments) {
   const console::Invocation invocation = console::make_invocation(arguments);
   driver::Inputs inputs = invocation.read_inputs();
   const driver::Loaded loaded = driver::load(invocation.request, inputs);
-  debugger::Target target{.diagnostics = loaded.diagnostics, .tolerance = invocation.tolerance};
+  debugger::Target target{.diagnostics = invocation.renumbered(loaded.diagnostics),
+                          .tolerance = invocation.tolerance};
   if (!loaded.program) return target;
   for (const auto& [name, source] : invocation.expectations) {
     driver::find_buffer(*loaded.program, name);
@@ -60,7 +62,12 @@ Status debug_program(const Arguments& arguments) {
   const std::string script = arguments.has("script") ? io::read_text(script_name, max_script_bytes) : "";
   const debugger::Host host{
       .load = [&] { return load_target(arguments); },
-      .save = [](const std::string& path, const io::Array& array) { io::write_data(path, array); },
+      .save =
+          [](const std::string& path, const io::Array& array) {
+            io::OutputFile file(path, io::Purpose::Input);
+            io::write_data(file, array);
+            file.commit();
+          },
       .render = [](const base::Diagnostic& diagnostic) { return console::render(diagnostic, {}); },
   };
   debugger::Target target = host.load();
