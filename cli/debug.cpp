@@ -64,8 +64,8 @@ Status debug_program(const Arguments& arguments) {
       .load = [&] { return load_target(arguments); },
       .save =
           [](const std::string& path, const io::Array& array) {
-            io::OutputFile file(path, io::Purpose::Input);
-            io::write_data(file, array);
+            io::OutputFile file(io::path_of(path), io::Purpose::Input);
+            file.write(io::encode_data(array, path));
             file.commit();
           },
       .render = [](const base::Diagnostic& diagnostic) { return console::render(diagnostic, {}); },

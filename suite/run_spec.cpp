@@ -18,7 +18,7 @@ driver::Inputs RunSpec::read_inputs() const {
 void RunSpec::protect_files() const {
   const auto note = [](const DataSources& sources, io::Purpose purpose) {
     const io::ReadLog::Scope scope(purpose);
-    for (const auto& [name, source] : sources) io::note_read(source.path);
+    for (const auto& [name, source] : sources) io::note_read(io::path_of(source.path));
   };
   io::note_read(request.path);
   note(inputs, io::Purpose::Input);

@@ -14,7 +14,8 @@ namespace vcop::suite {
 namespace {
 
 /// The same for every name of a file, even of one that does not exist yet.
-std::string golden_key(const std::string& path) {
+std::string golden_key(const std::string& name) {
+  const std::string path = io::path_of(name);
   std::error_code error;
   const std::string key = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
   return error ? path : key;
@@ -24,7 +25,7 @@ std::string golden_key(const std::string& path) {
 struct Proposal {
   std::size_t author = 0;  ///< the case that gave it
   std::string path;
-  io::Array array;
+  std::string bytes;
 };
 
 class Update {
@@ -59,14 +60,16 @@ class Update {
     Outcome& outcome = outcomes_[index];
     for (const auto& [buffer, array] : std::exchange(outcome.new_goldens, {})) {
       const std::string& path = spec.expectations.at(buffer).path;
-      if (io::was_read(path, io::Purpose::Golden)) {
+      if (io::was_read(io::path_of(path), io::Purpose::Golden)) {
         for (WrongBuffer& wrong : outcome.wrong_buffers) wrong.left_by_update |= wrong.name == buffer;
         continue;
       }
       const auto rival = proposals_.find(golden_key(path));
       if (rival != proposals_.end() && cases_[rival->second.author].spec.tolerance <= spec.tolerance)
         continue;
-      attempt(index, [&, &data = array] { proposals_[golden_key(path)] = {index, path, data}; });
+      attempt(index, [&, &data = array] {
+        proposals_[golden_key(path)] = {index, path, io::encode_data(data, path)};
+      });
     }
   }
 
@@ -108,7 +111,7 @@ class Update {
 
   /// A case that fails before it compares anything has no objection.
   static bool accepts(TestCase test, const std::string& buffer, const Proposal& proposal) {
-    const io::Data data{proposal.array, {proposal.path}};
+    const io::Data data = io::decode_data(base::as_bytes(proposal.bytes), proposal.path);
     test.spec.expectations = {{buffer, {proposal.path, data}}};
     const Outcome outcome = run_cases({&test, 1}, 1, Goal::Judge).front();
     return outcome.wrong_buffers.empty() &&
@@ -134,10 +137,10 @@ class Update {
     for (const auto& entry : proposals_) {
       const Proposal& proposal = entry.second;
       attempt(proposal.author, [&] {
-        io::OutputFile file(proposal.path, io::Purpose::Golden);
-        io::write_data(file, proposal.array);
+        io::OutputFile file(io::path_of(proposal.path), io::Purpose::Golden);
+        file.write(proposal.bytes);
         file.commit();
-        saved.emplace(proposal.author, proposal.path);
+        saved.emplace(proposal.author, file.path());
       });
     }
     run_cases(affected, threads_, Goal::Judge,
