@@ -261,7 +261,7 @@ AccessLowering::Operand AccessLowering::operand(const AccessSyntax& access, Comm
   }
   isa::Formula word = offset.is(0) ? result.pointer.address : result.pointer.address + offset;
   if (const int code = circular_code(access.ring); code != 0) {
-    word = word | isa::Base{0, code}.encode();
+    word = word + isa::Base{0, code}.encode();
     text += " % " + access.ring->text;
   }
   result.base =

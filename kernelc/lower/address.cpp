@@ -43,7 +43,7 @@ class AddressLowering {
 
   // term = factor ("*" factor)*, where just one factor is a counter
   void multiply(const ast::Expression& factor, Term& term) {
-    if (factor.is(Binary, "*") && has_bare_counter(factor)) {
+    if (factor.is(Binary, "*")) {
       multiply(factor[0], term);
       multiply(factor[1], term);
     } else if (is_counter(factor)) {
@@ -68,10 +68,7 @@ class AddressLowering {
       refuse(factor, "an address cannot use another generator", "write its terms out again");
     }
     if (!scope_.mentions(factor, Symbol::Kind::Counter)) return;
-    if (factor.is(Binary, "*")) {
-      check_factor(factor[0]);
-      check_factor(factor[1]);
-    }
+
     const std::string message = fmt::format(
         "an address is a sum of counters times strides, and {} is not such a term", quote(factor));
     if (factor.is(Binary, "+")) refuse(factor, message, "multiply the sum out, as in y * pitch * 2 + x * 2");
@@ -88,11 +85,6 @@ class AddressLowering {
   bool has_counter(const ast::Expression& expression) {
     return scope_.mentions(expression, Symbol::Kind::Counter) ||
            scope_.mentions(expression, Symbol::Kind::RepeatCounter);
-  }
-
-  bool has_bare_counter(const ast::Expression& product) {
-    return product.is(Binary, "*") ? has_bare_counter(product[0]) || has_bare_counter(product[1])
-                                   : is_counter(product);
   }
 
   [[noreturn]] static void refuse(const ast::Expression& where, const std::string& message,

@@ -319,7 +319,7 @@ class KernelLowering {
     const isa::ExitScope scope = exit_scope(exit.label, follows_nest);
     if (follows_nest) {
       // VEXITNZ has no condition, so it tests a spare vector that is 0 until the last iteration.
-      const ir::VectorId spare = scope_.add_spare_vector(scope_.vectors()[tested].name + ".last", span);
+      const ir::VectorId spare = scope_.add_spare_vector(scope_.vectors()[tested].name + "_last", span);
       command_->add({ir::Init{{base::ElementType::S16, isa::Condition::Always}, spare}, span});
       command_->add({make_copy(tested, spare, at.last_iteration()), span});
       tested = spare;

@@ -27,7 +27,8 @@ void lower_init(ir::VectorId target, const ast::Expression& value, base::Span sp
     constexpr std::int64_t most_int = max_of(base::ElementType::S32);
     if (scalar.parts == Scalar::Parts::Literals) {
       if (scalar.number() > most_int && !has_leading_minus(value)) init.type = base::ElementType::U32;
-    } else if (scalar.range.hi > most_int && !scalar.is_long) {
+    } else if (scalar.range.hi > most_int && (!scalar.is_long || value.kind == Syntax::Name)) {
+      // Arithmetic in the host's 64-bit long wraps to a negative lane, as the machine's does.
       context.checks.warn_if(
           greater(scalar.value, most_int), base::Warning::HostDiffers, value.span,
           Message() << "the machine gives " << context.scope.quote(target) << " the value "

@@ -140,10 +140,9 @@ class SaturationLowering {
   void warn_if_cut(const Scalar& bound) const {
     if (half_.contains(bound.range.lo) && half_.contains(bound.range.hi)) return;
     const isa::Formula cut = bound.value.as(is_signed(type_) ? ElementType::S16 : ElementType::U16);
-    context_.checks.warn_if(
-        outside(bound.value, half_), base::Warning::CutBound, method_.span,
-        Message() << "the bound " << bound.value << " is cut to 16 bits, and becomes " << cut,
-        "only two constant bounds can be wider; TI's host emulation keeps any bound whole");
+    warn_of_host_if(outside(bound.value, half_),
+                    Message() << "the bound " << bound.value << " is cut to 16 bits, and becomes " << cut,
+                    "only two constant bounds can be wider; TI's host emulation keeps any bound whole");
   }
 
   void warn_of_host_if(const isa::Formula& condition, const Message& message, const char* note) const {

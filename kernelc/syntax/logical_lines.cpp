@@ -228,7 +228,7 @@ void LogicalLines::tidy_directive(std::size_t hash) {
     if (argument.empty()) line_ += " ()";
   } else if (name == "ifdef" || name == "ifndef" || name == "undef") {
     const std::size_t macro = std::min(line_.find_first_not_of(' ', end), line_.size());
-    line_.resize(std::min(line_.find(' ', macro), line_.size()));
+    line_.resize(macro + name_length(std::string_view(line_).substr(macro)));
   } else if (name == "else" || name == "endif") {
     line_ = "#" + name;
   } else if (name == "include" && (argument.starts_with('"') || argument.starts_with('<'))) {
