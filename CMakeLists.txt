@@ -4,6 +4,7 @@ project(vcop VERSION 1.0.0 LANGUAGES CXX
 
 option(VCOP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VCOP_TOOL "Build the vcop command, and not only the library" ${PROJECT_IS_TOP_LEVEL})
+option(VCOP_PYTHON "Build the Python module, if Python's headers and pybind11 are installed" ${PROJECT_IS_TOP_LEVEL})
 option(VCOP_JIT "Build the JIT engine, if Xbyak is installed" ON)
 option(VCOP_WERROR "Treat compiler warnings as errors" OFF)
 option(VCOP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

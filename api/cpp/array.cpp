@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <ostream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <vcop/array.hpp>
@@ -15,26 +16,55 @@ namespace {
   throw Error({{.name = std::move(name), .message = std::move(message)}});
 }
 
-io::Data from_memory(const void* values, std::size_t count, std::size_t element_size, bool is_signed,
-                     Shape shape) {
+/// The public type and the internal one.
+using TypePair = std::pair<ElementType, base::ElementType>;
+constexpr std::array<TypePair, base::element_types.size()> type_pairs{{
+    {ElementType::S8, base::ElementType::S8},
+    {ElementType::U8, base::ElementType::U8},
+    {ElementType::S16, base::ElementType::S16},
+    {ElementType::U16, base::ElementType::U16},
+    {ElementType::S32, base::ElementType::S32},
+    {ElementType::U32, base::ElementType::U32},
+    {ElementType::S64, base::ElementType::S64},
+}};
+
+base::ElementType type_with(std::size_t size, bool is_signed) {
+  return std::ranges::find_if(base::element_types,
+                              [&](const base::ElementTypeInfo& row) {
+                                return std::cmp_equal(row.size, size) && row.is_signed == is_signed;
+                              })
+      ->id;
+}
+
+io::Data from_memory(const void* values, std::size_t count, base::ElementType type, Shape shape) {
   if (shape.empty()) shape = {static_cast<std::int64_t>(count)};
   if (std::ranges::min(shape) < 0 || std::cmp_not_equal(base::element_count(shape), count)) {
     reject("shape-mismatch",
            fmt::format("{} values do not make an array of shape {}", count, base::format_shape(shape)));
   }
-  using enum base::ElementType;
-  const base::ElementType type = (is_signed ? std::array{S8, S16, S32, S64}
-                                            : std::array{U8, U16, U32, S64})[std::countr_zero(element_size)];
   const auto* bytes = static_cast<const std::uint8_t*>(values);
-  return {{type, std::move(shape), {bytes, bytes + count * element_size}}};
+  return {{type, std::move(shape), {bytes, bytes + count * size_of(type)}}};
 }
 
 }  // namespace
 
-Array::Array(io::Data data) : data_(std::make_shared<const io::Data>(std::move(data))) {}
+Array::Array(io::Data data) : data_(std::make_shared<io::Data>(std::move(data))) {}
 
 Array::Array(const void* values, std::size_t count, std::size_t element_size, bool is_signed, Shape shape)
-    : Array(from_memory(values, count, element_size, is_signed, std::move(shape))) {}
+    : Array(from_memory(values, count, type_with(element_size, is_signed), std::move(shape))) {}
+
+Array Array::from_bytes(ElementType type, Shape shape, std::span<const std::byte> bytes) {
+  const base::ElementType internal = std::ranges::find(type_pairs, type, &TypePair::first)->second;
+  if (bytes.size() % size_of(internal) != 0) {
+    reject("shape-mismatch",
+           fmt::format("{} bytes are not a whole number of {} elements", bytes.size(), name(internal)));
+  }
+  return Array(from_memory(bytes.data(), bytes.size() / size_of(internal), internal, std::move(shape)));
+}
+
+ElementType api::to_public(base::ElementType type) {
+  return std::ranges::find(type_pairs, type, &TypePair::second)->first;
+}
 
 Array Array::load(const std::string& path) {
   return api::with_public_errors([&] { return Array(io::read_data(path)); });
@@ -43,6 +73,10 @@ Array Array::load(const std::string& path) {
 void Array::save(const std::string& path) const {
   api::with_public_errors([&] { io::write_data(path, data_->array); });
 }
+
+ElementType Array::type() const { return api::to_public(data_->array.type()); }
+
+std::span<const std::byte> Array::bytes() const { return std::as_bytes(data_->array.bytes()); }
 
 const Shape& Array::shape() const { return data_->array.shape(); }
 

@@ -24,6 +24,15 @@ std::string joined(const std::vector<Diagnostic>& diagnostics) {
   return text.str();
 }
 
+Diagnostic::Severity public_severity(base::Severity severity) {
+  switch (severity) {
+    case base::Severity::Warning: return Diagnostic::Severity::Warning;
+    case base::Severity::Fault: return Diagnostic::Severity::Fault;
+    case base::Severity::Error: break;
+  }
+  return Diagnostic::Severity::Error;
+}
+
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const Diagnostic& diagnostic) {
@@ -39,11 +48,10 @@ Error::Error(std::vector<Diagnostic> diagnostics)
     : std::runtime_error(joined(diagnostics)), diagnostics_(std::move(diagnostics)) {}
 
 std::vector<Diagnostic> api::to_public(const base::Diagnostics& diagnostics) {
-  using enum Diagnostic::Severity;
   std::vector<Diagnostic> list;
   for (const base::Diagnostic& d : diagnostics) {
-    const auto severity = std::array{Warning, Error, Fault}[static_cast<int>(d.severity)];
-    list.push_back({d.name, severity, d.place.file, d.place.line, d.place.column, d.message, {}});
+    list.push_back(
+        {d.name, public_severity(d.severity), d.place.file, d.place.line, d.place.column, d.message, {}});
     for (const base::Note& note : d.notes) {
       list.back().notes.push_back(prefix(note.place.file, note.place.line, note.place.column) + note.message);
     }

@@ -1,99 +1,115 @@
+#include <algorithm>
+#include <mutex>
+
 #include <vcop/program.hpp>
 
 #include "api/cpp/translate.hpp"
+#include "driver/bundled.hpp"
 #include "driver/file_cache.hpp"
 #include "driver/run.hpp"
 
 namespace vcop {
 namespace {
 
-driver::Loaded load_or_throw(const driver::Request& request, const driver::Inputs& inputs) {
-  driver::Loaded loaded = driver::load(request, inputs);
-  if (!loaded.program) throw Error(api::to_public(loaded.diagnostics));
-  return loaded;
+/// All that a program can learn of its inputs before it runs.
+using InputShapes = std::map<std::string, std::pair<io::Data::Kind, Shape>>;
+
+InputShapes shapes_of(const driver::Inputs& inputs) {
+  InputShapes shapes;
+  for (const auto& [name, data] : inputs) shapes[name] = {data.kind, data.array.shape()};
+  return shapes;
 }
 
-emu::Settings to_settings(const RunOptions& options) {
-  using enum emu::Engine;
-  return {.engine = std::array{Auto, Reference, Jit}[static_cast<int>(options.engine)],
-          .timing = options.timing,
-          .check = options.check,
-          .single_buffer = options.single_buffer,
-          .max_iterations = options.max_iterations,
-          .fill = {options.fill}};
+std::vector<Diagnostic> reported(base::Diagnostics diagnostics, const base::WarningPolicy& policy) {
+  std::erase_if(diagnostics,
+                [&](const base::Diagnostic& diagnostic) { return policy.only_prints(diagnostic); });
+  return api::to_public(diagnostics);
 }
 
 }  // namespace
 
-struct Program::State {
-  driver::Request request;
-  driver::Loaded loaded;
-  std::vector<Diagnostic> warnings;
-
-  explicit State(driver::Request wanted) : request(std::move(wanted)) {
-    request.files = std::make_shared<driver::FileCache>();
-    loaded = load_or_throw(request, {});
-    warnings = api::to_public(loaded.diagnostics);
+class Program::State {
+ public:
+  State(const std::string& path, const AssemblyOptions& options, std::optional<std::string> text,
+        bool is_kernel_c)
+      : request_(api::with_public_errors([&] { return api::to_request(path, options); })) {
+    request_.text = std::move(text);
+    request_.text_is_kernel_c = is_kernel_c;
+    request_.files = std::make_shared<driver::FileCache>();
+    as_written_ = driver::load(request_);
+    base::Diagnostics diagnostics = as_written_.diagnostics;
+    // The inputs of a run may yet give a pointer its shape.
+    std::erase_if(diagnostics,
+                  [](const base::Diagnostic& d) { return d.name == driver::missing_shape_error; });
+    if (base::has_errors(diagnostics)) throw Error(api::to_public(diagnostics));
+    warnings_ = reported(std::move(diagnostics), {});
   }
+
+  const std::vector<Diagnostic>& warnings() const { return warnings_; }
+
+  driver::Loaded program_for(const driver::Inputs& inputs) const {
+    if (!driver::is_kernel_c(request_) && driver::shapes_fit(*as_written_.program, inputs))
+      return as_written_;
+    InputShapes shapes = shapes_of(inputs);
+    const std::scoped_lock lock(mutex_);
+    if (!latest_.program || latest_shapes_ != shapes) {
+      latest_ = driver::load(request_, inputs);
+      latest_shapes_ = std::move(shapes);
+    }
+    if (!latest_.program) throw Error(api::to_public(latest_.diagnostics));
+    return latest_;
+  }
+
+ private:
+  driver::Request request_;
+  driver::Loaded as_written_;
+  std::vector<Diagnostic> warnings_;
+  // A caller usually runs many inputs of one shape, so the latest program that had to be fitted is kept.
+  mutable std::mutex mutex_;
+  mutable InputShapes latest_shapes_;
+  mutable driver::Loaded latest_;
 };
 
 Program Program::load(const std::string& path, const AssemblyOptions& options) {
-  return Program(std::make_shared<const State>(
-      driver::Request{path, std::nullopt, options.arguments, options.include_folders}));
+  return Program(std::make_shared<const State>(path, options, std::nullopt, false));
 }
 
 Program Program::assemble(const std::string& source, const AssemblyOptions& options,
                           const std::string& name) {
-  return Program(std::make_shared<const State>(
-      driver::Request{name, source, options.arguments, options.include_folders}));
+  return Program(std::make_shared<const State>(name, options, source, false));
 }
 
-const std::vector<Diagnostic>& Program::warnings() const { return state_->warnings; }
+Program Program::compile(const std::string& source, const AssemblyOptions& options, const std::string& name) {
+  return Program(std::make_shared<const State>(name, options, source, true));
+}
+
+const std::vector<Diagnostic>& Program::warnings() const { return state_->warnings(); }
 
 Result Program::run(const std::map<std::string, Array>& inputs, const RunOptions& options) const {
+  return run(std::map(inputs), options);
+}
+
+Result Program::run(std::map<std::string, Array>&& inputs, const RunOptions& options) const {
   driver::Inputs data;
-  for (const auto& [name, array] : inputs) data.emplace(name, *array.data_);
-  const bool fits = driver::shapes_fit(*state_->loaded.program, data);
-  driver::Loaded loaded = fits ? state_->loaded : load_or_throw(state_->request, data);
-
-  const auto run = api::with_public_errors(
-      [&] { return std::make_shared<driver::Run>(loaded.program, std::move(data), to_settings(options)); });
-  run->execute();
-  loaded.diagnostics.insert(loaded.diagnostics.end(), run->diagnostics().begin(), run->diagnostics().end());
-  Result result;
-  result.run_ = run;
-  result.diagnostics_ = api::to_public(loaded.diagnostics);
-  return result;
-}
-
-bool Result::finished() const { return !run_->faulted(); }
-
-Array Result::operator[](const std::string& name) const {
-  return api::with_public_errors([&] { return Array(io::Data{run_->read(name)}); });
-}
-
-std::string Result::differences(const std::string& name, const Array& expected,
-                                std::uint64_t tolerance) const {
-  const driver::Verdict verdict =
-      api::with_public_errors([&] { return run_->compare(name, *expected.data_, tolerance); });
-  if (verdict.matches()) return {};
-  std::string text = name + ": " + verdict.summary();
-  for (const std::string& detail : verdict.comparison.details()) text += "\n  " + detail;
-  return text;
-}
-
-std::optional<std::int64_t> Result::cycles() const {
-  if (!run_->sequencer().system().settings.timing) return std::nullopt;
-  return run_->sequencer().totals().cycles;
-}
-
-std::vector<CommandReport> Result::commands() const {
-  std::vector<CommandReport> reports;
-  for (const emu::CommandStats& stats : run_->sequencer().core().stats()) {
-    reports.push_back(
-        {stats.command->label, stats.command->span.line, stats.runs, stats.iterations, stats.cycles()});
+  for (auto& [name, array] : std::exchange(inputs, {})) {
+    data.emplace(name, array.data_.use_count() == 1 ? std::move(*array.data_) : io::Data(*array.data_));
   }
-  return reports;
+  return api::with_public_errors([&] {
+    const base::WarningPolicy policy = api::to_policy(options);
+    driver::Loaded loaded = state_->program_for(data);
+    const auto run =
+        std::make_shared<driver::Run>(loaded.program, std::move(data), api::to_settings(options));
+    run->execute();
+    loaded.diagnostics.insert(loaded.diagnostics.end(), run->diagnostics().begin(), run->diagnostics().end());
+    Result result;
+    result.run_ = run;
+    result.diagnostics_ = reported(std::move(loaded.diagnostics), policy);
+    return result;
+  });
+}
+
+std::string find_program(const std::string& name, const std::string& folder) {
+  return api::with_public_errors([&] { return driver::locate_program(name, folder); });
 }
 
 }  // namespace vcop

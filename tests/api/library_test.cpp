@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <fstream>
 #include <future>
 #include <sstream>
@@ -86,6 +88,38 @@ bump late
               throws(":2:9: error: 'early' is scratch, and 'late' uses its memory later"));
   EXPECT_THAT(([&] { program.run({{"late", {3}}}); }),
               throws(":3:9: error: 'late' is scratch, and 'early' uses its memory first"));
+}
+
+TEST(Library, ViewsArraysAsBytes) {
+  const std::array<std::int16_t, 8> values{1, -2, 3, 4, 5, 6, 7, 0x100};
+  const auto src = vcop::Array::from_bytes(vcop::ElementType::S16, {1, 8}, std::as_bytes(std::span(values)));
+  const vcop::Array dst = doubler().run({{"src", src}})["dst"];
+  EXPECT_EQ(src.at(1), -2) << "a run must not take an array that has another owner";
+  EXPECT_EQ(dst.type(), vcop::ElementType::S16);
+  const std::array<std::int16_t, 8> doubled{2, -4, 6, 8, 10, 12, 14, 0x200};
+  EXPECT_TRUE(std::ranges::equal(dst.bytes(), std::as_bytes(std::span(doubled))));
+  EXPECT_THAT([&] { vcop::Array::from_bytes(vcop::ElementType::U32, {}, dst.bytes().first(3)); },
+              throws("3 bytes are not a whole number of u32"));
+}
+
+TEST(Library, CompilesKernelC) {
+  const std::string source = R"(
+void unused() { __vector x; for (int i = 0; i < 1; i++) { x = 0; } }
+void scale(__vptr_uint8 src, __vptr_int16 dst, int gains[]) {
+  __vector x, gain, y;
+  gain = gains[WHICH];
+  for (int i = 0; i < 1; i++) { __agen at = i * 8; x = src[at]; y = x * gain; dst[at] = y; }
+})";
+  const auto program = vcop::Program::compile(source, {.kernel = "scale",
+                                                       .lists = {{"gains", {1, -3}}},
+                                                       .definitions = {{"WHICH", "0 + 1"}},
+                                                       .places = {{"dst", "WBUF"}}});
+  const vcop::Result result = program.run({{"src", {std::vector{0, 1, 2, 3, 4, 5, 6, 7}, {2, 4}}}});
+  EXPECT_EQ(result["dst"], vcop::Array(std::vector{0, -3, -6, -9, -12, -15, -18, -21}, {2, 4}));
+  EXPECT_EQ(result.buffers().at(1).memory, "WBUF");
+  EXPECT_EQ(result.profile().commands.at(0).name, "scale");
+  EXPECT_THAT([&] { vcop::Program::compile(source, {.arguments = {{"WHICH", 0}}}); },
+              throws("[missing-kernel]"));
 }
 
 TEST(Library, KeepsItsFiles) {

@@ -1,3 +1,4 @@
+// Loading a program, running it, and reading what it left.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 #include <vcop/array.hpp>
 #include <vcop/diagnostic.hpp>
+#include <vcop/profile.hpp>
 
 namespace vcop {
 
@@ -16,10 +18,28 @@ namespace driver {
 class Run;
 }
 
-/// Set the fields of these two by name: later releases add more at the end.
+/// Set the fields of these three by name: later releases add more at the end.
 struct AssemblyOptions {
   std::map<std::string, std::int64_t> arguments{};  ///< -D
   std::vector<std::string> include_folders{};       ///< -I
+
+  // The rest are for a Kernel-C file.
+  std::optional<std::string> kernel{};                       ///< needed if the file has several
+  std::map<std::string, std::vector<std::int64_t>> lists{};  ///< the arguments that are lists
+  std::map<std::string, std::string> definitions{};          ///< macros or arguments, as -D would spell them
+  std::map<std::string, Shape> shapes{};                     ///< of pointers
+  std::map<std::string, std::string> places{};               ///< of pointers, such as "IBUFH"
+  bool schedule = true;                                      ///< it also applies to imported kernels
+};
+
+/// What the timing of transfers assumes. Cycles are VCOP's. A figure that is not set has its default.
+struct DmaFigures {
+  std::optional<std::int64_t> channel_bytes{};   ///< in one move of a channel
+  std::optional<std::int64_t> channel_cycles{};  ///< from one move to the next
+  std::optional<std::int64_t> ddr_bytes{};       ///< that DDR moves in a cycle
+  std::optional<std::int64_t> burst_bytes{};
+  std::optional<std::int64_t> latency{};  ///< the cycles that a descriptor waits first
+  std::optional<std::int64_t> switch_cycles{};
 };
 
 struct RunOptions {
@@ -31,15 +51,33 @@ struct RunOptions {
   bool single_buffer = false;
   std::uint8_t fill = 0;  ///< each byte of memory that nothing has set
   std::uint64_t max_iterations = 1'000'000'000;
+  std::optional<std::uint64_t> random_fill{};  ///< a seed, for random bytes in place of `fill`
+  DmaFigures dma{};
+  /// Warnings that are newer than release 1.0 and could fire on its programs are reported only if they are
+  /// named here, or if "all" is.
+  std::vector<std::string> extra_warnings{};
 };
 
-/// The sums over all runs of one command. Cycles are estimates, and 0 with timing off.
+/// The sums over all runs of one command. Cycles are estimates, and 0 with timing off. CommandProfile has
+/// more.
 struct CommandReport {
   std::string label;
   int line = 0;
   std::uint64_t runs = 0;
   std::uint64_t iterations = 0;
   std::int64_t cycles = 0;
+};
+
+/// A buffer, a frame or a view, as the run had it.
+struct BufferInfo {
+  std::string name;
+  ElementType type = ElementType::U8;
+  Shape shape;
+  std::string memory;  ///< such as "IBUFLA", or "DDR"
+  bool is_input = false;
+  bool is_output = false;
+  std::int64_t slack_before = 0;  ///< the bytes beside it that its accesses may reach
+  std::int64_t slack_after = 0;
 };
 
 /// What a run left behind.
@@ -54,10 +92,14 @@ class Result {
   Array operator[](const std::string& name) const;
   /// Empty if a buffer is within `tolerance` of `expected`; else how many elements differ, and the first few.
   std::string differences(const std::string& name, const Array& expected, std::uint64_t tolerance = 0) const;
+  std::vector<BufferInfo> buffers() const;
 
   /// An estimate for the whole run, transfers included; none with timing off.
   std::optional<std::int64_t> cycles() const;
   std::vector<CommandReport> commands() const;
+  Profile profile() const;
+  /// What the emulation took, without loading and copying.
+  double host_seconds() const;
 
  private:
   friend class Program;
@@ -67,26 +109,36 @@ class Result {
   std::vector<Diagnostic> diagnostics_;
 };
 
-/// An assembled program. It never changes, is cheap to copy, and may run on several threads at once.
+/// An assembled or compiled program. It never changes, is cheap to copy, and may run on several threads at
+/// once.
 class Program {
  public:
-  /// From a .vasm or a .vbc file. Both functions throw Error if the program has errors.
+  /// From a .vasm, a .k or a .vbc file. All three functions throw Error if the program has errors.
   static Program load(const std::string& path, const AssemblyOptions& options = {});
   /// `name` appears in diagnostics, and includes are relative to it.
   static Program assemble(const std::string& source, const AssemblyOptions& options = {},
                           const std::string& name = "source.vasm");
+  /// The same for Kernel-C.
+  static Program compile(const std::string& source, const AssemblyOptions& options = {},
+                         const std::string& name = "source.k");
 
   const std::vector<Diagnostic>& warnings() const;
 
-  /// Runs on a machine of its own, from reset. If the shape of an input calls for other arguments, the source
-  /// is assembled again first. Bad inputs throw Error; a fault does not.
+  /// Runs on a machine of its own, from reset. If the shapes of the inputs call for it, the program is first
+  /// made again from the sources that it keeps. Bad inputs throw Error; a fault does not.
   Result run(const std::map<std::string, Array>& inputs = {}, const RunOptions& options = {}) const;
+  /// The same, but an input that nothing else refers to is not copied.
+  Result run(std::map<std::string, Array>&& inputs, const RunOptions& options = {}) const;
 
  private:
-  struct State;
+  class State;
   explicit Program(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<const State> state_;
 };
+
+/// The file that `name` stands for: itself if it exists, or else the program of that name under `folder`, as
+/// `vcop run` finds a bundled one. Throws Error if there is none.
+std::string find_program(const std::string& name, const std::string& folder);
 
 }  // namespace vcop

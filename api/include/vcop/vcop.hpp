@@ -4,4 +4,5 @@
 
 #include <vcop/array.hpp>
 #include <vcop/diagnostic.hpp>
+#include <vcop/profile.hpp>
 #include <vcop/program.hpp>

@@ -1,0 +1,48 @@
+// Where the cycles of a run went. Cycles are estimates, and 0 with timing off. Later releases add fields at
+// the end.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace vcop {
+
+/// The sums over all runs of one command.
+struct CommandProfile {
+  std::string name;  ///< its label, or else its kernel's name, or else "line 12"
+  std::string label;
+  std::string file;
+  int line = 0;
+  std::string kind;  ///< "COMP", "TLU" or "HIST"
+  std::uint64_t runs = 0;
+  std::uint64_t iterations = 0;
+  std::int64_t cycles = 0;
+  std::int64_t overhead = 0;  ///< the cycles of decoding, of fetching parameters and of the pipeline
+  std::map<std::string, std::int64_t> causes;  ///< the other cycles, by such causes as "ops" and "load:IBUFL"
+  std::string bottleneck;                      ///< "overhead", or the cause of the busiest resource
+  std::string engine;                          ///< "jit" or "reference"
+};
+
+/// The sums over all executions of one FETCH, DRAIN or DMA.
+struct TransferProfile {
+  std::string name;  ///< "FETCH at line 12"
+  std::int64_t descriptors = 0;
+  std::int64_t rows = 0;
+  std::int64_t bytes = 0;
+  std::int64_t ddr_bytes = 0;    ///< read plus written
+  std::int64_t burst_bytes = 0;  ///< of the DDR bursts that those touch
+};
+
+struct Profile {
+  std::int64_t cycles = 0;         ///< of the whole run, in which VCOP and DMA overlap
+  std::int64_t vcop_cycles = 0;    ///< while VCOP was busy
+  std::int64_t dma_cycles = 0;     ///< while DMA was busy
+  std::int64_t switch_cycles = 0;  ///< for buffer switches
+  std::int64_t ddr_bytes = 0;
+  std::vector<CommandProfile> commands;
+  std::vector<TransferProfile> transfers;
+};
+
+}  // namespace vcop
