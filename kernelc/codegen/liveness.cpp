@@ -71,7 +71,8 @@ class CommandAnalysis {
                           vectors_written(statement)});
       if (is_opcode(statement, isa::Opcode::ExitNz)) exits_ = every_phase;
     }
-    std::ranges::stable_sort(effects_, std::greater{}, &Effect::stage);
+    std::ranges::stable_sort(effects_, {}, &Effect::stage);
+    std::ranges::reverse(effects_);
     for (int loop = 0; loop < isa::loop_count; ++loop) {
       if (is_missing(command, loop) || (assumptions.single_trips_stay && last_trip(command, loop).is(0))) {
         const int inside = isa::loop_count - 1 - loop;
