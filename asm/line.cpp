@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "asm/limits.hpp"
+#include "asm/scanner.hpp"
 #include "base/words.hpp"
 
 namespace vcop::assembler {
@@ -39,9 +40,19 @@ Line::Line(const StatementIndex& outline, const StatementIndex::Entry& entry, in
 }
 
 void Line::substitute(const Substitutions& substitutions) {
+  std::string_view unscanned = original_;
+  Token token{};
+  const auto is_in_string = [&](std::size_t at) {
+    while (original_.size() - unscanned.size() <= at) token = take_token(unscanned);
+    return token.kind == Token::Kind::String;
+  };
   std::size_t copied = 0;
   for (std::size_t at = original_.find('\\'); at != std::string_view::npos;
        at = original_.find('\\', at + 1)) {
+    if (original_.substr(at + 1).starts_with('\\') && is_in_string(at)) {
+      ++at;  // an escaped backslash starts no parameter
+      continue;
+    }
     const Substitutions::Item* item = substitutions.find(original_.substr(at + 1));
     if (item == nullptr) continue;
     expanded_ += original_.substr(copied, at - copied);
