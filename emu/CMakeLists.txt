@@ -10,7 +10,10 @@ vcop_library(emu
   sequencer.cpp
   system.cpp
   checks/arithmetic.cpp
+  checks/blocks.cpp
   checks/checker.cpp
+  checks/outputs.cpp
+  checks/silicon.cpp
   checks/staleness.cpp
   checks/trace.cpp
   dma/byte_set.cpp

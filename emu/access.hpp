@@ -18,6 +18,8 @@ struct Access {
   bool is_store = false;
   base::ElementType type = base::ElementType::U8;
   std::uint16_t enabled = 0;
+  /// The elements that only a store's predicate turned off. They have addresses, so COLLAT has none of them.
+  std::uint16_t masked = 0;
   /// The first byte of an access to consecutive memory, enabled or not. For OFFST_NP1, a scatter or a table,
   /// the base plus the generator.
   isa::Address start = 0;

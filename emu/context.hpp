@@ -1,3 +1,4 @@
+// What an engine works on while it runs a command, and how it reports from there.
 #pragma once
 
 #include <optional>

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "emu/element.hpp"
 #include "emu/reference/engine.hpp"
 
 namespace vcop::emu {
@@ -11,20 +10,12 @@ namespace {
 /// The iterations that the reference engine runs before it lets the caller look up.
 constexpr std::uint64_t slice_iterations = 1 << 18;
 
-/// A run's parameters as they lie in memory now. VCOP must be able to reach the blocks.
-isa::Parameters read_block(const Memory& memory, const isa::Command& command, int repeat) {
-  isa::Parameters parameters;
-  std::memcpy(&parameters.values[isa::first_block_parameter],
-              &memory.bytes()[*memory.locate(command.block_address(repeat))], 2 * command.block_size());
-  return parameters;
-}
-
 /// A command that cannot exit early is refused before it starts, repeats and all.
 bool check_allowance(System& system, const isa::Command& command, int repeat) {
   std::uint64_t needed = 0;
   bool overflows = false;
   for (int run = repeat; run < (repeat == 0 ? command.runs : repeat + 1); ++run) {
-    const std::uint64_t iterations = read_block(system.machine.memory, command, run).iterations();
+    const std::uint64_t iterations = system.machine.parameters(command, run).iterations();
     overflows =
         overflows || __builtin_add_overflow(needed, iterations, &needed) || needed == ~std::uint64_t{0};
   }
@@ -71,7 +62,7 @@ Context Core::context(System& system, Observers observers) {
 
 void Core::start(System& system, std::size_t number, int repeat, Tile tile, Observers observers) {
   const isa::Command& command = *stats_[number].command;
-  Memory& memory = system.machine.memory;
+  const Memory& memory = system.machine.memory;
   if (!memory.locate(command.block)) {
     const Refusal refusal = memory.refusal(command.block, isa::Owner::Vcop);
     system.fault(refusal.name, command.span, "this command cannot read its parameters: " + refusal.message,
@@ -81,7 +72,7 @@ void Core::start(System& system, std::size_t number, int repeat, Tile tile, Obse
   if (!check_allowance(system, command, repeat)) return;
 
   number_ = number;
-  run_ = CommandRun(command, read_block(memory, command, repeat));
+  run_ = CommandRun(command, system.machine.parameters(command, repeat));
   run_.repeat = repeat;
   run_.tile = tile;
   run_.allowance = system.allowance;

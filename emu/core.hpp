@@ -1,3 +1,4 @@
+// Runs commands, on one engine or the other, and counts their cycles.
 #pragma once
 
 #include <cstddef>

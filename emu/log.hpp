@@ -1,6 +1,7 @@
 // Collects a run's warnings, each once, and its fault.
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <utility>
 
@@ -27,6 +28,10 @@ class Log {
     reported_.emplace(&subject, warning);
     diagnostics_.push_back(std::move(diagnostic));
   }
+  /// A warning about the whole run, which no instruction can allow.
+  void warn(base::Warning warning, base::Diagnostic diagnostic) {
+    if (!silenced_.contains(warning)) diagnostics_.push_back(std::move(diagnostic));
+  }
   void fault(base::Diagnostic diagnostic) {
     faulted_ = true;
     diagnostics_.push_back(std::move(diagnostic));
@@ -34,6 +39,11 @@ class Log {
 
   bool faulted() const { return faulted_; }
   const base::Diagnostics& diagnostics() const { return diagnostics_; }
+  /// Roughly the memory that it takes.
+  std::int64_t bytes() const {
+    constexpr std::int64_t text_of_one = 512;
+    return std::ssize(diagnostics_) * (static_cast<std::int64_t>(sizeof(base::Diagnostic)) + text_of_one);
+  }
 
  private:
   base::WarningSet silenced_;

@@ -93,6 +93,13 @@ std::int64_t Machine::element(const isa::Program& program, isa::BufferId id, std
   return read_element(bytes.data(), buffer.type);
 }
 
+isa::Parameters Machine::parameters(const isa::Command& command, int repeat) const {
+  isa::Parameters block;
+  std::memcpy(&block.values[isa::first_block_parameter],
+              &memory.bytes()[physical_of(command.block_address(repeat))], 2 * command.block_size());
+  return block;
+}
+
 void Machine::set_element(const isa::Program& program, isa::BufferId id, std::int64_t index,
                           std::int64_t value) {
   const isa::Buffer& buffer = program[id];

@@ -35,10 +35,14 @@ struct Machine {
   std::int64_t element(const isa::Program& program, isa::BufferId id, std::int64_t index) const;
   void set_element(const isa::Program& program, isa::BufferId id, std::int64_t index, std::int64_t value);
 
+  /// A run's parameters as they lie in memory now.
+  isa::Parameters parameters(const isa::Command& command, int repeat) const;
+
   /// The physical address that all of the above use for an address of a local buffer: the one that VCOP
   /// reaches there, or else that of the flat view.
   PhysicalAddress physical_of(isa::Address address) const {
-    return memory.locate(address).value_or(Memory::flat_physical(address));
+    const std::optional<PhysicalAddress> reached = memory.locate(address);
+    return reached ? *reached : Memory::flat_physical(address);
   }
 
   bool operator==(const Machine&) const = default;

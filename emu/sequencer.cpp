@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "emu/checks/outputs.hpp"
+
 namespace vcop::emu {
 namespace {
 
@@ -82,11 +84,14 @@ void Sequencer::renew_scratch() {
                   supplied_, system_.machine);
 }
 
+/// The place of command() in Program::commands().
+std::size_t Sequencer::command_number() const {
+  return commands_before_ + (block_ != nullptr ? position_.part - block_->fetches.size() : 0);
+}
+
 void Sequencer::start_command(Observers observers) {
-  const std::size_t number =
-      commands_before_ + (block_ != nullptr ? position_.part - block_->fetches.size() : 0);
-  const bool is_prepared = position_.repeat != 0 || command()->continues_call;
-  if (!is_prepared && !scalar_core_.prepare(scope(), core_.stats(), number)) return;
+  const std::size_t number = command_number();
+  if (!is_prepared() && !scalar_core_.prepare(scope(), core_.stats(), number)) return;
   if (scalar_core_.runs(*command()) == 0) {
     finish_command();
     return;
@@ -128,7 +133,9 @@ void Sequencer::settle() {
       return;
     }
   }
-  if (at_end()) system_.schedule.wait_for_all();
+  if (!at_end()) return;
+  system_.schedule.wait_for_all();
+  if (system_.settings.check) check_outputs(system_, dma_.drained(), supplied_);
 }
 
 bool Sequencer::begin_block(const isa::TileBlock& tiles) {
@@ -182,6 +189,31 @@ base::Span Sequencer::span() const {
   if (const isa::Command* next = command()) return next->span;
   if (const isa::Transfer* next = transfer()) return next->span;
   return at_end() ? base::Span{} : span_of(program().steps[position_.step]);
+}
+
+CommandRun Sequencer::upcoming_run() const {
+  const auto trial = std::make_unique<System>(system_);
+  if (!is_prepared()) ScalarCore().prepare({*trial, dma_.hazards(), tile()}, core_.stats(), command_number());
+  CommandRun run(*command(), trial->machine.parameters(*command(), position_.repeat));
+  run.repeat = position_.repeat;
+  run.tile = tile();
+  return run;
+}
+
+std::int64_t Sequencer::cycles_so_far() const {
+  if (at_end()) return totals().cycles;
+  std::int64_t cycles = core_.busy() && core_.timer() ? core_.timer()->pipeline().totals().cycles : 0;
+  for (const CommandStats& stats : core_.stats()) cycles += stats.cycles();
+  return cycles;
+}
+
+std::int64_t Sequencer::bytes_apart_from(const Sequencer& earlier) const {
+  auto bytes = static_cast<std::int64_t>(sizeof *this + core_.stats().size() * sizeof(CommandStats) +
+                                         machine().frames.size() * sizeof(PagedBytes));
+  for (std::size_t n = 0; n < machine().frames.size(); ++n)
+    bytes += machine().frames[n].bytes_apart_from(earlier.machine().frames[n]);
+  return bytes + system_.log.bytes() + system_.schedule.bytes_apart_from(earlier.system_.schedule) +
+         dma_.bytes_apart_from(earlier.dma_);
 }
 
 double Sequencer::progress() const {

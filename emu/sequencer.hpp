@@ -1,3 +1,4 @@
+// Runs a whole program. This is the entry to the emulator.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +28,8 @@ struct Position {
 /// stands before something that will happen: a VLOOP, an instruction, a transfer, a WAIT, a SWITCH, a VIEW or
 /// a `.tiles`.
 ///
-/// A copy is a snapshot. It takes about 200 KB, so keep it off small stacks, and shares the frames' pages.
+/// A copy is a snapshot. It takes about 200 KB, so keep it off small stacks, and shares the frames' pages and
+/// the lists of transfers.
 class Sequencer {
  public:
   Sequencer(std::shared_ptr<const isa::Program> program, const Settings& settings);
@@ -56,6 +58,13 @@ class Sequencer {
   base::Span span() const;
   /// A rough share of the work that is done, from 0 to 1. It looks at every step, so do not ask after each.
   double progress() const;
+  /// The run that command() is about to start with, patches and the scalar core's writes included. It works
+  /// on a copy of the machine, so do not ask after each instruction.
+  CommandRun upcoming_run() const;
+  /// VCOP's cycles up to this point or, at the end of the program, those of the whole run.
+  std::int64_t cycles_so_far() const;
+  /// The memory that this snapshot takes, leaving out what it shares with an earlier one of the same run.
+  std::int64_t bytes_apart_from(const Sequencer& earlier) const;
 
   const isa::Program& program() const { return *system_.program; }
   const System& system() const { return system_; }
@@ -72,6 +81,8 @@ class Sequencer {
   ScalarCore::Scope scope() { return {system_, dma_.hazards(), tile()}; }
   void begin(Observers observers);
   void renew_scratch();
+  std::size_t command_number() const;
+  bool is_prepared() const { return position_.repeat != 0 || command()->continues_call; }
   void start_command(Observers observers);
   void finish_run();
   void finish_command();

@@ -52,6 +52,9 @@ struct Statement {
   base::WarningSet allowed{};
   std::vector<RegisterName> names{};  ///< of the registers that it uses
   std::string expanded{};  ///< its text after a macro's substitutions; empty if that is as in the file
+  // The checks need to know how two operands were written.
+  bool base_names_label = false;  ///< whether it is a store through `label.Pn` or `label.pblock`
+  bool pattern_is_raw = false;    ///< whether it is a custom load that names its parameter, as CUST_P8 does
 
   bool operator==(const Statement&) const = default;
 };

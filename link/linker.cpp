@@ -109,6 +109,15 @@ class Linker {
     check_generators(unit.command, unit.draft, unit.table, reporter_);
     for (const ParameterUse& use : unit.draft.uses) {
       if (use.field == ParameterUse::Field::Base) reporter_.attempt([&] { settle_buffer(unit, use); });
+      note_spelling(unit, use);
+    }
+  }
+
+  static void note_spelling(Unit& unit, const ParameterUse& use) {
+    isa::Statement& statement = unit.command.body[use.statement];
+    if (use.field == ParameterUse::Field::Pattern) statement.pattern_is_raw = use.named.has_value();
+    if (use.field == ParameterUse::Field::Base && stage_of(statement.instruction) == isa::Stage::Store) {
+      statement.base_names_label = unit.draft.value_of(use).depends_on(isa::on_label);
     }
   }
 

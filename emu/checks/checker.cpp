@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "emu/checks/silicon.hpp"
+#include "emu/used_lanes.hpp"
 #include "isa/names.hpp"
 
 namespace vcop::emu {
@@ -20,6 +22,14 @@ Detail detail_of(const Access& access, int element, std::string hint) {
   return {.lane = element % isa::lane_count, .address = access.addresses[element], .hint = std::move(hint)};
 }
 
+/// Whether an element lies outside the data of its buffer, in the slack. What moves there is junk by design.
+bool is_in_slack(const Context& context, const isa::Statement& statement, isa::Address address) {
+  if (!statement.buffer) return false;
+  const isa::Buffer& buffer = context.program[*statement.buffer];
+  return address >= buffer.reserved_begin() && address < buffer.reserved_end() &&
+         (address < buffer.address || address >= buffer.end());
+}
+
 bool is_set(const Memory& memory, isa::Address address, int size) {
   for (isa::Address byte = address; byte < address + size; ++byte) {
     const std::optional<PhysicalAddress> physical = memory.locate(byte);
@@ -30,9 +40,12 @@ bool is_set(const Memory& memory, isa::Address address, int size) {
 
 void check_unset(const Context& context, const isa::Statement& statement, const Access& access) {
   const std::optional<int> element = find_element(access, [&](int e) {
-    return !is_set(context.machine.memory, access.addresses[e], base::size_of(access.type));
+    return !is_set(context.machine.memory, access.addresses[e], base::size_of(access.type)) &&
+           !is_in_slack(context, statement, access.addresses[e]);
   });
-  if (!element || !context.log.wants(statement, base::Warning::UninitRead)) return;
+  if (!element || *element >= used_elements(*context.run.command, statement) ||
+      !context.log.wants(statement, base::Warning::UninitRead))
+    return;
   const bool in_tile = context.run.tile.block != nullptr;
   context.warn(
       statement, base::Warning::UninitRead,
@@ -45,13 +58,16 @@ void check_unset(const Context& context, const isa::Statement& statement, const 
                                       "give the buffer an input or contents, or store to all of it first")));
 }
 
-std::optional<int> find_misfit(const Access& access, base::ElementType type) {
-  return find_element(access, [&](int e) { return !base::fits(access.values[e], type); });
+std::optional<int> find_misfit(const Context& context, const isa::Statement& statement, const Access& access,
+                               base::ElementType type) {
+  return find_element(access, [&](int e) {
+    return !base::fits(access.values[e], type) && !is_in_slack(context, statement, access.addresses[e]);
+  });
 }
 
 void check_stored_values(const Context& context, const isa::Statement& statement, const Access& access) {
   const base::ElementType type = access.type;
-  const std::optional<int> element = find_misfit(access, type);
+  const std::optional<int> element = find_misfit(context, statement, access, type);
   if (!element || !context.log.wants(statement, base::Warning::StoreWrap)) return;
   const std::int64_t value = access.values[*element];
   context.warn(statement, base::Warning::StoreWrap,
@@ -64,7 +80,7 @@ void check_stored_values(const Context& context, const isa::Statement& statement
 
 void check_bins(const Context& context, const isa::Statement& statement, const Access& access) {
   const base::ElementType type = context.run.command->find<isa::HistLoad>()->type;
-  const std::optional<int> element = find_misfit(access, type);
+  const std::optional<int> element = find_misfit(context, statement, access, type);
   if (!element || !context.log.wants(statement, base::Warning::BinSaturated)) return;
   const std::int64_t sum = access.values[*element];
   context.warn(statement, base::Warning::BinSaturated,
@@ -75,7 +91,10 @@ void check_bins(const Context& context, const isa::Statement& statement, const A
 
 }  // namespace
 
-void Checker::command_started(const Context& /*context*/) { staleness_ = {}; }
+void Checker::command_started(const Context& context) {
+  staleness_ = {};
+  check_against_silicon(context);
+}
 
 void Checker::executing(const Context& context, const isa::Statement& statement) {
   access_.reset();
@@ -86,6 +105,10 @@ void Checker::executing(const Context& context, const isa::Statement& statement)
 
 void Checker::accessing(const Context& context, const isa::Statement& statement, const Access& access) {
   access_ = access;
+  if (access.is_store) {
+    staleness_.storing(context, access);
+    blocks_.check(context, statement, access);
+  }
   if (std::holds_alternative<isa::Store>(statement.instruction)) {
     check_stored_values(context, statement, access);
   } else if (std::holds_alternative<isa::HistStore>(statement.instruction)) {

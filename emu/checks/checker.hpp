@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "emu/checks/arithmetic.hpp"
+#include "emu/checks/blocks.hpp"
 #include "emu/checks/staleness.hpp"
 #include "emu/observer.hpp"
 
@@ -21,6 +22,7 @@ class Checker : public Observer {
 
  private:
   Staleness staleness_;
+  BlockGuard blocks_;
   /// Of the instruction that is executing.
   Operands operands_{};
   std::optional<Access> access_;

@@ -5,17 +5,27 @@
 #include <fmt/format.h>
 
 #include "emu/timing/access_timer.hpp"
+#include "emu/used_lanes.hpp"
 
 namespace vcop::emu {
-namespace {
 
-template <class Copy, class Writer>
-void mark_bytes(Copy& copy, isa::Address first, isa::Address address, int size, Writer writer) {
-  const isa::Address end = std::min(address + size, first + isa::line_bytes);
-  for (isa::Address byte = std::max(address, first); byte < end; ++byte) copy[byte - first] = writer;
+void Staleness::Waiting::add_to(std::span<Lag> lags, isa::Address first) const {
+  const isa::Address end = std::min(address + size, first + std::ssize(lags));
+  for (isa::Address byte = std::max(address, first); byte < end; ++byte) {
+    Lag& lag = lags[byte - first];
+    lag = {statement, iteration, lag.statement != nullptr ? lag.seen : old[byte - address]};
+  }
 }
 
-}  // namespace
+void Staleness::storing(const Context& context, const Access& access) {
+  const Memory& memory = context.machine.memory;
+  for (int element = 0; element < Access::max_elements; ++element) {
+    for (int byte = 0; access.is_enabled(element) && byte < base::size_of(access.type); ++byte) {
+      const PhysicalAddress physical = *memory.locate(access.addresses[element] + byte);
+      overwritten_[element][byte] = memory.marks()[physical] != 0 ? OldByte{memory.bytes()[physical]} : unset;
+    }
+  }
+}
 
 void Staleness::stored(const Context& context, const isa::Statement& statement, const Access& access) {
   const Pipeline& pipeline = context.timer->pipeline();
@@ -23,19 +33,19 @@ void Staleness::stored(const Context& context, const isa::Statement& statement, 
   const auto* store = std::get_if<isa::Store>(&statement.instruction);
   const bool lane_by_lane = store != nullptr && store->distribution == isa::StoreDistribution::Sdda;
   const auto only_port = static_cast<int>(std::ranges::mismatch(issued, issued_).in1 - issued.begin());
-  const Writer writer{&statement, context.run.iterations};
   const int size = base::size_of(access.type);
 
   for (int element = 0; element < Access::max_elements; ++element) {
     if (!access.is_enabled(element)) continue;
-    const isa::Address address = access.addresses[element];
+    Waiting made{access.addresses[element], size, overwritten_[element], &statement, context.run.iterations};
     for (std::size_t n = 0; n < copies_.size(); ++n) {
       const LoadBuffer& buffer = pipeline.load_buffers()[n];
-      if (buffer.filled) mark_bytes(copies_[n], buffer.first, address, size, writer);
+      if (buffer.filled) made.add_to(copies_[n], buffer.first);
     }
     if (store == nullptr) continue;  // a histogram's bins bypass the store buffer
-    const int port = lane_by_lane ? port_at(address) : only_port;
-    waiting_.push_back({address, size, port, lane_by_lane ? ++issued_[port] : issued[port], writer});
+    made.port = lane_by_lane ? port_at(made.address) : only_port;
+    made.turn = lane_by_lane ? ++issued_[made.port] : issued[made.port];
+    waiting_.push_back(made);
   }
   issued_ = issued;
 }
@@ -44,15 +54,21 @@ void Staleness::loaded(const Context& context, const isa::Statement& statement, 
   const isa::Command& command = *context.run.command;
   const auto place = static_cast<std::size_t>(&statement - command.body.data());
   const LoadBuffer& buffer = context.timer->load_buffer(place);
-  Copy& copy = copies_[place - first_load(command)];
-  if (buffer.filled && !buffer.hit) refill(copy, buffer.first);
+  auto& copy = copies_[place - first_load(command)];
+  if (buffer.filled && !buffer.hit) {
+    copy = {};
+    for (const Waiting& store : waiting_) store.add_to(copy, buffer.first);
+  }
 
-  for (int element = 0; element < Access::max_elements; ++element) {
+  const Memory& memory = context.machine.memory;
+  for (int element = 0, used = used_elements(command, statement); element < used; ++element) {
     if (!access.is_enabled(element)) continue;
     const isa::Address address = access.addresses[element];
     for (isa::Address byte = address; byte < address + base::size_of(access.type); ++byte) {
-      const Writer writer = buffer.holds(byte, 1) ? copy[byte - buffer.first] : waiting_at(byte);
-      if (writer.statement != nullptr) return report(context, statement, element, byte, writer);
+      const Lag lag = buffer.holds(byte, 1) ? copy[byte - buffer.first] : lag_of_memory(byte);
+      if (lag.statement != nullptr && lag.seen != memory.bytes()[*memory.locate(byte)]) {
+        return report(context, statement, element, byte, lag);
+      }
     }
   }
 }
@@ -62,27 +78,20 @@ void Staleness::end_iteration(const Context& context) {
   std::erase_if(waiting_, [&](const Waiting& store) { return store.turn <= written[store.port]; });
 }
 
-Staleness::Writer Staleness::waiting_at(isa::Address address) const {
-  Writer latest;
-  for (const Waiting& store : waiting_) {
-    if (address >= store.address && address < store.address + store.size) latest = store.writer;
-  }
-  return latest;
-}
-
-void Staleness::refill(Copy& copy, isa::Address first) const {
-  copy = {};
-  for (const Waiting& store : waiting_) mark_bytes(copy, first, store.address, store.size, store.writer);
+Staleness::Lag Staleness::lag_of_memory(isa::Address address) const {
+  Lag lag;
+  for (const Waiting& store : waiting_) store.add_to({&lag, 1}, address);
+  return lag;
 }
 
 void Staleness::report(const Context& context, const isa::Statement& statement, int element,
-                       isa::Address address, Writer writer) const {
+                       isa::Address address, const Lag& lag) const {
   if (!context.log.wants(statement, base::Warning::StaleRead)) return;
-  const std::uint64_t age = context.run.iterations - writer.iteration;
-  const bool in_store_buffer = waiting_at(address).statement != nullptr;
+  const std::uint64_t age = context.run.iterations - lag.iteration;
+  const bool in_store_buffer = lag_of_memory(address).statement != nullptr;
   context.warn(statement, base::Warning::StaleRead,
                fmt::format("this load needs what line {} stored {} iteration{} ago, but {}",
-                           writer.statement->span.line, age, age == 1 ? "" : "s",
+                           lag.statement->span.line, age, age == 1 ? "" : "s",
                            in_store_buffer ? "silicon has not yet written that to memory"
                                            : "on silicon its load buffer holds an older copy"),
                {.lane = element % isa::lane_count,

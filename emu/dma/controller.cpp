@@ -1,6 +1,7 @@
 #include "emu/dma/controller.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -57,13 +58,6 @@ void account(System& system, const Move& move, TransferStats& stats) {
   const std::int64_t moves = descriptor.rows() * divide_up(descriptor.length, figures.channel_bytes);
   activity.cycles = std::max(activity.ddr_cycles, moves * figures.channel_cycles);
   system.schedule.add(activity);
-}
-
-void execute(System& system, const Move& move, TransferStats& stats, Observers observers) {
-  for (Observer* observer : observers) observer->moving(system.machine, move);
-  copy_rows(*system.program, system.machine, move);
-  system.allowance -= move.descriptor.rows();
-  if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, stats);
 }
 
 bool check_rows(System& system, base::Span span, std::int64_t rows) {
@@ -157,7 +151,7 @@ void DmaController::run(System& system, const isa::Dma& dma, Observers observers
     return;
   }
   warn_of_unset_source(system, dma, move);
-  execute(system, move, stats_for(&dma, dma.span, dma.allowed), observers);
+  execute(system, move, new_stats(dma.span, dma.allowed), observers);
   hazards_.note_dma(*system.program, move);
 }
 
@@ -190,7 +184,7 @@ void DmaController::run(System& system, const isa::Transfer& transfer, isa::Wind
       is_alone && system.machine.memory.owner(Memory::region_of(physical)) == isa::Owner::Vcop;
   if (is_alone) run(system, isa::Wait{isa::Wait::Unit::Vcop});
   if (borrows) system.schedule.switch_buffers();
-  TransferStats& stats = stats_for(&transfer, transfer.span, transfer.allowed);
+  TransferStats& stats = stats_for(transfer, tile);
   for (const Move& move : moves) {
     warn_of_unset_source(system, transfer, move);
     execute(system, move, stats, observers);
@@ -222,15 +216,34 @@ void DmaController::run(System& system, const isa::Switch& change) {
   system.schedule.switch_buffers();
 }
 
-TransferStats& DmaController::stats_for(const void* subject, base::Span span, base::WarningSet allowed) {
-  const auto [entry, is_new] = stats_of_.try_emplace(subject, stats_.size());
-  if (is_new) stats_.push_back({.span = span, .allowed = allowed});
-  return stats_[entry->second];
+void DmaController::execute(System& system, const Move& move, TransferStats& stats, Observers observers) {
+  for (Observer* observer : observers) observer->moving(system.machine, move);
+  copy_rows(*system.program, system.machine, move);
+  if (system.settings.check && !move.physical_target) drained_.insert(Rows::target_of(*system.program, move));
+  system.allowance -= move.descriptor.rows();
+  if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, stats);
+}
+
+TransferStats& DmaController::new_stats(base::Span span, base::WarningSet allowed) {
+  stats_.push_back({.span = span, .allowed = allowed});
+  return stats_.edit(stats_.size() - 1);
+}
+
+TransferStats& DmaController::stats_for(const isa::Transfer& transfer, Tile tile) {
+  if (tile.block == nullptr) return new_stats(transfer.span, transfer.allowed);
+  if (std::exchange(block_, tile.block) != tile.block) stats_of_.clear();
+  const auto [entry, is_new] = stats_of_.try_emplace(&transfer, stats_.size());
+  return is_new ? new_stats(transfer.span, transfer.allowed) : stats_.edit(entry->second);
+}
+
+std::int64_t DmaController::bytes_apart_from(const DmaController& other) const {
+  return hazards_.bytes_apart_from(other.hazards_) + drained_.bytes_apart_from(other.drained_) +
+         stats_.bytes_apart_from(other.stats_);
 }
 
 std::int64_t DmaController::ddr_bytes() const {
   std::int64_t sum = 0;
-  for (const TransferStats& stats : stats_) sum += stats.ddr_bytes;
+  for (std::size_t n = 0; n < stats_.size(); ++n) sum += stats_[n].ddr_bytes;
   return sum;
 }
 

@@ -1,3 +1,4 @@
+// Runs transfers, waits and buffer switches, and keeps their accounts.
 #pragma once
 
 #include <cstdint>
@@ -33,16 +34,26 @@ class DmaController {
   void run(System& system, const isa::Switch& change);
 
   Hazards& hazards() { return hazards_; }
+  const Hazards& hazards() const { return hazards_; }
   /// In the order in which they first ran.
-  const std::vector<TransferStats>& stats() const { return stats_; }
+  std::vector<TransferStats> stats() const { return stats_.to_vector(); }
   std::int64_t ddr_bytes() const;
+  /// The bytes of frames that transfers have written. It is kept only with Settings::check.
+  const ByteSet& drained() const { return drained_; }
+  /// The memory that its lists take, leaving out what it shares with `other`.
+  std::int64_t bytes_apart_from(const DmaController& other) const;
 
  private:
-  TransferStats& stats_for(const void* subject, base::Span span, base::WarningSet allowed);
+  TransferStats& new_stats(base::Span span, base::WarningSet allowed);
+  TransferStats& stats_for(const isa::Transfer& transfer, Tile tile);
+  void execute(System& system, const Move& move, TransferStats& stats, Observers observers);
 
   Hazards hazards_;
-  std::vector<TransferStats> stats_;
-  std::map<const void*, std::size_t> stats_of_;
+  ByteSet drained_;
+  SharedVector<TransferStats> stats_;
+  /// Only the transfers of a tile block run more than once. These are the latest block's places in `stats_`.
+  const isa::TileBlock* block_ = nullptr;
+  std::map<const isa::Transfer*, std::size_t> stats_of_;
 };
 
 }  // namespace vcop::emu

@@ -13,12 +13,13 @@ namespace vcop::emu {
 namespace {
 
 /// The latest of `moves` whose end, as `end_of` gives it, shares a byte with `rows`.
-const Move& find_culprit(const isa::Program& program, const std::vector<Move>& moves, const Rows& rows,
+const Move& find_culprit(const isa::Program& program, const SharedVector<Move>& moves, const Rows& rows,
                          Rows (*end_of)(const isa::Program&, const Move&)) {
   ByteSet touched;
   touched.insert(rows);
-  return *std::find_if(moves.rbegin(), moves.rend(),
-                       [&](const Move& move) { return touched.intersects(end_of(program, move)); });
+  std::size_t n = moves.size() - 1;
+  while (!touched.intersects(end_of(program, moves[n]))) --n;
+  return moves[n];
 }
 
 /// The frame's ends of a stage's descriptors, for one tile.
@@ -75,13 +76,10 @@ bool check_lists(System& system, const isa::TileBlock& block) {
 }  // namespace
 
 void Hazards::note_dma(const isa::Program& program, const Move& move) {
-  if (in_flight_.use_count() != 1) {
-    in_flight_ = in_flight_ ? std::make_shared<InFlight>(*in_flight_) : std::make_shared<InFlight>();
-  }
   const auto channel = static_cast<std::size_t>(channel_of(move));
-  in_flight_->moves.push_back(move);
-  in_flight_->read[channel].insert(Rows::source_of(program, move));
-  in_flight_->written[channel].insert(Rows::target_of(program, move));
+  moves_.push_back(move);
+  read_[channel].insert(Rows::source_of(program, move));
+  written_[channel].insert(Rows::target_of(program, move));
   for (const std::optional<PhysicalAddress> physical : {move.physical_source, move.physical_target}) {
     if (physical) transfers_[static_cast<int>(Memory::region_of(*physical))] = move.span;
   }
@@ -98,22 +96,23 @@ void Hazards::note_command(const Memory& memory, const CommandRun& run) {
 }
 
 void Hazards::forget_dma() {
-  in_flight_.reset();
+  moves_.clear();
+  read_ = written_ = {};
   transfers_ = {};
 }
 
 bool Hazards::is_being_written(const isa::Program& program, isa::BufferId frame, std::int64_t offset,
                                std::int64_t length) const {
-  return in_flight_ && std::ranges::any_of(in_flight_->written, [&](const ByteSet& written) {
-           return written.intersects(static_cast<int>(program.storage_of(frame)), offset, length);
-         });
+  return std::ranges::any_of(written_, [&](const ByteSet& written) {
+    return written.intersects(static_cast<int>(program.storage_of(frame)), offset, length);
+  });
 }
 
 bool Hazards::check_move(System& system, const Move& move) const {
-  if (!in_flight_) return true;
+  if (moves_.size() == 0) return true;
   const isa::Program& program = *system.program;
   const auto race = [&](const Rows& rows, auto end_of, std::string_view uses, std::string_view earlier_uses) {
-    const Move& earlier = find_culprit(program, in_flight_->moves, rows, end_of);
+    const Move& earlier = find_culprit(program, moves_, rows, end_of);
     std::vector<base::Note> notes = tile_notes(move.tile);
     notes.push_back({"put WAIT DMA after this transfer", program.source.place(earlier.span)});
     return system.fault("dma-race", move.span,
@@ -123,12 +122,12 @@ bool Hazards::check_move(System& system, const Move& move) const {
   };
   const Rows source = Rows::source_of(program, move);
   const Rows target = Rows::target_of(program, move);
-  for (const ByteSet& written : in_flight_->written) {
+  for (const ByteSet& written : written_) {
     if (written.intersects(source)) return race(source, Rows::target_of, "reads", "writing");
   }
   // One channel keeps its writes in order, but nothing orders the two channels.
   const std::size_t other = channel_of(move) == Track::Fetch ? 1 : 0;
-  if (in_flight_->read[other].intersects(target)) {
+  if (read_[other].intersects(target)) {
     return race(target, Rows::source_of, "overwrites", "reading");
   }
   return true;
@@ -144,6 +143,15 @@ bool Hazards::check_switch(System& system, isa::Region region, base::Span span) 
       fmt::format("{} changes hands while a {} may still be using it", info(region).name, user),
       {{fmt::format("put WAIT {} after this {}", transfer ? "DMA" : "VCOP", user),
         system.program->source.place(transfer ? *transfer : *command)}});
+}
+
+std::int64_t Hazards::bytes_apart_from(const Hazards& other) const {
+  std::int64_t bytes = moves_.bytes_apart_from(other.moves_);
+  for (std::size_t channel = 0; channel < read_.size(); ++channel) {
+    bytes += read_[channel].bytes_apart_from(other.read_[channel]) +
+             written_[channel].bytes_apart_from(other.written_[channel]);
+  }
+  return bytes;
 }
 
 bool check_tiles(System& system, const isa::TileBlock& block) {

@@ -1,11 +1,11 @@
+// The faults of transfers that overlap in time or in memory.
 #pragma once
 
 #include <array>
-#include <memory>
 #include <optional>
-#include <vector>
 
 #include "emu/dma/byte_set.hpp"
+#include "emu/shared_vector.hpp"
 #include "emu/system.hpp"
 
 namespace vcop::emu {
@@ -29,14 +29,14 @@ class Hazards {
   bool check_move(System& system, const Move& move) const;
   bool check_switch(System& system, isa::Region region, base::Span span) const;
 
- private:
-  struct InFlight {
-    std::vector<Move> moves;
-    std::array<ByteSet, 2> read;  ///< by channel
-    std::array<ByteSet, 2> written;
-  };
+  /// The memory that its lists take, leaving out what it shares with `other`.
+  std::int64_t bytes_apart_from(const Hazards& other) const;
 
-  std::shared_ptr<InFlight> in_flight_;  ///< shared between snapshots until one changes it
+ private:
+  /// The transfers that no WAIT has followed, and the bytes that they touch on each channel.
+  SharedVector<Move> moves_;
+  std::array<ByteSet, 2> read_;
+  std::array<ByteSet, 2> written_;
   /// For each memory, the last that uses it.
   std::array<std::optional<base::Span>, isa::region_count> transfers_;
   std::array<std::optional<base::Span>, isa::region_count> commands_;

@@ -66,7 +66,7 @@ void Schedule::run_channels() {
     dma_counted_to_ = std::max(dma_counted_to_, end);
     record(activity, start, end);
   }
-  for (std::vector<Queued>& queue : queues_) queue.clear();
+  for (SharedVector<Queued>& queue : queues_) queue.clear();
 }
 
 std::int64_t Schedule::dma_free_at() const { return std::max(free_at_[fetch_track], free_at_[drain_track]); }
@@ -133,6 +133,11 @@ void Schedule::run_phase(const Stages& fetched, const Stages& computed, const St
 
 void Schedule::record(const Activity& activity, std::int64_t start, std::int64_t end) {
   if (keep_timeline_) timeline_.push_back({activity, start, end});
+}
+
+std::int64_t Schedule::bytes_apart_from(const Schedule& other) const {
+  return queues_[0].bytes_apart_from(other.queues_[0]) + queues_[1].bytes_apart_from(other.queues_[1]) +
+         static_cast<std::int64_t>(timeline_.size() * sizeof(Interval));
 }
 
 Totals Schedule::totals() const {

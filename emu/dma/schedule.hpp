@@ -1,3 +1,4 @@
+// When transfers and commands would happen on the chip, and the cycles of a whole run.
 #pragma once
 
 #include <array>
@@ -7,6 +8,7 @@
 
 #include "base/source.hpp"
 #include "emu/dma/figures.hpp"
+#include "emu/shared_vector.hpp"
 
 namespace vcop::emu {
 
@@ -31,7 +33,7 @@ struct Interval {
   std::int64_t end = 0;
 };
 
-/// In cycles. They are complete once the program has ended.
+/// A run's totals, in cycles. They are complete once the program has ended.
 struct Totals {
   std::int64_t cycles = 0;  ///< the whole run, overlap included
   std::int64_t vcop = 0;
@@ -66,6 +68,8 @@ class Schedule {
   Totals totals() const;
   /// Descriptors appear in it once something has waited for them, as the end of the program does.
   const std::vector<Interval>& timeline() const { return timeline_; }
+  /// The memory that its lists take, leaving out what it shares with `other`.
+  std::int64_t bytes_apart_from(const Schedule& other) const;
 
  private:
   struct Queued {
@@ -88,7 +92,7 @@ class Schedule {
   std::array<std::int64_t, 3> free_at_{};
   std::int64_t ddr_free_at_ = 0;
   std::int64_t dma_counted_to_ = 0;
-  std::array<std::vector<Queued>, 2> queues_;
+  std::array<SharedVector<Queued>, 2> queues_;
   bool in_tiles_ = false;
   bool pipelined_ = false;
   std::array<Stages, 3>

@@ -1,11 +1,15 @@
 #include "emu/jit/memory_op.hpp"
 
+#include "emu/used_lanes.hpp"
+
 namespace vcop::emu::jit {
 namespace {
 
-void describe(MemoryOp& memory_op, const isa::Load& load) {
+void describe(MemoryOp& memory_op, const isa::Load& load, int lanes) {
   const isa::LoadDistributionInfo& row = info(load.distribution);
   memory_op.elements = isa::elements_covered(row.pattern, row.registers).count();
+  const int used = isa::elements_covered(row.pattern, row.registers, lanes).count();
+  memory_op.unused_bytes = (memory_op.elements - used) * memory_op.element_size();
   if (load.distribution == isa::LoadDistribution::Cust) memory_op.pattern = load.pattern;
 }
 
@@ -24,8 +28,8 @@ void describe(MemoryOp& memory_op, const isa::Store& store, int lanes) {
 }
 
 void confine(MemoryOp& memory_op, const isa::Buffer& buffer) {
-  memory_op.buffer = Range{buffer.address, buffer.end() - 1};
-  if (memory_op.tables == 0 || buffer.tables != memory_op.tables) return;
+  memory_op.buffer = Range{buffer.reserved_begin(), buffer.reserved_end() - 1};
+  if (memory_op.tables == 0 || buffer.tables != memory_op.tables || buffer.slack != isa::Slack{}) return;
   const int column = isa::line_bytes / memory_op.tables;
   const int filled = static_cast<int>(buffer.pitch() % column);
   if (filled == 0) return;
@@ -49,7 +53,7 @@ std::vector<MemoryOp> memory_ops_of(const isa::Program& program, const isa::Comm
     if (!operand || std::holds_alternative<isa::HistStore>(statement.instruction)) continue;
     MemoryOp memory_op{.statement = n, .type = operand->type, .base = operand->base, .agen = operand->agen};
     std::visit(isa::Overloaded{
-                   [&](const isa::Load& load) { describe(memory_op, load); },
+                   [&](const isa::Load& load) { describe(memory_op, load, used_lanes(command)); },
                    [&](const isa::Store& store) { describe(memory_op, store, command.stored_lanes()); },
                    [&](const isa::TableLoad& load) {
                      memory_op.kind = MemoryOp::Kind::Table;

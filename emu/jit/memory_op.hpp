@@ -32,10 +32,12 @@ struct MemoryOp {
   int elements = 0;                  ///< that a span covers, unless it has a pattern
   std::optional<isa::PReg> pattern;  ///< of CUST
 
-  /// The addresses of the buffer that it belongs to. For tables, up to the last entry.
+  /// The addresses of the buffer that it belongs to, with its slack. For tables, up to the last entry.
   std::optional<Range> buffer;
   /// Where tables do not fill their last line: the bytes that each has in it.
   int last_line_bytes = 0;
+  /// The bytes at the end of a load's span that only unused lanes read. They may lie past the buffer.
+  int unused_bytes = 0;
 
   int element_size() const { return base::size_of(type); }
   /// The bytes of a span, from the base plus the generator.

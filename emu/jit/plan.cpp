@@ -105,7 +105,14 @@ class MemoryOpPlanner {
     const Memory& memory = context_.machine.memory;
     const bool is_confined =
         memory_op_.writes || memory_op_.kind == MemoryOp::Kind::Table || wants(base::Warning::OverRead);
-    if (memory_op_.buffer && is_confined) return safe_range_of(memory, *memory_op_.buffer);
+    if (memory_op_.buffer && is_confined) {
+      SafeRange safe = safe_range_of(memory, *memory_op_.buffer);
+      if (memory_op_.unused_bytes != 0 && !safe.is_empty()) {
+        const isa::Address mapped = safe_range_around(memory, safe.addresses.hi).addresses.hi;
+        safe.addresses.hi = std::min(safe.addresses.hi + memory_op_.unused_bytes, mapped);
+      }
+      return safe;
+    }
     const SafeRange here = safe_range_around(memory, base_.at(offset_) + span_.lo);
     return here.is_empty() ? safe_range_around(memory, base_.address) : here;
   }

@@ -48,8 +48,10 @@ void address_store(Access& access, const Cursor& cursor, isa::StoreDistribution 
     case isa::Layout::Indexed: scattered(access, cursor, width, [&](int k) { return offsets[k]; }); break;
     case isa::Layout::Packed: address_stream(access, cursor, mask); break;
   }
-  mask &= row.lanes;
-  access.enabled &= mask | mask << isa::lane_count;
+  const auto in_both_registers = [](unsigned lanes) { return lanes | lanes << isa::lane_count; };
+  access.enabled &= in_both_registers(row.lanes);
+  access.masked = access.enabled & ~in_both_registers(mask);
+  access.enabled &= in_both_registers(mask);
 }
 
 void address_stream(Access& access, const Cursor& cursor, isa::LaneMask mask) {

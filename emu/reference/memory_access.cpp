@@ -8,6 +8,7 @@
 
 #include "emu/element.hpp"
 #include "emu/timing/access_timer.hpp"
+#include "emu/used_lanes.hpp"
 #include "isa/names.hpp"
 
 namespace vcop::emu::reference {
@@ -93,14 +94,14 @@ bool MemoryAccess::admit_table(const isa::Base& base, int tables, int points, co
 
   // The padding of the last line counts as outside, where the instruction sees the tables as they are
   // declared.
-  const bool as_declared = table->tables == tables;
-  const isa::Address end = table->end();
+  const bool as_declared = table->tables == tables && table->slack == isa::Slack{};
+  const isa::Address begin = table->reserved_begin();
+  const isa::Address end = table->reserved_end();
   const isa::Address safe_end = as_declared ? end - isa::line_bytes : end;
-  if (first_ >= table->address && end_ <= safe_end) return check_mapping();
+  if (first_ >= begin && end_ <= safe_end) return check_mapping();
   const auto stray = find_element([&](isa::Address address) {
     const isa::Address last = address + size_of(access.type) - 1;
-    return address < table->address || last >= end ||
-           (as_declared && !table->index_at(last - table->address));
+    return address < begin || last >= end || (as_declared && !table->index_at(last - table->address));
   });
   if (!stray) return check_mapping();
 
@@ -133,16 +134,17 @@ void MemoryAccess::find_extent() {
 
 bool MemoryAccess::check_bounds() const {
   const isa::Buffer* own = buffer();
-  return own == nullptr || (first_ >= own->address && end_ <= own->end()) || report_bounds();
+  return own == nullptr || (first_ >= own->reserved_begin() && end_ <= own->reserved_end()) ||
+         report_bounds();
 }
 
 bool MemoryAccess::report_bounds() const {
   if (!access.is_store && !context_.log.wants(statement_, base::Warning::OverRead)) return true;
   const isa::Buffer* own = buffer();
-  const isa::Address last_start = own->end() - size_of(access.type);
-  const auto stray =
-      find_element([&](isa::Address address) { return address < own->address || address > last_start; });
-  if (!stray) return true;
+  const isa::Address last_start = own->reserved_end() - size_of(access.type);
+  const auto stray = find_element(
+      [&](isa::Address address) { return address < own->reserved_begin() || address > last_start; });
+  if (!stray || *stray >= used_elements(*context_.run.command, statement_)) return true;
 
   const isa::Address address = access.addresses[*stray];
   std::string message =

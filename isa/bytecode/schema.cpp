@@ -308,7 +308,14 @@ class Schema {
       optional(steps_, statement.buffer, BufferId{most_items});
       place(statement);
       items(map_, statement.names, vector_count * 2);
-      if (version_ >= 2) item(statement.expanded);
+      if (version_ >= 2) {
+        item(statement.expanded);
+        flag(map_, statement.base_names_label);
+        flag(map_, statement.pattern_is_raw);
+      } else if constexpr (reading) {
+        // Version 1 does not say, so a store that may be a patch gets the benefit of the doubt.
+        statement.base_names_label = stage_of(statement.instruction) == Stage::Store && !statement.buffer;
+      }
     }
     if (version_ >= 2) optional_item(map_, command.origin);
   }

@@ -15,13 +15,14 @@
 namespace vcop::isa {
 namespace {
 
-/// Takes out what a disassembly does not keep: the source, the places in it, and the names of values.
+/// Takes out what a disassembly does not keep: the source, the places in it, and how values are written.
 struct Stripper {
   void operator()(Command& command) const {
     command.span = {};
     for (Statement& statement : command.body) {
       statement.span = {};
       statement.names.clear();
+      statement.base_names_label = statement.pattern_is_raw = false;
       statement.expanded.clear();
     }
   }

@@ -1,8 +1,14 @@
 #include "emu/sequencer.hpp"
 
+#include <algorithm>
+#include <memory>
+#include <vector>
+
 #include <gtest/gtest.h>
 
+#include "driver/load.hpp"
 #include "tests/support/random_program.hpp"
+#include "tests/support/rng.hpp"
 
 namespace vcop::emu {
 namespace {
@@ -17,6 +23,74 @@ TEST(PagedBytes, CopiesAreIndependent) {
     EXPECT_EQ(seen, (std::array<std::uint8_t, 4>{0, 7, 8, 0}));
     EXPECT_TRUE(original == PagedBytes(edge + 2));
     EXPECT_FALSE(original == copy);
+  }
+}
+
+TEST(ByteSet, AgreesWithABitForEachByte) {
+  test_support::Rng rng(1);
+  ByteSet set;
+  std::vector<char> plain(140'000);
+  for (int n = 0; n < 300; ++n) {
+    // Near the edges of pages.
+    const int offset = 32'768 * rng.between(1, 3) + rng.between(-900, 900);
+    const int length = rng.between(1, rng.percent(20) ? 300 : 20);
+    const auto held = std::count(&plain[offset], &plain[offset + length], 1);
+    ASSERT_EQ(set.intersects(1, offset, length), held > 0);
+    ASSERT_EQ(set.contains(1, offset, length), held == length);
+    ASSERT_FALSE(set.intersects(0, offset, length));
+    const ByteSet before = set;
+    set.insert(1, offset, length);
+    std::fill_n(&plain[offset], length, 1);
+    ASSERT_EQ(before.contains(1, offset, length), held == length);
+  }
+}
+
+TEST(ByteSet, CostsNoMoreFarIntoAFrame) {
+  ByteSet near;
+  ByteSet far;
+  near.insert(0, 0, 64);
+  far.insert(0, 1 << 29, 64);
+  EXPECT_EQ(far.bytes_apart_from({}), near.bytes_apart_from({}));
+}
+
+TEST(Sequencer, SnapshotsShareTheTransfersThatAreWaiting) {
+  isa::Program program =
+      *driver::load(
+           {.path = "a.vasm", .text = ".frame f, u8, [1920000]\n.frame g, u8, [1920000]\nDMA f, g, LEN: 64"})
+           .program;
+  isa::Dma dma = std::get<isa::Dma>(program.steps[0]);
+  for (int n = 1; n < 30'000; ++n) {
+    dma.descriptor.source.offset = dma.descriptor.target.offset = 64 * n;
+    program.steps.emplace_back(dma);
+  }
+  const auto run =
+      std::make_unique<Sequencer>(std::make_shared<const isa::Program>(std::move(program)), Settings{});
+  const auto start = std::make_unique<Sequencer>(*run);
+  while (run->position().step < 29'990) run->step();
+  const auto snapshot = std::make_unique<Sequencer>(*run);
+  run->step();
+  EXPECT_GT(run->bytes_apart_from(*start), 5'000'000);
+  EXPECT_LT(run->bytes_apart_from(*snapshot), 400'000);
+  run->run();
+  snapshot->run();
+  EXPECT_EQ(snapshot->totals().cycles, run->totals().cycles);
+  EXPECT_EQ(snapshot->dma().stats().size(), 30'000U);
+}
+
+TEST(Sequencer, KnowsTheRunThatIsAboutToStart) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const auto run =
+        std::make_unique<Sequencer>(std::make_shared<const isa::Program>(test_support::random_program(
+                                        seed, {.max_iterations = 4, .faults = false, .frames = true})),
+                                    Settings{.engine = Engine::Reference});
+    for (std::int64_t cycles = 0; !run->stopped();) {
+      ASSERT_GE(run->cycles_so_far(), cycles) << "seed " << seed;
+      cycles = run->cycles_so_far();
+      const bool starts = run->command() != nullptr && !run->core().busy();
+      const CommandRun expected = starts ? run->upcoming_run() : run->core().run();
+      run->step();
+      ASSERT_EQ(run->core().run().parameters, expected.parameters) << "seed " << seed;
+    }
   }
 }
 

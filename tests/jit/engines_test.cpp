@@ -60,7 +60,8 @@ TEST_P(Sources, AgreeOnBothEngines) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Folders, Sources, testing::Values("tests/emu/diagnostics", "tests/jit/programs"));
+INSTANTIATE_TEST_SUITE_P(Folders, Sources,
+                         testing::Values("tests/emu/checks", "tests/emu/diagnostics", "tests/jit/programs"));
 
 constexpr int seeds_in_a_shard = 1500;
 
