@@ -62,7 +62,10 @@ std::string difference(const emu::Sequencer& reference, const emu::Sequencer& ji
     const std::string found = stats_difference(reference.core().stats()[n], jit.core().stats()[n]);
     if (!found.empty()) return fmt::format("in command {}, {}", n, found);
   }
-  if (reference.core().run() != jit.core().run()) {
+  emu::CommandRun last_run = jit.core().run();
+  last_run.tile.block =
+      reference.core().run().tile.block;  // each run has its own copy of a block that depends on data
+  if (reference.core().run() != last_run) {
     return "the last run's counters, generators or pointers differ";
   }
   return first_mismatch("{cycles}", std::array{reference.totals().cycles}, std::array{jit.totals().cycles});
