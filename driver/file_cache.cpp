@@ -21,7 +21,7 @@ const std::vector<std::uint8_t>& FileCache::bytes(const std::string& path, std::
 
 const std::optional<std::string>& FileCache::text(const std::string& path) {
   return remember(texts_, path, [&]() -> std::optional<std::string> {
-    if (::access(path.c_str(), F_OK) != 0) return std::nullopt;
+    if (has_every_text_ || ::access(path.c_str(), F_OK) != 0) return std::nullopt;
     return io::read_text(path, assembler::max_source_bytes);
   });
 }

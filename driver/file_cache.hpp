@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/data.hpp"
@@ -17,6 +18,11 @@ namespace vcop::driver {
 /// Several threads may share one. Failures throw base::Error, and are not remembered.
 class FileCache {
  public:
+  FileCache() = default;
+  /// Has these texts to include or import, and never looks for another on disk.
+  explicit FileCache(std::map<std::string, std::optional<std::string>> texts)
+      : texts_(std::move(texts)), has_every_text_(true) {}
+
   /// The program's own file.
   const std::vector<std::uint8_t>& bytes(const std::string& path, std::size_t max_bytes);
   /// The text of a file that a source includes or imports, or none if there is no such file.
@@ -32,6 +38,7 @@ class FileCache {
   std::map<std::string, std::vector<std::uint8_t>> bytes_;
   std::map<std::string, std::optional<std::string>> texts_;
   std::map<std::string, io::Data> data_;
+  bool has_every_text_ = false;
 };
 
 /// Calls `read` for a front end. That adds the place of its directive, so the cause must carry that of the

@@ -32,14 +32,8 @@ struct Attempt : assembler::Result {
 
 Attempt assemble(const base::SourceFile& source, const Request& request, const Inputs& inputs,
                  bool lists_are_flat) {
-  assembler::Options options{request.arguments, request.include_folders};
+  assembler::Options options = assembler_options(request);
   FileCache& files = *request.files;
-  kernelc::Options for_imports = compiler_options(request);
-  options.read_source = for_imports.read_source;
-  options.compile = [&](const assembler::Import& imported) {
-    for_imports.macros = imported.macros;
-    return kernelc::compile(imported.file, for_imports, imported.source, imported.reporter).kernels;
-  };
   options.read_contents = [&](const std::string& path, const isa::Buffer& buffer) {
     return with_place_in_cause([&] { return to_contents(files.data(path), buffer); });
   };
@@ -118,6 +112,17 @@ std::optional<base::Diagnostic> find_conflict(const base::SourceFile& source, co
 
 bool shapes_fit(const isa::Program& program, const Inputs& inputs) {
   return std::ranges::all_of(inputs, [&](const auto& input) { return shape_fits(program, input); });
+}
+
+assembler::Options assembler_options(const Request& request) {
+  assembler::Options options{request.arguments, request.include_folders};
+  kernelc::Options for_imports = compiler_options(request);
+  options.read_source = for_imports.read_source;
+  options.compile = [for_imports](const assembler::Import& imported) mutable {
+    for_imports.macros = imported.macros;
+    return kernelc::compile(imported.file, for_imports, imported.source, imported.reporter).kernels;
+  };
+  return options;
 }
 
 assembler::Result assemble_source(const base::SourceFile& source, const Request& request,

@@ -1,6 +1,7 @@
 #include "emu/context.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace vcop::emu {
 namespace {
@@ -9,15 +10,19 @@ namespace {
 std::vector<base::Note> run_notes(const Context& context, std::optional<isa::BufferId> buffer,
                                   const Detail& detail) {
   const CommandRun& run = context.run;
-  std::string where = run.command->runs > 1 ? fmt::format("at I0 = {},", run.repeat) : "at";
-  for (int loop = 0; loop < isa::loop_count; ++loop) {
-    where += fmt::format("{} I{} = {}", loop == 0 ? "" : ",", loop + 1, run.counters[loop]);
-  }
-  if (detail.lane) where += fmt::format(", lane {}", *detail.lane);
-  if (detail.address) where += ", address " + context.program.describe(*detail.address, buffer);
+  std::vector<std::string> parts;
+  for (const auto& [counter, value] : run.named_counters())
+    parts.push_back(fmt::format("{} = {}", counter, value));
+  if (detail.lane) parts.push_back(fmt::format("lane {}", *detail.lane));
+  if (detail.address) parts.push_back("address " + context.program.describe(*detail.address, buffer));
 
   std::vector<base::Note> notes = tile_notes(run.tile);
-  notes.insert(notes.begin(), {std::move(where)});
+  if (!parts.empty()) notes.insert(notes.begin(), {fmt::format("at {}", fmt::join(parts, ", "))});
+  if (const std::optional<isa::KernelOrigin>& origin = run.command->origin;
+      origin && origin->call.line != 0) {
+    notes.push_back({fmt::format("in the kernel '{}', called here", origin->kernel),
+                     context.program.source.place(origin->call), true});
+  }
   if (!detail.hint.empty()) notes.push_back({detail.hint});
   return notes;
 }

@@ -4,6 +4,7 @@ vcop_library(profile
   advice/loops.cpp
   advice/order.cpp
   advice/placement.cpp
+  advice/rebuild.cpp
   advice/scatter.cpp
   advice/source_line.cpp
   advice/trial.cpp

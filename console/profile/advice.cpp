@@ -52,7 +52,10 @@ std::string describe_piece(const ProfileView& view, const profile::Advice& advic
   for (const auto& [argument, value] : advice.change.arguments) {
     text += fmt::format("      -D {}={}\n", base::printable(argument), value);
   }
-  return text;
+  for (const auto& [pointer, port] : advice.change.places) {
+    text += fmt::format("      --place {}={}\n", base::printable(pointer), name(port));
+  }
+  return advice.change.schedules ? text + "      (leave out --no-schedule)\n" : text;
 }
 
 std::string describe_short_loop(const profile::ShortLoop& loop) {
@@ -79,6 +82,8 @@ std::string describe_advice(const ProfileView& view, const profile::AdviceReport
   for (const profile::Advice& advice : report.advice) text += describe_piece(view, advice);
   if (text.empty() && report.tried > 0)
     text = fmt::format("  no gain from the {} tried\n", figure(report.tried, "change"));
+  if (!report.can_rebuild)
+    text += "  this bytecode cannot be built again from the source in it; profile the source\n";
   if (report.untried > 0) {
     text += fmt::format("  the run is too long to try {}; profile a smaller input\n",
                         figure(report.untried, "other change"));

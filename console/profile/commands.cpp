@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -9,6 +10,7 @@
 #include "base/words.hpp"
 #include "console/profile/table.hpp"
 #include "console/profile/view.hpp"
+#include "isa/names.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::console {
@@ -93,6 +95,13 @@ std::string port_lines(const emu::Beats& beats) {
   return text;
 }
 
+/// "VLDHU_NPT"; or for Kernel-C "pixel from", where that is the vector that it sets.
+std::string load_name(const isa::Command& command, const isa::Statement& load) {
+  if (!command.origin) return isa::mnemonic(load.instruction);
+  const isa::VReg target(std::countr_zero(isa::registers_written(load.instruction)));
+  return base::printable(isa::written_as(load, target, true)) + " from";
+}
+
 std::string load_lines(const profile::CommandProfile& stats) {
   std::string text;
   const std::size_t first = emu::first_load(*stats.command);
@@ -103,7 +112,7 @@ std::string load_lines(const profile::CommandProfile& stats) {
     text += field_line(
         text.empty() ? "hit rates" : "",
         fmt::format("{} of {} at line {}: {} {}", percent(hits, hits + misses), figure(hits + misses, "load"),
-                    load.span.line, isa::mnemonic(load.instruction),
+                    load.span.line, load_name(*stats.command, load),
                     load.buffer ? base::printable((*stats.program)[*load.buffer].name) : "(no buffer)"));
   }
   return text;
@@ -111,9 +120,14 @@ std::string load_lines(const profile::CommandProfile& stats) {
 
 std::string command_details(const ProfileView& view, const profile::CommandProfile& stats) {
   const emu::Beats& beats = stats.beats;
-  const base::Place place = stats.place();
+  const auto file_and_line = [&](base::Span span) {
+    return fmt::format("{}:{}", base::printable(stats.program->source.place(span).file), span.line);
+  };
+  std::string where = file_and_line(stats.command->span);
+  const std::optional<isa::KernelOrigin>& origin = stats.command->origin;
+  if (origin && origin->call.line != 0) where += ", called at " + file_and_line(origin->call);
   return fmt::format("\n{}  {}\n", view.style.bold(base::printable(profile::command_name(*stats.command))),
-                     view.style.dim(fmt::format("{}:{}", base::printable(place.file), place.line))) +
+                     view.style.dim(where)) +
          cause_lines(stats, view.style) + port_lines(beats) + load_lines(stats) +
          field_line("units", fmt::format("first {} busy, second {}", percent(beats.units[0], beats.cycles),
                                          percent(beats.units[1], beats.cycles))) +

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/text.hpp"
@@ -10,7 +12,8 @@ namespace {
 
 class CyclePrinter : public profile::CycleSink {
  public:
-  explicit CyclePrinter(const Writer& write) : write_(write) {
+  CyclePrinter(const Writer& write, bool has_kernels)
+      : write_(write), operations_width_(has_kernels ? 29 : 21) {
     write_row("cycle", "beat", "operations", {"WBUF", "IBUFL", "IBUFH"}, "cause");
   }
 
@@ -20,7 +23,10 @@ class CyclePrinter : public profile::CycleSink {
 
   void run_started(const emu::CommandRun& run) override {
     std::string text = profile::command_name(*run.command);
-    if (run.command->runs > 1) text += fmt::format(", repeat {}", run.repeat);
+    const std::optional<isa::KernelOrigin>& origin = run.command->origin;
+    is_compiled_ = origin.has_value();
+    if (run.command->runs > 1)
+      text += fmt::format(", {} {}", origin ? origin->repeat_counter + " =" : "repeat", run.repeat);
     if (run.tile.block != nullptr) text += ", tile " + run.tile.block->describe(run.tile.number);
     write_(base::printable(text) + '\n');
   }
@@ -38,6 +44,7 @@ class CyclePrinter : public profile::CycleSink {
       const bool is_bin = std::holds_alternative<isa::HistStore>(statement.instruction);
       operations +=
           (operations.empty() ? "" : " || ") + (is_bin ? "VHST" : isa::mnemonic(statement.instruction));
+      if (is_compiled_) operations += fmt::format(" L{}", statement.span.line);
     }
     if (operations.empty())
       operations = cycle.is_operating && cycle.cause == emu::Cause::Delay ? "(delay slot)" : ".";
@@ -56,11 +63,13 @@ class CyclePrinter : public profile::CycleSink {
  private:
   void write_row(std::string_view cycle, std::string_view number, std::string_view operations,
                  const emu::PerPort<std::string>& ports, std::string_view cause) const {
-    write_(fmt::format("{:>9} {:>7}  {:<21} {:<14} {:<14} {:<14} {}\n", cycle, number, operations, ports[0],
-                       ports[1], ports[2], cause));
+    write_(fmt::format("{:>9} {:>7}  {:<{}} {:<14} {:<14} {:<14} {}\n", cycle, number, operations,
+                       operations_width_, ports[0], ports[1], ports[2], cause));
   }
 
   const Writer& write_;
+  int operations_width_;
+  bool is_compiled_ = false;  ///< whether the running command is Kernel-C, which spells no mnemonics
 };
 
 }  // namespace
@@ -69,7 +78,9 @@ void write_cycles(Style style, const emu::Sequencer& run, emu::Sequencer& replay
                   const Writer& write) {
   write(style.bold(fmt::format("Cycles {} to {}", range.first, range.last)) +
         " (L is a line, # an iteration; the operations are one iteration behind the beat)\n");
-  CyclePrinter printer(write);
+  CyclePrinter printer(write, std::ranges::any_of(run.program().commands(), [](const isa::Command* command) {
+                         return command->origin.has_value();
+                       }));
   profile::trace_cycles(run, replay, range, printer);
   const std::int64_t total = run.totals().cycles;
   if (range.last >= total) write(fmt::format("The run ends after {}.\n", figure(total, "cycle")));

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "profile/advice/candidates.hpp"
+#include "profile/advice/rebuild.hpp"
 #include "profile/advice/trial.hpp"
 
 namespace vcop::profile {
@@ -18,12 +19,14 @@ namespace {
 bool is_worth_having(std::int64_t gain, std::int64_t cycles) { return gain > 0 && gain * 200 >= cycles; }
 
 /// Returns the candidates with the most promising first.
-Candidates candidates_for(const emu::Sequencer& run) {
+Candidates candidates_for(const Trial& trial) {
+  const emu::Sequencer& run = trial.original;
   const Statistics& statistics = run.core().stats();
   Candidates candidates;
   for (const auto suggest : {suggest_placements, suggest_orders, suggest_scatters, suggest_longer_loops}) {
     suggest(run.program(), statistics, candidates);
   }
+  if (!trial.request.kernel.schedule) suggest_scheduling(statistics, candidates);
   const std::int64_t cycles = run.totals().cycles;
   std::erase_if(candidates, [&](const Candidate& candidate) {
     return !is_worth_having(candidate.potential_gain, cycles);
@@ -84,7 +87,7 @@ class AdviceSearch {
       : trial_(trial), original_(trial.original.totals()), trials_left_(trials_allowed(trial.original)) {}
 
   AdviceReport run() {
-    const Candidates candidates = candidates_for(trial_.original);
+    const Candidates candidates = candidates_for(trial_);
     AdviceReport report{.tried = std::min<std::int64_t>(trials_left_, std::ssize(candidates))};
     report.untried = std::ssize(candidates) - report.tried;
     for (const Candidate& candidate : std::span(candidates).first(report.tried)) {
@@ -165,6 +168,17 @@ class AdviceSearch {
   std::vector<Measurement> others_;  ///< single candidates that failed, or gained too little
 };
 
+/// Looks for the request under which the source in a bytecode file takes the cycles that the file does.
+bool recover_request(Trial& trial) {
+  trial.request = recovered_request(trial.original.program(), trial.request);
+  for (const bool schedule : {true, false}) {
+    trial.request.kernel.schedule = schedule;
+    const std::optional<emu::Totals> totals = trial.totals_with({}, {});
+    if (totals && totals->vcop == trial.original.totals().vcop) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<Change> combine(Change first, const Change& second) {
@@ -180,28 +194,18 @@ std::optional<Change> combine(Change first, const Change& second) {
   }
   first.actions.insert(first.actions.end(), second.actions.begin(), second.actions.end());
   first.paddings.insert(first.paddings.end(), second.paddings.begin(), second.paddings.end());
+  first.places.insert(second.places.begin(), second.places.end());
+  first.schedules = first.schedules || second.schedules;
   first.resizes = first.resizes || second.resizes;
   return first;
 }
 
 AdviceReport advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request) {
-  const Trial trial{start, run, request};
+  Trial trial{start, run, request};
+  const std::vector<base::SourceFile>& files = run.program().source.files;
+  const bool is_bytecode = files.empty() || files.front().name() != request.path;
+  if (is_bytecode && trials_allowed(run) > 0 && !recover_request(trial)) return {.can_rebuild = false};
   return AdviceSearch(trial).run();
-}
-
-std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits) {
-  std::map<std::int32_t, std::string_view> replaced;
-  for (const LineEdit& edit : edits) {
-    if (edit.file == file) replaced.emplace(edit.line, edit.text);
-  }
-  const base::SourceFile& original = source.files[static_cast<std::size_t>(file)];
-  std::string text;
-  for (std::int32_t line = 1; line <= original.line_count(); ++line) {
-    const auto found = replaced.find(line);
-    text += found == replaced.end() ? original.line(line) : found->second;
-    text += '\n';
-  }
-  return text;
 }
 
 }  // namespace vcop::profile

@@ -31,7 +31,9 @@ struct Change {
   std::vector<std::string> actions;  ///< such as "move dst to IBUFH"
   std::vector<LineEdit> edits{};
   std::map<std::string, std::int64_t> arguments{};  ///< new values for `.arg`
+  std::map<std::string, isa::Port> places{};        ///< for the pointers of a kernel that is run directly
   std::vector<Padding> paddings{};
+  bool schedules = false;  ///< whether it turns on the Kernel-C compiler's scheduler
   /// Whether it changes pitches or the size of tiles, and so may redefine constant tables and tile buffers.
   bool resizes = false;
 };
@@ -46,12 +48,11 @@ struct AdviceReport {
   std::vector<Advice> advice;
   std::int64_t tried = 0;
   std::int64_t untried = 0;  ///< because the run is too long to repeat for every candidate
+  /// False for bytecode that its own source does not give back, as when a macro was defined from outside.
+  bool can_rebuild = true;
 };
 
 /// `run` has ended without a fault, and `start` is a copy of it from before its first step.
 AdviceReport advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request);
-
-/// The text of one of the source's files, with the edits that belong to it.
-std::string edited_text(const base::Source& source, std::int32_t file, const std::vector<LineEdit>& edits);
 
 }  // namespace vcop::profile

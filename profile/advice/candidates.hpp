@@ -38,6 +38,8 @@ std::vector<Change> moves_off(const isa::Program& program, const isa::Command& c
 void suggest_placements(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// An order of operations that fills delay slots and pairs.
 void suggest_orders(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
+/// The same for Kernel-C that was compiled in the order of its source.
+void suggest_scheduling(const Statistics& statistics, Candidates& candidates);
 /// Rows of an odd number of words where a scatter's lanes share banks, PDDA for SDDA, and both together.
 void suggest_scatters(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// One long command for many short ones, and larger tiles.

@@ -198,7 +198,20 @@ class Reordering {
   bool needs_marks_ = false;  ///< whether the new order must
 };
 
+/// The cycles that operations take beyond what they would with both units always busy.
+std::int64_t idle_cycles(const emu::Beats& beats) {
+  return beats[emu::Cause::Ops] + beats[emu::Cause::Delay] - (beats.units[0] + beats.units[1]) / 2;
+}
+
 }  // namespace
+
+void suggest_scheduling(const Statistics& statistics, Candidates& candidates) {
+  Candidate candidate{{.actions = {"let the compiler order the operations"}, .schedules = true}, "schedule"};
+  for (const emu::CommandStats& stats : statistics) {
+    if (stats.command->origin) candidate.potential_gain += idle_cycles(stats.beats);
+  }
+  candidates.push_back(std::move(candidate));
+}
 
 void suggest_orders(const isa::Program& program, const Statistics& statistics, Candidates& candidates) {
   // The commands that one macro or `.rept` makes share their lines, and so gain together.
@@ -221,7 +234,7 @@ void suggest_orders(const isa::Program& program, const Statistics& statistics, C
       return static_cast<std::int64_t>(copies * static_cast<double>(cycles));
     };
     const std::int64_t spent = beats[emu::Cause::Ops] + beats[emu::Cause::Delay];
-    if (in_all_copies(spent - (beats.units[0] + beats.units[1]) / 2) * 200 < all_cycles) continue;
+    if (in_all_copies(idle_cycles(beats)) * 200 < all_cycles) continue;
 
     const Reordering reordering(program.source, command);
     const std::int64_t needed = reordering.cycles() * iterations;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "profile/advice/candidates.hpp"
+#include "profile/advice/rebuild.hpp"
 #include "profile/advice/source_line.hpp"
 
 namespace vcop::profile {
@@ -27,14 +28,21 @@ std::set<isa::BufferId> buffers_on(const isa::Program& program, const isa::Comma
   return used;
 }
 
-std::vector<Change> moves_of(const base::Source& source, const isa::Buffer& buffer) {
+std::vector<Change> moves_of(const isa::Program& program, const isa::Buffer& buffer) {
   constexpr std::size_t region_field = 3;
   std::vector<Change> moves;
   // WBUF comes last, and so loses a tie: no tile can be moved through it.
   for (const isa::Port port : {isa::Port::IbufH, isa::Port::IbufL, isa::Port::Wbuf}) {
-    SourceLine line(source, buffer.span);
-    if (port == info(buffer.region()).port || !line.set_field(region_field, name(port))) continue;
-    moves.push_back({{fmt::format("move {} to {}", buffer.name, name(port))}, {line.edit()}});
+    if (port == info(buffer.region()).port) continue;
+    Change move{{fmt::format("move {} to {}", buffer.name, name(port))}};
+    if (is_direct_run(program)) {
+      move.places[buffer.name] = port;
+    } else if (SourceLine line(program.source, buffer.span); line.set_field(region_field, name(port))) {
+      move.edits.push_back(line.edit());
+    } else {
+      continue;
+    }
+    moves.push_back(std::move(move));
   }
   return moves;
 }
@@ -44,7 +52,7 @@ std::vector<Change> moves_of(const base::Source& source, const isa::Buffer& buff
 std::vector<Change> moves_off(const isa::Program& program, const isa::Command& command, int port) {
   std::vector<Change> moves;
   for (const isa::BufferId id : buffers_on(program, command, port)) {
-    for (Change& move : moves_of(program.source, program[id])) moves.push_back(std::move(move));
+    for (Change& move : moves_of(program, program[id])) moves.push_back(std::move(move));
   }
   return moves;
 }
@@ -59,7 +67,7 @@ void suggest_placements(const isa::Program& program, const Statistics& statistic
     }
   }
   for (const auto& [id, potential_gain] : potential_gains) {
-    for (const Change& move : moves_of(program.source, program[id])) {
+    for (const Change& move : moves_of(program, program[id])) {
       candidates.push_back({move, "place " + program[id].name, potential_gain});
     }
   }

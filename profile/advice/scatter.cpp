@@ -10,6 +10,7 @@
 #include "asm/scanner.hpp"
 #include "base/words.hpp"
 #include "profile/advice/candidates.hpp"
+#include "profile/advice/rebuild.hpp"
 #include "profile/advice/source_line.hpp"
 
 namespace vcop::profile {
@@ -160,7 +161,7 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
       if (store == nullptr || !isa::is_scatter(store->distribution)) continue;
       const isa::Buffer* buffer = statement.buffer ? &program[*statement.buffer] : nullptr;
       std::vector<Change> pitches;
-      if (buffer != nullptr) {
+      if (buffer != nullptr && !is_direct_run(program)) {
         pitches = buffer->shape.size() == 1 ? odd_flat_pitches(program, *buffer)
                                             : odd_pitches(program, *stats.command, *buffer);
       }

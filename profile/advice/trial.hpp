@@ -8,12 +8,10 @@
 
 namespace vcop::profile {
 
-/// Tries changes against a finished run. It assembles from the source that the program holds, so it opens no
-/// file, and serves bytecode too.
 struct Trial {
-  const emu::Sequencer& start;  ///< it holds the inputs
+  const emu::Sequencer& start;  ///< the original before its first step, with its inputs
   const emu::Sequencer& original;
-  const driver::Request& request;
+  driver::Request request;
 
   /// Returns the cycles of the run with the change; or nothing if it does not assemble, faults, raises a
   /// warning that the original does not, or changes a result.

@@ -3,5 +3,6 @@ vcop_tests(timing
   forecast_test.cpp
   model_test.cpp
   profile_test.cpp
+  slow_program.cpp
 )
 target_link_libraries(timing_tests PRIVATE vcop_profile vcop_test_support)

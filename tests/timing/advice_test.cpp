@@ -15,6 +15,7 @@
 #include "io/input.hpp"
 #include "isa/print/disassemble.hpp"
 #include "tests/timing/runs.hpp"
+#include "tests/timing/slow_program.hpp"
 
 namespace vcop::profile {
 namespace {
@@ -98,12 +99,24 @@ TEST(Advice, GivesTheCyclesThatItPromises) {
 
 TEST(Advice, KeepsItsPromisesOnRandomPrograms) {
   int advised = 0;
-  for (std::uint64_t seed = 0; seed < test_support::seed_count(6); ++seed) {
+  for (std::uint64_t seed = 0; seed < test_support::seed_count(3); ++seed) {
     const auto program = test_support::drawn(seed, {.faults = false, .frames = seed % 4 == 0});
     if (!follow_all({.path = fmt::format("seed {}", seed), .text = isa::disassemble(*program)}).empty())
       ++advised;
   }
   EXPECT_GT(advised, 0);
+}
+
+TEST(Advice, KeepsItsPromisesOnSlowPrograms) {
+  const std::uint64_t seeds = test_support::seed_count(12);
+  std::string titles;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    titles += follow_all({.path = fmt::format("seed {}", seed), .text = test_support::slow_program(seed)});
+  }
+  RecordProperty("pieces", static_cast<int>(std::ranges::count(titles, '\n')));
+  for (const char* kind : {"move ", "reorder ", "fold ", "pad ", "PDDA", "raise "}) {
+    EXPECT_NE(titles.find(kind), std::string::npos) << kind;
+  }
 }
 
 }  // namespace
