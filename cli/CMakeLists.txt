@@ -5,6 +5,7 @@ vcop_library(cli
   help.cpp
   list.cpp
   new.cpp
+  new_driver.cpp
   profile.cpp
   progress.cpp
   run.cpp

@@ -39,23 +39,20 @@ Status assemble_file(const Arguments& arguments) {
 }  // namespace
 
 Subcommand asm_subcommand() {
-  OptionGroup program = console::run_options({"case"}).front();
-  program.options.push_back({"in", "NAME=FILE",
-                             "take a buffer's dimensions, but not its contents, from a file",
-                             console::many<console::Assignment>});
   return {
       .name = "asm",
       .operands = "FILE",
       .summary = "assemble source to bytecode, or print its listing",
       .description =
-          "Assembles FILE.vasm to FILE.vbc. Bytecode holds numbers, so its arguments and shapes are fixed.",
+          "Assembles FILE.vasm, or compiles a call of FILE.k, to FILE.vbc. Bytecode holds numbers, so its "
+          "arguments and shapes are fixed.",
       .examples = {"vcop asm keep.vasm", "vcop asm sobel -D width=1920 -D height=1080 -o sobel-1080p.vbc",
                    "vcop asm keep.vasm --listing"},
       .groups = {{"Output",
                   {{"output,o", "OUT.vbc", "write the bytecode here"},
                    {"listing", "",
                     "print the words, the parameters and the memory map; write bytecode only with -o"}}},
-                 program},
+                 console::program_options({"case"})},
       .run = assemble_file,
   };
 }

@@ -29,7 +29,7 @@ class StreamConsole : public debugger::Console {
 debugger::Target load_target(const Arguments& arguments) {
   const console::Invocation invocation = console::make_invocation(arguments);
   driver::Inputs inputs = invocation.read_inputs();
-  const driver::Loaded loaded = driver::load(invocation.request, inputs);
+  const driver::Loaded loaded = invocation.load(inputs);
   debugger::Target target{.diagnostics = invocation.renumbered(loaded.diagnostics),
                           .tolerance = invocation.tolerance};
   if (!loaded.program) return target;

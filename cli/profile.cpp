@@ -77,6 +77,9 @@ Status profile_program(const Arguments& arguments) {
   const console::Timeline timeline = run.system().schedule.timeline();
   print(describe_profile(
       view, {.of_every_command = arguments.has("all"), .annotated_source = arguments.has("annotate")}));
+  if (driver::is_kernel_c({.path = run.program().source.place({}).file}) && !run.program().buffers.empty()) {
+    print('\n' + describe_pointers(view.style, run.program()));
+  }
   if (!arguments.has("no-advice")) {
     print('\n' + describe_advice(view, profile::advise(*start, run, runner.invocation().request)));
   }

@@ -32,7 +32,7 @@ Status judge(const base::Diagnostics& diagnostics, const console::Invocation& in
 }  // namespace
 
 driver::Loaded load_or_exit(const console::Invocation& invocation, const driver::Inputs& inputs) {
-  driver::Loaded loaded = driver::load(invocation.request, inputs);
+  driver::Loaded loaded = invocation.load(inputs);
   print_diagnostics(loaded.diagnostics);
   const Status status = judge(loaded.diagnostics, invocation, Status::BadInput);
   if (status != Status::Success) throw EarlyExit{status};
@@ -67,7 +67,7 @@ void Runner::open_outputs() {
 
 void Runner::load() {
   driver::Inputs inputs = invocation_.read_inputs();
-  loaded_ = driver::load(invocation_.request, inputs);
+  loaded_ = invocation_.load(inputs);
   loaded_.diagnostics = invocation_.renumbered(std::move(loaded_.diagnostics));
   print_diagnostics(loaded_.diagnostics);
   if (!loaded_.program) {

@@ -150,8 +150,9 @@ Status run_tests(const Arguments& arguments) {
 }  // namespace
 
 Subcommand test_subcommand() {
-  std::vector<OptionGroup> groups = console::run_options(
-      {"case", "in", "out", "print", "expect", "diff", "report", "trace", "trace-limit", "clock"});
+  std::vector<OptionGroup> groups =
+      console::run_options({"case", "in", "out", "print", "expect", "diff", "report", "trace", "trace-limit",
+                            "clock", "kernel", "shape", "place"});
   groups.insert(groups.begin(),
                 {"Cases",
                  {

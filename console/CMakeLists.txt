@@ -11,6 +11,7 @@ vcop_library(console
   outcome.cpp
   profile/advice.cpp
   profile/annotation.cpp
+  profile/buffers.cpp
   profile/commands.cpp
   profile/cycles.cpp
   profile/frame.cpp

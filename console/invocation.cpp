@@ -16,12 +16,33 @@ namespace {
 
 struct Definition {
   std::string name;
-  std::int64_t value = 0;
+  std::string text;
 
   static Definition parse(const std::string& word) {
     const auto [name, text] = Assignment::parse(word, "NAME=VALUE");
-    if (const std::optional value = read_integer(text)) return {name, *value};
-    usage_error(fmt::format("-D {} takes a 64-bit integer, not '{}'", name, text));
+    return {name, text};
+  }
+};
+
+struct PointerShape {
+  static std::pair<std::string, base::Shape> parse(const std::string& word) {
+    const auto [name, text] = Assignment::parse(word, "NAME=HxW");
+    base::Shape shape;
+    for (const char *at = text.data(), *end = at + text.size();; ++at) {
+      const std::from_chars_result read = std::from_chars(at, end, shape.emplace_back());
+      at = read.ptr;
+      if (read.ec != std::errc() || (at != end && *at != 'x'))
+        reject_value("a shape such as dst=64x64", word);
+      if (at == end) return {name, shape};
+    }
+  }
+};
+
+struct PointerPlace {
+  static std::pair<std::string, isa::Region> parse(const std::string& word) {
+    const auto [name, text] = Assignment::parse(word, "NAME=MEMORY");
+    if (const std::optional<isa::Region> memory = driver::find_memory(text)) return {name, *memory};
+    reject_value(driver::memory_names(), text);
   }
 };
 
@@ -99,6 +120,26 @@ void apply_files(const Arguments& arguments, const std::string& option, suite::D
   sources = std::move(given);
 }
 
+void apply_program_options(const Arguments& arguments, driver::Request& request) {
+  driver::KernelRequest& kernel = request.kernel;
+  for (const auto& [name, text] : arguments.all<Definition>("D")) {
+    if (driver::is_kernel_c(request)) {
+      kernel.definitions[name] = text;
+    } else if (const std::optional value = read_integer(text)) {
+      request.arguments[name] = *value;
+    } else {
+      usage_error(fmt::format("-D {} takes a 64-bit integer, not '{}'", name, text));
+    }
+  }
+  for (const std::string& folder : arguments.all("I")) request.include_folders.push_back(folder);
+  if (arguments.has("kernel")) kernel.name = arguments.get("kernel");
+  for (const auto& [name, shape] : arguments.all<std::pair<std::string, base::Shape>>("shape"))
+    kernel.shapes[name] = shape;
+  for (const auto& [name, place] : arguments.all<std::pair<std::string, isa::Region>>("place"))
+    kernel.places[name] = place;
+  if (arguments.has("no-schedule")) kernel.schedule = false;
+}
+
 void apply_settings(const Arguments& arguments, emu::Settings& settings) {
   settings.engine = arguments.get<emu::Engine>("engine").value_or(settings.engine);
   settings.fill = arguments.get<emu::Fill>("fill").value_or(settings.fill);
@@ -150,8 +191,13 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
   std::vector<OptionGroup> groups{
       {"Program",
        {
-           {"D", "NAME=VALUE", "set an .arg", many<Definition>},
-           {"I", "FOLDER", "look here for .include files", many<std::string>},
+           {"D", "NAME=VALUE", "set an .arg; or a kernel's argument, a list as 1,2,3, or a macro",
+            many<Definition>},
+           {"I", "FOLDER", "look here for included files", many<std::string>},
+           {"kernel", "NAME", "the kernel to call, if a .k file has several"},
+           {"shape", "NAME=HxW", "the shape of a kernel's pointer", many<PointerShape>},
+           {"place", "NAME=MEMORY", "the memory of a kernel's pointer, such as IBUFH", many<PointerPlace>},
+           {"no-schedule", "", "keep Kernel-C's operations in the order of the source"},
            {"Wno-", "NAME", "silence a warning", many<std::string>},
            {"Werror", "", "fail, with status 1, on a warning, except those that must be named"},
            {"Werror=", "NAME", "fail on this warning, or on all", many<std::string>},
@@ -190,6 +236,12 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
   return groups;
 }
 
+OptionGroup program_options(const std::vector<std::string>& except) {
+  OptionGroup group = run_options(except).front();
+  group.options.push_back({"in", "NAME=FILE", "take a buffer's dimensions from a file", many<Assignment>});
+  return group;
+}
+
 Invocation make_invocation(const Arguments& arguments) {
   const std::string& operand = arguments.operand("program");
   const bool is_case = arguments.has("case") || suite::is_test_file(operand);
@@ -214,8 +266,7 @@ Invocation make_invocation(const Arguments& arguments, suite::RunSpec spec) {
 }
 
 void apply_options(const Arguments& arguments, suite::RunSpec& spec) {
-  for (const auto& [name, value] : arguments.all<Definition>("D")) spec.request.arguments[name] = value;
-  for (const std::string& folder : arguments.all("I")) spec.request.include_folders.push_back(folder);
+  apply_program_options(arguments, spec.request);
   spec.warnings = {.silenced = named_warnings(arguments, "Wno-"),
                    .named_errors = named_warnings(arguments, "Werror="),
                    .werror = arguments.has("Werror")};

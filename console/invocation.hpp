@@ -25,6 +25,9 @@ struct Invocation : suite::RunSpec {
 /// The options of `vcop run`. Another subcommand may append its own, or leave out those named in `except`.
 std::vector<OptionGroup> run_options(const std::vector<std::string>& except = {});
 
+/// Those that make a program, for a subcommand that does not run it.
+OptionGroup program_options(const std::vector<std::string>& except);
+
 /// What run_options() and one operand describe. The operand is a file, the name of a bundled program, or a
 /// *.test.toml file with --case.
 Invocation make_invocation(const Arguments& arguments);

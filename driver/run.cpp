@@ -14,7 +14,8 @@ namespace {
 void check_engine(const emu::Settings& settings) {
   if (settings.engine != emu::Engine::Jit || emu::jit::unavailable_reason().empty()) return;
   throw base::Error("no-jit", {}, fmt::format("the JIT cannot run: {}", emu::jit::unavailable_reason()),
-                    {"leave out --engine jit, and the reference engine gives the same results"});
+                    {{"the reference engine gives the same results",
+                      base::Remedy{base::Remedy::Kind::UseReferenceEngine}}});
 }
 
 enum class When : std::uint8_t { Start, End };
@@ -54,8 +55,8 @@ void check_inputs(const isa::Program& program, const Inputs& inputs) {
     if (!buffer.input || supplied.contains(program.storage_of(static_cast<isa::BufferId>(n)))) continue;
     throw error_at(program, buffer, "missing-input",
                    fmt::format("{} is marked 'in', but nothing supplies it", quoted(buffer)),
-                   {fmt::format("give it {} {} with --in {}=FILE, or in.{} in a test case", name(buffer.type),
-                                base::format_shape(buffer.shape), buffer.name, buffer.name)});
+                   {{fmt::format("give it {} {}", name(buffer.type), base::format_shape(buffer.shape)),
+                     base::Remedy{base::Remedy::Kind::SupplyInput, {buffer.name}}}});
   }
 }
 

@@ -33,7 +33,7 @@ class CaseRun {
  private:
   void execute() {
     driver::Inputs inputs = spec_.read_inputs();
-    const driver::Loaded loaded = driver::load(spec_.request, inputs);
+    const driver::Loaded loaded = spec_.load(inputs);
     classify(loaded.diagnostics);
     if (!loaded.program) return;
     driver::Run run(loaded.program, std::move(inputs), spec_.settings);

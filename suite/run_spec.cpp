@@ -1,12 +1,26 @@
 #include "suite/run_spec.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace vcop::suite {
 
 io::Data DataSource::read(io::Purpose purpose) const {
   const io::ReadLog::Scope scope(purpose);
   return literal ? *literal : io::read_data(path);
+}
+
+driver::Loaded RunSpec::load(const driver::Inputs& given) const {
+  driver::Inputs expected;
+  for (const auto& [name, source] : expectations) {
+    // A golden file may not have been written yet, and a pipe can be read only once.
+    std::error_code absent;
+    if (driver::is_kernel_c(request) &&
+        (source.literal || std::filesystem::is_regular_file(io::path_of(source.path), absent))) {
+      expected.emplace(name, source.read());
+    }
+  }
+  return driver::load(request, given, expected);
 }
 
 driver::Inputs RunSpec::read_inputs() const {

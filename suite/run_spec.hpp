@@ -37,6 +37,8 @@ struct RunSpec {
 
   /// Reads the files afresh.
   driver::Inputs read_inputs() const;
+  /// driver::load(), with the expectations that may give a kernel's pointers their shapes.
+  driver::Loaded load(const driver::Inputs& given) const;
   /// Records the files that it names as read, so that they are safe even from a run that ends before it reads
   /// them.
   void protect_files() const;

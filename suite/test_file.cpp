@@ -6,6 +6,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include "base/suggest.hpp"
@@ -70,14 +71,19 @@ class CaseReader {
 
  private:
   TestCase read_case(const toml::table& table) const {
-    require_known_keys(table, {"name", "program", "source", "args", "in", "expect", "tolerance", "cycles",
-                               "diagnostic", "check", "single_buffer"});
+    require_known_keys(
+        table, {"name", "program", "source", "args", "in", "expect", "tolerance", "cycles", "diagnostic",
+                "check", "single_buffer", "kernel", "shape", "place", "schedule"});
     TestCase test{.file = path_, .line = place_of(table).line};
     RunSpec& spec = test.spec;
     read_program(table, test);
     for (const auto& [key, node] : table) {
       if (key == "name") test.name = text_of(node, key);
-      if (key == "args") spec.request.arguments = arguments_of(node);
+      if (key == "args") read_arguments(node, spec.request);
+      if (key == "kernel") spec.request.kernel.name = text_of(node, key);
+      if (key == "shape") spec.request.kernel.shapes = shapes_of(node);
+      if (key == "place") spec.request.kernel.places = places_of(node);
+      if (key == "schedule") spec.request.kernel.schedule = truth_of(node, key);
       if (key == "in") spec.inputs = sources_of(node, key);
       if (key == "expect") spec.expectations = sources_of(node, key);
       if (key == "tolerance") spec.tolerance = count_of(node, key);
@@ -107,10 +113,43 @@ class CaseReader {
     test.spec.source_lines = lines_of_string(std::string_view(text_).substr(start), static_cast<int>(line));
   }
 
-  std::map<std::string, std::int64_t> arguments_of(const toml::node& node) const {
-    std::map<std::string, std::int64_t> arguments;
-    for (const auto& [key, value] : table_of(node, "`args`")) arguments.emplace(key, integer_of(value, key));
-    return arguments;
+  void read_arguments(const toml::node& node, driver::Request& request) const {
+    for (const auto& [key, value] : table_of(node, "`args`")) {
+      if (driver::is_kernel_c(request)) {
+        request.kernel.definitions.emplace(
+            key, value.is_string() ? text_of(value, key) : definition_of(value, key));
+      } else {
+        request.arguments.emplace(key, integer_of(value, key));
+      }
+    }
+  }
+
+  /// An integer or an array of them, as a command line spells it.
+  std::string definition_of(const toml::node& node, std::string_view what) const {
+    if (!node.is_array()) return std::to_string(integer_of(node, what));
+    std::vector<std::string> items;
+    for (const toml::node& item : *node.as_array()) items.push_back(definition_of(item, what));
+    const bool has_rows = !items.empty() && node.as_array()->front().is_array();
+    return fmt::format("{}", fmt::join(items, has_rows ? ";" : ","));
+  }
+
+  std::map<std::string, base::Shape> shapes_of(const toml::node& node) const {
+    std::map<std::string, base::Shape> shapes;
+    for (const auto& [key, value] : table_of(node, "`shape`")) {
+      if (!value.is_array() && !value.is_integer()) reject(value, "a shape is an array, such as [64, 64]");
+      shapes.emplace(key, literal_of(value).array.values());
+    }
+    return shapes;
+  }
+
+  std::map<std::string, isa::Region> places_of(const toml::node& node) const {
+    std::map<std::string, isa::Region> places;
+    for (const auto& [key, value] : table_of(node, "`place`")) {
+      const std::optional<isa::Region> memory = driver::find_memory(text_of(value, key));
+      if (!memory) reject(value, "a place is " + driver::memory_names());
+      places.emplace(key, *memory);
+    }
+    return places;
   }
 
   DataSources sources_of(const toml::node& node, std::string_view what) const {

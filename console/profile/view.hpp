@@ -34,6 +34,8 @@ struct Details {
 /// The assumptions, a row for each command, their details, and the transfers.
 std::string describe_profile(const ProfileView& view, Details details = {});
 std::string describe_annotated_source(Style style, const profile::CommandProfile& command);
+/// Where the pointers of a kernel that was run directly went, and their slack.
+std::string describe_pointers(Style style, const isa::Program& program);
 std::string describe_frame(const ProfileView& view);
 /// "3.1% of 64 parallel scatters, for 2 extra cycles"
 std::string describe_bank_conflicts(const emu::Beats& beats);

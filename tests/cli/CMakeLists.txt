@@ -33,6 +33,7 @@ endfunction()
 
 foreach(engine reference jit)
   vcop_suite(conformance.${engine} tests/conformance tests/emu --engine ${engine})
+  vcop_suite(direct.${engine} tests/driver --engine ${engine})
   vcop_suite(programs.${engine} programs --engine ${engine})
 endforeach()
 vcop_suite(programs.checked programs/basics programs/frames programs/tensors --check -Werror --fill random)
