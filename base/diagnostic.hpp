@@ -42,6 +42,7 @@ struct Remedy {
     ConvertToGrey,
     RaiseIterationLimit,
     UseReferenceEngine,
+    Probe,  ///< the word is the buffer's name
     ChooseKernel,
     SetArgument,  ///< the words are the arguments' names
     SetShape,     ///< the word is the pointer's name

@@ -35,7 +35,6 @@ constexpr auto warning_table = table<WarningInfo>({
   {Warning::UnsetVector,       "unset-vector",       FailsUnder::Werror},
   {Warning::DroppedStatement,  "dropped-statement",  FailsUnder::Werror},
   {Warning::TrailingStatement, "trailing-statement", FailsUnder::Werror},
-  {Warning::CutBound,          "cut-bound",          FailsUnder::Werror},
   {Warning::LoadNotRepeated,   "load-not-repeated",  FailsUnder::Werror},
   {Warning::DroppedData,       "dropped-data",       FailsUnder::WerrorByName},
   {Warning::NumberedHeading,   "numbered-heading",   FailsUnder::WerrorByName},

@@ -38,7 +38,6 @@ enum class Warning : std::uint8_t {
   UnsetVector,
   DroppedStatement,
   TrailingStatement,
-  CutBound,
   LoadNotRepeated,
   DroppedData,
   NumberedHeading,

@@ -43,14 +43,14 @@ Runner::Runner(console::Invocation invocation) : invocation_(std::move(invocatio
   open_outputs();
   load();
   const isa::Program& code = *program();
+  std::vector<std::string> results = invocation_.compared();
   for (const auto& [name, path] : invocation_.outputs) {
-    io::check_format(path, code[driver::find_buffer(code, name)].saved_shape());
+    io::check_format(path, driver::result_shape(code, driver::find_result(code, name)));
+    results.push_back(name);
   }
-  for (const std::string& name : invocation_.printed) driver::find_buffer(code, name);
-  for (const auto& [name, source] : invocation_.expectations) {
-    driver::find_buffer(code, name);
-    expected_.emplace(name, source.read());
-  }
+  results.insert(results.end(), invocation_.printed.begin(), invocation_.printed.end());
+  run_->ask_for(std::move(results));
+  for (const auto& [name, source] : invocation_.expectations) expected_.emplace(name, source.read());
   files_.require_unread();
 }
 
@@ -124,7 +124,7 @@ bool Runner::compare_expectations() {
   bool all_match = true;
   std::size_t left = expected_.size();
   for (auto& [name, data] : expected_) {
-    const driver::Verdict verdict = run_->compare(name, std::move(data), invocation_.tolerance);
+    const driver::Verdict verdict = run_->compare(name, std::move(data), invocation_.criterion(name));
     const std::string within =
         invocation_.tolerance > 0 ? fmt::format(", within {}", invocation_.tolerance) : "";
     print(verdict.matches() ? fmt::format("{} matches {}{}\n", name,

@@ -207,8 +207,10 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
        {
            {"in", "NAME=FILE", "fill a buffer before the run", many<Assignment>},
            {"out", "NAME=FILE", "save a buffer after it", many<Assignment>},
+           {"probe", "NAME=FILE", "save a buffer as each tile leaves it", many<Assignment>},
            {"print", "NAME", "print a buffer", many<std::string>},
            {"expect", "NAME=FILE", "compare a buffer; a mismatch is status 1", many<Assignment>},
+           {"unordered", "NAME", "compare its rows in any order", many<std::string>},
            {"tolerance", "N", "let compared elements differ by this much (0)", one<Integer<0>>},
            {"diff", "OUT.png", "draw the comparison: red is too high, blue too low"},
        }},
@@ -254,6 +256,8 @@ Invocation make_invocation(const Arguments& arguments, suite::RunSpec spec) {
   spec.protect_files();
   Invocation run{std::move(spec)};
   run.outputs = arguments.all<Assignment>("out");
+  for (const auto& [name, path] : arguments.all<Assignment>("probe"))
+    run.outputs.push_back({driver::probe_name(name), path});
   run.printed = arguments.all("print");
   run.clock_mhz = arguments.get<double>("clock").value_or(run.clock_mhz);
   run.diff_path = arguments.get("diff");
@@ -273,6 +277,7 @@ void apply_options(const Arguments& arguments, suite::RunSpec& spec) {
   spec.request.silenced = spec.settings.silenced = spec.warnings.silenced;
   apply_files(arguments, "in", spec.inputs);
   apply_files(arguments, "expect", spec.expectations);
+  for (const std::string& name : arguments.all("unordered")) spec.unordered.insert(name);
   if (const auto tolerance = arguments.get<std::int64_t>("tolerance")) spec.tolerance = *tolerance;
   apply_settings(arguments, spec.settings);
 }

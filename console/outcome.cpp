@@ -9,8 +9,7 @@ namespace vcop::console {
 
 std::string describe(const suite::WrongBuffer& buffer, std::string_view indent) {
   std::string text = fmt::format("{}{}: {}\n", indent, buffer.name, buffer.summary);
-  for (const std::string& line : buffer.comparison.details()) text += fmt::format("{}  {}\n", indent, line);
-  if (buffer.comparison.differing > buffer.comparison.first.size()) text += fmt::format("{}  ...\n", indent);
+  for (const std::string& line : buffer.details) text += fmt::format("{}  {}\n", indent, line);
   if (buffer.left_by_update) text += "  --update rewrites golden files, but neither arrays nor inputs\n";
   return text;
 }

@@ -25,6 +25,9 @@ std::string wording(const base::Note& note) {
              "ImageMagick's `convert IMAGE -colorspace Gray gray.png`";
     case RaiseIterationLimit: return "--max-iterations sets the limit";
     case UseReferenceEngine: return "leave out --engine jit, and " + note.message;
+    case Probe:
+      return fmt::format("{0}, with --probe {1}=FILE, or probe.{1} in a test case", note.message,
+                         words.at(0));
     case ChooseKernel: return note.message + ", with --kernel NAME, or `kernel` in a test case";
     case SetArgument:
       return fmt::format("{}, with -D {}=VALUE, or `args` in a test case", note.message,

@@ -4,6 +4,7 @@ vcop_library(driver
   file_cache.cpp
   load.cpp
   reach.cpp
+  results.cpp
   run.cpp
   source.cpp
   kernel/buffers.cpp

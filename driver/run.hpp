@@ -8,21 +8,10 @@
 #include <vector>
 
 #include "driver/load.hpp"
+#include "driver/results.hpp"
 #include "emu/sequencer.hpp"
-#include "io/compare.hpp"
 
 namespace vcop::driver {
-
-/// A buffer beside what was expected of it.
-struct Verdict {
-  io::Array actual;
-  io::Array expected;
-  io::Comparison comparison;  ///< of what both have, if a `length:` makes their sizes differ
-
-  bool matches() const { return actual.size() == expected.size() && comparison.matches(); }
-  /// "3 of 64 elements differ, by at most 9"
-  std::string summary() const;
-};
 
 /// One run of a program. Bad names and bad data throw base::Error; what goes wrong while running is a
 /// diagnostic.
@@ -31,16 +20,21 @@ class Run {
   /// Ready to start, with the inputs in place. Every buffer marked `in` must have one.
   Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::Settings& settings);
 
+  /// Names the results that will be read, before the run: a probe is recorded, and an unset buffer is a
+  /// warning.
+  void ask_for(std::vector<std::string> names);
+
   /// Runs to the end, or to a fault. `progress` is called up to 50 times a second, with a share from 0 to 1.
   void execute(emu::Observers observers = {}, const std::function<void(double)>& progress = {});
 
   bool faulted() const { return sequencer_->system().log.faulted(); }
-  const base::Diagnostics& diagnostics() const { return sequencer_->diagnostics(); }
+  /// Those of execute().
+  const base::Diagnostics& diagnostics() const { return diagnostics_; }
   /// What execute() took.
   double host_seconds() const { return host_seconds_; }
 
   io::Array read(std::string_view name) const;
-  Verdict compare(std::string_view name, io::Data expected, std::uint64_t tolerance = 0) const;
+  Verdict compare(std::string_view name, io::Data expected, Criterion criterion = {}) const;
 
   const isa::Program& program() const { return sequencer_->program(); }
   /// For cycles and statistics, and for a debugger to copy and step.
@@ -49,14 +43,9 @@ class Run {
 
  private:
   std::unique_ptr<emu::Sequencer> sequencer_;
+  std::vector<std::string> asked_for_;
+  base::Diagnostics diagnostics_;
   double host_seconds_ = 0;
 };
-
-/// Finds a buffer to read once the run has ended. Throws for scratch whose memory a later buffer uses.
-isa::BufferId find_result(const isa::Program& program, std::string_view name);
-
-/// Run::compare(), on any state of the machine.
-Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::BufferId id, io::Data expected,
-                std::uint64_t tolerance = 0);
 
 }  // namespace vcop::driver

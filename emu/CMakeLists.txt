@@ -5,6 +5,7 @@ vcop_library(emu
   machine.cpp
   memory.cpp
   paged_bytes.cpp
+  probes.cpp
   scalar_core.cpp
   scratch.cpp
   sequencer.cpp

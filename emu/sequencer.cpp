@@ -121,6 +121,8 @@ void Sequencer::move_on() {
 void Sequencer::settle() {
   while (const isa::TileBlock* tiles = block_) {
     const isa::Command* next = command_in(*tiles, position_.part);
+    if (position_.part == first_drain(*tiles) && position_.tile < tiles->tile_count())
+      probes_.record(system_, position_.step, position_.tile);
     if (position_.tile == tiles->tile_count()) {
       end_block(*tiles);
     } else if (position_.part == first_drain(*tiles) + tiles->drains.size()) {
@@ -144,7 +146,9 @@ bool Sequencer::begin_block(const isa::TileBlock& tiles) {
     if (!dma_.hazards().check_switch(system_, memory.region, tiles.span)) return false;
   }
   const isa::TileBlock* resolved = scalar_core_.resolve(scope(), tiles);
-  if (resolved == nullptr || !check_tiles(system_, *resolved)) return false;
+  if (resolved == nullptr || !check_tiles(system_, *resolved) ||
+      !probes_.begin_block(system_, position_.step, *resolved))
+    return false;
   block_ = resolved;
   system_.schedule.begin_tiles(!system_.settings.single_buffer);
   ping_pong_.begin_block(system_, supplied_);
@@ -212,8 +216,8 @@ std::int64_t Sequencer::bytes_apart_from(const Sequencer& earlier) const {
                                          machine().frames.size() * sizeof(PagedBytes));
   for (std::size_t n = 0; n < machine().frames.size(); ++n)
     bytes += machine().frames[n].bytes_apart_from(earlier.machine().frames[n]);
-  return bytes + system_.log.bytes() + system_.schedule.bytes_apart_from(earlier.system_.schedule) +
-         dma_.bytes_apart_from(earlier.dma_);
+  return bytes + probes_.bytes_apart_from(earlier.probes_) + system_.log.bytes() +
+         system_.schedule.bytes_apart_from(earlier.system_.schedule) + dma_.bytes_apart_from(earlier.dma_);
 }
 
 double Sequencer::progress() const {

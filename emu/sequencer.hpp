@@ -9,6 +9,7 @@
 #include "emu/core.hpp"
 #include "emu/dma/controller.hpp"
 #include "emu/dma/ping_pong.hpp"
+#include "emu/probes.hpp"
 #include "emu/scalar_core.hpp"
 #include "emu/scratch.hpp"
 #include "emu/system.hpp"
@@ -72,6 +73,8 @@ class Sequencer {
   Machine& machine() { return system_.machine; }
   const Core& core() const { return core_; }
   Core& core() { return core_; }
+  const Probes& probes() const { return probes_; }
+  Probes& probes() { return probes_; }
   const DmaController& dma() const { return dma_; }
   const base::Diagnostics& diagnostics() const { return system_.log.diagnostics(); }
   Totals totals() const { return system_.schedule.totals(); }
@@ -95,6 +98,7 @@ class Sequencer {
   Core core_;
   DmaController dma_;
   ScalarCore scalar_core_;
+  Probes probes_;
   PingPong ping_pong_;
   Scratch scratch_;
   Position position_;

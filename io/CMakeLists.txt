@@ -10,6 +10,7 @@ vcop_library(io
   c_array.cpp
   cells.cpp
   compare.cpp
+  compare_rows.cpp
   data.cpp
   fit.cpp
   formats.cpp

@@ -38,6 +38,7 @@ class CaseRun {
     if (!loaded.program) return;
     driver::Run run(loaded.program, std::move(inputs), spec_.settings);
     outcome_.loaded = true;
+    run.ask_for(spec_.compared());
     run.execute();
     classify(run.diagnostics());
     if (run.faulted() && !outcome_.passed()) return;
@@ -55,7 +56,7 @@ class CaseRun {
   void compare(const driver::Run& run, const std::string& name, const DataSource& expected, bool update) {
     const bool is_golden = update && !expected.literal;
     try {
-      const driver::Verdict verdict = run.compare(name, expected.read(), spec_.tolerance);
+      const driver::Verdict verdict = run.compare(name, expected.read(), spec_.criterion(name));
       if (verdict.matches()) return;
       outcome_.wrong_buffers.emplace_back(name, verdict).left_by_update = update && !is_golden;
       if (is_golden) outcome_.new_goldens.emplace(name, verdict.actual);

@@ -15,12 +15,12 @@ namespace vcop::suite {
 struct WrongBuffer {
   std::string name;
   std::string summary;  ///< "3 of 64 elements differ, by at most 9"
-  io::Comparison comparison;
+  std::vector<std::string> details;
   bool left_by_update =
       false;  ///< because what it is held against is an array, or is read for another purpose
 
   WrongBuffer(std::string buffer, const driver::Verdict& verdict)
-      : name(std::move(buffer)), summary(verdict.summary()), comparison(verdict.comparison) {}
+      : name(std::move(buffer)), summary(verdict.summary()), details(verdict.details()) {}
 };
 
 struct Outcome {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/words.hpp"
+
 namespace vcop::suite {
 
 io::Data DataSource::read(io::Purpose purpose) const {
@@ -21,6 +23,16 @@ driver::Loaded RunSpec::load(const driver::Inputs& given) const {
     }
   }
   return driver::load(request, given, expected);
+}
+
+std::vector<std::string> RunSpec::compared() const {
+  std::vector<std::string> names = base::names_in(expectations, &DataSources::value_type::first);
+  for (const std::string& name : unordered) {
+    if (expectations.contains(name)) continue;
+    base::fail("usage", {}, "{} is to be compared in any order, but nothing is expected of it{}",
+               base::quote(name), base::suggestion(name, names));
+  }
+  return names;
 }
 
 driver::Inputs RunSpec::read_inputs() const {

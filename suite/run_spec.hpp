@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "driver/load.hpp"
+#include "driver/results.hpp"
 #include "emu/settings.hpp"
 #include "io/read_log.hpp"
 
@@ -28,12 +30,17 @@ using DataSources = std::map<std::string, DataSource>;
 struct RunSpec {
   driver::Request request;
   DataSources inputs{};
-  DataSources expectations{};
+  DataSources expectations{};  ///< by the result's name, which may be a probe's
   std::uint64_t tolerance = 0;
+  std::set<std::string> unordered{};  ///< the results whose rows may come in any order
   emu::Settings settings{};
   base::WarningPolicy warnings{};
   /// For source that a test case holds: the line of the test file on which each of its lines starts.
   std::vector<int> source_lines{};
+
+  driver::Criterion criterion(const std::string& name) const { return {tolerance, unordered.contains(name)}; }
+  /// The results that it compares. Throws if it calls another unordered.
+  std::vector<std::string> compared() const;
 
   /// Reads the files afresh.
   driver::Inputs read_inputs() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <iterator>
 #include <map>
 
 #include <fmt/format.h>
@@ -72,8 +73,8 @@ class CaseReader {
  private:
   TestCase read_case(const toml::table& table) const {
     require_known_keys(
-        table, {"name", "program", "source", "args", "in", "expect", "tolerance", "cycles", "diagnostic",
-                "check", "single_buffer", "kernel", "shape", "place", "schedule"});
+        table, {"name", "program", "source", "args", "in", "expect", "probe", "unordered", "tolerance",
+                "cycles", "diagnostic", "check", "single_buffer", "kernel", "shape", "place", "schedule"});
     TestCase test{.file = path_, .line = place_of(table).line};
     RunSpec& spec = test.spec;
     read_program(table, test);
@@ -85,10 +86,16 @@ class CaseReader {
       if (key == "place") spec.request.kernel.places = places_of(node);
       if (key == "schedule") spec.request.kernel.schedule = truth_of(node, key);
       if (key == "in") spec.inputs = sources_of(node, key);
-      if (key == "expect") spec.expectations = sources_of(node, key);
+      if (key == "expect") spec.expectations.merge(sources_of(node, key));
+      if (key == "probe") {
+        for (auto& [name, source] : sources_of(node, key))
+          spec.expectations.emplace(driver::probe_name(name), std::move(source));
+      }
+      if (key == "unordered")
+        std::ranges::move(names_of(node, key), std::inserter(spec.unordered, spec.unordered.end()));
       if (key == "tolerance") spec.tolerance = count_of(node, key);
       if (key == "cycles") test.cycles = range_of(node);
-      if (key == "diagnostic") test.diagnostics = names_of(node);
+      if (key == "diagnostic") test.diagnostics = names_of(node, key);
       if (key == "check") spec.settings.check = truth_of(node, key);
       if (key == "single_buffer") spec.settings.single_buffer = truth_of(node, key);
     }
@@ -198,10 +205,10 @@ class CaseReader {
     return range;
   }
 
-  std::vector<std::string> names_of(const toml::node& node) const {
-    if (!node.is_array()) return {text_of(node, "diagnostic")};
+  std::vector<std::string> names_of(const toml::node& node, std::string_view what) const {
+    if (!node.is_array()) return {text_of(node, what)};
     std::vector<std::string> names;
-    for (const toml::node& element : *node.as_array()) names.push_back(text_of(element, "diagnostic"));
+    for (const toml::node& element : *node.as_array()) names.push_back(text_of(element, what));
     return names;
   }
 

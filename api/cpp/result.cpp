@@ -37,10 +37,10 @@ Array Result::operator[](const std::string& name) const {
 std::string Result::differences(const std::string& name, const Array& expected,
                                 std::uint64_t tolerance) const {
   const driver::Verdict verdict =
-      api::with_public_errors([&] { return run_->compare(name, *expected.data_, tolerance); });
+      api::with_public_errors([&] { return run_->compare(name, *expected.data_, {tolerance}); });
   if (verdict.matches()) return {};
   std::string text = name + ": " + verdict.summary();
-  for (const std::string& detail : verdict.comparison.details()) text += "\n  " + detail;
+  for (const std::string& detail : verdict.details()) text += "\n  " + detail;
   return text;
 }
 

@@ -16,7 +16,7 @@ namespace {
 /// Returns nothing for scratch whose memory a later buffer took, and for a `length:` that is out of range.
 std::optional<io::Array> final_contents(const emu::Sequencer& run, const std::string& name) {
   try {
-    return driver::read_array(run.program(), run.machine(), driver::find_result(run.program(), name));
+    return driver::read_result(run, driver::find_result(run.program(), name));
   } catch (const base::Error&) {
     return std::nullopt;
   }
