@@ -6,6 +6,10 @@
 
 namespace vcop::emu {
 
+static_assert(std::ranges::all_of(isa::regions,
+                                  [](const isa::RegionInfo& row) { return &info(row.region) == &row; }),
+              "a row of isa::regions is out of place");
+
 Refusal Memory::refusal(isa::Address address, isa::Owner accessor) const {
   const std::optional<isa::Region> region = isa::region_at(address);
   if (!region) return {"unmapped", fmt::format("there is no memory at {:#x}", address), ""};

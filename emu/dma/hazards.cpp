@@ -126,7 +126,7 @@ bool Hazards::check_move(System& system, const Move& move) const {
     if (written.intersects(source)) return race(source, Rows::target_of, "reads", "writing");
   }
   // One channel keeps its writes in order, but nothing orders the two channels.
-  const std::size_t other = channel_of(move) == Track::Fetch ? 1 : 0;
+  const auto other = static_cast<std::size_t>(channel_of(move) == Track::Fetch ? Track::Drain : Track::Fetch);
   if (read_[other].intersects(target)) {
     return race(target, Rows::source_of, "overwrites", "reading");
   }

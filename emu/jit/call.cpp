@@ -116,7 +116,8 @@ std::uint64_t call(const CompiledCommand& compiled, const Context& context, cons
   for_each_in(linkage.results,
               [&](int n) { vectors[n] = frame.results[n].lanes((linkage.wide_results >> n & 1) != 0); });
   take_pointers(workspace, context, summary, plan);
-  if (frame.exit != 0) run.exit = static_cast<isa::ExitScope>(std::bit_width(frame.exit) - 1);
+  const bool ends_repeats = (frame.exit >> static_cast<int>(isa::ExitScope::Repeat) & 1) != 0;
+  if (frame.exit != 0) run.exit = ends_repeats ? isa::ExitScope::Repeat : isa::ExitScope::Loop;
   skip_iterations(run, iterations - 1);
   run.end_iteration();
   return iterations;

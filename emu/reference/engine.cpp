@@ -89,7 +89,7 @@ class Execution {
       return;
     }
     if (operation.opcode == isa::Opcode::ExitNz && machine_[operation.operands[0]][0] != 0) {
-      run_.exit = std::max(operation.scope, run_.exit.value_or(operation.scope));
+      if (run_.exit != isa::ExitScope::Repeat) run_.exit = operation.scope;
     }
     if (operation.opcode != isa::Opcode::Cmov || run_.holds(operation.when)) {
       operate(operation, scale, machine_.vectors);

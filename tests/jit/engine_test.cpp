@@ -1,11 +1,18 @@
 // The cache, the protection of code, and runs that stop and go on.
 
+#include <bit>
+#include <cstdint>
 #include <fstream>
+#include <set>
+#include <span>
+#include <string>
 
 #include <fmt/format.h>
 
 #include "driver/load.hpp"
+#include "driver/run.hpp"
 #include "emu/jit/cache.hpp"
+#include "suite/test_case.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/jit/rig/fixture.hpp"
 
@@ -79,6 +86,42 @@ TEST_F(Jit, NeverMapsCodeWritableAndExecutable) {
   std::ifstream maps("/proc/self/maps");
   ASSERT_TRUE(maps);
   for (std::string line; std::getline(maps, line);) EXPECT_EQ(line.find(" rwx"), std::string::npos) << line;
+}
+
+/// The index register of each VPGATHERDD in the process's generated code.
+std::multiset<int> gather_indices() {
+  std::multiset<int> registers;
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    if (line.find(" r-xp 00000000 00:00 0 ") == std::string::npos || line.find('[') != std::string::npos)
+      continue;
+    const std::uintptr_t first = std::stoull(line, nullptr, 16);
+    const std::uintptr_t end = std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
+    const std::span code(std::bit_cast<const std::uint8_t*>(first), end - first);
+    for (std::size_t n = 0; n + 5 < code.size(); ++n) {
+      // VEX.256.66.0F38.W0 90 /r, and then the SIB byte. VEX holds the index's top bit, inverted.
+      if (code[n] != 0xC4 || (code[n + 1] & 0x1F) != 2 || (code[n + 2] & 0x87) != 5 || code[n + 3] != 0x90)
+        continue;
+      registers.insert((code[n + 5] >> 3 & 7) + ((code[n + 1] & 0x40) == 0 ? 8 : 0));
+    }
+  }
+  return registers;
+}
+
+TEST_F(Jit, KeepsGatherIndicesOutOfYmm4) {
+  std::multiset<int> seen;
+  // Left to itself, the allocator gives ymm4 to a dozen of these lookups.
+  for (const suite::TestCase& test :
+       suite::read_cases(VCOP_SOURCE_DIR "/tests/conformance/tables.test.toml")) {
+    const driver::Inputs inputs = test.spec.read_inputs();
+    const auto program = driver::load(test.spec.request, inputs).program;
+    if (!program) continue;
+    driver::Run run(program, inputs, {});
+    run.execute();
+    seen.merge(gather_indices());
+  }
+  EXPECT_GT(seen.size(), 40U);
+  EXPECT_EQ(seen.count(4), 0U);
 }
 
 TEST_F(Jit, SaysWhyItHandedIterationsOver) {

@@ -1,3 +1,4 @@
+// Hands out a random command's parameters.
 #pragma once
 
 #include <algorithm>

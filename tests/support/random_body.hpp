@@ -1,3 +1,4 @@
+// Random instructions for each kind of command.
 #pragma once
 
 #include "isa/command.hpp"

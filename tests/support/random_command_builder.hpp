@@ -1,3 +1,4 @@
+// The operands and parameters of one random command.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Seeded random programs, for tests that hold one part of the project against another.
 #pragma once
 
 #include <cstdint>

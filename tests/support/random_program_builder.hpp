@@ -1,3 +1,4 @@
+// The buffers and the random numbers that the parts of one random program share.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// For tests that damage bytecode on purpose.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Seeded random numbers, with a taste for the edges of each type.
 #pragma once
 
 #include <cstddef>
