@@ -18,12 +18,12 @@ std::vector<base::Note> run_notes(const Context& context, std::optional<isa::Buf
 
   std::vector<base::Note> notes = tile_notes(run.tile);
   if (!parts.empty()) notes.insert(notes.begin(), {fmt::format("at {}", fmt::join(parts, ", "))});
+  if (!detail.hint.empty()) notes.push_back({detail.hint});
   if (const std::optional<isa::KernelOrigin>& origin = run.command->origin;
       origin && origin->call.line != 0) {
     notes.push_back({fmt::format("in the kernel '{}', called here", origin->kernel),
                      context.program.source.place(origin->call), true});
   }
-  if (!detail.hint.empty()) notes.push_back({detail.hint});
   return notes;
 }
 

@@ -6,7 +6,7 @@
 namespace vcop::console {
 
 std::string describe_pointers(Style style, const isa::Program& program) {
-  Table table("<<<<>>", {"pointer", "type", "shape", "memory", "slack before", "after"});
+  Table table("<<<<>>", {"Pointer", "Type", "Shape", "Memory", "Slack before", "After"});
   for (const isa::Buffer& buffer : program.buffers) {
     if (!buffer.is_local()) continue;
     table.add({base::printable(buffer.name), std::string(name(buffer.type)), base::format_shape(buffer.shape),

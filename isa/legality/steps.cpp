@@ -144,7 +144,10 @@ class StepCheck {
       return (!s.buffer || (exists(program_, *s.buffer) && program_[*s.buffer].is_local())) &&
              std::ranges::all_of(s.names, is_sound_name);
     };
-    return ((command.label.empty() || is_identifier(command.label)) &&
+    const auto is_name_or_none = [](const std::string& name) { return name.empty() || is_identifier(name); };
+    const KernelOrigin origin = command.origin.value_or(KernelOrigin{});
+    return (is_name_or_none(command.label) && is_name_or_none(origin.kernel) &&
+            is_name_or_none(origin.repeat_counter) && std::ranges::all_of(origin.counters, is_name_or_none) &&
             std::ranges::all_of(command.body, is_sound)) ||
            reporter_.malformed(command.span, "a command has a bad name, or uses a buffer that is not local");
   }
