@@ -10,15 +10,19 @@ namespace {
 /// The iterations that the reference engine runs before it lets the caller look up.
 constexpr std::uint64_t slice_iterations = 1 << 18;
 
-/// A command that cannot exit early is refused before it starts, repeats and all.
-bool check_allowance(System& system, const isa::Command& command, int repeat) {
-  std::uint64_t needed = 0;
-  bool overflows = false;
+/// Saturates, as Parameters::iterations() does.
+std::uint64_t iterations_ahead(const Machine& machine, const isa::Command& command, int repeat) {
+  std::uint64_t sum = 0;
   for (int run = repeat; run < (repeat == 0 ? command.runs : repeat + 1); ++run) {
-    const std::uint64_t iterations = system.machine.parameters(command, run).iterations();
-    overflows =
-        overflows || __builtin_add_overflow(needed, iterations, &needed) || needed == ~std::uint64_t{0};
+    if (__builtin_add_overflow(sum, machine.parameters(command, run).iterations(), &sum))
+      return ~std::uint64_t{0};
   }
+  return sum;
+}
+
+/// A command that cannot exit early is refused before it starts, repeats and all.
+bool check_allowance(System& system, const isa::Command& command, std::uint64_t needed) {
+  const bool overflows = needed == ~std::uint64_t{0};
   if (!overflows && needed <= system.allowance) return true;
   if (command.can_exit_early()) {
     return system.allowance != 0 || system.refuse(command.span, "this command needs an iteration");
@@ -69,15 +73,36 @@ void Core::start(System& system, std::size_t number, int repeat, Tile tile, Obse
                  {{refusal.hint}});
     return;
   }
-  if (!check_allowance(system, command, repeat)) return;
-
-  number_ = number;
+  if (!check_allowance(system, command, iterations_ahead(system.machine, command, repeat))) return;
   run_ = CommandRun(command, system.machine.parameters(command, repeat));
-  run_.repeat = repeat;
   run_.tile = tile;
+  begin_run(system, number, repeat, observers);
+}
+
+std::size_t Core::add(const isa::Command& command) {
+  stats_.push_back({.command = &command});
+  return stats_.size() - 1;
+}
+
+void Core::start(System& system, std::size_t number, int repeat, const isa::Parameters& parameters,
+                 Observers observers) {
+  const isa::Command& command = *stats_[number].command;
+  if (!check_allowance(system, command, parameters.iterations())) return;
+  run_ = CommandRun(command, parameters);
+  run_.may_pass_bounds = true;
+  begin_run(system, number, repeat, observers);
+}
+
+void Core::rebind(const isa::Program& program, std::size_t number) {
+  if (jit_) jit_->rebind(program, *stats_[number].command);
+}
+
+void Core::begin_run(System& system, std::size_t number, int repeat, Observers observers) {
+  number_ = number;
+  run_.repeat = repeat;
   run_.allowance = system.allowance;
   choose_engine(system, observers);
-  overhead_ = overhead_of(command, repeat, last_beats_);
+  overhead_ = overhead_of(*run_.command, repeat, last_beats_);
   const Context now = context(system, observers);
   for (Observer* observer : now.observers) observer->command_started(now);
 }

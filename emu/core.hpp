@@ -36,6 +36,16 @@ class Core {
 
   /// Copies the parameter block. `number` is the command's place in Program::commands().
   void start(System& system, std::size_t number, int repeat, Tile tile, Observers observers);
+  /// For a caller that plays the scalar core itself, as a C test bench does. Returns the command's number.
+  std::size_t add(const isa::Command& command);
+  /// Such a caller reads the block, which may lie anywhere. Its accesses may pass their bounds.
+  void start(System& system, std::size_t number, int repeat, const isa::Parameters& parameters,
+             Observers observers);
+  /// After such a caller has changed the buffers that a command's statements belong to.
+  void rebind(const isa::Program& program, std::size_t number);
+  /// After such a caller has waited, so that the next command's decoding overlaps nothing.
+  void drain() { last_beats_ = -1; }
+
   /// After start(), moves on to the first instruction that happens.
   void settle(System& system, Observers observers);
   /// One instruction.
@@ -57,6 +67,7 @@ class Core {
   const std::vector<CommandStats>& stats() const { return stats_; }
 
  private:
+  void begin_run(System& system, std::size_t number, int repeat, Observers observers);
   void choose_engine(const System& system, Observers observers);
   Context context(System& system, Observers observers);
   void retire_if_done(const Context& context, System& system);

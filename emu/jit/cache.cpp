@@ -15,6 +15,11 @@ const Cache::Entry& Cache::entry(const Context& context) {
   return entries_.emplace(&command, Entry{{context.program, command}, &family->variants}).first->second;
 }
 
+void Cache::rebind(const isa::Program& program, const isa::Command& command) {
+  const auto known = entries_.find(&command);
+  if (known != entries_.end()) known->second.summary.memory_ops = memory_ops_of(program, command);
+}
+
 const CompiledCommand& Cache::find_or_compile(const Entry& entry, const Context& context, const Plan& plan) {
   std::list<CompiledCommand>& variants = *entry.variants;
   const auto found = std::ranges::find_if(variants, [&](const CompiledCommand& compiled) {

@@ -30,6 +30,9 @@ class Cache {
   /// Code that suits the run, which is compiled if need be. The reference lasts until the next call.
   const CompiledCommand& find_or_compile(const Entry& entry, const Context& context, const Plan& plan);
 
+  /// Reads the bounds of a command's memory ops again.
+  void rebind(const isa::Program& program, const isa::Command& command);
+
   std::uint64_t compilations() const { return compilations_; }
   std::size_t code_bytes() const { return code_bytes_; }
 

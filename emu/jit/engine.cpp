@@ -111,6 +111,11 @@ Beats Engine::beats(const Context& context, JitTimer& timer) {
   return last.beats;
 }
 
+void Engine::rebind(const isa::Program& program, const isa::Command& command) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->cache.rebind(program, command);
+}
+
 std::uint64_t Engine::compilations() const { return state_->cache.compilations(); }
 std::size_t Engine::code_bytes() const { return state_->cache.code_bytes(); }
 

@@ -35,6 +35,9 @@ class Engine {
   /// The beats of a run that is done.
   Beats beats(const Context& context, JitTimer& timer);
 
+  /// After a change to the buffers that a command's statements belong to. Its code is kept.
+  void rebind(const isa::Program& program, const isa::Command& command);
+
   std::uint64_t compilations() const;
   std::size_t code_bytes() const;
 

@@ -103,8 +103,10 @@ class MemoryOpPlanner {
 
   SafeRange safe_range() const {
     const Memory& memory = context_.machine.memory;
+    const bool faults =
+        !run_.may_pass_bounds && (memory_op_.writes || memory_op_.kind == MemoryOp::Kind::Table);
     const bool is_confined =
-        memory_op_.writes || memory_op_.kind == MemoryOp::Kind::Table || wants(base::Warning::OverRead);
+        faults || wants(memory_op_.writes ? base::Warning::OverWrite : base::Warning::OverRead);
     if (memory_op_.buffer && is_confined) {
       SafeRange safe = safe_range_of(memory, *memory_op_.buffer);
       if (memory_op_.unused_bytes != 0 && !safe.is_empty()) {

@@ -109,15 +109,20 @@ bool MemoryAccess::admit_table(const isa::Base& base, int tables, int points, co
   const std::int64_t entries =
       (as_declared ? table->pitch() : table->bytes() / tables) / size_of(access.type);
   const int lane = *stray / points;
-  context_.fault(
-      statement_, "out-of-bounds",
+  std::string message =
       fmt::format("{} {} is outside '{}', whose {} are 0 to {}", is_bin ? "bin" : "index",
-                  indices[lane] + *stray % points, table->name, is_bin ? "bins" : "entries", entries - 1),
-      {lane, access.addresses[*stray],
-       "make the table longer, or limit " + isa::worded_for(*context_.run.command,
-                                                            "V2 with RND_SAT: sat(lo, hi)",
-                                                            "the index with .saturate(lo, hi)")});
-  return false;
+                  indices[lane] + *stray % points, table->name, is_bin ? "bins" : "entries", entries - 1);
+  const Detail where{lane, access.addresses[*stray],
+                     "make the table longer, or limit " +
+                         isa::worded_for(*context_.run.command, "V2 with RND_SAT: sat(lo, hi)",
+                                         "the index with .saturate(lo, hi)")};
+  if (!context_.run.may_pass_bounds) {
+    context_.fault(statement_, "out-of-bounds", std::move(message), where);
+    return false;
+  }
+  context_.warn(statement_, is_bin ? base::Warning::OverWrite : base::Warning::OverRead, std::move(message),
+                where);
+  return check_mapping();
 }
 
 void MemoryAccess::find_extent() {
@@ -139,7 +144,9 @@ bool MemoryAccess::check_bounds() const {
 }
 
 bool MemoryAccess::report_bounds() const {
-  if (!access.is_store && !context_.log.wants(statement_, base::Warning::OverRead)) return true;
+  const bool faults = access.is_store && !context_.run.may_pass_bounds;
+  const base::Warning warning = access.is_store ? base::Warning::OverWrite : base::Warning::OverRead;
+  if (!faults && !context_.log.wants(statement_, warning)) return true;
   const isa::Buffer* own = buffer();
   const isa::Address last_start = own->reserved_end() - size_of(access.type);
   const auto stray = find_element(
@@ -153,12 +160,12 @@ bool MemoryAccess::report_bounds() const {
   const std::optional<isa::BufferId> other = context_.program.buffer_at(address);
   const std::string hint =
       other && other != statement_.buffer ? "that is " + context_.program.describe(address) : "";
-  if (access.is_store) {
+  if (faults) {
     context_.fault(statement_, "out-of-bounds", std::move(message), detail(*stray, hint));
   } else {
-    context_.warn(statement_, base::Warning::OverRead, std::move(message), detail(*stray, hint));
+    context_.warn(statement_, warning, std::move(message), detail(*stray, hint));
   }
-  return !access.is_store;
+  return !faults;
 }
 
 bool MemoryAccess::check_mapping() {
