@@ -17,15 +17,31 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/kernels.cmake)
 find_package(fmt 9 REQUIRED)
 
 set(folders base isa link kernelc asm emu io driver profile api)
+set(tool_folders debugger suite console api/c cli)
 if(VCOP_TOOL)
-  list(APPEND folders debugger suite console cli packaging)
+  list(APPEND folders ${tool_folders} packaging)
 endif()
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
+
+# In another project, the command and the C device are built only if vcop_add_kernels() asks for them, and the
+# library does not need their packages.
+if(NOT VCOP_TOOL AND NOT PROJECT_IS_TOP_LEVEL)
+  find_package(Boost 1.74 QUIET CONFIG COMPONENTS program_options)
+  foreach(package Curses nlohmann_json pugixml tomlplusplus)
+    find_package(${package} QUIET)
+  endforeach()
+  if(TARGET Boost::program_options AND Curses_FOUND AND nlohmann_json_FOUND AND pugixml_FOUND AND tomlplusplus_FOUND)
+    foreach(folder IN LISTS tool_folders)
+      add_subdirectory(${folder} EXCLUDE_FROM_ALL)
+    endforeach()
+  endif()
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/export.cmake)

@@ -1,5 +1,6 @@
 vcop_library(cli
   asm.cpp
+  cc.cpp
   debug.cpp
   disasm.cpp
   help.cpp
@@ -18,7 +19,8 @@ target_link_libraries(vcop_cli PUBLIC vcop_console PRIVATE vcop_curses)
 add_executable(vcop main.cpp)
 vcop_configure(vcop)
 target_link_libraries(vcop PRIVATE vcop_cli)
-set_target_properties(vcop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(vcop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME command)
+add_executable(vcop::command ALIAS vcop)
 
 target_compile_definitions(vcop_cli PRIVATE VCOP_VERSION="${PROJECT_VERSION}")
 if(NOT EXISTS ${PROJECT_BINARY_DIR}/programs)

@@ -23,6 +23,7 @@ std::vector<Subcommand> all_subcommands() {
       test_subcommand(),     //
       asm_subcommand(),      //
       disasm_subcommand(),   //
+      cc_subcommand(),       //
       list_subcommand(),     //
       new_subcommand(),      //
   };

@@ -39,6 +39,7 @@ struct Subcommand {
 };
 
 Subcommand asm_subcommand();
+Subcommand cc_subcommand();
 Subcommand disasm_subcommand();
 Subcommand run_subcommand();
 Subcommand profile_subcommand();

@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 
 vcop_library(console
   bundled.cpp
+  c_source.cpp
   diagnostics.cpp
   invocation.cpp
   options.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -110,14 +111,24 @@ Assignment Assignment::parse(const std::string& word, std::string_view form) {
   return {word.substr(0, equals), word.substr(equals + 1)};
 }
 
+std::vector<Option> select_options(std::span<const OptionGroup> groups,
+                                   const std::vector<std::string>& names) {
+  std::vector<Option> selected;
+  for (const OptionGroup& group : groups) {
+    std::ranges::copy_if(group.options, std::back_inserter(selected),
+                         [&](const Option& option) { return std::ranges::count(names, option.name) > 0; });
+  }
+  return selected;
+}
+
 std::string dashed(std::string_view name) {
   return fmt::format("{}{}", std::isupper(static_cast<unsigned char>(name.front())) != 0 ? "-" : "--", name);
 }
 
 Arguments::Arguments(std::span<const OptionGroup> groups, std::span<const std::string> words,
-                     const std::string& command) {
+                     const std::string& command, std::string help) {
   const Grammar grammar(groups);
-  const std::string help = fmt::format("'{} --help' lists the options", command);
+  if (help.empty()) help = fmt::format("'{} --help' lists the options", command);
   try {
     const po::parsed_options parsed = grammar.parse(words);
     for (const po::option& option : parsed.options) {

@@ -93,14 +93,19 @@ struct OptionGroup {
   std::vector<Option> options;
 };
 
+/// Those that have one of these names.
+std::vector<Option> select_options(std::span<const OptionGroup> groups,
+                                   const std::vector<std::string>& names);
+
 /// "--in", or "-D".
 std::string dashed(std::string_view name);
 
 class Arguments {
  public:
-  /// Throws a usage error that names the option. `command` is such as "vcop run".
+  /// Throws a usage error that names the option. `command` is such as "vcop run", and `help` is a note that
+  /// says where its options are listed, if --help does not.
   Arguments(std::span<const OptionGroup> groups, std::span<const std::string> words,
-            const std::string& command);
+            const std::string& command, std::string help = {});
 
   bool has(std::string_view name) const { return values_.count(std::string(name)) > 0; }
   /// `T` is what the option's type parses to.

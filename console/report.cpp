@@ -10,11 +10,11 @@ namespace {
 using ReportJson = nlohmann::ordered_json;
 
 /// Cycles that nothing counted are null, and not 0.
-ReportJson cycles_or_null(const driver::Run* run, std::int64_t cycles) {
-  return run != nullptr && run->sequencer().system().settings.timing ? ReportJson(cycles) : ReportJson();
+ReportJson cycles_or_null(const profile::Profile& run, std::int64_t cycles) {
+  return run.settings.timing ? ReportJson(cycles) : ReportJson();
 }
 
-ReportJson command_entry(const driver::Run& run, const emu::CommandStats& stats) {
+ReportJson command_entry(const profile::Profile& run, const profile::CommandProfile& stats) {
   ReportJson causes = ReportJson::object();
   for (int cause = 0; cause < emu::cause_count; ++cause) {
     const std::int64_t cycles = stats.beats.causes[cause];
@@ -22,13 +22,13 @@ ReportJson command_entry(const driver::Run& run, const emu::CommandStats& stats)
   }
   ReportJson entry{
       {"label", stats.command->label},
-      {"file", run.program().source.place(stats.command->span).file},
+      {"file", stats.place().file},
       {"line", stats.command->span.line},
       {"kind", name(stats.command->kind)},
       {"runs", stats.runs},
       {"iterations", stats.iterations},
-      {"cycles", cycles_or_null(&run, stats.cycles())},
-      {"overhead", cycles_or_null(&run, stats.overhead.cycles())},
+      {"cycles", cycles_or_null(run, stats.cycles())},
+      {"overhead", cycles_or_null(run, stats.overhead.cycles())},
       {"causes", causes},
       {"engine", name(stats.engine)},
   };
@@ -50,27 +50,41 @@ ReportJson diagnostic_entry(const base::Diagnostic& diagnostic) {
   };
 }
 
-}  // namespace
-
-std::string report(const driver::Run* run, const base::Diagnostics& diagnostics) {
-  const emu::Totals totals = run != nullptr ? run->sequencer().totals() : emu::Totals{};
-  ReportJson json{{"version", 1}, {"cycles", cycles_or_null(run, totals.cycles)}};
-  json["host_seconds"] = run != nullptr ? run->host_seconds() : 0.0;
-  if (run != nullptr && run->program().has_frames()) {
-    json["ddr_bytes"] = run->sequencer().dma().ddr_bytes();
-    json["dma_cycles"] = cycles_or_null(run, totals.dma);
+/// `ddr_bytes` is none for a program that has no frames.
+std::string report_text(const profile::Profile& run, double host_seconds,
+                        std::optional<std::int64_t> ddr_bytes, const base::Diagnostics& diagnostics) {
+  ReportJson json{
+      {"version", 1}, {"cycles", cycles_or_null(run, run.totals.cycles)}, {"host_seconds", host_seconds}};
+  if (ddr_bytes) {
+    json["ddr_bytes"] = *ddr_bytes;
+    json["dma_cycles"] = cycles_or_null(run, run.totals.dma);
   }
   json["commands"] = ReportJson::array();
-  if (run != nullptr) {
-    for (const emu::CommandStats& stats : run->sequencer().core().stats()) {
-      json["commands"].push_back(command_entry(*run, stats));
-    }
-  }
+  for (const profile::CommandProfile& command : run.commands)
+    json["commands"].push_back(command_entry(run, command));
   json["diagnostics"] = ReportJson::array();
   for (const base::Diagnostic& diagnostic : diagnostics) {
     json["diagnostics"].push_back(diagnostic_entry(diagnostic));
   }
   return json.dump(2, ' ', true, ReportJson::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string report(const driver::Run* run, const base::Diagnostics& diagnostics) {
+  if (run == nullptr) {
+    profile::Profile nothing;
+    nothing.settings.timing = false;
+    return report(nothing, 0, diagnostics);
+  }
+  const emu::Sequencer& sequencer = run->sequencer();
+  return report_text(profile::Profile(sequencer), run->host_seconds(),
+                     run->program().has_frames() ? std::optional(sequencer.dma().ddr_bytes()) : std::nullopt,
+                     diagnostics);
+}
+
+std::string report(const profile::Profile& calls, double host_seconds, const base::Diagnostics& diagnostics) {
+  return report_text(calls, host_seconds, std::nullopt, diagnostics);
 }
 
 }  // namespace vcop::console

@@ -4,10 +4,13 @@
 #include <string>
 
 #include "driver/run.hpp"
+#include "profile/profile.hpp"
 
 namespace vcop::console {
 
 /// `run` is null if the program did not load.
 std::string report(const driver::Run* run, const base::Diagnostics& diagnostics);
+/// Of the calls of a C test bench.
+std::string report(const profile::Profile& calls, double host_seconds, const base::Diagnostics& diagnostics);
 
 }  // namespace vcop::console

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "asm/limits.hpp"
+#include "base/text.hpp"
 #include "base/words.hpp"
 #include "driver/file_cache.hpp"
 #include "io/number.hpp"
@@ -118,6 +120,25 @@ isa::Kernel compile_kernel(const base::SourceFile& file, const Request& request,
     reporter.attempt([&] { check_is_argument(definition.first, kernel); });
   }
   return kernel;
+}
+
+LoadedKernels load_kernels(Request request, const std::map<std::string, std::string>& macros) {
+  if (!request.files) request.files = std::make_shared<FileCache>();
+  const base::SourceFile file(
+      request.path,
+      base::decode_text(request.files->bytes(request.path, assembler::max_source_bytes), request.path));
+  kernelc::Options options = compiler_options(request);
+  options.macros = macros;
+  LoadedKernels loaded;
+  isa::KernelLibrary& library = loaded.library;
+  loaded.diagnostics = collect_diagnostics(library.source, [&](base::Reporter& reporter) {
+    library.kernels = kernelc::compile(file, options, library.source, reporter).kernels;
+  });
+  std::erase_if(loaded.diagnostics,
+                [policy = base::WarningPolicy{request.silenced}](const base::Diagnostic& diagnostic) {
+                  return policy.silences(diagnostic);
+                });
+  return loaded;
 }
 
 std::vector<std::string> missing_arguments(const isa::Kernel& kernel, const Request& request) {

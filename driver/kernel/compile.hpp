@@ -32,6 +32,15 @@ kernelc::Options compiler_options(const Request& request);
 isa::Kernel compile_kernel(const base::SourceFile& file, const Request& request, base::Source& source,
                            base::Reporter& reporter);
 
+struct LoadedKernels {
+  isa::KernelLibrary library;  ///< it has no kernels if there is an error
+  base::Diagnostics diagnostics;
+};
+
+/// Compiles all the kernels of a file, for callers that bring their arguments later. Throws base::Error if
+/// the file cannot be read.
+LoadedKernels load_kernels(Request request, const std::map<std::string, std::string>& macros = {});
+
 /// The names of the kernel's scalars and lists of scalars for which the request has no value.
 std::vector<std::string> missing_arguments(const isa::Kernel& kernel, const Request& request);
 

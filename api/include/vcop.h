@@ -1,0 +1,2 @@
+/* The name under which test benches know <vcop/vcop.h>. */
+#include <vcop/vcop.h>
