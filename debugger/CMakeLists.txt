@@ -3,25 +3,32 @@ vcop_library(debugger
   core/breakpoint_location.cpp
   core/byte_range.cpp
   core/edit.cpp
+  core/event_log.cpp
   core/expression.cpp
   core/expression_binder.cpp
   core/history.cpp
-  core/origin.cpp
+  core/lane_sources.cpp
+  core/names.cpp
+  core/provenance.cpp
   core/session.cpp
+  core/source_frames.cpp
   core/state.cpp
-  core/state_view.cpp
+  core/written_places.cpp
   commands/announce.cpp
   commands/breakpoints.cpp
   commands/complete.cpp
   commands/data.cpp
   commands/debugger.cpp
   commands/execution.cpp
+  commands/frames.cpp
   commands/help.cpp
+  commands/help_pages.cpp
   commands/info.cpp
   commands/origins.cpp
   commands/parse.cpp
   commands/styled_line.cpp
   commands/table.cpp
+  commands/value_tree.cpp
   commands/view_options.cpp
   commands/panes/activity.cpp
   commands/panes/bars.cpp

@@ -64,7 +64,8 @@ class InstructionReader {
       if ((used & isa::set_of(v)) == 0) continue;
       const std::string_view name =
           spelled_[v.number].empty() ? context_.symbols.name_of(v) : spelled_[v.number];
-      if (!name.empty()) names.push_back({v, std::string(name)});
+      if (!name.empty())
+        names.push_back({.target = v, .name = std::string(name), .is_spelled = !spelled_[v.number].empty()});
     }
     return names;
   }

@@ -7,17 +7,20 @@
 
 #include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
+#include "debugger/core/names.hpp"
 #include "isa/print/disassemble.hpp"
 
 namespace vcop::debugger::handlers {
 namespace {
 
 std::string loop_counters(const emu::CommandRun& run) {
-  std::string text = run.command->runs > 1 ? fmt::format("I0 {}/{}", run.repeat, run.command->runs) : "";
+  std::string text = run.command->runs > 1
+                         ? fmt::format("{} {}/{}", repeat_name(*run.command), run.repeat, run.command->runs)
+                         : "";
   for (int loop = 0; loop < isa::loop_count; ++loop) {
     if (run.parameters.trips(loop) == 1) continue;
-    text += fmt::format("{}I{} {}/{}", text.empty() ? "" : ", ", loop + 1, run.counters[loop],
-                        run.parameters.trips(loop));
+    text += fmt::format("{}{} {}/{}", text.empty() ? "" : ", ", counter_name(*run.command, loop),
+                        run.counters[loop], run.parameters.trips(loop));
   }
   return text;
 }
@@ -38,11 +41,10 @@ std::string values_text(const std::vector<std::int64_t>& values) {
                        Radix::Signed, 64);
 }
 
-void announce_watch(const Debugger& debugger, const Breakpoint& breakpoint, const StopEvent& stop) {
-  const Hit& hit = *stop.hit;
+void announce_watch(const Debugger& debugger, const Breakpoint& breakpoint, const Hit& hit, bool backwards) {
   StyledLine line(fmt::format("{} {}: ", breakpoint.title(), breakpoint.number), Tone::Warning);
   // Going backwards, the change has just been undone.
-  const std::string_view change = stop.backwards ? "is about to change" : "changed";
+  const std::string_view change = backwards ? "is about to change" : "changed";
   if (hit.before == hit.after) {
     line.add(fmt::format("{} holds {}", hit.subject, values_text(hit.before)));
   } else {
@@ -51,21 +53,26 @@ void announce_watch(const Debugger& debugger, const Breakpoint& breakpoint, cons
   }
   if (hit.lane) line.add(fmt::format(", in lane {}", *hit.lane));
   debugger.say(line);
-  if (!debugger.console().shows_panes()) {
-    say_position(debugger, {debugger.session().view().is_after() ? "After " : ""});
-  }
 }
 
-void announce_hit(Debugger& debugger, const StopEvent& stop) {
-  Breakpoints& points = debugger.session().breakpoints;
-  const auto breakpoint = std::ranges::find(points, stop.hit->number, &Breakpoint::number);
-  if (!stop.hit->problem.empty()) {
-    debugger.say({fmt::format("The condition of {} has no value: {}.", breakpoint->number, stop.hit->problem),
-                  Tone::Bad});
+void announce_hits(Debugger& debugger, const StopEvent& stop) {
+  Breakpoints& breakpoints = debugger.session().breakpoints;
+  for (const Hit& hit : stop.hits) {
+    const auto breakpoint = std::ranges::find(breakpoints, hit.number, &Breakpoint::number);
+    if (!hit.problem.empty()) {
+      debugger.say(
+          {fmt::format("The condition of {} has no value: {}.", hit.number, hit.problem), Tone::Bad});
+    }
+    if (breakpoint->kind != Breakpoint::Kind::Break) {
+      announce_watch(debugger, *breakpoint, hit, stop.backwards);
+      continue;
+    }
+    say_position(debugger, {fmt::format("{} {}, ", breakpoint->title(), hit.number), Tone::Warning});
+    if (breakpoint->temporary) breakpoints.erase(breakpoint);
+    return;
   }
-  if (breakpoint->kind != Breakpoint::Kind::Break) return announce_watch(debugger, *breakpoint, stop);
-  say_position(debugger, {fmt::format("{} {}, ", breakpoint->title(), breakpoint->number), Tone::Warning});
-  if (breakpoint->temporary) points.erase(breakpoint);
+  if (!debugger.console().shows_panes())
+    say_position(debugger, {debugger.session().view().is_after() ? "After " : ""});
 }
 
 void announce_end(const Debugger& debugger) {
@@ -74,6 +81,22 @@ void announce_end(const Debugger& debugger) {
   debugger.say({timed ? fmt::format("The program has ended, after {}.", base::counted(view.cycles(), "cycle"))
                       : "The program has ended.",
                 Tone::Good});
+}
+
+void announce_reason(Debugger& debugger, const StopEvent& stop) {
+  const auto stopped_by = [&](std::string_view kind) {
+    return fmt::format("Stopped by the {} {}, before ", kind, stop.cause);
+  };
+  switch (stop.reason) {
+    case StopReason::Start: return say_position(debugger, {"At the start: "});
+    case StopReason::Hit: return announce_hits(debugger, stop);
+    case StopReason::Warning: return say_position(debugger, {stopped_by("warning"), Tone::Warning});
+    case StopReason::Fault: return say_position(debugger, {stopped_by("fault"), Tone::Bad});
+    case StopReason::Interrupted: return say_position(debugger, {"Interrupted at ", Tone::Warning});
+    case StopReason::End: return announce_end(debugger);
+    case StopReason::Arrived: break;
+  }
+  if (!debugger.console().shows_panes()) say_position(debugger, {});
 }
 
 }  // namespace
@@ -88,26 +111,19 @@ void say_position(const Debugger& debugger, StyledLine opening) {
   const std::string text =
       place.text.empty() && statement != nullptr ? to_text(statement->instruction) : place.text;
   debugger.say(StyledLine(std::to_string(place.line)).pad(7).add(" ").add(base::trimmed(text)));
+  if (statement != nullptr && !statement->expanded.empty()) {
+    debugger.say(StyledLine().pad(6).add("= ", Tone::Faint).add(base::trimmed(statement->expanded)));
+  }
 }
 
 void announce_stop(Debugger& debugger) {
   debugger.options().cursor.reset();
   debugger.options().element.reset();
+  debugger.options().frame = 0;
   const StopEvent& stop = debugger.session().stop();
   debugger.report(stop.diagnostics);
-  const auto stopped_by = [&](std::string_view kind) {
-    return fmt::format("Stopped by the {} {}, before ", kind, stop.diagnostics.back().name);
-  };
-  switch (stop.reason) {
-    case StopReason::Start: return say_position(debugger, {"At the start: "});
-    case StopReason::Hit: return announce_hit(debugger, stop);
-    case StopReason::Warning: return say_position(debugger, {stopped_by("warning"), Tone::Warning});
-    case StopReason::Fault: return say_position(debugger, {stopped_by("fault"), Tone::Bad});
-    case StopReason::Interrupted: return say_position(debugger, {"Interrupted at ", Tone::Warning});
-    case StopReason::End: return announce_end(debugger);
-    case StopReason::Arrived: break;
-  }
-  if (!debugger.console().shows_panes()) say_position(debugger, {});
+  announce_reason(debugger, stop);
+  say_displays(debugger);
 }
 
 }  // namespace vcop::debugger::handlers

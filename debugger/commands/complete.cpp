@@ -48,7 +48,8 @@ Completions complete(const Debugger& debugger, std::string_view line) {
     if (command == nullptr) return found;
     const bool takes_topic = command->takes == CommandInfo::Takes::Topic;
     found.start = line.size();
-    while (base::continues_name(line[found.start - 1]) || (takes_topic && line[found.start - 1] == '-')) {
+    while (base::continues_name(line[found.start - 1]) ||
+           (takes_topic && (line[found.start - 1] == '-' || line[found.start - 1] == '.'))) {
       --found.start;
     }
     found.words = operand_words(debugger, *command, split_word(line.substr(0, found.start)).second);

@@ -59,6 +59,34 @@ int bits_of(const StateView& view, const Expression& expression, std::span<const
   return std::ranges::all_of(values, fits_lane) ? isa::lane_bits : 64;
 }
 
+Radix print_radix(std::string_view text) {
+  const PrintFormat format = parse_format(text);
+  if (format.count || format.unit != 0) fail("print takes only a radix: d, u, x or t");
+  return format.radix.value_or(Radix::Signed);
+}
+
+/// "V0[1] = 7"
+StyledLine printed(const Debugger& debugger, std::string_view format, std::string_view text) {
+  const Radix chosen = print_radix(format);
+  const Expression expression(text, debugger.scope());
+  const StateView view = debugger.session().view();
+  const std::vector<std::int64_t> values = expression.values(view, most_printed);
+  return StyledLine(expression.text(), Tone::Name)
+      .add(" = ")
+      .add(format_values(values, expression.shape(), chosen, bits_of(view, expression, values)));
+}
+
+/// The expression is read afresh each time, so that its names mean what they mean at this stop.
+void say_display(const Debugger& debugger, const AutoDisplay& shown) {
+  StyledLine line(fmt::format("{}: ", shown.number), Tone::Faint);
+  try {
+    line.add(printed(debugger, shown.format, shown.expression));
+  } catch (const base::Error& error) {
+    line.add(fmt::format("{} has no value: {}", shown.expression, error.what()), Tone::Faint);
+  }
+  debugger.say(line);
+}
+
 /// A row of `x`.
 struct Row {
   std::string label;
@@ -88,11 +116,14 @@ void examine_elements(const Debugger& debugger, const Lvalue& from, const PrintF
   const StateView view = debugger.session().view();
   const isa::Buffer& buffer = view.program()[from.buffer];
   const std::int64_t wanted = format.count.value_or(from.count == 1 ? isa::lane_count : from.count);
-  const std::int64_t count = std::min(wanted, buffer.element_count() - from.first);
+  const std::int64_t count =
+      std::min(wanted, from.indices.empty() ? buffer.element_count() - from.first : from.count);
   const std::int64_t shown = format.count ? count : std::min(count, most_printed);
   std::vector<Row> rows;
-  for (std::int64_t index = from.first; index < from.first + shown; ++index) {
-    if (rows.empty() || rows.back().values.size() == isa::lane_count || index % buffer.shape.back() == 0) {
+  for (std::int64_t k = 0; k < shown; ++k) {
+    const std::int64_t index = from.at(k);
+    if (rows.empty() || rows.back().values.size() == isa::lane_count || index % buffer.shape.back() == 0 ||
+        index != from.at(k - 1) + 1) {
       rows.push_back({element_name(buffer, index)});
     }
     const std::int64_t value = view.machine().element(view.program(), from.buffer, index);
@@ -137,22 +168,47 @@ std::size_t find_assignment(std::string_view text) {
 }  // namespace
 
 void print(Debugger& debugger, const ParsedCommand& parsed) {
-  const PrintFormat format = parse_format(parsed.format);
-  if (format.count || format.unit != 0) fail("print takes only a radix: d, u, x or t");
-  const Expression expression(parsed.required(), debugger.scope());
-  const StateView view = debugger.session().view();
-  const std::vector<std::int64_t> values = expression.values(view, most_printed);
-  const int bits = bits_of(view, expression, values);
-  debugger.say(
-      StyledLine(expression.text(), Tone::Name)
-          .add(" = ")
-          .add(format_values(values, expression.shape(), format.radix.value_or(Radix::Signed), bits)));
+  debugger.say(printed(debugger, parsed.format, parsed.required()));
+}
+
+void display(Debugger& debugger, const ParsedCommand& parsed) {
+  if (parsed.text.empty()) return say_displays(debugger);
+  // What is wrong is refused now. What only has no value here is kept.
+  print_radix(parsed.format);
+  const Expression checked(parsed.text, debugger.scope());
+  say_display(debugger, debugger.add(AutoDisplay{0, std::string(parsed.format), checked.text()}));
+}
+
+void undisplay(Debugger& debugger, const ParsedCommand& parsed) {
+  std::vector<AutoDisplay> kept = parsed.text.empty() ? std::vector<AutoDisplay>{} : debugger.displays();
+  for (std::string_view rest = parsed.text; !rest.empty(); rest = split_word(rest).second) {
+    const std::string_view word = split_word(rest).first;
+    if (std::erase_if(kept, [&](const AutoDisplay& shown) { return std::to_string(shown.number) == word; }) ==
+        0) {
+      fail("there is no display {}; 'info display' lists them", base::quote(word));
+    }
+  }
+  debugger.displays() = std::move(kept);
+}
+
+void say_displays(const Debugger& debugger) {
+  for (const AutoDisplay& shown : debugger.displays()) say_display(debugger, shown);
+}
+
+void list_displays(const Debugger& debugger) {
+  if (debugger.displays().empty()) debugger.say({"Nothing is displayed."});
+  for (const auto& [number, format, expression] : debugger.displays()) {
+    debugger.say(
+        StyledLine(fmt::format("{}: {}{}", number, format.empty() ? "" : "/" + format + " ", expression)));
+  }
 }
 
 void examine(Debugger& debugger, const ParsedCommand& parsed) {
   const PrintFormat format = parse_format(parsed.format);
   const StateView view = debugger.session().view();
-  const Expression where(parsed.required(), {view.program(), view.run().command, true});
+  Scope scope = debugger.scope();
+  scope.addresses = true;
+  const Expression where(parsed.required(), scope);
   const std::optional<Lvalue> lvalue = where.lvalue(view);
   if (!lvalue || lvalue->kind != Lvalue::Kind::Elements) {
     return examine_memory(debugger, where.scalar("an address").evaluate(view), std::nullopt, format);
@@ -184,6 +240,7 @@ void set(Debugger& debugger, const ParsedCommand& parsed) {
   }
   if (value.count() > Expression::most_values) fail("set takes at most {} values", Expression::most_values);
   debugger.session().set({*lvalue, value.values(view, Expression::most_values)});
+  debugger.explained() = {};
 }
 
 void save(Debugger& debugger, const ParsedCommand& parsed) {

@@ -12,11 +12,15 @@ Debugger::Debugger(Host host, Target target, Console& console, HistoryLimits lim
 
 bool Debugger::execute(std::string_view line, std::string_view where) {
   repeatable_.clear();
+  interrupted_ = false;
   try {
     const ParsedCommand parsed = parse_command(line);
     if (parsed.command == nullptr) return true;
     parsed.command->run(*this, parsed);
     if (parsed.command->repeats) repeatable_ = line;
+    return true;
+  } catch (const Interrupted&) {
+    say({"Interrupted.", Tone::Warning});
     return true;
   } catch (const base::Error& error) {
     const std::string& file = error.location.place.file;
@@ -30,7 +34,7 @@ bool Debugger::execute_script(std::string_view script, std::string_view name) {
   const base::SourceFile file{std::string(name), std::string(script)};
   for (int n = 1; n <= file.line_count() && !quit_; ++n) {
     if (!execute(file.line(n), fmt::format("{}:{}: ", name, n))) return false;
-    if (session_->stop().reason == StopReason::Interrupted) break;
+    if (interrupted_) break;
   }
   return true;
 }
@@ -50,16 +54,35 @@ const Breakpoint& Debugger::add(Breakpoint breakpoint) {
   return session_->breakpoints.emplace_back(std::move(breakpoint));
 }
 
+const AutoDisplay& Debugger::add(AutoDisplay display) {
+  display.number = ++last_display_;
+  return displays_.emplace_back(std::move(display));
+}
+
+Scope Debugger::scope() const {
+  const StateView view = session_->view();
+  return {.view = view, .command = view.run().command, .poll = poll()};
+}
+
+State::Poll Debugger::poll() const {
+  return [this](const State& state) {
+    if (!console_->interrupted(state)) return;
+    interrupted_ = true;
+    throw Interrupted{};
+  };
+}
+
 void Debugger::restart() {
   Breakpoints kept = session_ ? std::move(session_->breakpoints) : Breakpoints{};
   for (Breakpoint& breakpoint : kept) breakpoint.hits = 0;
   session_.reset();
-  session_ = std::make_unique<Session>(*target_.start, limits_, [this](const State& state) {
-    if (console_->interrupted(state)) throw Interrupted{};
-  });
+  session_ = std::make_unique<Session>(*target_.start, limits_, poll());
+  session_->warning_policy = target_.warning_policy;
+  explained_ = {};
   session_->breakpoints = std::move(kept);
   options_.element.reset();
   options_.cursor.reset();
+  options_.frame = 0;
 }
 
 void Debugger::retarget(Target target) {

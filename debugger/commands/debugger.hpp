@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,7 @@ struct Target {
   base::Diagnostics diagnostics{};
   std::map<std::string, io::Data> expected{};  ///< by the buffer's name
   std::uint64_t tolerance = 0;
+  base::WarningPolicy warning_policy{};
 };
 
 /// The world outside. `load` and `save` may throw base::Error.
@@ -44,6 +46,19 @@ class Console {
   virtual bool shows_panes() const { return false; }
   /// Asked now and then in a long run. True ends the run.
   virtual bool interrupted(const State& /*state*/) { return false; }
+};
+
+/// An expression that `display` shows at every stop.
+struct AutoDisplay {
+  int number = 0;
+  std::string format;
+  std::string expression;
+};
+
+/// What `why` and `origin` remember. It lasts until the run is changed or restarted.
+struct ExplainedValues {
+  std::optional<ValueNode> subject;  ///< what a plain `why` explains
+  std::vector<ValueNode> numbered;   ///< @1, @2 and so on
 };
 
 class Debugger {
@@ -69,12 +84,16 @@ class Debugger {
   const Host& host() const { return host_; }
   const Target& target() const { return target_; }
   /// What the names in an expression mean, where the run stands.
-  Scope scope() const { return {session_->program(), session_->view().run().command}; }
+  Scope scope() const;
+  ExplainedValues& explained() { return explained_; }
+  const std::vector<AutoDisplay>& displays() const { return displays_; }
+  std::vector<AutoDisplay>& displays() { return displays_; }
 
   void say(const StyledLine& line) const { console_->say(line); }
   void report(const base::Diagnostics& diagnostics) const;
   /// Adds a breakpoint, under the next number.
   const Breakpoint& add(Breakpoint breakpoint);
+  const AutoDisplay& add(AutoDisplay display);
   /// Starts the run again, and forgets every `set`. The breakpoints stay.
   void restart();
   /// Starts on another program, with no breakpoints.
@@ -82,6 +101,7 @@ class Debugger {
   void quit() { quit_ = true; }
 
  private:
+  State::Poll poll() const;
   void complain(std::string_view where, std::string_view message) const;
 
   Host host_;
@@ -90,7 +110,11 @@ class Debugger {
   HistoryLimits limits_;
   std::unique_ptr<Session> session_;
   ViewOptions options_;
+  ExplainedValues explained_;
+  std::vector<AutoDisplay> displays_;
   int last_number_ = 0;
+  int last_display_ = 0;
+  mutable bool interrupted_ = false;  ///< in the last command
   std::string repeatable_;
   bool quit_ = false;
 };

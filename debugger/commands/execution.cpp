@@ -6,6 +6,14 @@
 namespace vcop::debugger::handlers {
 namespace {
 
+void move_by(Debugger& debugger, void (Session::*motion)(std::int64_t), std::int64_t count) {
+  if (count == 0) return;
+  (debugger.session().*motion)(count);
+  announce_stop(debugger);
+}
+
+}  // namespace
+
 std::int64_t count_of(const Debugger& debugger, const ParsedCommand& parsed) {
   // More steps than any run takes, and few enough to add to a time.
   constexpr std::int64_t most = std::int64_t{1} << 60;
@@ -15,14 +23,6 @@ std::int64_t count_of(const Debugger& debugger, const ParsedCommand& parsed) {
   if (count < 0) parsed.reject(fmt::format("the count is {}, but may not be negative", count));
   return std::min(count, most);
 }
-
-void move_by(Debugger& debugger, void (Session::*motion)(std::int64_t), std::int64_t count) {
-  if (count == 0) return;
-  (debugger.session().*motion)(count);
-  announce_stop(debugger);
-}
-
-}  // namespace
 
 void step(Debugger& debugger, const ParsedCommand& parsed) {
   move_by(debugger, &Session::step, count_of(debugger, parsed));
@@ -52,6 +52,13 @@ void finish(Debugger& debugger, const ParsedCommand& parsed) {
   } else {
     fail("the run is not in a tile");
   }
+  announce_stop(debugger);
+}
+
+void until(Debugger& debugger, const ParsedCommand& parsed) {
+  Session& session = debugger.session();
+  session.until(parsed.text.empty() ? std::nullopt
+                                    : std::optional(find_location(session.program(), parsed.text)));
   announce_stop(debugger);
 }
 

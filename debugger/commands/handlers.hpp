@@ -9,21 +9,25 @@
 
 #include "debugger/commands/panes/panes.hpp"
 #include "debugger/commands/table.hpp"
+#include "debugger/core/source_frames.hpp"
 
 namespace vcop::debugger::handlers {
 
 using Handler = void(Debugger&, const ParsedCommand&);
 
 // execution.cpp
-Handler step, next, finish, resume, reverse_step, reverse_next, reverse_resume, run, restart, reload, quit;
+Handler step, next, finish, until, resume, reverse_step, reverse_next, reverse_resume, run, restart, reload,
+    quit;
 // breakpoints.cpp
 Handler set_break, set_temporary_break, watch, read_watch, access_watch, condition, erase, enable, disable;
 // data.cpp
-Handler print, examine, set, save;
+Handler print, display, undisplay, examine, set, save;
 // origins.cpp
-Handler origin, mismatch;
+Handler origin, mismatch, why;
+// frames.cpp
+Handler where, frame, up, down;
 // info.cpp
-Handler info, where, list, view, layout, radix;
+Handler info, list, view, layout, radix;
 // help.cpp
 Handler help;
 
@@ -31,10 +35,15 @@ Handler help;
 void announce_stop(Debugger& debugger);
 /// "blur.vasm:12 in rows; tile y 0/4; I3 2/8, I4 0/16", and then the line itself.
 void say_position(const Debugger& debugger, StyledLine opening);
+/// Shows the value of each `display`.
+void say_displays(const Debugger& debugger);
+void list_displays(const Debugger& debugger);
 void list_breakpoints(const Debugger& debugger);
 /// The same breakpoint, in a program that has been assembled again.
 Breakpoint carried_over(const Breakpoint& breakpoint, const isa::Program& from, const Debugger& debugger);
 
+/// The count after a command; 1 if there is none.
+std::int64_t count_of(const Debugger& debugger, const ParsedCommand& parsed);
 /// The elements that an expression names: a buffer, or part of one.
 Lvalue elements_named(const Debugger& debugger, std::string_view text);
 

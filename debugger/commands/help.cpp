@@ -2,6 +2,7 @@
 
 #include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
+#include "debugger/commands/help_pages.hpp"
 #include "debugger/core/error.hpp"
 #include "isa/table.hpp"
 
@@ -9,64 +10,6 @@ namespace vcop::debugger::handlers {
 namespace {
 
 constexpr int help_width = 79;
-
-struct HelpPage {
-  std::string_view name;
-  std::string_view text;
-};
-
-constexpr auto pages = std::to_array<HelpPage>({
-    {"expressions",
-     "Expressions have C's operators, on 64-bit integers. They can read:\n"
-     "  V0, V0[2]       a register, or one lane; also by its name from .reg\n"
-     "  I1..I4, I0      the loop counters, and the number of the repeat\n"
-     "  A0..A7, P0..P63 the generators and the parameters\n"
-     "  src[1, 5]       an element; src[1] is a row, and src the whole buffer\n"
-     "  y, width        tile counters, arguments and constants, by name\n"
-     "  cycles          VCOP's cycles so far\n"
-     "Operators work on arrays element by element, as in V0 > 100. any(), all() and sum() make one number of "
-     "an "
-     "array. There are also {lists}, abs, min, max, ceildiv, align, sizeof and pitch."},
-    {"keys",
-     "On an empty command line:\n"
-     "  Right, Left     step, and step back\n"
-     "  ] [             next iteration, and the one before\n"
-     "  > <             continue, forwards and backwards\n"
-     "  Enter           repeat the last step\n"
-     "  Tab             the next pane\n"
-     "  Ctrl-D          quit\n"
-     "At any time:\n"
-     "  F1              help\n"
-     "  F2              signed, unsigned or hex\n"
-     "  F3, F4          the next buffer; grid, picture or bars\n"
-     "  F5, F6, F7, F8  continue, next, step, finish\n"
-     "  F9              set or delete a breakpoint on the chosen line\n"
-     "  F10             fill the screen with the pane, or go back\n"
-     "  PgUp, PgDn      scroll long output, or else the source\n"
-     "  Shift-Up, Down  choose a line of the source\n"
-     "  Up, Down, Tab   earlier commands; complete a word\n"
-     "  Ctrl-O, Esc     show earlier output; go back to the usual screen\n"
-     "  Ctrl-C          interrupt a run, or clear the line"},
-});
-
-/// The statements that the instruction table does not hold.
-constexpr auto statements = std::to_array<HelpPage>({
-    {"VLOOP",
-     "VLOOP COMP|TLU|HIST, I1: n, ..., I4: n\nStarts a command: it copies the parameter block, and runs the "
-     "body in four nested loops, I4 innermost."},
-    {"VCTRL",
-     "VCTRL n, RPT_END\nRuns the next command n + 1 times, each time with the next parameter block."},
-    {"VMOV", "VMOV a, d\nd = a. It is VOR a, a, d."},
-    {"VCMPLT", "VCMPLT a, b, d\nd = 1 where a < b, else 0. It is VCMPGT b, a, d."},
-    {"VCMPLE", "VCMPLE a, b, d\nd = 1 where a <= b, else 0. It is VCMPGE b, a, d."},
-    {"FETCH", "FETCH frame[origin], buffer, BORDER: replicate|n\nFills a buffer from a window of a frame."},
-    {"DRAIN",
-     "DRAIN buffer, frame[origin]\nWrites a buffer to a window of a frame, and drops what falls outside."},
-    {"DMA",
-     "DMA source, target, LEN: bytes, COUNT: n, SRC_STRIDE: bytes, DST_STRIDE: bytes\nQueues a transfer."},
-    {"WAIT", "WAIT DMA|VCOP\nWaits until the transfers, or the commands, have finished."},
-    {"SWITCH", "SWITCH memory: VCOP|SYSTEM, ...\nHands memories over."},
-});
 
 void say_text(const Debugger& debugger, std::string_view text, Tone first_tone = Tone::Plain) {
   const base::SourceFile lines("", std::string(text));
@@ -85,7 +28,8 @@ void list_commands(const Debugger& debugger) {
         StyledLine(split_word(command.aliases).first, Tone::Faint).pad(4).add(command.name, Tone::Name);
     debugger.say(line.add(" ").add(command.operands).pad(29).add(command.summary));
   }
-  debugger.say({"See also: help COMMAND, help VMADD, help expressions, help keys.", Tone::Faint});
+  debugger.say({"There is also help on a COMMAND, VMADD, DS2, LAST_I4 or .rept, and on:", Tone::Faint});
+  debugger.say({"expressions, keys, distributions, conditions and directives.", Tone::Faint});
 }
 
 void explain_command(const Debugger& debugger, const CommandInfo& command) {
@@ -113,6 +57,53 @@ void explain_instruction(const Debugger& debugger, const isa::Instruction& instr
   if (row.delay > 0) say_text(debugger, "It has a delay slot: its result is ready one cycle late.");
 }
 
+/// Lists a table of the parts of mnemonics.
+void list_suffixes(const Debugger& debugger, const auto& rows) {
+  for (const auto& row : rows)
+    debugger.say(StyledLine("  ").add(row.name, Tone::Name).pad(13).add(row.meaning));
+}
+
+/// Explains each distribution and condition of that name.
+bool explain_suffix(const Debugger& debugger, std::string_view name) {
+  bool found = false;
+  const auto explain = [&](const auto& rows, std::string_view kind) {
+    for (const auto& row : rows) {
+      if (row.name != name) continue;
+      say_text(debugger, fmt::format("{}, {}\n{}", row.name, kind, row.meaning), Tone::Name);
+      found = true;
+    }
+  };
+  explain(isa::load_distributions(), "for a load from the elements m");
+  explain(isa::store_distributions(), "for a store to the elements m");
+  explain(isa::conditions(), "a condition");
+  return found;
+}
+
+void list_distributions(const Debugger& debugger) {
+  debugger.say({"Of loads, from the elements m:", Tone::Strong});
+  list_suffixes(debugger, isa::load_distributions());
+  debugger.say({"Of stores, to the elements m:", Tone::Strong});
+  list_suffixes(debugger, isa::store_distributions());
+}
+
+void list_conditions(const Debugger& debugger) {
+  debugger.say({"A VINIT, a store or a VCMOV happens:", Tone::Strong});
+  list_suffixes(debugger, isa::conditions());
+}
+
+void list_directives(const Debugger& debugger) {
+  for (const HelpPage& page : directive_pages())
+    debugger.say(StyledLine(page.text.substr(0, page.text.find('\n'))));
+}
+
+struct HelpList {
+  std::string_view name;
+  void (*say)(const Debugger&);
+};
+constexpr auto help_lists = std::to_array<HelpList>({{"distributions", list_distributions},
+                                                     {"conditions", list_conditions},
+                                                     {"directives", list_directives}});
+
 /// A stem such as VLD or VSTH stands for a family, whose suffixes it lists.
 bool explain_family(const Debugger& debugger, const std::string& stem) {
   std::vector<const isa::Form*> members;
@@ -122,16 +113,11 @@ bool explain_family(const Debugger& debugger, const std::string& stem) {
   if (members.empty() || stem.size() < 3) return false;
   const isa::Instruction& example = members[0]->instruction;
   explain_instruction(debugger, example);
-  const auto list = [&](const auto& suffixes) {
-    for (const auto& suffix : suffixes) {
-      debugger.say(StyledLine("  ").add(suffix.name, Tone::Name).pad(13).add(suffix.meaning));
-    }
-  };
   if (members.size() > 1) {
     say_text(debugger, fmt::format("It is one of {} that start with {}, up to {}.", members.size(), stem,
                                    members.back()->mnemonic));
-    if (std::holds_alternative<isa::Load>(example)) list(isa::load_distributions());
-    if (std::holds_alternative<isa::Store>(example)) list(isa::store_distributions());
+    if (std::holds_alternative<isa::Load>(example)) list_suffixes(debugger, isa::load_distributions());
+    if (std::holds_alternative<isa::Store>(example)) list_suffixes(debugger, isa::store_distributions());
   }
   return true;
 }
@@ -148,21 +134,39 @@ bool explain_page(const Debugger& debugger, std::span<const HelpPage> among, std
 std::vector<std::string> help_topics() {
   std::vector<std::string> topics;
   for (const CommandInfo& command : commands()) topics.emplace_back(command.name);
-  for (const HelpPage& page : pages) topics.emplace_back(page.name);
-  for (const HelpPage& page : statements) topics.emplace_back(page.name);
+  const auto add = [&](const auto& rows) {
+    for (const auto& row : rows) topics.emplace_back(row.name);
+  };
+  for (const auto pages : {topic_pages(), statement_pages(), directive_pages()}) add(pages);
+  add(help_lists);
+  add(isa::load_distributions());
+  add(isa::store_distributions());
+  add(isa::conditions());
   for (const isa::Form& form : isa::forms()) topics.push_back(form.mnemonic);
   return topics;
 }
 
 void help(Debugger& debugger, const ParsedCommand& parsed) {
   if (parsed.text.empty()) return list_commands(debugger);
-  if (explain_page(debugger, pages, parsed.text) || explain_page(debugger, statements, parsed.text)) return;
+  // `view` is a command, and VIEW a statement.
+  const auto named = std::ranges::find(commands(), parsed.text, &CommandInfo::name);
+  if (named != commands().end()) return explain_command(debugger, *named);
+  for (const auto pages : {topic_pages(), statement_pages(), directive_pages()}) {
+    if (explain_page(debugger, pages, parsed.text)) return;
+  }
+  for (const HelpList& known : help_lists) {
+    if (base::same_word(known.name, parsed.text)) return known.say(debugger);
+  }
   if (const CommandInfo* command = find_command(parsed.text)) return explain_command(debugger, *command);
   std::string mnemonic = base::upper(parsed.text);
   // A custom load may carry its parameter: VLDB_CUST_P8.
   if (const std::size_t at = mnemonic.find("_CUST_P"); at != std::string::npos) mnemonic.resize(at + 5);
   if (const auto instruction = isa::find_form(mnemonic)) return explain_instruction(debugger, *instruction);
-  if (explain_family(debugger, mnemonic)) return;
+  if (explain_family(debugger, mnemonic) ||
+      explain_suffix(debugger, mnemonic.substr(mnemonic.starts_with('_') ? 1 : 0)) ||
+      explain_page(debugger, directive_pages(), "." + mnemonic)) {
+    return;
+  }
   const std::string advice = base::suggestion(parsed.text, help_topics());
   fail("there is no help on {}{}", base::quote(parsed.text),
        advice.empty() ? "; plain 'help' lists the commands" : advice);

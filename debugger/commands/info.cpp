@@ -103,6 +103,7 @@ constexpr auto subjects = std::to_array<Subject>({
     {"constants", say_constants},
     {"warnings", say_warnings},
     {"line", say_line},
+    {"display", list_displays},
 });
 
 void say_buffer(const Debugger& debugger) {
@@ -121,11 +122,6 @@ void info(Debugger& debugger, const ParsedCommand& parsed) {
   if (!parsed.text.empty()) return choose(parsed.text, subjects, "the subject").say(debugger);
   say_line(debugger);
   debugger.say({"There is also info on " + base::listed(info_subjects()) + ".", Tone::Faint});
-}
-
-void where(Debugger& debugger, const ParsedCommand& parsed) {
-  parsed.expect_nothing();
-  say_line(debugger);
 }
 
 void list(Debugger& debugger, const ParsedCommand& parsed) {

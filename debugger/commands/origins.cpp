@@ -1,12 +1,19 @@
-// From a wrong element to the store that wrote it.
+// From a wrong value to its cause: `mismatch`, `origin` and `why`.
 
+#include <algorithm>
+#include <charconv>
+
+#include "base/words.hpp"
 #include "debugger/commands/handlers.hpp"
+#include "debugger/commands/value_tree.hpp"
 #include "debugger/core/error.hpp"
 #include "driver/arrays.hpp"
 #include "driver/run.hpp"
 
 namespace vcop::debugger::handlers {
 namespace {
+
+using Cause = ValueNode::Kind;
 
 /// False if a fault or the user stopped it first.
 bool reach_end(Debugger& debugger) {
@@ -20,52 +27,110 @@ bool reach_end(Debugger& debugger) {
   return true;
 }
 
-/// Says what one write did to `name`, and gives the name of what it copied, if it copied anything.
-std::string explain_write(const Debugger& debugger, const Write& write, const std::string& name) {
-  const isa::Program& program = debugger.session().program();
-  const std::string line = line_name(program, write.span.file, write.span.line);
-  if (write.element) {
-    debugger.say(StyledLine(name + (write.masked ? " was left out by " : " was written by "))
-                     .add(fmt::format("lane {}", *write.element % isa::lane_count), Tone::Marked)
-                     .add(" of the store at " + line + (write.masked ? ", whose predicate is 0" : "")));
-    return {};
-  }
-  if (!write.from) {
-    debugger.say(StyledLine(fmt::format("{} is border, filled in at {}", name, line)));
-    return {};
-  }
-  const isa::Buffer& source = program[write.from->buffer];
-  const auto index = source.index_at(write.from->offset);
-  std::string copied =
-      index ? element_name(source, *index) : fmt::format("{} + {}", source.name, write.from->offset);
-  debugger.say(StyledLine(fmt::format("{} was copied from {} at {}", name, copied, line)));
-  return copied;
+std::optional<int> read_number(std::string_view digits) {
+  int number = 0;
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return problem == std::errc{} && end == digits.data() + digits.size() ? std::optional(number)
+                                                                        : std::nullopt;
 }
 
-void go_to_origin(Debugger& debugger, isa::BufferId buffer, std::int64_t index) {
-  Session& session = debugger.session();
-  const std::optional<Origin> origin = session.go_to_origin(buffer, index);
-  if (!origin) return announce_stop(debugger);
+/// The value that `@3` stands for.
+const ValueNode& numbered_value(Debugger& debugger, std::string_view text) {
+  const std::vector<ValueNode>& values = debugger.explained().numbered;
+  const int number = read_number(text.substr(1)).value_or(0);
+  if (values.empty())
+    fail("{} stands for a value in the tree of 'why', and there is none yet", base::quote(text));
+  if (number < 1 || number > std::ssize(values)) {
+    fail("there is no value {}; 'why' has shown @1 to @{}", base::quote(text), values.size());
+  }
+  return values[number - 1];
+}
 
-  std::string name = element_name(session.program()[buffer], index);
-  for (const Write& write : origin->writes) name = explain_write(debugger, write, name);
-  if (origin->edited) {
-    debugger.say(StyledLine(name + " has the value that a set gave it."));
-  } else if (!name.empty()) {
-    const std::string_view when = !origin->writes.empty()   ? " before that"
-                                  : session.state().ended() ? ""
-                                                            : " up to here";
-    debugger.say({fmt::format("No store has written {}{}.", name, when), Tone::Warning});
+/// The one lane or element that an expression names.
+Lvalue one_value(const Debugger& debugger, const ParsedCommand& parsed, std::string_view text) {
+  const std::optional<Lvalue> lvalue = Expression(text, debugger.scope()).lvalue(debugger.session().view());
+  if (!lvalue || lvalue->belongs_to_command()) {
+    fail("{} is neither an element of a buffer nor a lane of a register", base::quote(text));
+  }
+  if (lvalue->count == 1) return *lvalue;
+  if (lvalue->kind == Lvalue::Kind::Vector) {
+    fail("{} takes one lane, such as {}[0]", parsed.command->name, text.substr(0, text.find('[')));
+  }
+  fail("{} takes one element, such as {}", parsed.command->name,
+       element_name(debugger.session().program()[lvalue->buffer], lvalue->first));
+}
+
+/// The values from the root of a trace to the instruction behind it, or as far back as there is anything. A
+/// masked store counts only where nothing wrote, and of several pieces the latest does.
+std::vector<const ValueNode*> way_to_origin(const Provenance& nodes) {
+  std::vector<const ValueNode*> way{&nodes[0]};
+  while (!way.back()->sources.empty()) {
+    const ValueNode& last = *way.back();
+    const auto latest = std::ranges::max(last.sources, {}, [&](const ValueNode::Source& source) {
+      return std::pair(nodes[source.node].producer.has_value(), nodes[source.node].moment);
+    });
+    const ValueNode& next = nodes[latest.node];
+    if (last.kind == Cause::MaskedStore && (next.kind == Cause::Unset || next.kind == Cause::Initial)) break;
+    if (last.kind != Cause::Copy) way.pop_back();
+    way.push_back(&next);
+  }
+  return way;
+}
+
+/// Says what made one value on the way to an origin. `next` is what a transfer copied.
+void say_cause(const Debugger& debugger, const ValueNode& node, const ValueNode* next, bool is_first) {
+  const isa::Program& program = debugger.session().program();
+  const std::string name = value_name(program, node);
+  if (node.kind == Cause::Edit) return debugger.say(StyledLine(name + " has the value that a set gave it."));
+  if (!node.producer) {
+    const std::string_view when = !is_first                            ? " before that"
+                                  : debugger.session().state().ended() ? ""
+                                                                       : " up to here";
+    const std::string_view writer = std::holds_alternative<LanePlace>(node.place) ? "instruction" : "store";
+    return debugger.say({fmt::format("No {} has written {}{}.", writer, name, when), Tone::Warning});
+  }
+  const std::string line = line_name(program, node.producer->span.file, node.producer->span.line);
+  if (node.kind == Cause::Store || node.kind == Cause::MaskedStore) {
+    const bool masked = node.kind == Cause::MaskedStore;
+    debugger.say(StyledLine(name + (masked ? " was left out by " : " was written by "))
+                     .add(fmt::format("lane {}", node.element % isa::lane_count), Tone::Marked)
+                     .add(" of the store at " + line + (masked ? ", whose predicate is 0" : "")));
+  } else if (next != nullptr) {
+    debugger.say(
+        StyledLine(fmt::format("{} was copied from {} at {}", name, value_name(program, *next), line)));
+  } else if (node.kind == Cause::Border) {
+    debugger.say(StyledLine(fmt::format("{} is border, filled in at {}", name, line)));
+  } else {
+    debugger.say(StyledLine(fmt::format("{} became {} at {}", name, node.value, line)));
+  }
+}
+
+/// Goes to just before the last of some values that anything made, and says what made each.
+void go_along(Debugger& debugger, const std::vector<const ValueNode*>& way) {
+  const auto made = std::find_if(way.rbegin(), way.rend(),
+                                 [](const ValueNode* node) { return node->producer.has_value(); });
+  if (made != way.rend()) debugger.session().go_before(**made);
+  if (made != way.rend() && debugger.session().stop().reason == StopReason::Interrupted)
+    return announce_stop(debugger);
+  for (std::size_t n = 0; n < way.size(); ++n) {
+    say_cause(debugger, *way[n], n + 1 < way.size() ? way[n + 1] : nullptr, n == 0);
   }
   ViewOptions& options = debugger.options();
-  if (origin->writes.empty()) {
-    options.buffer = buffer;
-    options.element = index;
-    return;
+  if (made != way.rend()) {
+    options.buffer.reset();
+    options.pane_kind = (*made)->producer->statement != nullptr ? PaneKind::Lanes : PaneKind::Memory;
+    announce_stop(debugger);
+  } else if (const auto* place = std::get_if<MemoryPlace>(&way[0]->place)) {
+    options.buffer = place->buffer;
+    options.element = element_index(debugger.session().program(), *place);
   }
-  options.buffer.reset();
-  options.pane_kind = origin->writes.back().element ? PaneKind::Lanes : PaneKind::Memory;
-  announce_stop(debugger);
+}
+
+void go_to_origin(Debugger& debugger, const Lvalue& lvalue) {
+  const ValueNode value = present_value(debugger.session().state(), lvalue);
+  const Provenance nodes = debugger.session().trace(value, {.to_first_instruction = true});
+  debugger.explained().subject = nodes[0];
+  go_along(debugger, way_to_origin(nodes));
 }
 
 /// True if it has found one, and gone there.
@@ -82,27 +147,44 @@ bool find_mismatch(Debugger& debugger, const std::string& name, const io::Data& 
   const isa::Buffer& buffer = state.program()[id];
   if (verdict.comparison.matches()) {
     // Only the length is wrong, and another buffer holds that.
-    if (buffer.length) go_to_origin(debugger, *buffer.length, 0);
+    if (buffer.length) go_to_origin(debugger, {Lvalue::Kind::Elements, 0, *buffer.length});
     return true;
   }
   const io::Mismatch& first = verdict.comparison.first[0];
   const auto index = static_cast<std::int64_t>(first.index);
   debugger.say(StyledLine(
       fmt::format("{} is {}, but should be {}", element_name(buffer, index), first.actual, first.expected)));
-  go_to_origin(debugger, id, index);
+  go_to_origin(debugger, {Lvalue::Kind::Elements, 0, id, index});
   return true;
+}
+
+/// Traces a lane or an element. At the start, or for a result that is still to come, it takes the value that
+/// the run ends with.
+Provenance trace_named(Debugger& debugger, const Lvalue& lvalue, const TraceLimits& limits) {
+  Session& session = debugger.session();
+  Provenance nodes = session.trace(present_value(session.state(), lvalue), limits);
+  const bool is_result = lvalue.kind == Lvalue::Kind::Elements && session.program()[lvalue.buffer].output;
+  const bool is_untouched = nodes[0].kind == Cause::Unset || nodes[0].kind == Cause::Initial;
+  if (!is_untouched || session.state().ended() || (!is_result && session.state().time() != 0)) return nodes;
+  Provenance last = session.trace_at_end(lvalue, limits);
+  if (!last[0].producer && last[0].sources.empty()) return nodes;
+  debugger.say({"Nothing has written it yet, so this is its value at the end of the run.", Tone::Faint});
+  return last;
 }
 
 }  // namespace
 
 void origin(Debugger& debugger, const ParsedCommand& parsed) {
-  const Lvalue lvalue = elements_named(debugger, parsed.required());
-  if (lvalue.count != 1) {
-    const isa::Buffer& buffer = debugger.session().program()[lvalue.buffer];
-    fail("origin takes one element, such as {}", element_name(buffer, lvalue.first));
+  const std::string_view text = parsed.required();
+  if (text.starts_with('@')) {
+    const ValueNode node = numbered_value(debugger, text);
+    debugger.explained().subject = node;
+    if (node.kind == Cause::Pieces) fail("{} was written in pieces; name one of its bytes", text);
+    return go_along(debugger, {&node});
   }
+  const Lvalue lvalue = one_value(debugger, parsed, text);
   if (debugger.session().state().time() == 0 && !reach_end(debugger)) return;
-  go_to_origin(debugger, lvalue.buffer, lvalue.first);
+  go_to_origin(debugger, lvalue);
 }
 
 void mismatch(Debugger& debugger, const ParsedCommand& parsed) {
@@ -116,6 +198,33 @@ void mismatch(Debugger& debugger, const ParsedCommand& parsed) {
   for (const auto& [name, data] : expected) {
     if ((parsed.text.empty() || name == parsed.text) && find_mismatch(debugger, name, data)) return;
   }
+}
+
+void why(Debugger& debugger, const ParsedCommand& parsed) {
+  std::string_view text = parsed.text;
+  const std::string_view last_word = text.substr(text.find_last_of(" \t") + 1);
+  const bool has_depth = !last_word.empty() && std::ranges::all_of(last_word, base::is_digit);
+  TraceLimits limits;
+  if (has_depth) {
+    limits.depth = read_number(last_word).value_or(limits.depth);
+    if (limits.depth < 1) parsed.reject("the depth must be at least 1");
+    text = base::trimmed(text.substr(0, text.size() - last_word.size()));
+  }
+
+  ExplainedValues& explained = debugger.explained();
+  if (text.empty() && !explained.subject) parsed.reject("there is nothing to explain yet");
+  const bool is_numbered = text.starts_with('@');
+  const Provenance nodes = is_numbered    ? debugger.session().trace(numbered_value(debugger, text), limits)
+                           : text.empty() ? debugger.session().trace(*explained.subject, limits)
+                                          : trace_named(debugger, one_value(debugger, parsed, text), limits);
+  // The numbers of a tree stay good while its branches are opened.
+  if (!is_numbered) explained.numbered.clear();
+  explained.subject = nodes[0];
+  const ValueTree tree =
+      draw_value_tree(debugger.session().program(), nodes, !has_depth, explained.numbered.size() + 1);
+  for (const NodeId id : tree.numbered) explained.numbered.push_back(nodes[id]);
+  for (const StyledLine& line : tree.lines) debugger.say(line);
+  if (!tree.is_whole) debugger.say({"'why @N' goes on from a value that ends in '...'.", Tone::Faint});
 }
 
 }  // namespace vcop::debugger::handlers

@@ -8,8 +8,8 @@ namespace vcop::debugger {
 namespace {
 
 constexpr int tab_width = 4;
-constexpr std::u32string_view symbols = U"─│┬┴├┤┼▶◀●○█░▁▂▃▄▅▆▇←→↑↓…·†";
-constexpr std::u32string_view twins = U"-|+++++><*o#.__..::#<>^v~.*";
+constexpr std::u32string_view symbols = U"└─│┬┴├┤┼▶◀●○█░▁▂▃▄▅▆▇←→↑↓…·†";
+constexpr std::u32string_view twins = U"`-|++|++><*o#.__..::#<>^v~.*";
 static_assert(symbols.size() == twins.size());
 
 }  // namespace

@@ -14,14 +14,22 @@ std::span<const CommandInfo> commands() {
     {"next", "n ni nexti", "[N]", next, Nothing, true, "run one iteration, or N",
      "It ends at the same place in the body. Outside a command it is a step."},
     {"finish", "fin", "[I1..I4|tile]", finish, Loop, true, "run to the end of the command, a loop or the tile"},
+    {"until", "u", "[PLACE]", until, Place, true, "run to a place, or else out of the loop",
+     "With no place it runs to the first line that comes later in the program. At the end of a body, that finishes the command."},
     {"continue", "c cont", "", resume, Nothing, true, "run until something stops the program"},
     {"reverse-step", "rs rsi", "[N]", reverse_step, Nothing, true, "go back one instruction, or N"},
     {"reverse-next", "rn rni", "[N]", reverse_next, Nothing, true, "go back one iteration, or N"},
     {"reverse-continue", "rc", "", reverse_resume, Nothing, true, "go back to a breakpoint, or to the start"},
-    {"origin", "o", "ELEMENT", origin, Names, false, "go back to the store that wrote an element",
-     "It follows DRAINs and other transfers, stops before the store, and marks the lane.\n"
+    {"why", "", "[VALUE] [DEPTH]", why, Names, false, "show the tree of values that made a value",
+     "VALUE is an element, a lane, or a number such as @4 from an earlier tree. With none, it is what mismatch or origin "
+     "last went to. The run stays where it is, and 'origin @4' goes to a value.\n"
+     "Under each value stand its sources: operands branch off, and what it copies or accumulates into follows in line. "
+     "'at' marks an index, and 'if' a predicate. Long accumulations are folded, unless a DEPTH is given.\n"
+     "  why dst[3, 5]\n  why V2[0] 3\n  why @4"},
+    {"origin", "o", "VALUE", origin, Names, false, "go back to what wrote an element or a lane",
+     "It follows DRAINs and other transfers, stops before the instruction, and marks the lane.\n"
      "At the very start it first runs the program to its end.\n"
-     "  origin dst[3, 5]"},
+     "  origin dst[3, 5]\n  origin V2[0]\n  origin @4"},
     {"mismatch", "m", "[BUFFER]", mismatch, Buffer, false, "go to the origin of the first wrong element",
      "It runs to the end, past any breakpoint, and compares the results with those of --expect or of the test case."},
     {"restart", "", "", restart, Nothing, false, "go to the start, and forget every set"},
@@ -43,12 +51,15 @@ std::span<const CommandInfo> commands() {
     {"awatch", "aw", "EXPR [if EXPR]", access_watch, Names, false, "stop when it is read or written"},
     {"condition", "", "N [EXPR]", condition, Names, false, "change or remove a breakpoint's condition"},
     {"delete", "d", "[N...]", erase, Nothing, false, "remove breakpoints and watchpoints, or all"},
-    {"disable", "dis", "[N...]", disable, Nothing, false, "turn them off"},
+    {"disable", "dis di", "[N...]", disable, Nothing, false, "turn them off"},
     {"enable", "en", "[N...]", enable, Nothing, false, "turn them on again"},
 
     {"print", "p", "[/FORMAT] EXPR", print, Names, false, "show a value",
      "The formats are d (signed), u (unsigned), x (hex) and t (binary). See 'help expressions'.\n"
      "  print V0\n  print/x src[1, 5] + V2[0]"},
+    {"display", "", "[/FORMAT] EXPR", display, Names, false, "show a value at every stop",
+     "With no expression, it shows them all now."},
+    {"undisplay", "", "[N...]", undisplay, Nothing, false, "stop showing them"},
     {"x", "", "[/NFU] WHERE", examine, Names, false, "show memory from a buffer, element or address",
      "N is a count, F a format as for print, and U a unit: b, h or w for 1, 2 or 4 bytes. Without a unit it shows "
      "a buffer's own elements. In an address, a buffer's name is its base.\n"
@@ -58,14 +69,17 @@ std::span<const CommandInfo> commands() {
      "  set V0 = {1, 2, 3, 4, 5, 6, 7, 8}\n  set V0[2] = 9\n  set dst[3] = 0\n  set P8 = 100"},
     {"save", "", "BUFFER FILE", save, Buffer, false, "write a buffer to a data file, as it is now"},
     {"info", "i", "[SUBJECT]", info, Subject, false, "show breakpoints, registers, buffers and more"},
-    {"where", "bt backtrace frame f", "", where, Nothing, false, "say where the run stands"},
+    {"where", "bt backtrace wh", "", where, Nothing, false, "say where the run stands, and in which macros"},
+    {"up", "", "[N]", up, Nothing, true, "show the call of the present macro"},
+    {"down", "", "[N]", down, Nothing, true, "go back into the macro"},
+    {"frame", "f", "[N]", frame, Nothing, false, "show one of the calls that 'where' lists"},
     {"list", "l", "[PLACE]", list, Place, false, "show the source"},
     {"view", "v", "[BUFFER] [HOW]", view, Buffer, false, "show a buffer as a grid, a picture or bars",
      "An element in place of the buffer scrolls to it. With no buffer, the view follows the accesses.\n"
      "  view dst picture\n  view bins bars\n  view src[40, 16]"},
     {"layout", "", "PANE [full]", layout, PaneKind, false, "bring a pane to the front, or fill the screen"},
     {"radix", "", "BASE", radix, Radix, false, "show the panes as signed, unsigned or hex"},
-    {"help", "h", "[TOPIC]", help, Topic, false, "explain a command or an instruction"},
+    {"help", "h", "[TOPIC]", help, Topic, false, "explain a command, an instruction or a directive"},
     {"quit", "q exit", "", quit, Nothing, false, "leave the debugger"},
   });
   // clang-format on

@@ -57,6 +57,7 @@ struct ViewOptions {
   /// What the memory and source panes show instead of the present access and line, until the run next moves.
   std::optional<std::int64_t> element;
   std::optional<FileLine> cursor;
+  std::size_t frame = 0;  ///< the macro call that `up` has chosen; 0 for the line itself
 };
 
 /// Unsigned, hex and binary show the low `bits` bits. Hex and binary have no prefix.

@@ -37,9 +37,7 @@ bool writes(const isa::Instruction& instruction, const Lvalue& lvalue) {
 
 /// At a VLOOP the loop counters are always 0, so a condition on them is tried as each iteration starts.
 bool stands_at(const Breakpoint& breakpoint, const State& state, ProgramPoint program_point) {
-  const auto has = [&](ProgramPoint s) {
-    return std::ranges::binary_search(breakpoint.location.program_points, s, std::less{});
-  };
+  const auto has = [&](ProgramPoint point) { return breakpoint.location.contains(point); };
   if (!breakpoint.condition || !breakpoint.condition->reads_loop_counter()) return has(program_point);
   if (!state.running()) return state.command() == nullptr && has(program_point);
   return has(program_point) || (has(state.run().command) && starts_iteration(state));
@@ -70,25 +68,32 @@ std::optional<Hit> BreakpointChecker::breakpoint() const {
   return std::nullopt;
 }
 
-std::optional<Hit> BreakpointChecker::step() {
-  std::optional<Hit> hit;
+std::vector<Hit> BreakpointChecker::step() {
+  std::vector<Hit> hits;
   if (watches_.empty()) {
     history_.step();
-    return hit;
+    return hits;
   }
-  for (Watch& watch : watches_) watch = {watch.breakpoint, values(watch)};
+  const bool has_jumped = now().time() != valued_at_ || history_.edits().contains(now().time());
+  for (Watch& watch : watches_) {
+    watch.effect = {};
+    if (has_jumped) update_values(watch, true);
+  }
   before_move_.reset();
   history_.step(this, [&] {
-    for (auto watch = watches_.begin(); watch != watches_.end() && !hit; ++watch) hit = tripped(*watch);
+    for (Watch& watch : watches_) {
+      if (std::optional<Hit> hit = tripped(watch)) hits.push_back(std::move(*hit));
+    }
   });
-  return hit;
+  valued_at_ = now().time();
+  return hits;
 }
 
 void BreakpointChecker::executing(const emu::Context& /*context*/, const isa::Statement& statement) {
   for (Watch& watch : watches_) {
     const Breakpoint& breakpoint = *watch.breakpoint;
     if (breakpoint.kind == Kind::Change) continue;
-    watch.register_used =
+    watch.effect.register_used =
         reads(statement.instruction, *breakpoint.lvalue) ||
         (breakpoint.kind == Kind::Access && writes(statement.instruction, *breakpoint.lvalue));
   }
@@ -97,6 +102,9 @@ void BreakpointChecker::executing(const emu::Context& /*context*/, const isa::St
 void BreakpointChecker::accessing(const emu::Context& /*context*/, const isa::Statement& /*statement*/,
                                   const emu::Access& access) {
   const emu::Machine& machine = now().machine();
+  for (int element = 0; access.is_store && element < emu::Access::max_elements; ++element) {
+    if (access.is_enabled(element)) note_write(machine, bytes_of(machine, access, element));
+  }
   for (Watch& watch : watches_) {
     if (!watches_memory(*watch.breakpoint) || !cares(*watch.breakpoint, access.is_store)) continue;
     const Lvalue& lvalue = *watch.breakpoint->lvalue;
@@ -104,7 +112,7 @@ void BreakpointChecker::accessing(const emu::Context& /*context*/, const isa::St
       if (!access.is_enabled(element)) continue;
       any_element(lvalue, machine, bytes_of(machine, access, element), [&](std::int64_t index) {
         const std::int64_t value = machine.element(now().program(), lvalue.buffer, index);
-        watch.touches.push_back({index, value, element % isa::lane_count});
+        watch.effect.touches.push_back({index, value, element % isa::lane_count});
         return false;
       });
     }
@@ -114,7 +122,8 @@ void BreakpointChecker::accessing(const emu::Context& /*context*/, const isa::St
 void BreakpointChecker::executed(const emu::Context& /*context*/, const isa::Statement& statement) {
   for (Watch& watch : watches_) {
     const std::optional<Lvalue>& lvalue = watch.breakpoint->lvalue;
-    if (watch.register_used || !watch.touches.empty() || (lvalue && writes(statement.instruction, *lvalue))) {
+    if (watch.effect.register_used || !watch.effect.touches.empty() ||
+        (lvalue && writes(statement.instruction, *lvalue))) {
       test_condition_early(watch);
     }
   }
@@ -123,6 +132,8 @@ void BreakpointChecker::executed(const emu::Context& /*context*/, const isa::Sta
 void BreakpointChecker::moving(const emu::Machine& machine, const emu::Move& move) {
   const isa::Program& program = now().program();
   const bool has_source = move.descriptor.role != isa::Descriptor::Role::Fill;
+  note_write(machine, {emu::Rows::target_of(program, move).space, move.physical_target.value_or(0),
+                       program[move.descriptor.target.buffer].bytes()});
   for (Watch& watch : watches_) {
     const Breakpoint& breakpoint = *watch.breakpoint;
     if (!watches_memory(breakpoint)) continue;
@@ -134,9 +145,9 @@ void BreakpointChecker::moving(const emu::Machine& machine, const emu::Move& mov
     }
     if (!touch) continue;
     test_condition_early(watch);
-    watch.touches.push_back(*touch);
-    watch.moved_into = breakpoint.kind == Kind::Change;
-    if (watch.moved_into && !before_move_) before_move_ = std::make_unique<emu::Machine>(machine);
+    watch.effect.touches.push_back(*touch);
+    watch.effect.moved_into = breakpoint.kind == Kind::Change;
+    if (watch.effect.moved_into && !before_move_) before_move_ = std::make_unique<emu::Machine>(machine);
   }
 }
 
@@ -150,39 +161,54 @@ std::optional<Hit> BreakpointChecker::test_condition(const Breakpoint& breakpoin
 }
 
 void BreakpointChecker::test_condition_early(Watch& watch) const {
-  watch.verdict = test_condition(*watch.breakpoint);
-  watch.tested = true;
+  watch.effect.verdict = test_condition(*watch.breakpoint);
+  watch.effect.tested = true;
 }
 
-/// Empty for memory, and for what has no value here, such as a tile's counter outside its block.
-std::vector<std::int64_t> BreakpointChecker::values(const Watch& watch) const {
-  if (watches_memory(*watch.breakpoint)) return {};
-  try {
-    return watch.breakpoint->subject->values(StateView(now()), isa::lane_count);
-  } catch (const base::Error&) {
-    return {};
+void BreakpointChecker::note_write(const emu::Machine& machine, const ByteRange& bytes) {
+  for (Watch& watch : watches_) {
+    if (watches_memory(*watch.breakpoint)) continue;
+    for (const isa::BufferId id : watch.breakpoint->subject->buffers()) {
+      if (!(bytes_of(now().program(), machine, id) & bytes).empty()) watch.effect.buffer_written = true;
+    }
   }
 }
 
-/// Visits the index of each element of `location` that has a byte among `bytes`, until `visit` returns true.
+/// What has no value here, such as a tile's counter outside its block, has empty values.
+void BreakpointChecker::update_values(Watch& watch, bool always) const {
+  if (watches_memory(*watch.breakpoint)) return;
+  const Expression& subject = *watch.breakpoint->subject;
+  const StateView view(now());
+  std::vector<std::int64_t> inputs = subject.other_inputs(view);
+  if (!always && !watch.effect.buffer_written && inputs == watch.other_inputs) return;
+  watch.other_inputs = std::move(inputs);
+  try {
+    watch.values = subject.values(view, isa::lane_count);
+  } catch (const base::Error&) {
+    watch.values.clear();
+  }
+}
+
+/// Visits the index of each element of `lvalue` that has a byte among `bytes`, until `visit` returns true.
 template <class Visit>
 bool BreakpointChecker::any_element(const Lvalue& lvalue, const emu::Machine& machine, const ByteRange& bytes,
                                     Visit visit) const {
   const isa::Buffer& buffer = now().program()[lvalue.buffer];
   const int size = size_of(buffer.type);
   const ByteRange whole = bytes_of(now().program(), machine, lvalue.buffer);
-  const ByteRange part{whole.space, whole.offset + lvalue.first * size, lvalue.count * size};
+  const ByteRange part{whole.space, whole.offset + lvalue.first * size,
+                       (lvalue.at(lvalue.count - 1) + 1 - lvalue.first) * size};
   const ByteRange shared = bytes & (buffer.tables == 0 ? part : whole);
   if (shared.empty()) return false;
   for (std::int64_t at = (shared.offset - whole.offset) & -size; at < shared.end() - whole.offset;
        at += size) {
     const std::int64_t index = buffer.index_at(at).value_or(-1);
-    if (index >= lvalue.first && index < lvalue.first + lvalue.count && visit(index)) return true;
+    if (lvalue.contains(index) && visit(index)) return true;
   }
   return false;
 }
 
-/// With `changed`, the first that differs from what it was before the transfer.
+/// The first watched element among some rows; with `changed`, the first that the transfer has changed.
 std::optional<BreakpointChecker::Touch> BreakpointChecker::first_touch(const Lvalue& lvalue,
                                                                        const emu::Rows& rows,
                                                                        bool changed) const {
@@ -201,34 +227,35 @@ std::optional<BreakpointChecker::Touch> BreakpointChecker::first_touch(const Lva
 
 std::optional<Hit> BreakpointChecker::tripped(Watch& watch) const {
   const Breakpoint& breakpoint = *watch.breakpoint;
-  Hit hit{.number = breakpoint.number, .by_instruction = watch.tested};
+  Hit hit{.number = breakpoint.number, .by_instruction = watch.effect.tested};
   if (watches_memory(breakpoint)) {
     if (!describe_memory(watch, hit)) return std::nullopt;
   } else {
-    const bool loops_changed_it = watch.register_used && breakpoint.lvalue->belongs_to_command();
-    hit.after = loops_changed_it ? watch.before : values(watch);
-    const bool changed = hit.after != watch.before && !hit.after.empty() && !watch.before.empty();
-    if (breakpoint.kind == Kind::Change ? !changed : !watch.register_used) return std::nullopt;
-    hit.before = watch.before;
+    const bool loops_changed_it = watch.effect.register_used && breakpoint.lvalue->belongs_to_command();
+    hit.before = watch.values;
+    update_values(watch, false);
+    hit.after = loops_changed_it ? hit.before : watch.values;
+    const bool changed = hit.after != hit.before && !hit.after.empty() && !hit.before.empty();
+    if (breakpoint.kind == Kind::Change ? !changed : !watch.effect.register_used) return std::nullopt;
     hit.subject = breakpoint.subject->text();
   }
-  if (!watch.tested) watch.verdict = test_condition(breakpoint);
-  if (!watch.verdict) return std::nullopt;
-  hit.problem = watch.verdict->problem;
+  if (!watch.effect.tested) watch.effect.verdict = test_condition(breakpoint);
+  if (!watch.effect.verdict) return std::nullopt;
+  hit.problem = watch.effect.verdict->problem;
   return hit;
 }
 
 bool BreakpointChecker::describe_memory(Watch& watch, Hit& hit) const {
   const isa::Program& program = now().program();
   const Lvalue& lvalue = *watch.breakpoint->lvalue;
-  if (watch.moved_into) {
-    watch.touches.clear();
+  if (watch.effect.moved_into) {
+    watch.effect.touches.clear();
     for (const emu::Move& move : now().moves()) {
       const std::optional<Touch> touch = first_touch(lvalue, emu::Rows::target_of(program, move), true);
-      if (touch) watch.touches.push_back(*touch);
+      if (touch) watch.effect.touches.push_back(*touch);
     }
   }
-  for (const Touch& touch : watch.touches) {
+  for (const Touch& touch : watch.effect.touches) {
     // A read may be a tile's last step, after which the buffer is another copy.
     const bool only_read = watch.breakpoint->kind == Kind::Read;
     const std::int64_t value =

@@ -19,8 +19,8 @@ class BreakpointChecker : private emu::Observer {
   bool empty() const { return breaks_.empty() && watches_.empty(); }
   /// The first breakpoint that holds where the run stands.
   std::optional<Hit> breakpoint() const;
-  /// Takes one step, and gives the first watchpoint that it trips.
-  std::optional<Hit> step();
+  /// Takes one step, and gives the watchpoints that it trips.
+  std::vector<Hit> step();
 
  private:
   /// An element that the step reads or writes.
@@ -29,15 +29,21 @@ class BreakpointChecker : private emu::Observer {
     std::int64_t before;
     std::optional<int> lane;
   };
-  /// A watchpoint, and what the present step has done to it.
-  struct Watch {
-    const Breakpoint* breakpoint;
-    std::vector<std::int64_t> before{};  ///< unless it watches memory
-    std::vector<Touch> touches{};        ///< if it does
+  /// What the present step has done to a watchpoint.
+  struct StepEffect {
+    std::vector<Touch> touches{};  ///< if it watches memory
     bool register_used = false;
     bool moved_into = false;
+    bool buffer_written = false;   ///< one that its expression reads
     std::optional<Hit> verdict{};  ///< of its condition, before the loops stepped
     bool tested = false;
+  };
+  struct Watch {
+    const Breakpoint* breakpoint;
+    StepEffect effect{};
+    // Unless it watches memory, its value is kept, and is worked out again only when its inputs change.
+    std::vector<std::int64_t> values{};
+    std::vector<std::int64_t> other_inputs{};
   };
 
   void executing(const emu::Context& context, const isa::Statement& statement) override;
@@ -49,7 +55,8 @@ class BreakpointChecker : private emu::Observer {
   const State& now() const { return history_.now(); }
   std::optional<Hit> test_condition(const Breakpoint& breakpoint) const;
   void test_condition_early(Watch& watch) const;
-  std::vector<std::int64_t> values(const Watch& watch) const;
+  void note_write(const emu::Machine& machine, const ByteRange& bytes);
+  void update_values(Watch& watch, bool always) const;
   template <class Visit>
   bool any_element(const Lvalue& lvalue, const emu::Machine& machine, const ByteRange& bytes,
                    Visit visit) const;
@@ -60,6 +67,7 @@ class BreakpointChecker : private emu::Observer {
   History& history_;
   std::vector<const Breakpoint*> breaks_;
   std::vector<Watch> watches_;
+  Time valued_at_ = -1;                        ///< the moment of the watches' values
   std::unique_ptr<emu::Machine> before_move_;  ///< kept only for a transfer into something watched
 };
 

@@ -57,13 +57,26 @@ std::vector<Candidate> candidates_with_calls(const isa::Program& program) {
   return all;
 }
 
+/// Whether `tail` is a path, or its last parts.
+bool ends_path(std::string_view path, std::string_view tail) {
+  return path.ends_with(tail) && (path.size() == tail.size() || path[path.size() - tail.size() - 1] == '/');
+}
+
 int file_named(const isa::Program& program, std::string_view name) {
-  std::vector<std::string> names;
-  for (const base::SourceFile& file : program.source.files) {
-    if (file.name() == name || short_name(file) == name) return static_cast<int>(names.size());
-    names.emplace_back(short_name(file));
+  const auto& files = program.source.files;
+  std::vector<std::string> all;
+  std::vector<std::string> matches;
+  int found = 0;
+  for (int file = 0; file < std::ssize(files); ++file) {
+    if (files[file].name() == name) return file;
+    all.emplace_back(short_name(program, file));
+    if (!ends_path(files[file].name(), name) || std::ranges::count(matches, all.back()) != 0) continue;
+    matches.push_back(all.back());
+    found = file;
   }
-  fail("the program has no file {}; it has {}", base::quote(name), base::listed(names));
+  if (matches.empty()) fail("the program has no file {}; it has {}", base::quote(name), base::listed(all));
+  if (matches.size() > 1) fail("{} could be {}", base::quote(name), base::listed(matches, "or"));
+  return found;
 }
 
 bool is_label(std::string_view where) {
@@ -89,8 +102,13 @@ ProgramPoint program_point_of(const State& state) {
   if (const isa::Statement* statement = state.statement()) return statement;
   if (state.ended()) return nullptr;
   if (const isa::Command* command = state.command()) return command;
-  if (const isa::Transfer* transfer = state.transfer()) return transfer;
-  return state.program_step();
+  if (state.tile().block == nullptr)
+    return state.transfer() != nullptr ? ProgramPoint{state.transfer()} : state.program_step();
+  // A block that depends on data runs from a copy, so this finds the transfer in the program's own.
+  const auto& block = std::get<isa::TileBlock>(*state.program_step());
+  const std::size_t part = state.position().part;
+  return part < block.fetches.size() ? &block.fetches[part]
+                                     : &block.drains[part - block.fetches.size() - block.commands.size()];
 }
 
 FileLine find_line(const isa::Program& program, std::string_view where) {
@@ -156,13 +174,22 @@ std::vector<std::string> labels(const isa::Program& program) {
   return all;
 }
 
-std::string_view short_name(const base::SourceFile& file) {
-  return std::string_view(file.name()).substr(file.name().rfind('/') + 1);
+std::string_view short_name(const isa::Program& program, int file) {
+  const std::string_view path = program.source.files[file].name();
+  for (std::size_t slash = path.rfind('/'); slash != 0 && slash != std::string_view::npos;
+       slash = path.rfind('/', slash - 1)) {
+    const std::string_view tail = path.substr(slash + 1);
+    const auto is_twin = [&](const base::SourceFile& other) {
+      return other.name() != path && ends_path(other.name(), tail);
+    };
+    if (std::ranges::none_of(program.source.files, is_twin)) return tail;
+  }
+  return path;
 }
 
 std::string line_name(const isa::Program& program, int file, int line) {
   if (file < 0 || file >= std::ssize(program.source.files)) return fmt::format("line {}", line);
-  return fmt::format("{}:{}", short_name(program.source.files[file]), line);
+  return fmt::format("{}:{}", short_name(program, file), line);
 }
 
 }  // namespace vcop::debugger

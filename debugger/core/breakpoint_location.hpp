@@ -2,6 +2,8 @@
 
 // From a line or a label to the things that a run can stand before.
 
+#include <algorithm>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +33,10 @@ struct BreakpointLocation {
   std::string label;                         ///< if it was asked for by one
   std::vector<ProgramPoint> program_points;  ///< several, in a macro or a `.rept`
   const isa::Command* command = nullptr;     ///< that holds the first of them, if one does
+
+  bool contains(ProgramPoint point) const {
+    return std::ranges::binary_search(program_points, point, std::less{});
+  }
 };
 
 /// A line on which nothing happens stands for the next on which something does, and a macro call for the
@@ -45,8 +51,8 @@ BreakpointLocation follow_location(const BreakpointLocation& location, const isa
 
 std::vector<std::string> labels(const isa::Program& program);
 
-/// A source file's name without its folders.
-std::string_view short_name(const base::SourceFile& file);
+/// A source file's name, with only as many of its folders as tell it from the program's other files.
+std::string_view short_name(const isa::Program& program, int file);
 /// "blur.vasm:12"
 std::string line_name(const isa::Program& program, int file, int line);
 

@@ -20,6 +20,13 @@ ByteRange bytes_of(const emu::Machine& machine, const emu::Access& access, int e
   return {emu::Rows::local, machine.physical_of(access.addresses[element]), size_of(access.type)};
 }
 
+ByteRange in_a_copy(ByteRange bytes) {
+  constexpr emu::PhysicalAddress first_a = emu::Memory::physical_start(isa::Region::IbufLA);
+  constexpr emu::PhysicalAddress first_b = emu::Memory::physical_start(isa::Region::IbufLB);
+  if (bytes.space == emu::Rows::local && bytes.offset >= first_b) bytes.offset -= first_b - first_a;
+  return bytes;
+}
+
 bool is_set(const emu::Machine& machine, const ByteRange& bytes) {
   return bytes.space != emu::Rows::local || machine.memory.marks()[bytes.offset] != 0;
 }

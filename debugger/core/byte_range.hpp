@@ -34,6 +34,9 @@ ByteRange bytes_of(const isa::Program& program, const emu::Machine& machine, isa
 /// An enabled element of an access.
 ByteRange bytes_of(const emu::Machine& machine, const emu::Access& access, int element);
 
+/// The same bytes in the A copy, if they are in the B copy of an IBUF; or else themselves.
+ByteRange in_a_copy(ByteRange bytes);
+
 /// Whether anything has set the first byte. Frames keep no such record, and count as set.
 bool is_set(const emu::Machine& machine, const ByteRange& bytes);
 

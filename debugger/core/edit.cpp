@@ -7,13 +7,13 @@
 namespace vcop::debugger {
 namespace {
 
-struct Range {
+struct ValueRange {
   std::int64_t least;
   std::int64_t most;
   std::string holder;
 };
 
-Range range_of(const Lvalue& lvalue, const State& state) {
+ValueRange range_of(const Lvalue& lvalue, const State& state) {
   constexpr std::int64_t lane_limit = std::int64_t{1} << (isa::lane_bits - 1);
   switch (lvalue.kind) {
     // As in the assembler, a bit pattern may be written signed or unsigned.
@@ -48,7 +48,7 @@ void Edit::check(const State& state) const {
   if (values.size() != 1 && std::ssize(values) != lvalue.count) {
     fail("there are {} values for {}; give one for each, or one for all", values.size(), lvalue.count);
   }
-  const Range range = range_of(lvalue, state);
+  const ValueRange range = range_of(lvalue, state);
   for (const std::int64_t value : values) {
     if (value < range.least || value > range.most) {
       fail("{} does not fit {}, which takes {} to {}", value, range.holder, range.least, range.most);
@@ -64,10 +64,10 @@ void Edit::apply(State& state) const {
     const std::int64_t value = values[values.size() == 1 ? 0 : k];
     switch (lvalue.kind) {
       case Lvalue::Kind::Vector:
-        machine.vectors[lvalue.number][lvalue.first + k] = base::signed_bits(value, isa::lane_bits);
+        machine.vectors[lvalue.number][lvalue.at(k)] = base::signed_bits(value, isa::lane_bits);
         break;
       case Lvalue::Kind::Elements:
-        machine.set_element(state.program(), lvalue.buffer, lvalue.first + k, value);
+        machine.set_element(state.program(), lvalue.buffer, lvalue.at(k), value);
         break;
       case Lvalue::Kind::Generator: run.agens[lvalue.number] = value; break;
       case Lvalue::Kind::Counter: run.counters[lvalue.number] = static_cast<std::int32_t>(value); break;
@@ -78,6 +78,9 @@ void Edit::apply(State& state) const {
     }
   }
   keep_counters_in_range(run);
+  if (lvalue.kind == Lvalue::Kind::Vector) state.written().add(isa::set_of(isa::VReg(lvalue.number)));
+  if (lvalue.kind == Lvalue::Kind::Elements)
+    state.written().add(bytes_of(state.program(), machine, lvalue.buffer));
 }
 
 }  // namespace vcop::debugger

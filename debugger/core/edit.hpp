@@ -1,6 +1,7 @@
 // The parts of the machine that can be set and watched, and setting them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace vcop::debugger {
 
-/// Consecutive lanes or elements, or one register: what can be set and watched.
+/// Some lanes or elements, or one register: what can be set and watched.
 struct Lvalue {
   enum class Kind : std::uint8_t { Vector, Generator, Counter, Parameter, Elements };
 
@@ -17,7 +18,13 @@ struct Lvalue {
   isa::BufferId buffer{};
   std::int64_t first = 0;  ///< a lane, or a flat index into the buffer's saved shape
   std::int64_t count = 1;
+  std::vector<std::int64_t> indices{};  ///< all of them, in order, if they are not consecutive
 
+  std::int64_t at(std::int64_t k) const { return indices.empty() ? first + k : indices[k]; }
+  bool contains(std::int64_t index) const {
+    return indices.empty() ? index >= first && index < first + count
+                           : std::ranges::binary_search(indices, index);
+  }
   /// Whether it exists only while a command runs.
   bool belongs_to_command() const { return kind != Kind::Vector && kind != Kind::Elements; }
 };
@@ -27,7 +34,7 @@ struct Edit {
   Lvalue lvalue;
   std::vector<std::int64_t> values;  ///< one for each lane or element, or one for all
 
-  /// Throws an Error unless the values fit the location.
+  /// Throws an Error unless the values fit what they are for.
   void check(const State& state) const;
   /// Makes the edit. This is safe on any state, since an earlier edit may have changed what a replay finds
   /// here.

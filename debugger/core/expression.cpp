@@ -10,13 +10,17 @@
 namespace vcop::debugger {
 namespace {
 
+constexpr std::int64_t visits_between_polls = 64 * 1024;
+
 class Evaluator {
  public:
-  explicit Evaluator(const StateView& view) : view_(view) {}
+  Evaluator(const StateView& view, const State::Poll& poll, std::int64_t& visits)
+      : view_(view), poll_(poll), visits_(visits) {}
 
   /// One element of the value. A number has the same value for every element.
   std::int64_t value(const BoundExpression& bound, std::int64_t element) const {
     using enum BoundExpression::Kind;
+    if (++visits_ % visits_between_polls == 0 && poll_) poll_(view_.state());
     if (bound.shape.empty()) element = 0;
     switch (bound.kind) {
       case Arithmetic: return calculate(bound, element);
@@ -30,7 +34,7 @@ class Evaluator {
       case Cycles: return view_.cycles();
       case List:
         return value(bound.operands[element / bound.operands[0].count], element % bound.operands[0].count);
-      case Index: return value(bound.operands[0], first_of(bound) + element);
+      case Index: return value(bound.operands[0], index_in_array(bound, element));
       case Any:
       case All:
       case Sum: break;
@@ -50,12 +54,28 @@ class Evaluator {
       case BoundExpression::Kind::Index: break;
       default: return std::nullopt;
     }
-    std::optional<Lvalue> part = lvalue(bound.operands[0]);
-    if (part) {
-      part->first += first_of(bound);
-      part->count = bound.count;
-    }
+    const std::optional<Lvalue> whole = lvalue(bound.operands[0]);
+    if (!whole) return std::nullopt;
+    const auto at = [&](std::int64_t element) { return whole->at(index_in_array(bound, element)); };
+    Lvalue part{whole->kind, whole->number, whole->buffer, at(0), bound.count};
+    if (at(part.count - 1) == part.first + part.count - 1) return part;
+    if (part.count > Expression::most_values) return std::nullopt;
+    for (std::int64_t element = 0; element < part.count; ++element) part.indices.push_back(at(element));
     return part;
+  }
+
+  /// Appends the values that an expression reads, other than the elements of buffers.
+  void add_other_inputs(const BoundExpression& bound, std::vector<std::int64_t>& inputs) const {
+    using enum BoundExpression::Kind;
+    for (const BoundExpression& operand : bound.operands) add_other_inputs(operand, inputs);
+    if (bound.kind == TileCounter ||
+        (bound.kind == Buffer && view_.program().buffers[bound.number].is_local())) {
+      const State& state = view_.state();
+      inputs.insert(inputs.end(), {static_cast<std::int64_t>(state.position().step), state.tile().index()});
+    } else if (bound.kind != Buffer && bound.operands.empty()) {
+      for (std::int64_t element = 0; element < bound.count; ++element)
+        inputs.push_back(value(bound, element));
+    }
   }
 
  private:
@@ -67,19 +87,23 @@ class Evaluator {
     fail("{} counts tiles, and has no value outside its .tiles block", name);
   }
 
-  /// The flat index at which the indexed part starts.
-  std::int64_t first_of(const BoundExpression& indexed) const {
+  /// Where an element of an Index lies in the array that it indexes.
+  std::int64_t index_in_array(const BoundExpression& indexed, std::int64_t element) const {
     const base::Shape& shape = indexed.operands[0].shape;
     std::int64_t flat = 0;
-    for (std::size_t n = 0; n + 1 < indexed.operands.size(); ++n) {
-      const std::int64_t index = value(indexed.operands[n + 1], 0);
-      if (index < 0 || index >= shape[n]) {
+    std::int64_t inner = indexed.count;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      const std::int64_t start =
+          axis + 1 < indexed.operands.size() ? value(indexed.operands[axis + 1], 0) : 0;
+      if (start < 0 || start > shape[axis] - indexed.lengths[axis]) {
         fail("{} has the shape {}, so the index {} must be 0 to {}", indexed.text, base::format_shape(shape),
-             index, shape[n] - 1);
+             start, shape[axis] - indexed.lengths[axis]);
       }
-      flat = flat * shape[n] + index;
+      inner /= indexed.lengths[axis];
+      flat = flat * shape[axis] + start + element / inner;
+      element %= inner;
     }
-    return flat * indexed.count;
+    return flat;
   }
 
   std::int64_t calculate(const BoundExpression& bound, std::int64_t element) const {
@@ -103,21 +127,33 @@ class Evaluator {
   }
 
   const StateView& view_;
+  const State::Poll& poll_;
+  std::int64_t& visits_;
 };
 
-bool has_loop_counter(const BoundExpression& bound) {
-  return bound.kind == BoundExpression::Kind::Counter ||
-         std::ranges::any_of(bound.operands, has_loop_counter);
+template <class Visit>
+void for_each_part(const BoundExpression& bound, const Visit& visit) {
+  visit(bound);
+  for (const BoundExpression& operand : bound.operands) for_each_part(operand, visit);
 }
 
 }  // namespace
 
-Expression::Expression(std::string_view text, const Scope& scope) : text_(base::trimmed(text)) {
+std::int64_t evaluate_now(const BoundExpression& bound, const Scope& scope) {
+  std::int64_t visits = 0;
+  return Evaluator(scope.view, scope.poll, visits).value(bound, 0);
+}
+
+Expression::Expression(std::string_view text, const Scope& scope)
+    : text_(base::trimmed(text)), poll_(scope.poll) {
   // gdb writes a register as $name.
   std::string plain = text_;
   std::erase(plain, '$');
   root_ = std::make_shared<const BoundExpression>(bind_expression(plain, scope));
-  reads_loop_counter_ = has_loop_counter(*root_);
+  for_each_part(*root_, [&](const BoundExpression& part) {
+    reads_loop_counter_ = reads_loop_counter_ || part.kind == BoundExpression::Kind::Counter;
+    if (part.kind == BoundExpression::Kind::Buffer) buffers_.push_back(isa::BufferId(part.number));
+  });
 }
 
 const base::Shape& Expression::shape() const { return root_->shape; }
@@ -125,7 +161,7 @@ const base::Shape& Expression::shape() const { return root_->shape; }
 std::int64_t Expression::count() const { return root_->count; }
 
 std::int64_t Expression::evaluate(const StateView& view, std::int64_t element) const {
-  return Evaluator(view).value(*root_, element);
+  return Evaluator(view, poll_, visits_).value(*root_, element);
 }
 
 std::vector<std::int64_t> Expression::values(const StateView& view, std::int64_t most) const {
@@ -135,7 +171,13 @@ std::vector<std::int64_t> Expression::values(const StateView& view, std::int64_t
 }
 
 std::optional<Lvalue> Expression::lvalue(const StateView& view) const {
-  return Evaluator(view).lvalue(*root_);
+  return Evaluator(view, poll_, visits_).lvalue(*root_);
+}
+
+std::vector<std::int64_t> Expression::other_inputs(const StateView& view) const {
+  std::vector<std::int64_t> inputs;
+  Evaluator(view, poll_, visits_).add_other_inputs(*root_, inputs);
+  return inputs;
 }
 
 const Expression& Expression::scalar(std::string_view what) const {

@@ -17,12 +17,15 @@ struct BoundExpression;
 
 /// What the names in an expression may mean.
 struct Scope {
-  const isa::Program& program;
+  StateView view;  ///< gives the length of a slice
   /// Where `.reg` has given one name to several registers, that of this command wins.
   const isa::Command* command = nullptr;
   /// Whether a buffer's name in arithmetic is its address, as in the assembler, and not its elements.
   bool addresses = false;
+  /// Called now and then in long evaluations. It may throw Interrupted.
+  State::Poll poll{};
 
+  const isa::Program& program() const { return view.program(); }
   /// Every name but the registers' own, for suggestions and completion.
   std::vector<std::string> names() const;
 };
@@ -49,13 +52,22 @@ class Expression {
   /// The register, buffer or part of one that it names, if it names one.
   std::optional<Lvalue> lvalue(const StateView& view) const;
 
+  // The value changes only when one of these two does.
+  /// The buffers that it reads.
+  const std::vector<isa::BufferId>& buffers() const { return buffers_; }
+  /// All else that it reads, such as lanes and counters, and which copy of each buffer is in use.
+  std::vector<std::int64_t> other_inputs(const StateView& view) const;
+
   /// Throws unless it is one number. `what` is such as "a condition".
   const Expression& scalar(std::string_view what) const;
 
  private:
   std::string text_;
   std::shared_ptr<const BoundExpression> root_;
+  std::vector<isa::BufferId> buffers_;
   bool reads_loop_counter_ = false;
+  State::Poll poll_;
+  mutable std::int64_t visits_ = 0;  ///< to the parts of the tree, which is what paces the polls
 };
 
 }  // namespace vcop::debugger

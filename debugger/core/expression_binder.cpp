@@ -97,7 +97,7 @@ class StateBinder : assembler::Binder {
   const isa::Buffer& buffer(const Node& node) override {
     const BoundExpression named = bind(node);
     if (named.kind != BoundKind::Buffer) fail("expected a buffer or a frame, but found {}", quote(node.text));
-    return scope_.program.buffers[named.number];
+    return scope_.program().buffers[named.number];
   }
 
   isa::Formula other_call(const Node& node) override {
@@ -147,7 +147,7 @@ class StateBinder : assembler::Binder {
   }
 
   std::optional<BoundExpression> users_name(std::string_view word) const {
-    const isa::Program& program = scope_.program;
+    const isa::Program& program = scope_.program();
     if (const auto id = program.find_buffer(word)) {
       return shaped({BoundKind::Buffer, static_cast<std::int64_t>(*id)}, program[*id].saved_shape());
     }
@@ -182,28 +182,62 @@ class StateBinder : assembler::Binder {
   }
 
   BoundExpression index(const Node& node) {
-    BoundExpression indexed{.kind = BoundKind::Index, .text = std::string(node.children[0].text)};
-    indexed.operands.push_back(bind(node.children[0]));
+    BoundExpression array = bind(node.children[0]);
     for (const Node& brackets : std::span(node.children).subspan(1)) {
-      for (const Node& position : brackets.children) {
-        indexed.operands.push_back(bind(position));
-        if (!indexed.operands.back().shape.empty()) {
-          fail("the index {} is not one number", quote(position.text));
-        }
-      }
+      array = subscript(std::move(array), brackets, {node.text.begin(), brackets.text.begin()});
     }
-    const base::Shape whole = indexed.operands[0].shape;
-    const std::size_t given = indexed.operands.size() - 1;
-    if (whole.empty()) fail("{} is one number, so it takes no index", quote(indexed.text));
-    if (given > whole.size()) {
-      fail("{} has the shape {}, so it takes at most {}", indexed.text, base::format_shape(whole),
+    return array;
+  }
+
+  /// An index takes its axis away, and a slice leaves it.
+  BoundExpression subscript(BoundExpression array, const Node& brackets, std::string_view text) {
+    const base::Shape whole = array.shape;
+    if (whole.empty()) fail("{} is one number, so it takes no index", quote(text));
+    if (brackets.children.size() > whole.size()) {
+      fail("{} has the shape {}, so it takes at most {}", text, base::format_shape(whole),
            whole.size() == 1 ? "1 index" : fmt::format("{} indices", whole.size()));
     }
-    return shaped(std::move(indexed), {whole.begin() + given, whole.end()});
+    BoundExpression indexed{
+        .kind = BoundKind::Index, .text = std::string(base::trimmed(text)), .lengths = whole};
+    indexed.operands.push_back(std::move(array));
+    base::Shape shape;
+    for (std::size_t axis = 0; axis < whole.size(); ++axis) {
+      const Node* position = axis < brackets.children.size() ? &brackets.children[axis] : nullptr;
+      if (position != nullptr && position->kind != Node::Kind::Slice) {
+        indexed.operands.push_back(number(*position));
+        indexed.lengths[axis] = 1;
+        continue;
+      }
+      if (position != nullptr) add_slice(indexed, *position, axis);
+      shape.push_back(indexed.lengths[axis]);
+    }
+    return shaped(std::move(indexed), std::move(shape));
+  }
+
+  /// The start of a slice may move as the run goes on, but its length is worked out now.
+  void add_slice(BoundExpression& indexed, const Node& slice, std::size_t axis) {
+    const auto is_given = [](const Node& end) { return end.kind != Node::Kind::Operator; };
+    const std::int64_t size = indexed.lengths[axis];
+    indexed.operands.push_back(is_given(slice.children.front()) ? number(slice.children.front())
+                                                                : BoundExpression{});
+    const std::int64_t first = evaluate_now(indexed.operands.back(), scope_);
+    const std::int64_t end =
+        is_given(slice.children.back()) ? evaluate_now(number(slice.children.back()), scope_) : size;
+    if (first < 0 || first >= end || end > size) {
+      fail("{} has the shape {}, so the slice {}:{} must rise, and lie within 0:{}", indexed.text,
+           base::format_shape(indexed.operands[0].shape), first, end, size);
+    }
+    indexed.lengths[axis] = end - first;
+  }
+
+  BoundExpression number(const Node& position) {
+    BoundExpression bound = bind(position);
+    if (!bound.shape.empty()) fail("the index {} is not one number", quote(position.text));
+    return bound;
   }
 
   BoundExpression address_of(const BoundExpression& bound) const {
-    const isa::Buffer& named = scope_.program.buffers[bound.number];
+    const isa::Buffer& named = scope_.program().buffers[bound.number];
     if (!named.is_local()) fail("{0} is a frame, which has no address; name an element of it", named.name);
     return {.formula = named.address};
   }
@@ -216,10 +250,10 @@ class StateBinder : assembler::Binder {
 
 std::vector<std::string> Scope::names() const {
   std::vector<std::string> all{"cycles"};
-  for (const isa::Buffer& buffer : program.buffers) all.push_back(buffer.name);
-  for (const isa::Constant& constant : program.constants) all.push_back(constant.name);
-  for_each_tile_counter(program, [&](const isa::TileCounter& counter) { all.push_back(counter.name); });
-  for (const isa::Command* each : program.commands()) {
+  for (const isa::Buffer& buffer : program().buffers) all.push_back(buffer.name);
+  for (const isa::Constant& constant : program().constants) all.push_back(constant.name);
+  for_each_tile_counter(program(), [&](const isa::TileCounter& counter) { all.push_back(counter.name); });
+  for (const isa::Command* each : program().commands()) {
     for (const isa::Statement& statement : each->body) {
       for (const isa::RegisterName& named : statement.names) all.push_back(named.name);
     }

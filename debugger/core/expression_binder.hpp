@@ -19,7 +19,7 @@ struct BoundExpression {
     Vector, Generator, Counter, Parameter, Buffer,  // `number` says which
     Repeat, TileCounter, Cycles,
     List,
-    Index,       ///< an array, and then its indices
+    Index,       ///< an array, and then the index or the start of the slice on each of its first axes
     Any, All, Sum,
   };
   // clang-format on
@@ -29,10 +29,14 @@ struct BoundExpression {
   isa::Formula formula{};
   std::string text{};  ///< of a name, or of what is indexed
   std::vector<BoundExpression> operands{};
+  std::vector<std::int64_t> lengths{};  ///< of what an Index takes from each axis; 1 for a plain index
   base::Shape shape{};
   std::int64_t count = 1;  ///< of elements
   std::int64_t cost = 1;   ///< the operators that one element takes to evaluate
 };
+
+/// The value of a number in the scope's own view.
+std::int64_t evaluate_now(const BoundExpression& bound, const Scope& scope);
 
 /// Parses and binds with the assembler's grammar, operators and functions. Throws an Error.
 BoundExpression bind_expression(std::string_view text, const Scope& scope);

@@ -12,7 +12,7 @@ constexpr std::size_t least_snapshots = 4;
 
 }  // namespace
 
-History::History(const emu::Sequencer& start, HistoryLimits limits, Poll poll)
+History::History(const emu::Sequencer& start, HistoryLimits limits, State::Poll poll)
     : limits_(limits), poll_(std::move(poll)), now_(std::make_unique<State>(start)) {
   take_snapshot();
   find_checkpoints();
@@ -24,6 +24,11 @@ void History::seek(Time time) {
   while (now_->time() < time && !now_->ended()) step();
 }
 
+void History::return_to(const State& state) {
+  *now_ = state;
+  find_checkpoints();
+}
+
 void History::seek_before_coarse_step(std::int64_t coarse_steps) {
   const auto later = std::partition_point(snapshots_.begin() + 1, snapshots_.end(), [&](const Snapshot& s) {
     return s.state->coarse_steps() < coarse_steps;
@@ -31,9 +36,10 @@ void History::seek_before_coarse_step(std::int64_t coarse_steps) {
   restore(later - snapshots_.begin() - 1);
 }
 
-void History::search_back(Time floor, Time end, const std::function<bool(Time)>& scan) {
+void History::search_back(Time floor, Time end, const std::function<bool(Time)>& scan, Time longest) {
   while (end > floor) {
-    const Time start = std::max(floor, snapshots_[snapshot_at_or_before(end - 1)].state->time());
+    const Time start =
+        std::max({floor, snapshots_[snapshot_at_or_before(end - 1)].state->time(), end - longest});
     seek(start);
     if (scan(end)) return;
     end = start;
@@ -60,10 +66,7 @@ std::size_t History::snapshot_at_or_before(Time time) const {
   return later - snapshots_.begin() - 1;
 }
 
-void History::restore(std::size_t snapshot) {
-  *now_ = *snapshots_[snapshot].state;
-  find_checkpoints();
-}
+void History::restore(std::size_t snapshot) { return_to(*snapshots_[snapshot].state); }
 
 void History::pass_checkpoint() {
   const auto [first, last] = edits_.equal_range(now_->time());
@@ -94,12 +97,8 @@ void History::take_snapshot() {
 void History::weigh(std::size_t snapshot) {
   if (snapshot >= snapshots_.size()) return;
   const State& state = *snapshots_[snapshot].state;
-  std::int64_t bytes = sizeof(State) + state.sequencer().core().stats().size() * sizeof(emu::CommandStats);
-  for (std::size_t n = 0; snapshot > 0 && n < state.machine().frames.size(); ++n) {
-    const emu::PagedBytes& frame = state.machine().frames[n];
-    bytes += frame.bytes_apart_from(snapshots_[snapshot - 1].state->machine().frames[n]);
-  }
-  snapshots_[snapshot].bytes = bytes;
+  const State& before = *snapshots_[snapshot > 0 ? snapshot - 1 : 0].state;
+  snapshots_[snapshot].bytes = state.bytes_apart_from(before);
 }
 
 /// Drops the snapshot that leaves the smallest gap for its distance from the present.

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "debugger/core/edit.hpp"
+#include "debugger/core/error.hpp"
 #include "debugger/core/state.hpp"
 
 namespace vcop::debugger {
@@ -25,19 +27,25 @@ struct HistoryLimits {
 /// takes new ones, so only the first step into the far past is slow.
 class History {
  public:
-  /// Called now and then in a long run. It may throw, and the present is then a sound state on the way.
-  using Poll = std::function<void(const State&)>;
-
-  History(const emu::Sequencer& start, HistoryLimits limits, Poll poll);
+  /// If the poll throws, the present is a sound state on the way.
+  History(const emu::Sequencer& start, HistoryLimits limits, State::Poll poll);
 
   const State& now() const { return *now_; }
+  const State& start() const { return *snapshots_[0].state; }
 
   /// Takes one step, and then makes the edits that belong to the new moment. `look` is called between the
-  /// two.
+  /// two. A step that is interrupted halfway is taken back.
   template <class Look>
   void step(emu::Observer* observer, const Look& look) {
-    now_->step(observer);
-    look();
+    const Time from = now_->time();
+    try {
+      now_->step(observer, poll_);
+      look();
+    } catch (const Interrupted&) {
+      restore(snapshot_at_or_before(from));
+      seek(from);
+      throw;
+    }
     if (now_->time() == next_edit_ || now_->work() >= next_checkpoint_) pass_checkpoint();
   }
   void step(emu::Observer* observer = nullptr) {
@@ -45,12 +53,16 @@ class History {
   }
   /// Goes to a moment that the run reaches.
   void seek(Time time);
+  /// Goes to a copy of an earlier present, at once. There must have been no edit since.
+  void return_to(const State& state);
   /// Goes to some moment before the run had made that many coarse steps, or to the start.
   void seek_before_coarse_step(std::int64_t coarse_steps);
 
   /// Looks through [floor, end) a stretch at a time, the latest stretch first, until `scan` returns true.
-  /// `scan` finds the present at the start of a stretch, and is given its end.
-  void search_back(Time floor, Time end, const std::function<bool(Time)>& scan);
+  /// `scan` finds the present at the start of a stretch, and is given its end. No stretch is longer than
+  /// `longest`.
+  void search_back(Time floor, Time end, const std::function<bool(Time)>& scan,
+                   Time longest = std::numeric_limits<Time>::max());
 
   /// Changes the present, and so all that follows it.
   void edit(Edit edit);
@@ -62,7 +74,7 @@ class History {
  private:
   struct Snapshot {
     std::unique_ptr<const State> state;
-    std::int64_t bytes = 0;  ///< its own, and those of pages that the snapshot before does not share
+    std::int64_t bytes = 0;  ///< without what it shares with the snapshot before
   };
 
   std::size_t snapshot_at_or_before(Time time) const;
@@ -74,7 +86,7 @@ class History {
   void thin();
 
   HistoryLimits limits_;
-  Poll poll_;
+  State::Poll poll_;
   std::unique_ptr<State> now_;
   std::vector<Snapshot> snapshots_;  ///< in order of time, from the start; each has its moment's edits
   std::multimap<Time, Edit> edits_;

@@ -1,6 +1,7 @@
 #include "debugger/core/session.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "debugger/core/breakpoint_checker.hpp"
 #include "debugger/core/error.hpp"
@@ -37,7 +38,7 @@ class NextGoal {
 
 }  // namespace
 
-Session::Session(const emu::Sequencer& start, HistoryLimits limits, History::Poll poll)
+Session::Session(const emu::Sequencer& start, HistoryLimits limits, State::Poll poll)
     : history_(start, limits, std::move(poll)), previous_vectors_(start.machine().vectors) {}
 
 void Session::step(std::int64_t count) {
@@ -85,11 +86,25 @@ void Session::finish_tile() {
   });
 }
 
+void Session::until(const std::optional<BreakpointLocation>& location) {
+  const auto place_in_program = [](const State& state) {
+    return std::tuple(state.position().step, state.tile().block != nullptr, state.position().part,
+                      state.running() ? state.run().next + 1 : 0);
+  };
+  move([&] {
+    leave_watch();
+    run_until([&, from = place_in_program(state())](const State& state) {
+      return location ? location->contains(program_point_of(state)) : place_in_program(state) > from;
+    });
+  });
+}
+
 void Session::resume() {
   const bool fresh = !moved_;
   move([&] {
     // Nothing has stopped at the very first step yet, so a breakpoint there must.
-    if (auto hit = BreakpointChecker(history_, breakpoints).breakpoint(); hit && fresh) return stop_at(*hit);
+    if (auto hit = BreakpointChecker(history_, breakpoints).breakpoint(); hit && fresh)
+      return stop_at({*hit});
     leave_watch();
     run_until([](const State&) { return false; });
   });
@@ -109,15 +124,38 @@ void Session::run_to_end() {
   });
 }
 
-std::optional<Origin> Session::go_to_origin(isa::BufferId buffer, std::int64_t index) {
-  std::optional<Origin> origin;
+void Session::go_before(const ValueNode& value) {
   move([&] {
-    origin = trace_origin(history_, buffer, index);
-    if (!origin->writes.empty()) marked_element_ = origin->writes.back().element;
-    if (state().ended()) stop_.reason = StopReason::End;
+    history_.seek(value.moment.time);
+    if (value.producer->statement != nullptr) marked_element_ = value.element;
+    if (const auto* lane = std::get_if<LanePlace>(&value.place)) marked_lane_ = *lane;
   });
   previous_vectors_ = state().machine().vectors;
-  return origin;
+}
+
+template <class Search>
+Provenance Session::excursion(const Search& search) {
+  const auto present = std::make_unique<State>(state());
+  try {
+    Provenance found = search();
+    history_.return_to(*present);
+    return found;
+  } catch (const Interrupted&) {
+    history_.return_to(*present);
+    throw;
+  }
+}
+
+Provenance Session::trace(const ValueNode& value, const TraceLimits& limits) {
+  return excursion([&] { return debugger::trace(history_, value, limits); });
+}
+
+Provenance Session::trace_at_end(const Lvalue& lvalue, const TraceLimits& limits) {
+  return excursion([&] {
+    while (!state().ended()) history_.step();
+    if (state().faulted()) history_.seek(std::max<Time>(state().time() - 1, 0));
+    return debugger::trace(history_, present_value(state(), lvalue), limits);
+  });
 }
 
 void Session::set(Edit edit) {
@@ -135,6 +173,7 @@ template <class Motion>
 void Session::move(const Motion& motion) {
   previous_vectors_ = state().machine().vectors;
   marked_element_.reset();
+  marked_lane_.reset();
   tripped_ = earlier_ ? earlier_->time() : -1;
   earlier_.reset();
   moved_ = true;
@@ -157,18 +196,18 @@ void Session::run_until(const Goal& goal) {
   while (!state().ended()) {
     const Time from = state().time();
     const std::size_t known = state().diagnostics().size();
-    const std::optional<Hit> watched = checker.step();
+    std::vector<Hit> watched = checker.step();
     if (state().diagnostics().size() != known && take_diagnostics(known)) return history_.seek(from);
-    if (watched && from != tripped_) {
-      stop_at(*watched);
-      if (!watched->by_instruction) return;
+    if (!watched.empty() && from != tripped_) {
+      stop_at(std::move(watched));
+      if (std::ranges::none_of(stop_.hits, &Hit::by_instruction)) return;
       history_.seek(from);
       auto earlier = std::make_unique<State>(state());
       history_.step();
       earlier_ = std::move(earlier);
       return;
     }
-    if (const std::optional<Hit> hit = checker.breakpoint()) return stop_at(*hit);
+    if (const std::optional<Hit> hit = checker.breakpoint()) return stop_at({*hit});
     if (!state().ended() && goal(state())) return;
   }
   stop_.reason = StopReason::End;
@@ -179,41 +218,43 @@ void Session::run_until(const Goal& goal) {
 void Session::run_back_to(Time floor) {
   stop_.backwards = true;
   Time target = std::max<Time>(floor, 0);
-  std::optional<Hit> latest;
+  std::vector<Hit> latest;
   BreakpointChecker checker(history_, breakpoints);
   history_.search_back(target, checker.empty() ? target : state().time(), [&](Time end) {
     for (Time time = state().time(); time < end; ++time) {
-      std::optional<Hit> hit = checker.breakpoint();
-      if (std::optional<Hit> watched = checker.step()) hit = std::move(watched);
-      if (!hit) continue;
-      latest = std::move(hit);
+      const std::optional<Hit> hit = checker.breakpoint();
+      std::vector<Hit> hits = checker.step();
+      if (hits.empty() && hit) hits.push_back(*hit);
+      if (hits.empty()) continue;
+      latest = std::move(hits);
       target = time;
     }
-    return latest.has_value();
+    return !latest.empty();
   });
   history_.seek(target);
-  if (latest) return stop_at(*latest);
+  if (!latest.empty()) return stop_at(std::move(latest));
   if (floor < 0) stop_.reason = StopReason::Start;
 }
 
-/// Puts in the stop those diagnostics, after the first `known`, that should stop a run. True if there are
-/// any.
+/// Puts in the stop the diagnostics after the first `known` that are news. True if one should stop the run.
 bool Session::take_diagnostics(std::size_t known) {
   for (const base::Diagnostic& diagnostic : std::span(state().diagnostics()).subspan(known)) {
     const bool is_warning = diagnostic.severity == base::Severity::Warning;
     if (is_warning && std::ranges::find(reported_, diagnostic) != reported_.end()) continue;
     if (is_warning) reported_.push_back(diagnostic);
     stop_.diagnostics.push_back(diagnostic);
+    if (warning_policy.only_prints(diagnostic)) continue;
+    stop_.cause = diagnostic.name;
     stop_.reason = is_warning ? StopReason::Warning : StopReason::Fault;
   }
-  return !stop_.diagnostics.empty();
+  return !stop_.cause.empty();
 }
 
-void Session::stop_at(Hit hit) {
-  ++std::ranges::find(breakpoints, hit.number, &Breakpoint::number)->hits;
-  marked_element_ = hit.lane;
+void Session::stop_at(std::vector<Hit> hits) {
+  for (const Hit& hit : hits) ++std::ranges::find(breakpoints, hit.number, &Breakpoint::number)->hits;
+  marked_element_ = hits[0].lane;
   stop_.reason = StopReason::Hit;
-  stop_.hit = std::move(hit);
+  stop_.hits = std::move(hits);
 }
 
 }  // namespace vcop::debugger

@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "debugger/core/breakpoint.hpp"
 #include "debugger/core/history.hpp"
-#include "debugger/core/origin.hpp"
+#include "debugger/core/provenance.hpp"
 #include "debugger/core/state_view.hpp"
 
 namespace vcop::debugger {
@@ -18,8 +20,9 @@ enum class StopReason : std::uint8_t { Start, Arrived, Hit, Warning, Fault, Inte
 /// Why a run stands where it does.
 struct StopEvent {
   StopReason reason = StopReason::Start;
-  std::optional<Hit> hit{};
+  std::vector<Hit> hits{};          ///< a breakpoint, or every watchpoint that one step tripped
   base::Diagnostics diagnostics{};  ///< that have not been reported before; a fault, every time
+  std::string cause{};              ///< the name of the warning or the fault that stopped the run
   bool backwards = false;
 };
 
@@ -32,7 +35,7 @@ class Session {
  public:
   using Vectors = std::array<isa::Lanes, isa::vector_count>;
 
-  explicit Session(const emu::Sequencer& start, HistoryLimits limits = {}, History::Poll poll = {});
+  explicit Session(const emu::Sequencer& start, HistoryLimits limits = {}, State::Poll poll = {});
 
   const isa::Program& program() const { return state().program(); }
   const State& state() const { return history_.now(); }
@@ -45,6 +48,8 @@ class Session {
   const Vectors& previous_vectors() const { return previous_vectors_; }
   /// The element of the present access that `origin` or a watchpoint has singled out.
   std::optional<int> marked_element() const { return marked_element_; }
+  /// The lane of the present instruction's result that `origin` has singled out.
+  std::optional<LanePlace> marked_lane() const { return marked_lane_; }
 
   /// Runs instructions. A negative count goes backwards.
   void step(std::int64_t count);
@@ -53,32 +58,43 @@ class Session {
   /// Runs until a loop, from 0 for I1, has made its last trip; with none, until the command has ended.
   void finish(std::optional<int> loop);
   void finish_tile();
+  /// Runs to a location; with none, to the first thing that comes later in the program, and so out of a loop.
+  void until(const std::optional<BreakpointLocation>& location);
   void resume();
   void resume_backwards();
   /// Runs past breakpoints and warnings.
   void run_to_end();
-  /// None if it was interrupted.
-  std::optional<Origin> go_to_origin(isa::BufferId buffer, std::int64_t index);
+  /// Goes to just before the instruction or the transfer that made a value, and marks its lane.
+  void go_before(const ValueNode& value);
+
+  // These two leave the run where it stands, even if they throw Interrupted.
+  Provenance trace(const ValueNode& value, const TraceLimits& limits);
+  /// Traces the value that a lane or an element has at the end of the run, or before its fault.
+  Provenance trace_at_end(const Lvalue& lvalue, const TraceLimits& limits);
 
   /// Throws an Error if the values do not fit.
   void set(Edit edit);
 
   Breakpoints breakpoints;
+  base::WarningPolicy warning_policy;  ///< a warning that it only prints does not stop the run
 
  private:
   template <class Motion>
   void move(const Motion& motion);
+  template <class Search>
+  Provenance excursion(const Search& search);
   template <class Goal>
   void run_until(const Goal& goal);
   void run_back_to(Time floor);
   void leave_watch();
   bool take_diagnostics(std::size_t known);
-  void stop_at(Hit hit);
+  void stop_at(std::vector<Hit> hits);
 
   History history_;
   StopEvent stop_;
   Vectors previous_vectors_;
   std::optional<int> marked_element_;
+  std::optional<LanePlace> marked_lane_;
   std::unique_ptr<State> earlier_;  ///< before the instruction that tripped a watchpoint
   Time tripped_ = -1;               ///< the moment before that instruction, while the run leaves it
   bool moved_ = false;

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
+#include "debugger/core/written_places.hpp"
 #include "emu/sequencer.hpp"
 
 namespace vcop::debugger {
@@ -18,10 +20,14 @@ using Time = std::int64_t;
 /// emulator only through this. A copy is a snapshot.
 class State {
  public:
-  explicit State(emu::Sequencer start) : sequencer_(std::move(start)) {}
+  /// Called now and then in a long run. It may throw Interrupted.
+  using Poll = std::function<void(const State&)>;
+
+  explicit State(emu::Sequencer start) : sequencer_(std::move(start)), written_(sequencer_.program()) {}
 
   /// Takes one step, which `observer` sees too.
-  void step(emu::Observer* observer = nullptr);
+  /// A step may pass any number of idle iterations, so it polls; if that throws, the state is left unsound.
+  void step(emu::Observer* observer = nullptr, const Poll& poll = {});
 
   Time time() const { return time_; }
   /// What `next` counts: the iterations that have ended, and the steps taken outside commands.
@@ -52,7 +58,15 @@ class State {
   bool timed() const { return sequencer_.system().settings.timing; }
   const std::optional<emu::AccessTimer>& timer() const { return sequencer_.core().timer(); }
 
-  /// For the rest of core/, which edits and weighs states.
+  /// Whether a buffer started with an input or with declared contents.
+  bool has_contents(isa::BufferId id) const;
+  const WrittenPlaces& written() const { return written_; }
+  WrittenPlaces& written() { return written_; }
+
+  /// The memory that a snapshot of this takes, without what it shares with an earlier one.
+  std::int64_t bytes_apart_from(const State& earlier) const;
+
+  /// For the rest of core/, which edits states.
   const emu::Sequencer& sequencer() const { return sequencer_; }
   emu::Sequencer& sequencer() { return sequencer_; }
 
@@ -67,6 +81,7 @@ class State {
   class Recorder;
 
   emu::Sequencer sequencer_;
+  WrittenPlaces written_;
   Time time_ = 0;
   std::int64_t coarse_steps_ = 0;
   std::int64_t work_ = 0;

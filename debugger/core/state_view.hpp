@@ -15,7 +15,9 @@ class StateView {
   explicit StateView(const State& state) : StateView(state, state) {}
   /// The registers and memory of `state`, with the position and counters of an `earlier` one. That shows
   /// what an instruction has just done, before the loops step.
-  StateView(const State& state, const State& earlier);
+  StateView(const State& state, const State& earlier) : state_(&state), place_(&earlier) {
+    if (!earlier.running() && earlier.command() != nullptr) starting_ = earlier.sequencer().upcoming_run();
+  }
 
   const State& state() const { return *state_; }
   const isa::Program& program() const { return state_->program(); }
@@ -28,7 +30,7 @@ class StateView {
   const emu::CommandRun& run() const { return starting_ ? *starting_ : place_->run(); }
 
   /// VCOP's own cycles so far; and once the program has ended, those of the whole run.
-  std::int64_t cycles() const;
+  std::int64_t cycles() const { return state_->sequencer().cycles_so_far(); }
 
  private:
   const State* state_;

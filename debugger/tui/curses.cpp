@@ -2,10 +2,13 @@
 
 #include <clocale>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 
 #include <langinfo.h>
 #include <unistd.h>
+
+#include "base/words.hpp"
 
 #define NCURSES_NOMACROS 1
 #define NCURSES_WIDECHAR 1
@@ -77,15 +80,47 @@ std::optional<Key> special_key(wint_t code) {
   return std::nullopt;
 }
 
+/// The key that waits to be read, if one does.
+std::optional<wint_t> waiting_key() {
+  wtimeout(stdscr, 0);
+  wint_t code = 0;
+  return wget_wch(stdscr, &code) == ERR ? std::nullopt : std::optional(code);
+}
+
+/// Reads the rest of a sequence that the terminal's description does not have, so that none of it is taken
+/// for typing. Home and End are known in all their forms, since tmux sends others than xterm does.
+std::optional<Key> read_after_escape() {
+  const std::optional<wint_t> second = waiting_key();
+  if (!second || *second == key::escape) return key::escape;
+  if (*second != U'[' && *second != U'O') {
+    // A letter is harmless, and may have been typed just after Esc. Anything else came with Alt.
+    if (*second > U'z' || !base::starts_name(static_cast<char>(*second))) return std::nullopt;
+    unget_wch(static_cast<wchar_t>(*second));
+    return key::escape;
+  }
+  std::string sequence;
+  while (const std::optional<wint_t> code = waiting_key()) {
+    sequence += static_cast<char>(*code);
+    if (*code >= U'@' && sequence != "[") break;
+  }
+  if (sequence == "H" || sequence == "1~" || sequence == "7~") return key::home;
+  if (sequence == "F" || sequence == "4~" || sequence == "8~") return key::end;
+  return std::nullopt;
+}
+
 }  // namespace
 
-bool Curses::knows_terminal() {
+std::string Curses::unusable_reason() {
+  const char* name = std::getenv("TERM");
+  if (name == nullptr || *name == '\0') return "TERM is not set";
   int status = 0;
-  if (setupterm(nullptr, STDOUT_FILENO, &status) != OK) return false;
+  if (setupterm(nullptr, STDOUT_FILENO, &status) != OK) {
+    return "TERM is " + base::quote(name) + ", which this system has no description of";
+  }
   const bool moves_cursor = tigetstr("cup") != nullptr;
   // The screen reads the description again for itself.
   del_curterm(set_curterm(nullptr));
-  return moves_cursor;
+  return moves_cursor ? "" : "TERM is " + base::quote(name) + ", which cannot move the cursor";
 }
 
 void Curses::abandon() { endwin(); }
@@ -148,6 +183,7 @@ std::optional<Key> Curses::read_key(int milliseconds) const {
   const int kind = wget_wch(stdscr, &code);
   if (kind == KEY_CODE_YES) return special_key(code);
   if (kind == ERR) return std::nullopt;
+  if (code == key::escape) return read_after_escape();
   if (code == key::control('L')) clearok(curscr, true);
   return code == U'\r' ? key::enter : static_cast<Key>(code);
 }

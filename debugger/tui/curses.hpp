@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "debugger/tui/canvas.hpp"
 #include "debugger/tui/key.hpp"
@@ -13,8 +14,8 @@ namespace vcop::debugger {
 /// names.
 class Curses {
  public:
-  /// Whether ncurses knows the terminal, and can move its cursor.
-  static bool knows_terminal();
+  /// Why ncurses cannot draw on the terminal; empty if it can.
+  static std::string unusable_reason();
   /// Gives the terminal back at once. It is for a signal that is about to end the process.
   static void abandon();
 

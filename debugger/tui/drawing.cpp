@@ -17,9 +17,10 @@ std::string stop_name(const StopEvent& stop) {
   switch (stop.reason) {
     case StopReason::Start: return "at the start";
     case StopReason::Hit:
-      return fmt::format("{} {}", stop.hit->subject.empty() ? "breakpoint" : "watchpoint", stop.hit->number);
-    case StopReason::Warning: return "warning: " + stop.diagnostics.back().name;
-    case StopReason::Fault: return "fault: " + stop.diagnostics.back().name;
+      return fmt::format("{} {}", stop.hits[0].subject.empty() ? "breakpoint" : "watchpoint",
+                         stop.hits[0].number);
+    case StopReason::Warning: return "warning: " + stop.cause;
+    case StopReason::Fault: return "fault: " + stop.cause;
     case StopReason::Interrupted: return "interrupted";
     case StopReason::End: return "ended";
     case StopReason::Arrived: break;
@@ -27,18 +28,34 @@ std::string stop_name(const StopEvent& stop) {
   return "stopped";
 }
 
+/// What does not fit is left out, and the tile last of all.
 StyledLine title_bar(const PaneContext& context, int width) {
+  struct Field {
+    std::string text;
+    int priority;
+    bool on_right = false;
+  };
   const State& position = context.view.position();
-  StyledLine left(" vcop │ " + stop_name(context.session.stop()));
+  std::vector<Field> fields{{"vcop", 0}, {stop_name(context.session.stop()), 5}};
   if (const isa::Command* command = position.command()) {
-    left.add(
-        fmt::format(" │ {}{}{}", command->label, command->label.empty() ? "" : ": ", name(command->kind)));
+    fields.push_back(
+        {fmt::format("{}{}{}", command->label, command->label.empty() ? "" : ": ", name(command->kind)), 2});
   }
-  if (position.tile().block != nullptr) left.add(" │ " + tile_counters(position.tile()));
-  if (context.options.zoomed) left.add(" │ F10 unzooms");
-  StyledLine right(fmt::format(" step {} ", context.view.state().time()));
-  if (position.timed()) right.add(fmt::format("│ cycle {} ", context.view.cycles()));
-  return left.clip(width - right.width()).pad(width - right.width()).add(right).restyle(Tone::Bar);
+  if (position.tile().block != nullptr) fields.push_back({tile_counters(position.tile()), 6});
+  if (context.options.zoomed) fields.push_back({"F10 unzooms", 4});
+  fields.push_back({fmt::format("step {}", context.view.state().time()), 3, true});
+  if (position.timed()) fields.push_back({fmt::format("cycle {}", context.view.cycles()), 1, true});
+
+  for (;; fields.erase(std::ranges::min_element(fields, {}, &Field::priority))) {
+    StyledLine left;
+    StyledLine right;
+    for (const Field& field : fields) {
+      StyledLine& side = field.on_right ? right : left;
+      side.add(side.width() == 0 ? " " : "│ ").add(field.text).add(" ");
+    }
+    if (left.width() + right.width() > width && fields.size() > 1) continue;
+    return left.pad(width - right.width()).add(right).restyle(Tone::Bar);
+  }
 }
 
 /// As many hints as fit, and always the one for quitting.
@@ -84,7 +101,7 @@ Canvas Screen::draw(Size size, Palette palette) {
   canvas.write(area.take_top(1), {title_bar(context, size.width)});
   canvas.write(area.take_bottom(1), {hint_line(size.width, palette == Palette::Ascii)});
   draw_prompt(canvas, area.take_bottom(1));
-  const int usual_rows = std::clamp((size.height - 10) / 7, 2, 8);
+  const int usual_rows = size.height <= 24 ? 1 : std::clamp((size.height - 10) / 7, 2, 8);
   panes_size_ = {area.width, area.height - usual_rows - 1};
   // A few more rows of output squeeze the panes, so that what the output speaks of stays in view.
   const int fresh_rows = static_cast<int>(output_rows(fresh_, size.width).size());

@@ -11,6 +11,7 @@ namespace {
 
 /// Heights include the pane's title.
 constexpr int loops_height = 1 + isa::loop_count;
+constexpr int source_height = 9;
 constexpr int least_height = 8;  ///< of a pane that gives way to the lanes
 
 enum class Arrangement : std::uint8_t {
@@ -70,11 +71,13 @@ class PaneArranger {
   void draw_stacked(Rect area, Arrangement arrangement) {
     const bool pictured =
         chosen_tab() == PaneKind::Memory && context_.options.buffer_style != BufferStyle::Grid;
-    const int lanes =
-        arrangement == Arrangement::Tall ? lanes_height(area.width, usual_.height - 2 * least_height - 2) : 0;
-    const int borrowed = usual_.height - area.height;
-    const int source =
-        pictured ? loops_height : std::max((usual_.height - lanes) * 9 / 20 - borrowed, loops_height);
+    const int lanes = arrangement == Arrangement::Tall
+                          ? lanes_height(area.width, usual_.height - source_height - least_height - 1)
+                          : 0;
+    // The source keeps its lines while output borrows rows, for as long as a few are left for the tabs.
+    const int wanted = std::max(
+        pictured ? 0 : (usual_.height - lanes) * 9 / 20 - (usual_.height - area.height), source_height);
+    const int source = std::max(std::min(wanted, area.height - lanes - 4), loops_height);
     Rect top = area.take_top(source);
     Rect side = split(top, std::clamp(area.width / 3, 20, 40));
     place(top, source_pane);

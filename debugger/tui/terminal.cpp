@@ -48,12 +48,6 @@ class SignalGuard {
   std::map<int, struct sigaction> replaced_;
 };
 
-bool take_interrupt() {
-  if (interrupt_pending == 0) return false;
-  interrupt_pending = 0;
-  return true;
-}
-
 bool has_hung_up() {
   pollfd input{STDIN_FILENO, POLLIN, 0};
   return poll(&input, 1, 0) > 0 && (input.revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
@@ -114,8 +108,20 @@ class TerminalSession {
 
 }  // namespace
 
+std::string screen_unavailable_reason() { return Curses::unusable_reason(); }
+
 bool can_show_screen() {
-  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && Curses::knows_terminal();
+  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && screen_unavailable_reason().empty();
+}
+
+void catch_interrupts() {
+  std::signal(SIGINT, [](int) { interrupt_pending = 1; });
+}
+
+bool take_interrupt() {
+  if (interrupt_pending == 0) return false;
+  interrupt_pending = 0;
+  return true;
 }
 
 void show_screen(Host host, Target target, const std::string& script, const std::string& script_name) {

@@ -5,8 +5,10 @@ endif()
 vcop_tests(debugger
   commands_test.cpp
   history_test.cpp
+  provenance_test.cpp
   screen_test.cpp
   tmux_test.cpp
+  why_test.cpp
 )
 target_link_libraries(debugger_tests PRIVATE vcop_debugger vcop_test_support)
 add_dependencies(debugger_tests vcop)

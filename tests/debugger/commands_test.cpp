@@ -1,36 +1,15 @@
+#include <fstream>
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "base/words.hpp"
 #include "debugger/commands/table.hpp"
 #include "isa/table.hpp"
-#include "tests/debugger/rig.hpp"
+#include "tests/debugger/exchange.hpp"
 
 namespace vcop::debugger::testing {
 namespace {
-
-/// Commands are separated by semicolons. `expected` is what those after the `|` say, or all if there is none.
-struct Exchange {
-  std::string script;
-  std::string expected;
-};
-
-/// Whether they were all sound.
-bool play(Debugger& debugger, Rig& rig, std::string script) {
-  std::ranges::replace(script, ';', '\n');
-  const std::size_t bar = script.find(" | ");
-  const bool prepared = bar == std::string::npos || debugger.execute_script(script.substr(0, bar), "s");
-  rig.output.clear();
-  return prepared && debugger.execute_script(script.substr(bar == std::string::npos ? 0 : bar + 3), "s");
-}
-
-void check(const std::string& source, const std::vector<Exchange>& exchanges) {
-  for (const auto& [script, expected] : exchanges) {
-    Rig rig(source);
-    Debugger debugger(rig.host(), rig.load(), rig);
-    EXPECT_TRUE(play(debugger, rig, script)) << script;
-    EXPECT_EQ(rig.output, expected + "\n") << script;
-  }
-}
 
 TEST(Commands, MoveForwardsAndBackwards) {
   check(keep,
@@ -129,6 +108,137 @@ TEST(Commands, PrintAndSet) {
   check(tables, {{"finish | p bins", "bins = {{2, 0, 2, 0}, {0, 2, 0, 2}}"}});
 }
 
+TEST(Commands, TakeSlices) {
+  check(keep,
+        {
+            {"p src[3, 0:4]; p src[2:, 15]; p src[:2, 1:3]; p src[1:3][1, 14:]",
+             "src[3, 0:4] = {49, 50, 51, 52}\nsrc[2:, 15] = {48, 64}\nsrc[:2, 1:3] = {{2, 3}, {18, 19}}\n"
+             "src[1:3][1, 14:] = {47, 48}"},
+            {"s 3 | p sum(V0[4:]); p V0[1 ? 2 : 3]", "sum(V0[4:]) = 26\nV0[1 ? 2 : 3] = 3"},
+            {"set dst[1:3, 2] = {7, 9} | p dst[:, 2]; x dst[1:3, 2:4]",
+             "dst[:, 2] = {0, 7, 9, 0}\ndst[1, 2]: 7 0\ndst[2, 2]: 9 0"},
+            {"watch dst[:, 2]; c | p {I3, I4}", "{I3, I4} = {2, 0}"},
+            {"b 10 if src[I3, 8 * I4 : 8 * I4 + 8][0] == 41; c | p {I3, I4}", "{I3, I4} = {2, 1}"},
+        });
+}
+
+TEST(Commands, DisplayAndUntil) {
+  check(keep, {
+                  {"display I4; display/x V0[7]; undisplay 1 | next 2; info display",
+                   "k.vasm:9 in keep; I3 1/4, I4 0/2\n9       VLDBU_NPT src[A0], pixels\n2: V0[7] = 0x10\n2: "
+                   "/x V0[7]"},
+                  {"until 17 | p {I4, dst[3, 15]}", "{I4, dst[3, 15]} = {0, 30}"},
+                  {"s 3 | until",
+                   "k.vasm:11 in keep; I3 0/4, I4 0/2\n11      [V1] VSTBU_NPT_ALWS pixels, dst[A0], RND_SAT: "
+                   "trunc(1) sat(0, 30)"},
+                  {"s 4 | until", "k.vasm:12 in add; I3 0/2, I4 0/4\n12      add: VLOOP COMP, I3: 2, I4: 4"},
+                  {"b 10 if I3 == 1; until add | p I3", "I3 = 1"},
+              });
+  check(tiled,
+        {{"display y", "1: y has no value: y counts tiles, and has no value outside its .tiles block"}});
+}
+
+TEST(Commands, ReportEveryWatchpoint) {
+  check(keep, {
+                  {"watch dst[2, 1]; watch dst[2, 6] | c",
+                   "Watchpoint 1: dst[2, 1] changed from 0 to 17, in lane 1\n"
+                   "Watchpoint 2: dst[2, 6] changed from 0 to 19, in lane 6\nAfter k.vasm:11 in keep; I3 "
+                   "2/4, I4 0/2\n"
+                   "11      [V1] VSTBU_NPT_ALWS pixels, dst[A0], RND_SAT: trunc(1) sat(0, 30)"},
+                  {"watch sum(dst); c; c | p sum(dst)", "sum(dst) = 156"},
+                  {"watch sum(dst) + I4; c | p I4", "I4 = 1"},
+                  {"watch sum(dst); s; set dst[0, 0] = 9; c; rc; c | p sum(dst)", "sum(dst) = 53"},
+              });
+  check(tiled, {{"watch sum(dst); c | p dst[:, 1]", "dst[:, 1] = {2, 34, 0, 0}"}});
+}
+
+/// Every 65,536 elements that an expression reads are one poll, so the polls count the evaluations.
+TEST(Commands, WorkOutAWatchedValueOnlyWhenItsInputsChange) {
+  Rig rig(".frame big, u8, [256, 256]\nVLOOP COMP, I4: 500\n  VINITH_ALWS 1, V0\n");
+  Debugger debugger(rig.host(), rig.load(), rig);
+  rig.polls_left = 3;
+  play(debugger, rig, "watch sum(big) | continue");
+  EXPECT_TRUE(rig.output.starts_with("The program has ended")) << rig.output;
+}
+
+TEST(Commands, InterruptWhatIsSlow) {
+  const std::string source =
+      ".frame big, u8, [256, 256]\nVLOOP COMP, I3: 5, I4: 65536\n  VINITH_ONCE 1, V0\n";
+  for (const std::string script :
+       {"print sum(big)", "break 3 if sum(big); continue", "step 2", "why V1[0]"}) {
+    Rig rig(source);
+    Debugger debugger(rig.host(), rig.load(), rig);
+    rig.polls_left = 1;
+    play(debugger, rig, script + "; print 12345");
+    EXPECT_NE(rig.output.find("Interrupted"), std::string::npos) << script;
+    EXPECT_EQ(rig.output.find("12345"), std::string::npos) << script;
+    EXPECT_EQ(debugger.session().state().run().iterations, 0U) << script;
+  }
+}
+
+TEST(Commands, ShowMacroCalls) {
+  const std::string nested = R"(.buffer d, u8, [8], IBUFL, out
+.macro inner v
+  VADD \v, \v, \v
+.endm
+.macro outer n
+  inner V\n
+.endm
+VLOOP COMP
+  VINITH_ONCE 1, V0
+  VAGEN A0
+  outer 0
+  VSTBU_NPT_ALWS V0, d[A0]
+)";
+  check(nested,
+        {
+            {"b 3; c | bt",
+             "k.vasm:3\n3       VADD \\v, \\v, \\v\n      = VADD V0, V0, V0\n#0  k.vasm:3 in inner: VADD V0, "
+             "V0, V0\n"
+             "#1  k.vasm:6 in outer: inner V0\n#2  k.vasm:11: outer 0"},
+            {"b 3; c | up; up 9; down; frame 0",
+             "#1  k.vasm:6 in outer: inner V0\n#2  k.vasm:11: outer 0\n#1  k.vasm:6 in outer: inner V0\n"
+             "#0  k.vasm:3 in inner: VADD V0, V0, V0"},
+            {"b 3; c; up 2 | break", "Breakpoint 2 at k.vasm:11"},
+        });
+}
+
+TEST(Commands, StopOnlyAtWarningsThatCanFailARun) {
+  for (const bool is_named : {false, true}) {
+    Rig rig(
+        ".buffer d, u8, [16], IBUFL, out\nVLOOP COMP\n  VINITH_ONCE 1, V0\n  VAGEN A0\n  VSTBU_NPT_ALWS V0, "
+        "d[A0]\n");
+    rig.settings.check = true;
+    Target target = rig.load();
+    if (is_named) target.warning_policy.named_errors = base::WarningSet::all();
+    Debugger debugger(rig.host(), target, rig);
+    play(debugger, rig, "continue");
+    EXPECT_TRUE(rig.output.starts_with("[unwritten-output]\n")) << rig.output;
+    EXPECT_EQ(debugger.session().stop().reason, is_named ? StopReason::Warning : StopReason::End);
+  }
+}
+
+/// Scripts abbreviate, so a new command must not take a short name from an old one.
+TEST(Commands, KeepTheirShortNames) {
+  const std::vector<std::string> first_release{
+      "step",   "next",     "finish",  "continue",  "reverse-step", "reverse-next", "reverse-continue",
+      "origin", "mismatch", "restart", "run",       "reload",       "break",        "tbreak",
+      "watch",  "rwatch",   "awatch",  "condition", "delete",       "disable",      "enable",
+      "print",  "x",        "set",     "save",      "info",         "where",        "list",
+      "view",   "layout",   "radix",   "help",      "quit"};
+  for (const std::string& name : first_release) {
+    for (std::size_t length = 1; length <= name.size(); ++length) {
+      const std::string prefix = name.substr(0, length);
+      if (std::ranges::count_if(first_release,
+                                [&](const std::string& other) { return other.starts_with(prefix); }) > 1)
+        continue;
+      if (prefix == "f") continue;  // It was an alias of `frame` already.
+      ASSERT_NE(find_command(prefix), nullptr) << prefix;
+      EXPECT_EQ(find_command(prefix)->name, name);
+    }
+  }
+}
+
 TEST(Commands, StopBeforeWarningsAndFaults) {
   check(faulty, {
                     {"c",
@@ -212,6 +322,16 @@ TEST(Commands, RefuseWhatIsWrong) {
       {"set limit = 2", "'limit' is not a register, a lane, an element or a buffer"},
       {"rwatch I4 + 1", "so nothing reads it"},
       {"origin dst", "origin takes one element, such as dst[0, 0]"},
+      {"why V0", "why takes one lane, such as V0[0]"},
+      {"why I4", "'I4' is neither an element of a buffer nor a lane of a register"},
+      {"why", "there is nothing to explain yet"},
+      {"why @1", "there is none yet"},
+      {"why V0[0] 0", "the depth must be at least 1"},
+      {"print src[3:2]", "src has the shape [4, 16], so the slice 3:2 must rise, and lie within 0:4"},
+      {"up", "this is the outermost frame"},
+      {"frame 1", "there is no frame 1; this line is in no macro"},
+      {"undisplay 1", "there is no display '1'"},
+      {"display srk", "nothing is called 'srk'"},
       {"mismatch", "start the debugger with --expect NAME=FILE"},
       {"save dsx a.csv", "dsx"},
       {"view dst pie", "the drawing must be grid, picture or bars"},
@@ -281,6 +401,19 @@ TEST(Commands, HelpExplainsEverything) {
   };
   for (const CommandInfo& command : commands()) EXPECT_TRUE(explains(command.name)) << command.name;
   for (const isa::Form& form : isa::forms()) EXPECT_TRUE(explains(form.mnemonic)) << form.mnemonic;
+  for (const auto& row : isa::load_distributions()) EXPECT_TRUE(explains(row.name)) << row.name;
+  for (const auto& row : isa::store_distributions()) EXPECT_TRUE(explains(row.name)) << row.name;
+  for (const auto& row : isa::conditions()) EXPECT_TRUE(explains(row.name)) << row.name;
+  // Each directive in the manual's tables.
+  for (const char* page : {"/docs/language.md", "/docs/frames.md"}) {
+    std::ifstream manual(std::string(VCOP_SOURCE_DIR) + page);
+    ASSERT_TRUE(manual) << page;
+    for (std::string line; std::getline(manual, line);) {
+      EXPECT_TRUE(!line.starts_with("| `.") || line.starts_with("| `..") ||
+                  explains(base::first_word(line.substr(3))))
+          << line;
+    }
+  }
   play(debugger, rig, "help vabsdif");
   EXPECT_NE(rig.output.find("abs(s40(a - b))"), std::string::npos);
 }

@@ -89,6 +89,27 @@ TEST(Screen, ShowsTheState) {
   }
 }
 
+TEST(Screen, KeepsTheSourceAndTheTileInView) {
+  Typist typist(tiled);
+  for (const auto keys : {U"b 12 if y == 1\nc\n", U"x/32 src\n", U"view src picture\n"}) {
+    typist.type(keys);
+    const base::SourceFile screen("", typist.text());
+    EXPECT_NE(screen.line(1).find("y 1/2, x 0/2"), std::string::npos) << screen.text();
+    for (int row = 3; row < 3 + 8; ++row) {
+      EXPECT_FALSE(screen.line(row).starts_with("─")) << screen.text();
+    }
+  }
+  EXPECT_TRUE(typist.text({40, 24}).starts_with(" breakpoint 1 │ y 1/2, x 0/2"));
+}
+
+TEST(Screen, ShowsARegistersNameOnlyWhereItIsUsed) {
+  Typist typist(keep);
+  typist.type(U"s\n");
+  EXPECT_NE(typist.text(large).find("V0  pixels"), std::string::npos);
+  typist.type(U"until 17\n");
+  EXPECT_EQ(typist.text(large).find("V0  pixels"), std::string::npos);
+}
+
 TEST(Screen, MarksLanesAndBytes) {
   Typist typist(keep);
   typist.type(U"n 2\ns\n");
@@ -102,16 +123,18 @@ TEST(Screen, MarksLanesAndBytes) {
   EXPECT_EQ(typist.words_in(Tone::Written), " 10 11 11 12 ");
   typist.type(U"c\norigin dst[2, 3]\n");
   EXPECT_EQ(typist.words_in(Tone::Marked), " 36 lane 3 ");
+  typist.type(U"origin V1[3]\n");
+  EXPECT_EQ(typist.words_in(Tone::Marked), " 1 ");
 }
 
 TEST(Screen, DrawsPicturesInHalfBlocks) {
   Typist typist(".buffer image, u8, [2, 1], WBUF = {0, 255}\nVLOOP COMP\n");
   typist.type(U"view image picture\n");
   const Canvas canvas = typist.screen.draw(small, Palette::Colours);
-  EXPECT_TRUE((canvas.at(8, 40) == ScreenCell{U'▀', {16, 16}}));
-  EXPECT_TRUE((canvas.at(17, 40) == ScreenCell{U'▀', {231, 231}}));
-  EXPECT_NE(typist.text(small, Palette::Blocks).find("████████████\n"), std::string::npos);
-  EXPECT_NE(typist.text(small, Palette::Ascii).find("@@@@@@@@@@@@\n"), std::string::npos);
+  EXPECT_TRUE((canvas.at(11, 40) == ScreenCell{U'▀', {16, 16}}));
+  EXPECT_TRUE((canvas.at(19, 40) == ScreenCell{U'▀', {231, 231}}));
+  EXPECT_NE(typist.text(small, Palette::Blocks).find("█████████\n"), std::string::npos);
+  EXPECT_NE(typist.text(small, Palette::Ascii).find("@@@@@@@@@\n"), std::string::npos);
 }
 
 TEST(Screen, EditsAndCompletes) {

@@ -27,7 +27,7 @@ class Tmux : public ::testing::Test {
   void TearDown() override { tmux("kill-server"); }
 
   /// When the debugger ends, the shell says how, and whether the terminal's modes are as they were.
-  void start(Size size, const std::string& source, const std::string& environment = colourful) {
+  void launch(Size size, const std::string& source, const std::string& environment) {
     io::write_file(folder_ / "k.vasm", source);
     io::write_file(folder_ / "session.sh",
                    fmt::format(R"sh(unset NO_COLOR; trap : INT; echo before; modes=$(stty -g)
@@ -35,6 +35,9 @@ class Tmux : public ::testing::Test {
 echo "status $?"; [ "$modes" = "$(stty -g)" ] && echo restored; read -r line)sh",
                                environment, VCOP_PROGRAM));
     tmux(fmt::format("new-session -d -x {} -y {} sh session.sh", size.width, size.height));
+  }
+  void start(Size size, const std::string& source, const std::string& environment = colourful) {
+    launch(size, source, environment);
     await({"(vcop)", "at the start", "quit"});
   }
 
@@ -118,6 +121,23 @@ TEST_F(Tmux, WithoutColourOrUnicode) {
   EXPECT_EQ(screen.find("\x1b[36m"), std::string::npos) << screen;
   press("C-d");
   await({"status 0\nrestored"});
+}
+
+TEST_F(Tmux, IgnoresUnknownKeys) {
+  start({80, 24}, keep);
+  type("step 3");
+  press("Home End C-F5 M-Left M-'<' C-S-Up");
+  type("print 6 * 7");
+  await({"6 * 7 = 42", "step 3 "});
+  press("1 Home p Space End 2 Enter");
+  await({"12 = 12"});
+}
+
+TEST_F(Tmux, ExplainsAnUnknownTerminal) {
+  launch({120, 24}, keep, "TERM=no-such-terminal");
+  await({"TERM is 'no-such-terminal', which this system has no description of", "(vcop)"});
+  type("print 6 * 7");
+  await({"6 * 7 = 42"});
 }
 
 TEST_F(Tmux, InterruptsAndDiesCleanly) {

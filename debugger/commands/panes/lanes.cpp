@@ -23,6 +23,7 @@ class LaneTable {
       for (const isa::RegisterName& named : statement.names) {
         // A register may be named again, so the latest name before the present instruction wins.
         std::string& name = names_[named.target.number];
+        if (!named.is_spelled) continue;
         if (name.empty() || (statement_ != nullptr && &statement <= statement_)) name = named.name;
       }
     }
@@ -90,6 +91,7 @@ class LaneTable {
       if (element == context_.session.marked_element()) return Tone::Marked;
       if (!context_.activity.access()->is_enabled(*element)) return Tone::Faint;
     }
+    if (context_.session.marked_lane() == LanePlace{isa::VReg(v), lane}) return Tone::Marked;
     if (lanes(v)[lane] != context_.session.previous_vectors()[v][lane]) return Tone::Changed;
     return rank(v) == 0 ? Tone::Faint : Tone::Plain;
   }

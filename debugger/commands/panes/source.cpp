@@ -6,6 +6,7 @@
 #include "asm/syntax.hpp"
 #include "base/words.hpp"
 #include "debugger/commands/panes/parts.hpp"
+#include "debugger/core/source_frames.hpp"
 
 namespace vcop::debugger {
 namespace {
@@ -56,18 +57,28 @@ int first_line(const PaneContext& context, FileLine focus, int rows, int total) 
   return 1 + static_cast<int>(window_start(focus.line - 1, rows, total));
 }
 
-std::string caller_of(const isa::Program& program, base::Span span) {
-  if (span.expansion < 0 || span.expansion >= std::ssize(program.source.expansions)) return {};
-  const base::Span call = program.source.expansions[span.expansion].call;
-  return call.file == span.file ? fmt::format("from line {}", call.line)
-                                : "from " + line_name(program, call.file, call.line);
+/// "in twice, from line 13"
+std::string caller_of(const isa::Program& program, std::span<const SourceFrame> frames) {
+  if (frames.size() < 2) return {};
+  const base::Span call = frames[1].span;
+  return fmt::format("{}from {}", frames[0].inside.empty() ? "" : "in " + frames[0].inside + ", ",
+                     call.file == frames[0].span.file ? fmt::format("line {}", call.line)
+                                                      : line_name(program, call.file, call.line));
+}
+
+/// The frames from the chosen one outwards.
+std::vector<SourceFrame> chosen_frames(const Session& session, const ViewOptions& options) {
+  std::vector<SourceFrame> frames = source_frames(session.view().position());
+  if (options.frame < frames.size()) frames.erase(frames.begin(), frames.begin() + options.frame);
+  return frames;
 }
 
 }  // namespace
 
 FileLine source_focus(const Session& session, const ViewOptions& options) {
   if (options.cursor) return *options.cursor;
-  const base::Span span = session.view().position().span();
+  const std::vector<SourceFrame> frames = chosen_frames(session, options);
+  const base::Span span = frames.empty() ? base::Span{} : frames[0].span;
   const auto& files = session.program().source.files;
   if (span.line == 0 && !files.empty()) return {0, files[0].line_count()};
   return {span.file, span.line};
@@ -80,17 +91,23 @@ Pane source_pane(const PaneContext& context, Size size) {
     return empty_pane("Source", "The program has no source.");
   }
   const base::SourceFile& file = files[focus.file];
-  const base::Span here = context.view.position().span();
+  const std::vector<SourceFrame> frames = chosen_frames(context.session, context.options);
+  const base::Span here = frames.empty() ? base::Span{} : frames[0].span;
+  const isa::Statement* statement = context.view.position().statement();
+  // The present line of a macro shows its text after substitution.
+  const bool expands = statement != nullptr && !statement->expanded.empty() && context.options.frame == 0;
   const std::map<int, bool> happening = happening_lines(context.view, focus.file);
   const int total = file.line_count() - (file.line(file.line_count()).empty() ? 1 : 0);
   const int digits = static_cast<int>(std::to_string(total).size());
 
-  Pane pane{std::string(short_name(file)), {}, caller_of(context.program(), here)};
+  Pane pane{std::string(short_name(context.program(), focus.file)), {}, caller_of(context.program(), frames)};
   for (int n = first_line(context, focus, size.height, total);
        n <= total && std::ssize(pane.lines) < size.height; ++n) {
     const bool is_here = here.file == focus.file && here.line == n;
     const bool has_cursor = context.options.cursor && focus.line == n;
-    StyledLine code = highlighted(file.line(n).substr(0, 4 * size.width));
+    std::string text(file.line(n).substr(0, 4 * size.width));
+    if (is_here && expands) text = text.substr(0, text.find_first_not_of(" \t")) + frames[0].text;
+    StyledLine code = highlighted(text);
     if (const auto found = happening.find(n); found != happening.end() && !found->second) {
       code.restyle(Tone::Faint);
     }

@@ -1,0 +1,117 @@
+#include "debugger/core/event_log.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "emu/context.hpp"
+#include "emu/element.hpp"
+
+namespace vcop::debugger {
+
+std::int64_t InstructionEvent::read(LanePlace place) const {
+  const unsigned below =
+      isa::registers_read(producer.statement->instruction) & (isa::set_of(place.vector) - 1U);
+  return operands[std::popcount(below)][place.lane];
+}
+
+const std::vector<Event>& EventLog::record(Time end) {
+  events_.clear();
+  accesses_.clear();
+  setup_.reset();
+  const auto is_block = [](const isa::Step& step) { return std::holds_alternative<isa::TileBlock>(step); };
+  const State& now = history_.now();
+  next_ = {-1};
+  find_tile();
+  if (now.time() == 0) add_edits();
+  while (now.time() < end) {
+    const emu::Tile tile = now.tile();
+    const isa::Step* step = now.program_step();
+    const bool begins_block = tile.block == nullptr && is_block(*step);
+    next_ = {now.time()};
+    history_.step(this);
+    if (begins_block || now.tile() != tile) {
+      const bool is_first = begins_block && std::none_of(now.program().steps.data(), step, is_block);
+      add(RenewalEvent{begins_block || now.tile().block == nullptr, is_first});
+      find_tile();
+    }
+    add_edits();
+  }
+  return events_;
+}
+
+void EventLog::command_started(const emu::Context& context) {
+  setup_.reset();
+  add(StartEvent{context.machine.physical_of(context.run.command->block_address(context.run.repeat))});
+}
+
+void EventLog::executing(const emu::Context& context, const isa::Statement& statement) {
+  const emu::CommandRun& run = context.run;
+  const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
+  if (operation != nullptr && !run.holds(operation->when)) return;
+  if (!setup_)
+    setup_ = std::make_shared<const CommandSetup>(CommandSetup{run.command, run.repeat, run.parameters});
+
+  InstructionEvent event{{statement.span, tile_, {}, &statement, setup_, run.counters}, {}};
+  unsigned left = isa::registers_read(statement.instruction);
+  for (std::size_t n = 0; left != 0; left &= left - 1) {
+    event.operands.at(n++) = context.machine.vectors[std::countr_zero(left)];
+  }
+  add(std::move(event));
+}
+
+void EventLog::accessing(const emu::Context& context, const isa::Statement& /*statement*/,
+                         const emu::Access& access) {
+  const emu::Memory& memory = context.machine.memory;
+  AccessEvent& event = accesses_.emplace_back(AccessEvent{access, {}, {}});
+  std::get<InstructionEvent>(events_.back().what).access = &event;
+  for (int e = 0; e < emu::Access::max_elements; ++e) {
+    const bool has_address = ((access.enabled | access.masked) >> e & 1) != 0;
+    event.physical[e] = has_address ? memory.locate(access.addresses[e]).value_or(-1) : -1;
+    if (access.is_store || event.physical[e] < 0) continue;
+    std::array<std::uint8_t, 4> bytes{};
+    for (int n = 0; n < size_of(access.type); ++n) {
+      const emu::PhysicalAddress physical = *memory.locate(access.addresses[e] + n);
+      bytes[n] = memory.bytes()[physical];
+      event.set_bytes[e] |= memory.marks()[physical] != 0 ? 1 << n : 0;
+    }
+    event.access.values[e] = emu::read_element(bytes.data(), access.type);
+  }
+}
+
+void EventLog::moving(const emu::Machine& machine, const emu::Move& move) {
+  const isa::Transfer* transfer = history_.now().transfer();
+  MoveEvent event{{move.span, tile_, transfer != nullptr ? transfer->keyword() : "DMA"}, move, {}};
+  if (move.physical_source) {
+    const auto marks = machine.memory.marks().subspan(
+        *move.physical_source, history_.now().program()[move.descriptor.source.buffer].bytes());
+    if (std::ranges::find(marks, 0) != marks.end()) event.source_marks.assign(marks.begin(), marks.end());
+  }
+  add(std::move(event));
+}
+
+void EventLog::find_tile() {
+  const emu::Tile tile = history_.now().tile();
+  tile_ = {};
+  if (tile.block == nullptr) return;
+  tile_.block = std::get_if<isa::TileBlock>(history_.now().program_step());
+  std::ranges::transform(tile.block->counters_at(tile.number), tile_.counters.begin(),
+                         [](std::int64_t n) { return static_cast<std::int32_t>(n); });
+}
+
+void EventLog::add_edits() {
+  const State& now = history_.now();
+  for (auto [entry, end] = history_.edits().equal_range(now.time()); entry != end; ++entry) {
+    const Lvalue& edited = entry->second.lvalue;
+    const bool in_memory = edited.kind == Lvalue::Kind::Elements;
+    add(EditEvent{&entry->second,
+                  in_memory ? bytes_of(now.program(), now.machine(), edited.buffer) : ByteRange{}});
+    setup_.reset();
+  }
+}
+
+void EventLog::add(decltype(Event::what) what) {
+  events_.push_back({next_, std::move(what)});
+  ++next_.order;
+}
+
+}  // namespace vcop::debugger

@@ -1,0 +1,36 @@
+#include "debugger/core/source_frames.hpp"
+
+#include "base/words.hpp"
+
+namespace vcop::debugger {
+namespace {
+
+/// Adds the frame of a span, and those of the macro calls and includes around it.
+void add_frames(std::vector<SourceFrame>& frames, const base::Source& source, base::Span span,
+                std::string text) {
+  for (;;) {
+    if (text.empty()) text = source.place(span).text;
+    frames.push_back({span, std::string(base::trimmed(text)), {}});
+    if (span.expansion < 0 || span.expansion >= std::ssize(source.expansions)) return;
+    const base::Expansion& expansion = source.expansions[span.expansion];
+    frames.back().inside = expansion.macro;
+    span = expansion.call;
+    text = expansion.text;
+  }
+}
+
+}  // namespace
+
+std::vector<SourceFrame> source_frames(const State& state) {
+  std::vector<SourceFrame> frames;
+  if (state.ended()) return frames;
+  const base::Source& source = state.program().source;
+  add_frames(frames, source, state.span(), state.statement() != nullptr ? state.statement()->expanded : "");
+  if (const isa::Command* command = state.command(); command != nullptr && command->origin) {
+    frames.back().inside = command->origin->kernel;
+    if (command->origin->call.line != 0) add_frames(frames, source, command->origin->call, "");
+  }
+  return frames;
+}
+
+}  // namespace vcop::debugger
