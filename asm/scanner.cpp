@@ -1,10 +1,12 @@
 #include "asm/scanner.hpp"
 
+#include <algorithm>
+
 #include "base/words.hpp"
 
 namespace vcop::assembler {
 
-Token take_token(std::string_view& text) {
+Token take_token(std::string_view& text, Language language) {
   const auto take = [&](Token::Kind kind, std::size_t length) {
     const Token token{kind, text.substr(0, length)};
     text.remove_prefix(token.text.size());
@@ -18,7 +20,11 @@ Token take_token(std::string_view& text) {
   const auto in_line = [](char c) { return c != '\n' && c != '\r'; };
   if (base::continues_name(text[0])) return take_all(Token::Kind::Word, base::continues_name);
   if (base::is_blank(text[0])) return take_all(Token::Kind::Blanks, base::is_blank);
-  if (text[0] == ';' || text.starts_with("//")) return take_all(Token::Kind::Comment, in_line);
+  if (text.starts_with("//") || (text[0] == ';' && language == Language::Assembly))
+    return take_all(Token::Kind::Comment, in_line);
+  if (language == Language::KernelC && text.starts_with("/*")) {
+    return take(Token::Kind::Comment, std::min(text.find("*/", 2), text.size()) + 2);
+  }
   if (text[0] != '"') return take(Token::Kind::Symbol, 1);
   const std::size_t end = end_of_string(text, 0);
   return end == std::string_view::npos ? take_all(Token::Kind::String, in_line)

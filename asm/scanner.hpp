@@ -14,7 +14,7 @@ struct Token {
     Blanks,
     Word,     ///< letters, digits and underscores: a name or a number
     String,   ///< with its quotes; one that is never closed ends with its line
-    Comment,  ///< with its `;` or `//`, to the end of its line
+    Comment,  ///< with the marks that open and close it
     Symbol,   ///< any other one byte
   };
 
@@ -24,8 +24,11 @@ struct Token {
   bool is(char symbol) const { return kind == Kind::Symbol && text[0] == symbol; }
 };
 
+/// Kernel-C differs only in its comments: `;` starts none, and `/*` starts one that may span lines.
+enum class Language : std::uint8_t { Assembly, KernelC };
+
 /// Takes the first token off a text that is not empty. Any bytes will do.
-Token take_token(std::string_view& text);
+Token take_token(std::string_view& text, Language language = Language::Assembly);
 
 /// Where the line's comment starts, or else its length.
 std::size_t find_comment(std::string_view line);

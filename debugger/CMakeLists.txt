@@ -33,6 +33,7 @@ vcop_library(debugger
   commands/panes/activity.cpp
   commands/panes/bars.cpp
   commands/panes/grid.cpp
+  commands/panes/highlight.cpp
   commands/panes/lanes.cpp
   commands/panes/loops.cpp
   commands/panes/parameters.cpp
@@ -47,7 +48,7 @@ vcop_library(debugger
   tui/prompt.cpp
   tui/screen.cpp
 )
-target_link_libraries(vcop_debugger PUBLIC vcop_driver PRIVATE vcop_asm)
+target_link_libraries(vcop_debugger PUBLIC vcop_driver PRIVATE vcop_asm vcop_kernelc)
 
 # The real terminal is a library of its own, so that only the command links ncurses.
 set(CURSES_NEED_NCURSES ON)

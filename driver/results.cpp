@@ -123,9 +123,9 @@ std::optional<std::size_t> Verdict::first_wrong() const {
   return actual.size() > expected.size() ? std::optional(expected.size()) : std::nullopt;
 }
 
-static Verdict judge(io::Array result, const isa::Buffer& buffer, ResultId id, io::Data expected,
-                     Criterion criterion) {
-  Verdict verdict{std::move(result)};
+Verdict compare(const emu::Sequencer& run, ResultId id, io::Data expected, Criterion criterion) {
+  const isa::Buffer& buffer = run.program()[id.buffer];
+  Verdict verdict{read_result(run, id)};
   const io::Array& actual = verdict.actual;
   const bool is_list = (buffer.length && !id.is_probe) || criterion.unordered;
   verdict.expected = is_list ? fit_list(std::move(expected), actual, quoted(buffer))
@@ -140,15 +140,6 @@ static Verdict judge(io::Array result, const isa::Buffer& buffer, ResultId id, i
         io::compare(first_rows(actual, common), first_rows(verdict.expected, common), criterion.tolerance);
   }
   return verdict;
-}
-
-Verdict compare(const emu::Sequencer& run, ResultId id, io::Data expected, Criterion criterion) {
-  return judge(read_result(run, id), run.program()[id.buffer], id, std::move(expected), criterion);
-}
-
-Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::BufferId id, io::Data expected,
-                std::uint64_t tolerance) {
-  return judge(read_array(program, machine, id), program[id], {id}, std::move(expected), {tolerance});
 }
 
 }  // namespace vcop::driver

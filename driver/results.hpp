@@ -65,7 +65,5 @@ struct Verdict {
 };
 
 Verdict compare(const emu::Sequencer& run, ResultId id, io::Data expected, Criterion criterion = {});
-Verdict compare(const isa::Program& program, const emu::Machine& machine, isa::BufferId id, io::Data expected,
-                std::uint64_t tolerance);
 
 }  // namespace vcop::driver

@@ -30,7 +30,8 @@ std::string describe_position(const StateView& view) {
   const base::Span span = position.span();
   std::string text = line_name(view.program(), span.file, span.line);
   const isa::Command* command = position.command();
-  if (command != nullptr && !command->label.empty()) text += " in " + command->label;
+  if (command != nullptr && !command_name(*command).empty())
+    text += fmt::format(" in {}", command_name(*command));
   if (position.tile().block != nullptr) text += "; tile " + tile_counters(position.tile());
   const std::string counters = command != nullptr ? loop_counters(view.run()) : "";
   return counters.empty() ? text : text + "; " + counters;
@@ -45,7 +46,10 @@ void announce_watch(const Debugger& debugger, const Breakpoint& breakpoint, cons
   StyledLine line(fmt::format("{} {}: ", breakpoint.title(), breakpoint.number), Tone::Warning);
   // Going backwards, the change has just been undone.
   const std::string_view change = backwards ? "is about to change" : "changed";
-  if (hit.before == hit.after) {
+  if (hit.before.empty() && !hit.after.empty()) {
+    line.add(fmt::format("{} {} {}", hit.subject, backwards ? "is about to be set to" : "was set to",
+                         values_text(hit.after)));
+  } else if (hit.before == hit.after) {
     line.add(fmt::format("{} holds {}", hit.subject, values_text(hit.before)));
   } else {
     line.add(fmt::format("{} {} from {} to {}", hit.subject, change, values_text(hit.before),

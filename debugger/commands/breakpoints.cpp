@@ -28,7 +28,8 @@ Conditional split_condition(std::string_view text) {
 
 void set_condition(Breakpoint& breakpoint, std::optional<std::string_view> text, const Debugger& debugger) {
   Scope scope = debugger.scope();
-  if (breakpoint.location.command != nullptr) scope.command = breakpoint.location.command;
+  const bool leaves_kernel = !breakpoint.subject && scope.command != nullptr && scope.command->origin;
+  if (breakpoint.location.command != nullptr || leaves_kernel) scope.command = breakpoint.location.command;
   breakpoint.condition = text ? std::optional(Expression(*text, scope).scalar("a condition")) : std::nullopt;
 }
 

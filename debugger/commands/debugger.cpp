@@ -61,7 +61,10 @@ const AutoDisplay& Debugger::add(AutoDisplay display) {
 
 Scope Debugger::scope() const {
   const StateView view = session_->view();
-  return {.view = view, .command = view.run().command, .poll = poll()};
+  // A name from `.reg` outlasts its command, but a kernel's names hide others only while it runs.
+  const isa::Command* last = view.run().command;
+  const bool has_left_kernel = last != nullptr && last->origin && view.position().command() == nullptr;
+  return {.view = view, .command = has_left_kernel ? nullptr : last, .poll = poll()};
 }
 
 State::Poll Debugger::poll() const {

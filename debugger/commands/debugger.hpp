@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,16 +23,25 @@ namespace vcop::debugger {
 struct Target {
   std::shared_ptr<const emu::Sequencer> start;  ///< null if the diagnostics have an error
   base::Diagnostics diagnostics{};
-  std::map<std::string, io::Data> expected{};  ///< by the buffer's name
+  std::map<std::string, io::Data> expected{};  ///< by the result's name
   std::uint64_t tolerance = 0;
+  std::set<std::string> unordered{};  ///< the results whose rows may come in any order
   base::WarningPolicy warning_policy{};
+  std::optional<std::int64_t> item{};  ///< of a stream
+  std::string note{};                  ///< what the user should know about how the program was built
 };
 
-/// The world outside. `load` and `save` may throw base::Error.
+/// The world outside. Its functions may throw base::Error.
 struct Host {
   std::function<Target()> load;
   std::function<void(const std::string& path, const io::Array& array)> save;
   std::function<std::string(const base::Diagnostic&)> render;
+  // These two are only for a stream, and the second only if anything is expected of it.
+  std::function<Target(std::int64_t item)> load_item{};
+  /// The first item that is not as expected in the result of that name, or in any if the name is empty. It
+  /// calls `poll` now and then.
+  std::function<std::optional<std::int64_t>(std::string_view name, const std::function<void()>& poll)>
+      find_wrong_item{};
 };
 
 /// Whoever shows what the commands say.
@@ -85,6 +95,8 @@ class Debugger {
   const Target& target() const { return target_; }
   /// What the names in an expression mean, where the run stands.
   Scope scope() const;
+  /// Throws Interrupted if the user has asked for that.
+  State::Poll poll() const;
   ExplainedValues& explained() { return explained_; }
   const std::vector<AutoDisplay>& displays() const { return displays_; }
   std::vector<AutoDisplay>& displays() { return displays_; }
@@ -101,7 +113,6 @@ class Debugger {
   void quit() { quit_ = true; }
 
  private:
-  State::Poll poll() const;
   void complain(std::string_view where, std::string_view message) const;
 
   Host host_;

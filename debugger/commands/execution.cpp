@@ -86,9 +86,7 @@ void restart(Debugger& debugger, const ParsedCommand& parsed) {
   announce_stop(debugger);
 }
 
-void reload(Debugger& debugger, const ParsedCommand& parsed) {
-  parsed.expect_nothing();
-  Target target = debugger.host().load();
+void switch_target(Debugger& debugger, Target target) {
   debugger.report(target.diagnostics);
   if (!target.start) fail("the source does not assemble, so the old program stays");
 
@@ -107,7 +105,22 @@ void reload(Debugger& debugger, const ParsedCommand& parsed) {
                     Tone::Warning});
     }
   }
+}
+
+void reload(Debugger& debugger, const ParsedCommand& parsed) {
+  parsed.expect_nothing();
+  const std::optional<std::int64_t> present = debugger.target().item;
+  switch_target(debugger, present ? debugger.host().load_item(*present) : debugger.host().load());
   say_position(debugger, StyledLine("Reloaded, and at the start: "));
+}
+
+void item(Debugger& debugger, const ParsedCommand& parsed) {
+  if (!debugger.target().item) fail("there are no items, since no input is a stream");
+  if (parsed.text.empty())
+    return debugger.say(StyledLine(fmt::format("This is item {}.", *debugger.target().item)));
+  const std::int64_t number = count_of(debugger, parsed);
+  switch_target(debugger, debugger.host().load_item(number));
+  say_position(debugger, StyledLine(fmt::format("At the start of item {}: ", number)));
 }
 
 void quit(Debugger& debugger, const ParsedCommand& parsed) {

@@ -17,7 +17,7 @@ using Handler = void(Debugger&, const ParsedCommand&);
 
 // execution.cpp
 Handler step, next, finish, until, resume, reverse_step, reverse_next, reverse_resume, run, restart, reload,
-    quit;
+    item, quit;
 // breakpoints.cpp
 Handler set_break, set_temporary_break, watch, read_watch, access_watch, condition, erase, enable, disable;
 // data.cpp
@@ -39,6 +39,8 @@ void say_position(const Debugger& debugger, StyledLine opening);
 void say_displays(const Debugger& debugger);
 void list_displays(const Debugger& debugger);
 void list_breakpoints(const Debugger& debugger);
+/// Starts on a program that has been loaded again, and keeps the breakpoints.
+void switch_target(Debugger& debugger, Target target);
 /// The same breakpoint, in a program that has been assembled again.
 Breakpoint carried_over(const Breakpoint& breakpoint, const isa::Program& from, const Debugger& debugger);
 

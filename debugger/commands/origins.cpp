@@ -7,8 +7,7 @@
 #include "debugger/commands/handlers.hpp"
 #include "debugger/commands/value_tree.hpp"
 #include "debugger/core/error.hpp"
-#include "driver/arrays.hpp"
-#include "driver/run.hpp"
+#include "driver/results.hpp"
 
 namespace vcop::debugger::handlers {
 namespace {
@@ -126,8 +125,7 @@ void go_along(Debugger& debugger, const std::vector<const ValueNode*>& way) {
   }
 }
 
-void go_to_origin(Debugger& debugger, const Lvalue& lvalue) {
-  const ValueNode value = present_value(debugger.session().state(), lvalue);
+void go_to_origin(Debugger& debugger, const ValueNode& value) {
   const Provenance nodes = debugger.session().trace(value, {.to_first_instruction = true});
   debugger.explained().subject = nodes[0];
   go_along(debugger, way_to_origin(nodes));
@@ -135,40 +133,79 @@ void go_to_origin(Debugger& debugger, const Lvalue& lvalue) {
 
 /// True if it has found one, and gone there.
 bool find_mismatch(Debugger& debugger, const std::string& name, const io::Data& expected) {
-  const State& state = debugger.session().state();
-  const isa::BufferId id = driver::find_buffer(state.program(), name);
-  const driver::Verdict verdict =
-      driver::compare(state.program(), state.machine(), id, expected, debugger.target().tolerance);
+  Session& session = debugger.session();
+  const driver::ResultId id = driver::find_result(session.program(), name);
+  const driver::Criterion criterion{debugger.target().tolerance, debugger.target().unordered.contains(name)};
+  const driver::Verdict verdict = driver::compare(session.state().sequencer(), id, expected, criterion);
   if (verdict.matches()) {
     debugger.say({name + " is as expected.", Tone::Good});
     return false;
   }
   debugger.say(StyledLine(name + ": " + verdict.summary(), Tone::Bad));
-  const isa::Buffer& buffer = state.program()[id];
-  if (verdict.comparison.matches()) {
-    // Only the length is wrong, and another buffer holds that.
-    if (buffer.length) go_to_origin(debugger, {Lvalue::Kind::Elements, 0, *buffer.length});
+  const isa::Buffer& buffer = session.program()[id.buffer];
+  const std::optional<std::size_t> wrong = verdict.first_wrong();
+  if (!wrong) {
+    // Something is only missing, and another buffer holds the length.
+    if (buffer.length && !id.is_probe)
+      go_to_origin(debugger, present_value(session.state(), {Lvalue::Kind::Elements, 0, *buffer.length}));
     return true;
   }
-  const io::Mismatch& first = verdict.comparison.first[0];
-  const auto index = static_cast<std::int64_t>(first.index);
+  const std::int64_t actual = verdict.actual.get(*wrong);
+  const std::string element = name + base::format_position(verdict.actual.shape(), *wrong);
   debugger.say(StyledLine(
-      fmt::format("{} is {}, but should be {}", element_name(buffer, index), first.actual, first.expected)));
-  go_to_origin(debugger, {Lvalue::Kind::Elements, 0, id, index});
+      verdict.rows ? element + " starts the first row that was not expected"
+      : *wrong >= verdict.expected.size()
+          ? element + " is past the end of what was expected"
+          : fmt::format("{} is {}, but should be {}", element, actual, verdict.expected.get(*wrong))));
+  const auto per_tile = static_cast<std::size_t>(buffer.element_count());
+  const std::size_t tile = *wrong / per_tile;
+  const auto index = static_cast<std::int64_t>(*wrong % per_tile);
+  const Lvalue lvalue{Lvalue::Kind::Elements, 0, id.buffer, index};
+  go_to_origin(debugger, id.is_probe ? session.probed_value(*emu::probed_step(session.program(), id.buffer),
+                                                            tile, lvalue, actual)
+                                     : present_value(session.state(), lvalue));
   return true;
+}
+
+/// In a stream whose present item is as expected, goes to the first that is not.
+bool go_to_wrong_item(Debugger& debugger, std::string_view name) {
+  if (!debugger.host().find_wrong_item) return false;
+  const State::Poll poll = debugger.poll();
+  const std::optional<std::int64_t> wrong =
+      debugger.host().find_wrong_item(name, [&] { poll(debugger.session().state()); });
+  if (!wrong) debugger.say({"Every item is as expected.", Tone::Good});
+  if (!wrong || wrong == debugger.target().item) return false;
+  debugger.say({fmt::format("Item {} is the first that differs.", *wrong), Tone::Bad});
+  switch_target(debugger, debugger.host().load_item(*wrong));
+  return true;
+}
+
+/// True if all that `name` stands for is as expected.
+bool compare_results(Debugger& debugger, std::string_view name) {
+  return reach_end(debugger) && std::ranges::none_of(debugger.target().expected, [&](const auto& entry) {
+           return (name.empty() || entry.first == name) && find_mismatch(debugger, entry.first, entry.second);
+         });
 }
 
 /// Traces a lane or an element. At the start, or for a result that is still to come, it takes the value that
 /// the run ends with.
 Provenance trace_named(Debugger& debugger, const Lvalue& lvalue, const TraceLimits& limits) {
   Session& session = debugger.session();
+  const auto say_later = [&] {
+    debugger.say({"Nothing has written it yet, so this is its value at the end of the run.", Tone::Faint});
+  };
+  if (!lvalue.vector_name.empty() && session.state().time() == 0) {
+    Provenance last = session.trace_at_end(lvalue, limits);
+    say_later();
+    return last;
+  }
   Provenance nodes = session.trace(present_value(session.state(), lvalue), limits);
   const bool is_result = lvalue.kind == Lvalue::Kind::Elements && session.program()[lvalue.buffer].output;
   const bool is_untouched = nodes[0].kind == Cause::Unset || nodes[0].kind == Cause::Initial;
   if (!is_untouched || session.state().ended() || (!is_result && session.state().time() != 0)) return nodes;
   Provenance last = session.trace_at_end(lvalue, limits);
   if (!last[0].producer && last[0].sources.empty()) return nodes;
-  debugger.say({"Nothing has written it yet, so this is its value at the end of the run.", Tone::Faint});
+  say_later();
   return last;
 }
 
@@ -184,20 +221,20 @@ void origin(Debugger& debugger, const ParsedCommand& parsed) {
   }
   const Lvalue lvalue = one_value(debugger, parsed, text);
   if (debugger.session().state().time() == 0 && !reach_end(debugger)) return;
-  go_to_origin(debugger, lvalue);
+  go_to_origin(debugger, present_value(debugger.session().state(), lvalue));
 }
 
 void mismatch(Debugger& debugger, const ParsedCommand& parsed) {
   const auto& expected = debugger.target().expected;
-  if (!parsed.text.empty()) driver::find_buffer(debugger.session().program(), parsed.text);
-  if (parsed.text.empty() ? expected.empty() : !expected.contains(std::string(parsed.text))) {
+  if (!parsed.text.empty()) driver::find_result(debugger.session().program(), parsed.text);
+  // A stream's state is compared only in its last item.
+  const bool has_none = parsed.text.empty() ? expected.empty() : !expected.contains(std::string(parsed.text));
+  if (has_none && !debugger.host().find_wrong_item) {
     const std::string_view name = parsed.text.empty() ? "NAME" : parsed.text;
     fail("there is nothing to compare with; start the debugger with --expect {}=FILE", name);
   }
-  if (!reach_end(debugger)) return;
-  for (const auto& [name, data] : expected) {
-    if ((parsed.text.empty() || name == parsed.text) && find_mismatch(debugger, name, data)) return;
-  }
+  if (compare_results(debugger, parsed.text) && go_to_wrong_item(debugger, parsed.text))
+    compare_results(debugger, parsed.text);
 }
 
 void why(Debugger& debugger, const ParsedCommand& parsed) {

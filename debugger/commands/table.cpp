@@ -31,12 +31,15 @@ std::span<const CommandInfo> commands() {
      "At the very start it first runs the program to its end.\n"
      "  origin dst[3, 5]\n  origin V2[0]\n  origin @4"},
     {"mismatch", "m", "[BUFFER]", mismatch, Buffer, false, "go to the origin of the first wrong element",
-     "It runs to the end, past any breakpoint, and compares the results with those of --expect or of the test case."},
+     "It runs to the end, past any breakpoint, and compares the results with those of --expect or of the test case. "
+     "In a stream it first goes to the first item that is wrong.\n  mismatch dst\n  mismatch probe.window"},
     {"restart", "", "", restart, Nothing, false, "go to the start, and forget every set"},
     {"run", "r", "", run, Nothing, false, "restart and continue"},
     {"reload", "", "", reload, Nothing, false, "assemble the source again, and restart",
      "The data files are read again too. A breakpoint follows its label, or the text of its line.\n"
      "If the source has an error, nothing changes."},
+    {"item", "", "[N]", item, Nothing, false, "go to the start of an item of a stream",
+     "Items count from 0. Those before it run first, so that its state is right."},
 
     {"break", "b br", "[PLACE] [if EXPR]", set_break, Place, false, "stop before a LINE, a FILE:LINE or a label",
      "With no place, it is the present line. A label stops before its VLOOP; but if the condition reads a loop "

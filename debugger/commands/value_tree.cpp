@@ -141,6 +141,20 @@ std::string operation_text(const Provenance& nodes, const ValueNode& node) {
   return fmt::format("{} {}{}{}", row.mnemonic, fmt::join(values, ", "), scale.empty() ? "" : " ", scale);
 }
 
+/// Says if a load read an element with the other signedness than its buffer's, and so changed it.
+StyledLine load_text(const Provenance& nodes, const ValueNode& node) {
+  const isa::Instruction& instruction = node.producer->statement->instruction;
+  StyledLine text(stem_of(instruction));
+  const auto* load = std::get_if<isa::Load>(&instruction);
+  if (load != nullptr && load->distribution == isa::LoadDistribution::Nbits)
+    return text.add(fmt::format(" bit {}", node.element));
+  if (node.sources.empty() || node.sources.back().role != ValueNode::Role::Carried ||
+      nodes[node.sources.back().node].value == node.value) {
+    return text;
+  }
+  return text.add(node.value < 0 ? " as signed" : " as unsigned", Tone::Bad);
+}
+
 /// Says what a store did to the lane on its way, since that is where many bugs are.
 StyledLine store_text(const Provenance& nodes, const ValueNode& node) {
   const isa::Instruction& instruction = node.producer->statement->instruction;
@@ -172,7 +186,7 @@ StyledLine how_text(const isa::Program& program, const Provenance& nodes, const 
       const std::optional<int> loop = init.counter();
       return {stem_of(init) + (loop ? " " + counter_name(*node.producer->setup->command, *loop) : "")};
     }
-    case ValueNode::Kind::Load: return {stem_of(node.producer->statement->instruction)};
+    case ValueNode::Kind::Load: return load_text(nodes, node);
     case ValueNode::Kind::Store: return store_text(nodes, node);
     case ValueNode::Kind::MaskedStore:
       return StyledLine(stem_of(node.producer->statement->instruction)).add(" left it out", Tone::Warning);

@@ -17,7 +17,15 @@ bool cares(const Breakpoint& breakpoint, bool is_write) {
   return breakpoint.kind == Kind::Access || (breakpoint.kind == Kind::Change) == is_write;
 }
 
-bool reads(const isa::Instruction& instruction, const Lvalue& lvalue) {
+bool names(const isa::Statement& statement, const Lvalue& lvalue, bool as_result) {
+  return std::ranges::any_of(statement.names, [&](const isa::RegisterName& named) {
+    return named.name == lvalue.vector_name && named.is_result == as_result;
+  });
+}
+
+bool reads(const isa::Statement& statement, const Lvalue& lvalue) {
+  if (!lvalue.vector_name.empty()) return names(statement, lvalue, false);
+  const isa::Instruction& instruction = statement.instruction;
   const auto operand = isa::memory_operand(instruction);
   const auto* init = std::get_if<isa::Init>(&instruction);
   switch (lvalue.kind) {
@@ -30,9 +38,10 @@ bool reads(const isa::Instruction& instruction, const Lvalue& lvalue) {
   return false;
 }
 
-bool writes(const isa::Instruction& instruction, const Lvalue& lvalue) {
+bool writes(const isa::Statement& statement, const Lvalue& lvalue) {
+  if (!lvalue.vector_name.empty()) return names(statement, lvalue, true);
   return lvalue.kind == Lvalue::Kind::Vector &&
-         (isa::registers_written(instruction) >> lvalue.number & 1) != 0;
+         (isa::registers_written(statement.instruction) >> lvalue.number & 1) != 0;
 }
 
 /// At a VLOOP the loop counters are always 0, so a condition on them is tried as each iteration starts.
@@ -93,9 +102,8 @@ void BreakpointChecker::executing(const emu::Context& /*context*/, const isa::St
   for (Watch& watch : watches_) {
     const Breakpoint& breakpoint = *watch.breakpoint;
     if (breakpoint.kind == Kind::Change) continue;
-    watch.effect.register_used =
-        reads(statement.instruction, *breakpoint.lvalue) ||
-        (breakpoint.kind == Kind::Access && writes(statement.instruction, *breakpoint.lvalue));
+    watch.effect.register_used = reads(statement, *breakpoint.lvalue) ||
+                                 (breakpoint.kind == Kind::Access && writes(statement, *breakpoint.lvalue));
   }
 }
 
@@ -123,7 +131,7 @@ void BreakpointChecker::executed(const emu::Context& /*context*/, const isa::Sta
   for (Watch& watch : watches_) {
     const std::optional<Lvalue>& lvalue = watch.breakpoint->lvalue;
     if (watch.effect.register_used || !watch.effect.touches.empty() ||
-        (lvalue && writes(statement.instruction, *lvalue))) {
+        (lvalue && writes(statement, *lvalue))) {
       test_condition_early(watch);
     }
   }
@@ -232,10 +240,13 @@ std::optional<Hit> BreakpointChecker::tripped(Watch& watch) const {
     if (!describe_memory(watch, hit)) return std::nullopt;
   } else {
     const bool loops_changed_it = watch.effect.register_used && breakpoint.lvalue->belongs_to_command();
+    // The first value of a kernel's vector counts as a change.
+    const bool is_kernel_vector = breakpoint.lvalue && !breakpoint.lvalue->vector_name.empty();
     hit.before = watch.values;
     update_values(watch, false);
     hit.after = loops_changed_it ? hit.before : watch.values;
-    const bool changed = hit.after != hit.before && !hit.after.empty() && !hit.before.empty();
+    const bool changed =
+        hit.after != hit.before && !hit.after.empty() && (!hit.before.empty() || is_kernel_vector);
     if (breakpoint.kind == Kind::Change ? !changed : !watch.effect.register_used) return std::nullopt;
     hit.subject = breakpoint.subject->text();
   }

@@ -17,14 +17,34 @@ struct Candidate {
   const isa::Command* command = nullptr;
 };
 
+/// A line of Kernel-C may become several instructions, and a breakpoint stops at only one. That is the first
+/// operation or else the first store, since a loop's loads all happen before any line's arithmetic.
+bool stands_for_its_line(const isa::Command& command, const isa::Statement& statement) {
+  const auto rank = [&](const isa::Statement& other) {
+    const isa::Stage stage = isa::stage_of(other.instruction);
+    const bool shares_line = other.span.file == statement.span.file &&
+                             other.span.line == statement.span.line &&
+                             other.span.expansion == statement.span.expansion;
+    if (!shares_line || std::holds_alternative<isa::Agen>(other.instruction)) return 3;
+    return stage == isa::Stage::Operate ? 0 : stage == isa::Stage::Store ? 1 : 2;
+  };
+  // What the compiler adds of its own has the line of the loop, where a breakpoint stops before the command.
+  const bool is_added = statement.span == command.span;
+  return !is_added && &*std::ranges::min_element(command.body, {}, rank) == &statement;
+}
+
 /// All that a run can stand before, in the order of the program. A VAGEN only describes how loops step.
 std::vector<Candidate> candidates(const isa::Program& program) {
   std::vector<Candidate> all;
   const auto add_command = [&](const isa::Command& command) {
+    if (command.origin && command.origin->position == 0 && command.origin->call.line != 0) {
+      all.push_back({&command, command.origin->call});
+    }
     all.push_back({&command, command.span, &command});
     for (const isa::Statement& statement : command.body) {
       if (std::holds_alternative<isa::Agen>(statement.instruction)) continue;
-      all.push_back({&statement, statement.span, &command});
+      if (!command.origin || stands_for_its_line(command, statement))
+        all.push_back({&statement, statement.span, &command});
     }
   };
   const auto add_transfer = [&](const isa::Transfer& transfer) { all.push_back({&transfer, transfer.span}); };
@@ -44,12 +64,17 @@ std::vector<Candidate> candidates(const isa::Program& program) {
 /// The candidates, and the first of them in each macro call or include once more, at the line of the call.
 std::vector<Candidate> candidates_with_calls(const isa::Program& program) {
   std::vector<Candidate> all;
-  std::set<int> entered;
+  // Each CALL of a kernel enters the kernel's own expansions afresh.
+  std::set<std::pair<int, int>> entered;
+  int calls = 0;
   for (Candidate candidate : candidates(program)) {
+    const bool in_kernel = candidate.command != nullptr && candidate.command->origin;
+    if (in_kernel && candidate.program_point == candidate.command && candidate.command->origin->position == 0)
+      ++calls;
     all.push_back(candidate);
     while (candidate.span.expansion >= 0 &&
            candidate.span.expansion < std::ssize(program.source.expansions) &&
-           entered.insert(candidate.span.expansion).second) {
+           entered.emplace(candidate.span.expansion, in_kernel ? calls : 0).second) {
       candidate.span = program.source.expansions[candidate.span.expansion].call;
       all.push_back(candidate);
     }
@@ -88,6 +113,15 @@ BreakpointLocation find_label(const isa::Program& program, std::string_view labe
     if (command->label != label) continue;
     return {command->span.file, command->span.line, command->label, {command}, command};
   }
+  BreakpointLocation calls{.label = std::string(label)};
+  for (const isa::Command* command : program.commands()) {
+    if (!command->origin || command->origin->kernel != label || command->origin->position != 0) continue;
+    calls = {command->span.file, command->span.line, calls.label, calls.program_points, command};
+    calls.program_points.push_back(command);
+  }
+  std::ranges::sort(calls.program_points, std::less{});
+  if (calls.command != nullptr) return calls;
+
   const std::vector<std::string> known = labels(program);
   std::string advice = base::suggestion(label, known);
   if (advice.empty()) {
@@ -170,6 +204,8 @@ std::vector<std::string> labels(const isa::Program& program) {
   std::vector<std::string> all;
   for (const isa::Command* command : program.commands()) {
     if (!command->label.empty()) all.push_back(command->label);
+    if (command->origin && std::ranges::count(all, command->origin->kernel) == 0)
+      all.push_back(command->origin->kernel);
   }
   return all;
 }

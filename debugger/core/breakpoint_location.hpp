@@ -49,6 +49,7 @@ BreakpointLocation find_location(const isa::Program& program, int file, int line
 BreakpointLocation follow_location(const BreakpointLocation& location, const isa::Program& from,
                                    const isa::Program& to);
 
+/// The labels of commands, and the names of kernels, which serve as labels too.
 std::vector<std::string> labels(const isa::Program& program);
 
 /// A source file's name, with only as many of its folders as tell it from the program's other files.

@@ -39,6 +39,9 @@ void keep_counters_in_range(emu::CommandRun& run) {
 }  // namespace
 
 void Edit::check(const State& state) const {
+  if (lvalue.kind == Lvalue::Kind::Vector && lvalue.number < 0) {
+    fail("{} is in no register here, so nothing would read what is set", lvalue.vector_name);
+  }
   if (lvalue.kind == Lvalue::Kind::Parameter && lvalue.number < isa::first_block_parameter) {
     fail("P{0} is always {0}", lvalue.number);
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "debugger/core/state.hpp"
@@ -19,6 +20,8 @@ struct Lvalue {
   std::int64_t first = 0;  ///< a lane, or a flat index into the buffer's saved shape
   std::int64_t count = 1;
   std::vector<std::int64_t> indices{};  ///< all of them, in order, if they are not consecutive
+  /// For a kernel's vector, its name. `number` is then the register that holds it now, or -1.
+  std::string vector_name{};
 
   std::int64_t at(std::int64_t k) const { return indices.empty() ? first + k : indices[k]; }
   bool contains(std::int64_t index) const {

@@ -29,9 +29,10 @@ const std::vector<Event>& EventLog::record(Time end) {
     const bool begins_block = tile.block == nullptr && is_block(*step);
     next_ = {now.time()};
     history_.step(this);
+    next_.order = Moment::after_step;
     if (begins_block || now.tile() != tile) {
       const bool is_first = begins_block && std::none_of(now.program().steps.data(), step, is_block);
-      add(RenewalEvent{begins_block || now.tile().block == nullptr, is_first});
+      add(RenewalEvent{begins_block, now.tile().block == nullptr, is_first});
       find_tile();
     }
     add_edits();

@@ -43,8 +43,9 @@ struct StartEvent {
 
 /// A tile or a `.tiles` block began or ended, which clears the IBUF buffers that do not last.
 struct RenewalEvent {
-  bool whole_memories;  ///< and not only the buffers in them
-  bool is_first;        ///< whether the first block began, which is when the contents that last are taken
+  bool begins_block;
+  bool ends_block;
+  bool is_first;  ///< whether the first block began, which is when the contents that last are taken
 };
 
 struct EditEvent {

@@ -31,6 +31,8 @@ class Evaluator {
       case Buffer: return view_.machine().element(view_.program(), isa::BufferId(bound.number), element);
       case Repeat: return view_.run().repeat;
       case TileCounter: return tile_counter(bound.text);
+      case KernelCounter: return kernel_counter(bound.text);
+      case KernelVector: return kernel_vector(bound.text)[element];
       case Cycles: return view_.cycles();
       case List:
         return value(bound.operands[element / bound.operands[0].count], element % bound.operands[0].count);
@@ -51,13 +53,22 @@ class Evaluator {
       case BoundExpression::Kind::Parameter: return Lvalue{Lvalue::Kind::Parameter, number};
       case BoundExpression::Kind::Buffer:
         return Lvalue{Lvalue::Kind::Elements, 0, isa::BufferId(number), 0, bound.count};
+      case BoundExpression::Kind::KernelCounter: {
+        const int loop = find_counter(view_.run().command, bound.text).value_or(-1);
+        return loop < 0 ? std::nullopt : std::optional(Lvalue{Lvalue::Kind::Counter, loop});
+      }
+      case BoundExpression::Kind::KernelVector: {
+        const KernelVectors::Vector* vector = view_.state().kernel_vectors().find(bound.text);
+        const int holder = vector == nullptr || vector->evicted_at ? -1 : vector->target.number;
+        return Lvalue{Lvalue::Kind::Vector, holder, {}, 0, bound.count, {}, bound.text};
+      }
       case BoundExpression::Kind::Index: break;
       default: return std::nullopt;
     }
     const std::optional<Lvalue> whole = lvalue(bound.operands[0]);
     if (!whole) return std::nullopt;
     const auto at = [&](std::int64_t element) { return whole->at(index_in_array(bound, element)); };
-    Lvalue part{whole->kind, whole->number, whole->buffer, at(0), bound.count};
+    Lvalue part{whole->kind, whole->number, whole->buffer, at(0), bound.count, {}, whole->vector_name};
     if (at(part.count - 1) == part.first + part.count - 1) return part;
     if (part.count > Expression::most_values) return std::nullopt;
     for (std::int64_t element = 0; element < part.count; ++element) part.indices.push_back(at(element));
@@ -72,13 +83,31 @@ class Evaluator {
         (bound.kind == Buffer && view_.program().buffers[bound.number].is_local())) {
       const State& state = view_.state();
       inputs.insert(inputs.end(), {static_cast<std::int64_t>(state.position().step), state.tile().index()});
-    } else if (bound.kind != Buffer && bound.operands.empty()) {
+    } else if (bound.kind != Buffer && bound.operands.empty() && has_value(bound)) {
       for (std::int64_t element = 0; element < bound.count; ++element)
         inputs.push_back(value(bound, element));
     }
   }
 
  private:
+  bool has_value(const BoundExpression& leaf) const {
+    if (leaf.kind == BoundExpression::Kind::KernelCounter)
+      return find_counter(view_.run().command, leaf.text).has_value();
+    return leaf.kind != BoundExpression::Kind::KernelVector ||
+           view_.state().kernel_vectors().find(leaf.text) != nullptr;
+  }
+
+  std::int64_t kernel_counter(const std::string& name) const {
+    const std::optional<int> loop = find_counter(view_.run().command, name);
+    if (!loop) fail("{} counts a loop that the run is not in", name);
+    return *loop < 0 ? view_.run().repeat : view_.run().counters[*loop];
+  }
+
+  const isa::Lanes& kernel_vector(const std::string& name) const {
+    const KernelVectors::Vector& vector = view_.state().kernel_vector(name);
+    return vector.evicted_at ? vector.last_value : view_.machine()[vector.target];
+  }
+
   std::int64_t tile_counter(const std::string& name) const {
     const emu::Tile tile = view_.position().tile();
     for (std::size_t n = 0; tile.block != nullptr && n < tile.block->counters.size(); ++n) {
@@ -151,7 +180,8 @@ Expression::Expression(std::string_view text, const Scope& scope)
   std::erase(plain, '$');
   root_ = std::make_shared<const BoundExpression>(bind_expression(plain, scope));
   for_each_part(*root_, [&](const BoundExpression& part) {
-    reads_loop_counter_ = reads_loop_counter_ || part.kind == BoundExpression::Kind::Counter;
+    reads_loop_counter_ = reads_loop_counter_ || part.kind == BoundExpression::Kind::Counter ||
+                          part.kind == BoundExpression::Kind::KernelCounter;
     if (part.kind == BoundExpression::Kind::Buffer) buffers_.push_back(isa::BufferId(part.number));
   });
 }

@@ -18,7 +18,8 @@ struct BoundExpression;
 /// What the names in an expression may mean.
 struct Scope {
   StateView view;  ///< gives the length of a slice
-  /// Where `.reg` has given one name to several registers, that of this command wins.
+  /// Where `.reg` has given one name to several registers, that of this command wins. If it is a kernel's, so
+  /// do all the kernel's names.
   const isa::Command* command = nullptr;
   /// Whether a buffer's name in arithmetic is its address, as in the assembler, and not its elements.
   bool addresses = false;

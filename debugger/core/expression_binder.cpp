@@ -8,6 +8,7 @@
 #include "asm/binder.hpp"
 #include "base/words.hpp"
 #include "debugger/core/error.hpp"
+#include "isa/names.hpp"
 
 namespace vcop::debugger {
 namespace {
@@ -43,10 +44,29 @@ BoundExpression whole_register(isa::VReg v) {
   return shaped({BoundKind::Vector, v.number}, {isa::lane_count});
 }
 
-std::optional<isa::VReg> named_register(const isa::Command& command, std::string_view name) {
+/// A register by its name from `.reg`, or a kernel's vector or counter.
+std::optional<BoundExpression> name_in(const isa::Command& command, std::string_view name) {
+  if (find_counter(&command, name))
+    return BoundExpression{.kind = BoundKind::KernelCounter, .text = std::string(name)};
   for (const isa::Statement& statement : command.body) {
     const auto found = std::ranges::find(statement.names, name, &isa::RegisterName::name);
-    if (found != statement.names.end()) return found->target;
+    if (found == statement.names.end()) continue;
+    if (!command.origin || name == isa::spelled(found->target)) return whole_register(found->target);
+    return shaped({.kind = BoundKind::KernelVector, .text = std::string(name)}, {isa::lane_count});
+  }
+  return std::nullopt;
+}
+
+/// What a name means inside a kernel, whose names hide the program's. Its vectors last through all its
+/// commands, but a counter only through its own.
+std::optional<BoundExpression> name_in_kernel(const isa::Program& program, const isa::Command* present,
+                                              std::string_view name) {
+  if (present == nullptr || !present->origin) return std::nullopt;
+  if (std::optional<BoundExpression> own = name_in(*present, name)) return own;
+  for (const isa::Command* command : program.commands()) {
+    if (!command->origin || command->origin->kernel != present->origin->kernel || find_counter(command, name))
+      continue;
+    if (std::optional<BoundExpression> found = name_in(*command, name)) return found;
   }
   return std::nullopt;
 }
@@ -148,6 +168,7 @@ class StateBinder : assembler::Binder {
 
   std::optional<BoundExpression> users_name(std::string_view word) const {
     const isa::Program& program = scope_.program();
+    if (auto found = name_in_kernel(program, scope_.command, word)) return found;
     if (const auto id = program.find_buffer(word)) {
       return shaped({BoundKind::Buffer, static_cast<std::int64_t>(*id)}, program[*id].saved_shape());
     }
@@ -162,7 +183,7 @@ class StateBinder : assembler::Binder {
     std::vector<const isa::Command*> commands = program.commands();
     if (scope_.command != nullptr) commands.insert(commands.begin(), scope_.command);
     for (const isa::Command* command : commands) {
-      if (const auto v = named_register(*command, word)) return whole_register(*v);
+      if (auto found = name_in(*command, word)) return found;
     }
     return std::nullopt;
   }
@@ -254,6 +275,9 @@ std::vector<std::string> Scope::names() const {
   for (const isa::Constant& constant : program().constants) all.push_back(constant.name);
   for_each_tile_counter(program(), [&](const isa::TileCounter& counter) { all.push_back(counter.name); });
   for (const isa::Command* each : program().commands()) {
+    for (int loop = 0; each->origin && loop < isa::loop_count; ++loop)
+      all.push_back(counter_name(*each, loop));
+    if (each->origin) all.push_back(repeat_name(*each));
     for (const isa::Statement& statement : each->body) {
       for (const isa::RegisterName& named : statement.names) all.push_back(named.name);
     }

@@ -17,7 +17,8 @@ struct BoundExpression {
   enum class Kind : std::uint8_t {
     Arithmetic,  ///< `formula`, element by element; leaf n of it reads operand n
     Vector, Generator, Counter, Parameter, Buffer,  // `number` says which
-    Repeat, TileCounter, Cycles,
+    TileCounter, KernelCounter, KernelVector,       // `text` says which
+    Repeat, Cycles,
     List,
     Index,       ///< an array, and then the index or the start of the slice on each of its first axes
     Any, All, Sum,

@@ -29,10 +29,9 @@ void History::return_to(const State& state) {
   find_checkpoints();
 }
 
-void History::seek_before_coarse_step(std::int64_t coarse_steps) {
-  const auto later = std::partition_point(snapshots_.begin() + 1, snapshots_.end(), [&](const Snapshot& s) {
-    return s.state->coarse_steps() < coarse_steps;
-  });
+void History::seek_before(const std::function<bool(const State&)>& has_passed) {
+  const auto later = std::partition_point(snapshots_.begin() + 1, snapshots_.end(),
+                                          [&](const Snapshot& s) { return !has_passed(*s.state); });
   restore(later - snapshots_.begin() - 1);
 }
 

@@ -55,8 +55,8 @@ class History {
   void seek(Time time);
   /// Goes to a copy of an earlier present, at once. There must have been no edit since.
   void return_to(const State& state);
-  /// Goes to some moment before the run had made that many coarse steps, or to the start.
-  void seek_before_coarse_step(std::int64_t coarse_steps);
+  /// Goes to some moment before the run passes a test that it then keeps passing, or to the start.
+  void seek_before(const std::function<bool(const State&)>& has_passed);
 
   /// Looks through [floor, end) a stretch at a time, the latest stretch first, until `scan` returns true.
   /// `scan` finds the present at the start of a stretch, and is given its end. No stretch is longer than

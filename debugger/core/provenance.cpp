@@ -188,7 +188,10 @@ class Tracer {
       if (range.space != emu::Rows::local) start.frames[range.space].read(range.offset, used);
       if (range.space == emu::Rows::local)
         std::copy_n(start.memory.bytes().data() + range.offset, used.size(), used.begin());
-      return emu::read_element(bytes.data(), place.type) == nodes_[id].value;
+      for (int n = 0; n < range.length; ++n) {
+        if ((place.set_bytes >> n & 1) != 0 && bytes[n] != (nodes_[id].value >> 8 * n & 0xFF)) return false;
+      }
+      return true;
     };
     const bool is_initial = starts_as_it_is(place.bytes) || starts_as_it_is(in_a_copy(place.bytes));
     const bool has_contents =
@@ -342,20 +345,23 @@ class Tracer {
     }
   }
 
-  /// What is set at the start of a tile is a copy of what the A copy held before the first block.
+  /// What is set after a renewal is as it was before the first block. Inside a block, both copies of an IBUF
+  /// have what the A copy had.
   void undo(const RenewalEvent& event) {
     constexpr emu::PhysicalAddress first = emu::Memory::physical_start(isa::Region::IbufLA);
     const auto is_renewed = [&](const MemoryPlace& place) {
-      return event.whole_memories || place.buffer || place.set_bytes == 0;
+      return event.begins_block || event.ends_block || place.buffer || place.set_bytes == 0;
     };
     for (const NodeId id :
          take_overlapping({emu::Rows::local, first, emu::Memory::size - first}, is_renewed)) {
-      if (memory_of(id).set_bytes != 0) lasting_.push_back(id);
+      auto& place = std::get<MemoryPlace>(nodes_[id].place);
+      if (place.set_bytes == 0) continue;
+      if (!event.ends_block) place.bytes = in_a_copy(place.bytes);
+      lasting_.push_back(id);
     }
     if (!event.is_first) return;
     for (const NodeId id : std::exchange(lasting_, {})) {
-      ByteRange& bytes = std::get<MemoryPlace>(nodes_[id].place).bytes;
-      bytes = in_a_copy(bytes);
+      const ByteRange& bytes = memory_of(id).bytes;
       nodes_[id].moment = {moment_.time, moment_.order - 1};
       wanted_bytes_.emplace(MemoryKey{bytes.space, bytes.offset}, id);
     }
@@ -420,6 +426,13 @@ class Tracer {
 
 ValueNode present_value(const State& state, const Lvalue& lvalue) {
   const Moment moment{state.time() - 1, std::numeric_limits<int>::max() - 1};
+  if (!lvalue.vector_name.empty()) {
+    const KernelVectors::Vector& vector = state.kernel_vector(lvalue.vector_name);
+    const LanePlace place{vector.target, static_cast<int>(lvalue.first)};
+    if (vector.evicted_at)
+      return {place, vector.last_value[place.lane], {*vector.evicted_at - 1, moment.order}};
+    return {place, state.machine()[vector.target][place.lane], moment};
+  }
   if (lvalue.kind == Lvalue::Kind::Vector) {
     return {LanePlace{isa::VReg(lvalue.number), static_cast<int>(lvalue.first)},
             state.machine().vectors[lvalue.number][lvalue.first], moment};

@@ -33,6 +33,9 @@ struct MemoryPlace {
 
 /// An event of a run. A step has several where a transfer has several moves, a tile ends or a `set` follows.
 struct Moment {
+  /// The order of the first event that follows a step's own work.
+  static constexpr int after_step = 1 << 30;
+
   Time time = 0;  ///< of the state before the step
   int order = 0;
   auto operator<=>(const Moment&) const = default;

@@ -56,7 +56,7 @@ void Session::next(std::int64_t count) {
     if (count >= 0) return run_until(goal);
     if (goal.coarse_steps() < 0) return run_back_to(-1);
     const Time from = state().time();
-    history_.seek_before_coarse_step(goal.coarse_steps());
+    history_.seek_before([&](const State& state) { return state.coarse_steps() >= goal.coarse_steps(); });
     while (!goal(state()) && state().time() + 1 < from) history_.step();
     const Time target = state().time();
     if (!BreakpointChecker(history_, breakpoints).empty()) history_.seek(from);
@@ -134,13 +134,13 @@ void Session::go_before(const ValueNode& value) {
 }
 
 template <class Search>
-Provenance Session::excursion(const Search& search) {
+auto Session::excursion(const Search& search) {
   const auto present = std::make_unique<State>(state());
   try {
-    Provenance found = search();
+    auto found = search();
     history_.return_to(*present);
     return found;
-  } catch (const Interrupted&) {
+  } catch (...) {
     history_.return_to(*present);
     throw;
   }
@@ -155,6 +155,27 @@ Provenance Session::trace_at_end(const Lvalue& lvalue, const TraceLimits& limits
     while (!state().ended()) history_.step();
     if (state().faulted()) history_.seek(std::max<Time>(state().time() - 1, 0));
     return debugger::trace(history_, present_value(state(), lvalue), limits);
+  });
+}
+
+ValueNode Session::probed_value(std::size_t step, std::size_t tile, const Lvalue& element,
+                                std::int64_t value) {
+  const auto& block = std::get<isa::TileBlock>(program().steps[step]);
+  const auto has_passed = [&](const State& state) {
+    const emu::Position& at = state.position();
+    return std::tuple(at.step, state.tile().block != nullptr, at.tile, at.part) >=
+           std::tuple(step, true, tile, block.fetches.size() + block.commands.size());
+  };
+  return excursion([&] {
+    history_.seek_before(has_passed);
+    while (!has_passed(state())) history_.step();
+    ValueNode node = present_value(state(), element);
+    if (state().position().step == step && state().position().tile == tile) return node;
+    // With nothing to drain, the step that ended the commands has also cleared the tile's buffers.
+    history_.seek(state().time() - 1);
+    node = present_value(state(), element);
+    std::get<MemoryPlace>(node.place).set_bytes = 0xF;
+    return ValueNode{node.place, value, {state().time(), Moment::after_step - 1}};
   });
 }
 

@@ -67,10 +67,12 @@ class Session {
   /// Goes to just before the instruction or the transfer that made a value, and marks its lane.
   void go_before(const ValueNode& value);
 
-  // These two leave the run where it stands, even if they throw Interrupted.
+  // These three leave the run where it stands, even if they throw.
   Provenance trace(const ValueNode& value, const TraceLimits& limits);
   /// Traces the value that a lane or an element has at the end of the run, or before its fault.
   Provenance trace_at_end(const Lvalue& lvalue, const TraceLimits& limits);
+  /// The `value` that a tile's commands left in an element, ready to be traced. The run has passed that tile.
+  ValueNode probed_value(std::size_t step, std::size_t tile, const Lvalue& element, std::int64_t value);
 
   /// Throws an Error if the values do not fit.
   void set(Edit edit);
@@ -82,7 +84,7 @@ class Session {
   template <class Motion>
   void move(const Motion& motion);
   template <class Search>
-  Provenance excursion(const Search& search);
+  auto excursion(const Search& search);
   template <class Goal>
   void run_until(const Goal& goal);
   void run_back_to(Time floor);

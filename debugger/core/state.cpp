@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "debugger/core/error.hpp"
 #include "emu/context.hpp"
 
 namespace vcop::debugger {
@@ -17,6 +18,12 @@ class State::Recorder : public emu::Observer {
     state_.accesses_.resize(context.run.command->body.size());
     state_.work_ += work_of_start;
     state_.written_.add(context.program, context.machine, *context.run.command);
+    const std::optional<isa::KernelOrigin>& origin = context.run.command->origin;
+    if (origin && origin->position == 0 && context.run.repeat == 0) state_.kernel_vectors_.clear();
+  }
+  void executing(const emu::Context& context, const isa::Statement& statement) override {
+    state_.kernel_vectors_.note(statement, context.run.command->origin.has_value(), context.machine,
+                                state_.time_);
   }
   void accessing(const emu::Context& context, const isa::Statement& statement,
                  const emu::Access& access) override {
@@ -55,6 +62,12 @@ class State::Recorder : public emu::Observer {
   std::int64_t iterations_ = 0;
   bool moved_ = false;
 };
+
+const KernelVectors::Vector& State::kernel_vector(std::string_view name) const {
+  const KernelVectors::Vector* found = kernel_vectors_.find(name);
+  if (found == nullptr) fail("the kernel has not set {} yet", name);
+  return *found;
+}
 
 bool State::has_contents(isa::BufferId id) const {
   const isa::BufferId storage = program().storage_of(id);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "debugger/core/names.hpp"
 #include "debugger/core/written_places.hpp"
 #include "emu/sequencer.hpp"
 
@@ -60,13 +61,16 @@ class State {
 
   /// Whether a buffer started with an input or with declared contents.
   bool has_contents(isa::BufferId id) const;
+  const KernelVectors& kernel_vectors() const { return kernel_vectors_; }
+  /// Throws an Error if no statement has used the vector yet.
+  const KernelVectors::Vector& kernel_vector(std::string_view name) const;
   const WrittenPlaces& written() const { return written_; }
   WrittenPlaces& written() { return written_; }
 
   /// The memory that a snapshot of this takes, without what it shares with an earlier one.
   std::int64_t bytes_apart_from(const State& earlier) const;
 
-  /// For the rest of core/, which edits states.
+  /// For the rest of core/, which edits states, and for reading results.
   const emu::Sequencer& sequencer() const { return sequencer_; }
   emu::Sequencer& sequencer() { return sequencer_; }
 
@@ -82,6 +86,7 @@ class State {
 
   emu::Sequencer sequencer_;
   WrittenPlaces written_;
+  KernelVectors kernel_vectors_;
   Time time_ = 0;
   std::int64_t coarse_steps_ = 0;
   std::int64_t work_ = 0;

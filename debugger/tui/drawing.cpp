@@ -29,7 +29,7 @@ std::string stop_name(const StopEvent& stop) {
 }
 
 /// What does not fit is left out, and the tile last of all.
-StyledLine title_bar(const PaneContext& context, int width) {
+StyledLine title_bar(const PaneContext& context, std::optional<std::int64_t> item, int width) {
   struct Field {
     std::string text;
     int priority;
@@ -37,9 +37,11 @@ StyledLine title_bar(const PaneContext& context, int width) {
   };
   const State& position = context.view.position();
   std::vector<Field> fields{{"vcop", 0}, {stop_name(context.session.stop()), 5}};
+  if (item) fields.push_back({fmt::format("item {}", *item), 4});
   if (const isa::Command* command = position.command()) {
-    fields.push_back(
-        {fmt::format("{}{}{}", command->label, command->label.empty() ? "" : ": ", name(command->kind)), 2});
+    fields.push_back({fmt::format("{}{}{}", command_name(*command),
+                                  command_name(*command).empty() ? "" : ": ", name(command->kind)),
+                      2});
   }
   if (position.tile().block != nullptr) fields.push_back({tile_counters(position.tile()), 6});
   if (context.options.zoomed) fields.push_back({"F10 unzooms", 4});
@@ -98,7 +100,7 @@ Canvas Screen::draw(Size size, Palette palette) {
     draw_output(canvas, area.take_bottom(area.height - 2));
     return canvas;
   }
-  canvas.write(area.take_top(1), {title_bar(context, size.width)});
+  canvas.write(area.take_top(1), {title_bar(context, debugger_.target().item, size.width)});
   canvas.write(area.take_bottom(1), {hint_line(size.width, palette == Palette::Ascii)});
   draw_prompt(canvas, area.take_bottom(1));
   const int usual_rows = size.height <= 24 ? 1 : std::clamp((size.height - 10) / 7, 2, 8);

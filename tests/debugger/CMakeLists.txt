@@ -5,6 +5,7 @@ endif()
 vcop_tests(debugger
   commands_test.cpp
   history_test.cpp
+  kernel_test.cpp
   provenance_test.cpp
   screen_test.cpp
   tmux_test.cpp

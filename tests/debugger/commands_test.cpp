@@ -364,6 +364,41 @@ TEST(Commands, FindTheFirstMismatchAndSave) {
   EXPECT_EQ(debugger.session().marked_element(), 3);
 }
 
+TEST(Commands, FindAMismatchInAProbe) {
+  io::Array doubled(base::ElementType::U8, {2, 2, 2, 8});
+  for (std::size_t k = 0; k < doubled.size(); ++k) {
+    doubled.set(k, 2 * (32 * (k / 32) + 8 * (k / 16 % 2) + 16 * (k / 8 % 2) + k % 8));
+  }
+  doubled.set(32 + 8 + 3, 0);
+  std::string undrained = tiled;
+  undrained.insert(undrained.find("DRAIN"), ";");
+  for (const std::string& source : {tiled, undrained}) {
+    Rig rig(source);
+    rig.expected["probe.result"] = {doubled};
+    Debugger debugger(rig.host(), rig.load(), rig);
+    play(debugger, rig, "mismatch");
+    EXPECT_TRUE(rig.output.ends_with(
+        "probe.result[1, 0, 1, 3] is 102, but should be 0\n"
+        "result[1, 3] was written by lane 3 of the store at k.vasm:14\n"
+        "k.vasm:14 in double; tile y 1/2, x 0/2; I4 1/2\n14      VSTBU_NPT_ALWS V1, result[A0]\n"))
+        << rig.output;
+  }
+}
+
+TEST(Commands, FindTheFirstExtraRow) {
+  io::Array rows(base::ElementType::U8, {4, 16});
+  for (std::size_t k = 0; k < rows.size(); ++k) rows.set(k, 2 * (16 * (3 - k / 16) + k % 16));
+  Rig rig(tiled);
+  rig.unordered = {"dst"};
+  rig.expected["dst"] = {rows};
+  Debugger debugger(rig.host(), rig.load(), rig);
+  play(debugger, rig, "mismatch");
+  EXPECT_EQ(rig.output, "dst is as expected.\n");
+  rig.expected["dst"].array.set(16 + 9, 0);
+  play(debugger, rig, "reload; mismatch | p {y, x, I4}");
+  EXPECT_EQ(rig.output, "{y, x, I4} = {1, 0, 0}\n");
+}
+
 TEST(Commands, ReloadKeepsBreakpoints) {
   Rig rig(keep);
   Debugger debugger(rig.host(), rig.load(), rig);

@@ -3,8 +3,11 @@
 // A debugger on a source that is held in memory. It reaches no file.
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 
+#include "base/words.hpp"
 #include "debugger/commands/debugger.hpp"
 #include "driver/run.hpp"
 
@@ -78,6 +81,7 @@ VLOOP COMP, I4: 3
 class Rig : public Console {
  public:
   explicit Rig(std::string text) : source(std::move(text)) {}
+  explicit Rig(driver::Request other) : request(std::move(other)) {}
 
   Host host() {
     return {.load = [this] { return load(); },
@@ -85,16 +89,21 @@ class Rig : public Console {
             .render = [](const base::Diagnostic& diagnostic) { return "[" + diagnostic.name + "]\n"; }};
   }
   Target load() const {
-    const driver::Loaded loaded = driver::load({.path = "k.vasm", .text = source});
+    const driver::Loaded loaded =
+        driver::load(request.value_or(driver::Request{.path = "k.vasm", .text = source}));
     if (!loaded.program) return {nullptr, loaded.diagnostics};
-    return {std::make_shared<const emu::Sequencer>(loaded.program, settings), loaded.diagnostics, expected};
+    const auto start = std::make_shared<emu::Sequencer>(loaded.program, settings);
+    driver::add_probes(*start, base::names_in(expected, [](const auto& entry) { return entry.first; }));
+    return {.start = start, .diagnostics = loaded.diagnostics, .expected = expected, .unordered = unordered};
   }
 
   void say(const StyledLine& line) override { output += line.text(true) + "\n"; }
   bool interrupted(const State& /*state*/) override { return --polls_left == 0; }
 
   std::string source;
+  std::optional<driver::Request> request;  ///< in place of the source
   emu::Settings settings;
+  std::set<std::string> unordered;
   std::map<std::string, io::Data> expected;
   std::map<std::string, io::Array> saved;
   std::string output;

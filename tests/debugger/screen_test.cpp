@@ -65,7 +65,7 @@ TEST(Screen, ShowsTheState) {
        small,
        {"IBUFH   W", "stores  1 for IBUFH", "load V0 hit  src + 0..31, 75% hit"}},
       {keep, U"help\n", small, {"1 to 20 of", "reverse-step"}},
-      {keep, U"help\n\n", small, {"leave the debugger"}},
+      {keep, U"help\n\n\n", small, {"leave the debugger"}},
       {tiled,
        U"b 6 if x\nc\n",
        large,

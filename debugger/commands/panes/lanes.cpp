@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "debugger/commands/panes/parts.hpp"
+#include "isa/names.hpp"
 
 namespace vcop::debugger {
 namespace {
@@ -23,9 +24,13 @@ class LaneTable {
       for (const isa::RegisterName& named : statement.names) {
         // A register may be named again, so the latest name before the present instruction wins.
         std::string& name = names_[named.target.number];
-        if (!named.is_spelled) continue;
+        if (!named.is_spelled || command->origin) continue;
         if (name.empty() || (statement_ != nullptr && &statement <= statement_)) name = named.name;
       }
+    }
+    for (int v = 0; v < isa::vector_count && command->origin; ++v) {
+      names_[v] = context.view.state().kernel_vectors().name_in(isa::VReg(v));
+      if (names_[v] == isa::spelled(isa::VReg(v))) names_[v].clear();
     }
   }
 

@@ -44,15 +44,19 @@ Pane loops_pane(const PaneContext& context, Size size) {
     return fmt::format("{}/{}", run.counters[loop], run.parameters.trips(loop));
   };
   int widest = 0;
+  int name_width = 0;
   for (int loop = 0; loop < isa::loop_count; ++loop) {
+    name_width = std::clamp(static_cast<int>(counter_name(*run.command, loop).size()), name_width, 8);
     widest = std::max(widest, 2 * static_cast<int>(std::to_string(run.parameters.trips(loop)).size()) + 1);
   }
 
   Pane pane{"Loops"};
-  if (run.command->runs > 1) pane.remark = fmt::format("I0 {}/{}", run.repeat, run.command->runs);
+  if (run.command->runs > 1)
+    pane.remark = fmt::format("{} {}/{}", repeat_name(*run.command), run.repeat, run.command->runs);
   for (int loop = 0; loop < std::min(isa::loop_count, size.height); ++loop) {
     const std::int64_t trips = run.parameters.trips(loop);
-    StyledLine row(fmt::format("I{} ", loop + 1), trips == 1 ? Tone::Faint : Tone::Name);
+    StyledLine row(counter_name(*run.command, loop), trips == 1 ? Tone::Faint : Tone::Name);
+    row.clip(name_width).pad(name_width + 1);
     row.add(right_aligned(fraction(loop), widest, trips == 1 ? Tone::Faint : Tone::Plain)).add(" ");
     const int room = std::min(size.width - row.width(), 40);
     if (trips > 1) row.add(progress_bar(run.done ? trips : run.counters[loop], trips, room));

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "asm/syntax.hpp"
 #include "base/words.hpp"
+#include "debugger/commands/panes/highlight.hpp"
 #include "debugger/commands/panes/parts.hpp"
 #include "debugger/core/source_frames.hpp"
 
@@ -33,14 +33,25 @@ StyledLine breakpoint_mark(const Breakpoints& breakpoints, int file, int line) {
   return mark;
 }
 
-StyledLine highlighted(std::string_view text) {
-  const assembler::Line line(text);
-  const std::string_view word = assembler::parse_head(line).word;
-  const std::string_view code = line.text();
-  return StyledLine(std::string_view(code.begin(), word.begin()))
-      .add(word, word.starts_with('.') ? Tone::Name : Tone::Strong)
-      .add(std::string_view(word.end(), code.end()))
-      .add(text.substr(code.size()), Tone::Faint);
+/// Whether a file is a kernel's, or a header that holds some of its statements.
+bool is_kernel_c(const isa::Program& program, int file) {
+  for (const isa::Command* command : program.commands()) {
+    if (!command->origin) continue;
+    if (command->span.file == file) return true;
+    for (const isa::Statement& statement : command->body) {
+      if (statement.span.file == file) return true;
+    }
+  }
+  return program.source.files[file].name().ends_with(".k");
+}
+
+/// The last line of a command in its own file. In Kernel-C that need not be the last instruction's.
+int last_line(const isa::Command& command) {
+  int last = command.span.line;
+  for (const isa::Statement& statement : command.body) {
+    if (statement.span.file == command.span.file) last = std::max(last, statement.span.line);
+  }
+  return last;
 }
 
 /// A command that fits is shown whole, so that the text stands still while its loops run.
@@ -49,7 +60,7 @@ int first_line(const PaneContext& context, FileLine focus, int rows, int total) 
   if (command != nullptr && !command->body.empty() && !context.options.cursor &&
       command->span.file == focus.file) {
     const int top = command->span.line;
-    const int length = command->body.back().span.line - top + 1;
+    const int length = last_line(*command) - top + 1;
     if (length <= rows && focus.line >= top && focus.line < top + length) {
       return std::clamp(top - (rows - length) / 2, 1, std::max(total - rows + 1, 1));
     }
@@ -97,6 +108,8 @@ Pane source_pane(const PaneContext& context, Size size) {
   // The present line of a macro shows its text after substitution.
   const bool expands = statement != nullptr && !statement->expanded.empty() && context.options.frame == 0;
   const std::map<int, bool> happening = happening_lines(context.view, focus.file);
+  std::optional<KernelHighlighter> kernel;
+  if (is_kernel_c(context.program(), focus.file)) kernel.emplace(file.text());
   const int total = file.line_count() - (file.line(file.line_count()).empty() ? 1 : 0);
   const int digits = static_cast<int>(std::to_string(total).size());
 
@@ -105,9 +118,11 @@ Pane source_pane(const PaneContext& context, Size size) {
        n <= total && std::ssize(pane.lines) < size.height; ++n) {
     const bool is_here = here.file == focus.file && here.line == n;
     const bool has_cursor = context.options.cursor && focus.line == n;
-    std::string text(file.line(n).substr(0, 4 * size.width));
-    if (is_here && expands) text = text.substr(0, text.find_first_not_of(" \t")) + frames[0].text;
-    StyledLine code = highlighted(text);
+    const std::string_view text = file.line(n).substr(0, 4 * size.width);
+    StyledLine code = kernel               ? kernel->highlight(text)
+                      : is_here && expands ? StyledLine(text.substr(0, text.find_first_not_of(" \t")))
+                                                 .add(highlight_assembly(frames[0].text))
+                                           : highlight_assembly(text);
     if (const auto found = happening.find(n); found != happening.end() && !found->second) {
       code.restyle(Tone::Faint);
     }
