@@ -11,7 +11,7 @@ namespace vcop {
 
 /// The sums over all runs of one command.
 struct CommandProfile {
-  std::string name;  ///< its label, or else its kernel's name, or else "line 12"
+  std::string name;  ///< its label, or else such as "blur:12" or "line 12"
   std::string label;
   std::string file;
   int line = 0;

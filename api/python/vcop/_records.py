@@ -44,7 +44,7 @@ def refusal(name: str, message: str) -> Error:
 class Command:
     """The sums over all runs of one command.
 
-    `name` is its label, or else its kernel's name. `cycles` is `overhead` plus the sum of `causes`.
+    `name` is its label, or else its kernel and its line. `cycles` is `overhead` plus the sum of `causes`.
     """
 
     name: str
