@@ -98,6 +98,7 @@ Status start_kernel(const Arguments& arguments) {
     usage_error("the options of 'vcop new' are for a Kernel-C file");
   console::apply_options(arguments, spec);
 
+  if (wants_driver) refuse_to_replace(stem.string() + ".vasm");
   const NewFiles files = wants_driver ? driver_files(spec, stem) : starter_files(stem, is_kernel_c);
   for (const auto& file : files) refuse_to_replace(file.first);
   std::filesystem::create_directories(stem.parent_path(), error);

@@ -96,11 +96,14 @@ void add_slack(isa::Buffer& buffer, const SurveyedPointer& pointer, base::Report
   for (const bool stores : {false, true}) warn_of_far_reach(buffer, pointer, stores, reporter);
 }
 
-isa::Buffer declare_buffer(const isa::Kernel& kernel, const SurveyedPointer& pointer) {
+isa::Buffer declare_buffer(const isa::Kernel& kernel, const SurveyedPointer& pointer,
+                           const Inputs& expected) {
   const isa::KernelParameter& parameter = kernel.parameters[pointer.parameter];
   isa::Buffer buffer{.name = buffer_name(kernel, pointer), .type = parameter.type, .span = parameter.span};
-  buffer.output = std::ranges::any_of(pointer.uses, &PointerUse::is_store);
-  buffer.input = !buffer.output && !pointer.uses.empty();
+  const bool is_read = !std::ranges::all_of(pointer.uses, &PointerUse::is_store);
+  buffer.input = is_read && !pointer.is_written();
+  // One that is both written and read may be only the kernel's scratch, which it need not fill.
+  buffer.output = pointer.is_written() && (!is_read || pointer.holds_bins || expected.contains(buffer.name));
   // The chip does not clear bins, so its caller does.
   if (pointer.holds_bins) buffer.contents.resize(size_of(buffer.type));
   return buffer;
@@ -133,7 +136,7 @@ std::vector<isa::Buffer> make_buffers(const isa::Kernel& kernel, const Survey& s
   std::vector<isa::Buffer> buffers;
   std::vector<base::Shape> input_shapes;
   for (const SurveyedPointer& pointer : survey.pointers) {
-    isa::Buffer& buffer = buffers.emplace_back(declare_buffer(kernel, pointer));
+    isa::Buffer& buffer = buffers.emplace_back(declare_buffer(kernel, pointer, expected));
     buffer.shape = given_shape(buffer, request, inputs, expected);
     if (inputs.contains(buffer.name)) input_shapes.push_back(buffer.shape);
   }

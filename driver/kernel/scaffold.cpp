@@ -156,7 +156,7 @@ class ScaffoldWriter {
         fmt::format(".buffer {}, {}, {}, {}", name, base::name(buffer.type), base::format_shape(buffer.shape),
                     isa::is_b_copy(memory.region) ? memory.name : isa::name(memory.port));
     if (buffer.input) line += ", in";
-    if (buffer.output) line += ", out";
+    if (pointer.is_written()) line += ", out";
     if (pointer.alignment > isa::line_bytes) line += fmt::format(", at: {}", buffer.address - memory.start);
     if (buffer.slack != isa::Slack())
       line += fmt::format(", slack: [{}, {}]", buffer.slack.before, buffer.slack.after);

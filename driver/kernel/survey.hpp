@@ -2,6 +2,7 @@
 // place.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -35,6 +36,8 @@ struct SurveyedPointer {
   std::vector<PointerUse> uses{};
   std::int64_t alignment = isa::line_bytes;  ///< more for a ring
   bool holds_bins = false;
+
+  bool is_written() const { return std::ranges::any_of(uses, &PointerUse::is_store); }
 };
 
 /// A run of a command, for the cycle model. It stands for `weight` runs.
