@@ -105,7 +105,7 @@ A0_2: s16 [3]
 # A driver takes as many cycles as the direct run.
 $ vcop run k.k --kernel add_one -D n=3 --in in=three.csv
 k.k: 43 cycles, ...
-$ vcop new k.k --kernel add_one -D n=3 --in in=three.csv && cat k.vasm k.test.toml && vcop run k.test.toml
+$ vcop new k.k --kernel add_one -D n=3 --in in=three.csv && grep -hv '^#' k.vasm k.test.toml && vcop run k.test.toml
 Wrote k.vasm and k.test.toml. Now try:
   vcop test k.test.toml
   vcop debug k.test.toml
@@ -124,7 +124,6 @@ CALL add_one(in, V16, A0_, n)
 name = "gives what it gave at first"
 program = "k.vasm"
 in.in = "three.csv"
-# The kernel itself gave these results. Check them, or replace them with those of a model.
 expect.V16 = [2, 3, 4, 1, 1, 1, 1, 1]
 expect.A0_ = [1, 2, 3, 0, 0, 0, 0, 0]
 k.vasm: 43 cycles, ...
