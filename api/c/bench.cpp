@@ -123,7 +123,7 @@ void Bench::print_news(const LoadedKernel& kernel) {
   const emu::Log& log = device_.system().log;
   bool fails = false;
   for (base::Diagnostic diagnostic : std::span(log.diagnostics()).subspan(printed_.size())) {
-    diagnostic.notes.push_back({fmt::format("in a call of the kernel '{}'", kernel.compiled.name)});
+    diagnostic.notes.push_back({fmt::format("in a call of {}()", kernel.compiled.name)});
     print_diagnostic(diagnostic);
     fails = fails || invocation_.warnings.fails(diagnostic);
     printed_.push_back(std::move(diagnostic));

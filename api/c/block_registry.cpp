@@ -22,7 +22,8 @@ class BlockFiller {
               emu::Log& log)
       : kernel_(kernel), arguments_(arguments), trips_(trips), heap_(heap), log_(log) {}
 
-  BlockRecord fill(std::uint16_t* block) && {
+  BlockRecord fill(std::uint16_t* const first) && {
+    std::uint16_t* block = first;
     isa::Environment environment{.read = [this](const isa::Reference& leaf) {
       return leaf.source == isa::on_argument ? read_argument(leaf) : read_element(leaf);
     }};
@@ -35,6 +36,8 @@ class BlockFiller {
       record_.runs.push_back(static_cast<int>(runs));
       for (; environment.repeat < runs; ++environment.repeat, block += loaded.command.block_size()) {
         check(loaded, environment, true);
+        record_.bytes += std::int64_t{2} * loaded.command.block_size();
+        require_mapped(kernel_, first, record_.bytes);
         for (const auto& [parameter, value] : compiled.parameters) {
           block[parameter.number - isa::first_block_parameter] =
               static_cast<std::uint16_t>(value.evaluate(environment));
@@ -135,6 +138,14 @@ base::Error null_pointer(const LoadedKernel& kernel, std::uint32_t parameter, co
   return kernel.error("null-pointer", parameter, "is a null pointer", heap.null_notes());
 }
 
+void require_mapped(const LoadedKernel& kernel, const std::uint16_t* block, std::int64_t bytes) {
+  const std::optional<isa::Address> first = chip_address(reinterpret_cast<std::uintptr_t>(block));
+  if (!first || (isa::region_at(*first) && isa::region_at(*first) == isa::region_at(*first + bytes - 1)))
+    return;
+  throw kernel.block_error(
+      "unmapped", fmt::format("is at {:#x}, and does not lie within one memory", chip_offset + *first));
+}
+
 base::Error never_initialised(const LoadedKernel& kernel) {
   return kernel.block_error("uninitialised-block", "was never initialised",
                             {fmt::format("call {}_init() on it first", kernel.compiled.name)});
@@ -150,18 +161,19 @@ const BlockRecord& BlockRegistry::fill(const LoadedKernel& kernel, const vcop_ar
   return *records.latest;
 }
 
-BlockRegistry::Found BlockRegistry::find(const LoadedKernel& kernel, const std::uint16_t* block) {
+BlockRegistry::Found BlockRegistry::find(const LoadedKernel& kernel, const std::uint16_t* address,
+                                         const std::uint16_t* words) {
   const Records& records = records_[&kernel];
-  const auto filled = filled_for_.find(block);
+  const auto filled = filled_for_.find(address);
   const LoadedKernel* filler = filled == filled_for_.end() ? nullptr : filled->second;
-  const BlockRecord* own = filler == nullptr ? nullptr : &records_[filler].by_block.at(block);
-  if (filler == &kernel && (records.by_block.size() == 1 || is_as_written(kernel, *own, block)))
+  const BlockRecord* own = filler == nullptr ? nullptr : &records_[filler].by_block.at(address);
+  if (filler == &kernel && (records.by_block.size() == 1 || is_as_written(kernel, *own, words)))
     return {*own, true};
-  for (const auto& [address, original] : records.by_block) {
-    if (is_as_written(kernel, original, block)) return {original, true};
+  for (const auto& [filled_at, original] : records.by_block) {
+    if (is_as_written(kernel, original, words)) return {original, true};
   }
   if (filler == &kernel) return {*own, true};
-  if (filler != nullptr && is_as_written(*filler, *own, block)) {
+  if (filler != nullptr && is_as_written(*filler, *own, words)) {
     throw kernel.block_error("uninitialised-block",
                              fmt::format("was initialised for the kernel '{}'", filler->compiled.name));
   }

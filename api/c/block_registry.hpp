@@ -37,6 +37,7 @@ struct BlockRecord {
   std::vector<int> runs{};                 ///< of each command
   std::vector<isa::Parameters> written{};  ///< for each run of each command
   std::set<PassedPointer> pointers{};
+  std::int64_t bytes = 0;    ///< of the blocks of all those runs
   bool read_memory = false;  ///< whether a formula read an element of a vector pointer
 
   /// Of those passed for `parameter`, or for any; null if there is none.
@@ -59,8 +60,9 @@ class BlockRegistry {
     const BlockRecord& record;
     bool is_certain;  ///< false if the record is only the kernel's latest, and the block may hold anything
   };
-  /// A block may have been patched, or copied from where it was filled.
-  Found find(const LoadedKernel& kernel, const std::uint16_t* block);
+  /// A block may have been patched, or copied from where it was filled. `words` is what VCOP sees at its
+  /// address.
+  Found find(const LoadedKernel& kernel, const std::uint16_t* address, const std::uint16_t* words);
 
  private:
   struct Records {
@@ -71,6 +73,9 @@ class BlockRegistry {
   std::map<const LoadedKernel*, Records> records_;
   std::map<const std::uint16_t*, const LoadedKernel*> filled_for_;
 };
+
+/// Throws if a block starts among VCOP's memories, and its bytes do not all lie in one.
+void require_mapped(const LoadedKernel& kernel, const std::uint16_t* block, std::int64_t bytes);
 
 /// The error for a block that no k_init() has filled.
 base::Error never_initialised(const LoadedKernel& kernel);

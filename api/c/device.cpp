@@ -34,8 +34,7 @@ void Device::require_block(const LoadedKernel& kernel, const std::uint16_t* bloc
   }
   const std::optional<isa::Address> on_chip = chip_address(address);
   if (!on_chip) return;
-  if (!isa::region_at(*on_chip))
-    throw kernel.block_error("unmapped", fmt::format("is at {:#x}, where there is no memory", address));
+  require_mapped(kernel, block, 1);
   if (const Heap::Block* own = heap_.find(*on_chip); own != nullptr && own->is_freed) {
     throw kernel.block_error("freed-block", "lies in a block that has been freed");
   }
@@ -52,18 +51,25 @@ void Device::run(LoadedKernel& kernel, const std::uint16_t* block, emu::Observer
                  Listener& listener) {
   emu::System& state = system();
   require_block(kernel, block);
-  if (const auto address = chip_address(reinterpret_cast<std::uintptr_t>(block));
-      address && !state.machine.memory.locate(*address)) {
-    const emu::Refusal refusal = state.machine.memory.refusal(*address, isa::Owner::Vcop);
-    throw kernel.block_error(refusal.name, "is out of reach: " + refusal.message, {ownership_hint()});
+  const auto host = reinterpret_cast<isa::Address>(block);
+  const std::uint16_t* words = block;
+  if (const std::optional<isa::Address> address = chip_address(host)) {
+    const emu::Memory& memory = state.machine.memory;
+    if (!memory.locate(*address)) {
+      const emu::Refusal refusal = memory.refusal(*address, isa::Owner::Vcop);
+      throw kernel.block_error(refusal.name, "is out of reach: " + refusal.message, {ownership_hint()});
+    }
+    // In the aliased view, VCOP's copy is not the one that the bench sees.
+    words = reinterpret_cast<const std::uint16_t*>(&memory.bytes()[*memory.locate(*address)]);
   }
-  const BlockRegistry::Found found = blocks_.find(kernel, block);
+  const BlockRegistry::Found found = blocks_.find(kernel, block, words);
+  require_mapped(kernel, block, found.record.bytes);
   state.program = kernel.program;
   state.allowance = state.settings.max_iterations;
   ++kernel.calls;
 
-  for (BlockCursor next{.block = block}; next.command < kernel.commands.size() && !state.log.faulted();) {
-    plan_.begin(kernel, found, next);
+  for (BlockCursor next{.block = words}; next.command < kernel.commands.size() && !state.log.faulted();) {
+    plan_.begin(kernel, found, next, {host, host + found.record.bytes});
     listener.starting(plan_);
     for (const PlannedRun& run : plan_.runs()) {
       if (run.cursor.run < next.run) continue;
@@ -80,6 +86,7 @@ void Device::run(LoadedKernel& kernel, const std::uint16_t* block, emu::Observer
     plan_.end();
     listener.ended(plan_);
   }
+  HostWindow::mark_all_as_defined();
 }
 
 /// Gives each statement the bounds of this run.

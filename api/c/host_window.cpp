@@ -4,8 +4,12 @@
 #include <cerrno>
 #include <new>
 #include <system_error>
+#include <utility>
 
 #include <sys/mman.h>
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#endif
 
 #include "base/error.hpp"
 
@@ -36,6 +40,12 @@ std::optional<isa::Address> chip_address(std::uintptr_t host) {
 void* host_pointer(std::uintptr_t host) {
   return reinterpret_cast<void*>(
       host);  // NOLINT(performance-no-int-to-ptr): blocks hold addresses as numbers
+}
+
+void mark_as_defined([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t bytes) {
+#ifdef VALGRIND_MAKE_MEM_DEFINED
+  VALGRIND_MAKE_MEM_DEFINED(first, bytes);
+#endif
 }
 
 HostWindow::HostWindow(const emu::Settings& settings) : storage_(sizeof(emu::System) + page) {
@@ -86,6 +96,11 @@ void HostWindow::update() {
     if (std::exchange(shown_[static_cast<int>(memory.region)], from) == from) continue;
     map(host_pointer(chip_offset + memory.start), memory.size, from);
   }
+}
+
+void HostWindow::mark_all_as_defined() {
+  for (const isa::RegionInfo& memory : isa::regions)
+    mark_as_defined(host_pointer(chip_offset + memory.start), memory.size);
 }
 
 void HostWindow::before_fork() { file_for_child_ = copy_to_file(); }

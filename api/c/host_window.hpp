@@ -21,6 +21,9 @@ inline constexpr std::uintptr_t chip_offset = 0x4000'0000;
 /// VCOP's address for one of the bench's that lies in a memory, or just beside one.
 std::optional<isa::Address> chip_address(std::uintptr_t host);
 void* host_pointer(std::uintptr_t host);
+/// Tells valgrind that bytes have a value. It cannot follow them from one mapping to the other, and the
+/// engines look at every lane, even at padding that the bench never set.
+void mark_as_defined(const void* first, std::size_t bytes);
 
 /// There is one in a process, and it is never destroyed.
 class HostWindow {
@@ -31,6 +34,8 @@ class HostWindow {
   emu::System& system() { return *system_; }
   /// After a change of view or of owners.
   void update();
+  /// After VCOP has run.
+  static void mark_all_as_defined();
 
   /// A child process gets memories of its own, as it does of everything else.
   void before_fork();

@@ -48,18 +48,17 @@ std::optional<isa::Address> find_room(const isa::RegionInfo& memory, std::int64_
   }
 }
 
-void RunPlan::begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first) {
+void RunPlan::begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first,
+                    Extent block) {
   kernel_ = &kernel;
   runs_.clear();
   targets_.clear();
-  BlockCursor last = first;
-  while (last.command < kernel.commands.size()) last.advance(kernel, found.record);
-  const Extent block{reinterpret_cast<isa::Address>(first.block), reinterpret_cast<isa::Address>(last.block)};
   const auto patches_block = [&](const Target& target) {
     return target.array && target.accessor->is_store && overlap(target.array->reach, block);
   };
 
-  for (BlockCursor cursor = first; cursor.run < last.run; cursor.advance(kernel, found.record)) {
+  for (BlockCursor cursor = first; cursor.command < kernel.commands.size();
+       cursor.advance(kernel, found.record)) {
     const std::size_t earlier_targets = targets_.size();
     try {
       add_run(found, cursor);
@@ -220,6 +219,7 @@ void RunPlan::lend(std::span<Target* const> group, Extent host, std::vector<Exte
     std::memcpy(&bytes[array.reach.first - host.first], host_pointer(array.reach.first),
                 array.reach.end - array.reach.first);
   }
+  mark_as_defined(bytes.data(), bytes.size());
 }
 
 /// Each loan goes to the port that has the fewest so far, as a programmer would spread them.

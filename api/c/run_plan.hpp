@@ -53,8 +53,8 @@ class RunPlan {
  public:
   RunPlan(emu::Memory& memory, const Heap& heap) : memory_(memory), heap_(heap) {}
 
-  /// Plans at least the run at `first`, and copies the arrays in.
-  void begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first);
+  /// Plans at least the run at `first`, and copies the arrays in. `block` is in the host's addresses.
+  void begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first, Extent block);
   /// Copies the bytes that were stored back to the arrays, and ends the loans.
   void end();
 

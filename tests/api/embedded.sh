@@ -15,7 +15,8 @@ snapshot add --all
 snapshot -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -q -m snapshot
 
 cmake -S "$source/tests/api/outside" -B "$work/outside" --log-level=WARNING -DVCOP_URL="file://$work/repository" \
-  -DVCOP_TOOL=ON -DVCOP_JIT=OFF "${@:2}"
+  -DVCOP_JIT=OFF "${@:2}"
 cmake --build "$work/outside" -j "$(nproc)"
 (cd "$source/programs/basics" && "$work/outside/my_tests")
+"$work/outside/my_bench"
 "$work/outside/_deps/vcop-build/vcop" test "$source/tests/conformance"

@@ -65,6 +65,22 @@ static void arrays(void) {
   free(dst);
 }
 
+/* Each copy of IBUFL holds a block of its own, at one address. */
+static void aliased_blocks(void) {
+  VCOP_SET_MEM_VIEW(ALIAS_128K_VIEW);
+  int16_t *src = counting(VCOP_WMEM, 8), *dst = counting(VCOP_WMEM, 8);
+  unsigned short *block = (unsigned short *)vcop_malloc(VCOP_IBUFLA, 2 * PARAM_SIZE_scale);
+  VCOP_BUF_SWITCH_BVCOP();
+  scale_init(src, dst, 1, 2, block);
+  VCOP_BUF_SWITCH_AVCOP();
+  scale_init(src, dst, 1, 3, block);
+  scale_vloops(block);
+  show(dst, 4);
+  VCOP_BUF_SWITCH_BVCOP();
+  scale_vloops(block);
+  show(dst, 4);
+}
+
 static void lists(void) {
   const signed char taps[][2] = {{0, -1}, {0, -2}};
   long wide[] = {100, 200};
@@ -80,6 +96,7 @@ int main(int argc, char **argv) {
   if (IS("heaps")) heaps();
   if (IS("patches")) patches();
   if (IS("arrays")) arrays();
+  if (IS("aliased")) aliased_blocks();
   if (IS("lists")) lists();
   vcop_minit();
 
@@ -107,6 +124,7 @@ int main(int argc, char **argv) {
   if (IS("other-kernel")) poke_init(block, 0, 0, block), scale_vloops(block);
   if (IS("owner")) scale_init(src, dst, 1, 1, block), VCOP_BUF_SWITCH_BVCOP(), scale_vloops(block);
   if (IS("block-owner")) scale_custom(src, dst, 1, 1, block), scale_vloops(block);
+  if (IS("block-at-end")) scale_init(src, dst, 1, 1, (unsigned short *)0x40047ff8);
   if (IS("table")) look_up(src, ordinary, dst);
   if (IS("huge")) scale(ordinary, dst, 4000, 1);
   if (IS("no-trips")) scale(src, dst, 0, 1);

@@ -25,10 +25,17 @@ $ ./bench arrays
 1 -20 3 -40 5 -60 7 -80
 4 -80 12 -160 20 -240 28 -320
 1 2 3 4 5 6 7 8
+
+# In the aliased view VCOP runs the block in its own copy, which the bench filled before the last switch.
+$ ./bench aliased
+2 4 6 8
+3 6 9 12
+
 $ ./bench lists; ./bench registers
 110 209 ... 1
 42 42 42 42 42 42 42 42
 $ for scene in patches arrays lists; do ./sanitized $scene | diff - <(./bench $scene); done
+$ if command -v valgrind >/dev/null; then valgrind -q --leak-check=full ./bench arrays | diff - <(./bench arrays); fi
 
 # The timer agrees with vcop run.
 $ printf '.import "kernels.k"\n.buffer a, s16, [64], IBUFL\n.buffer b, s16, [64], IBUFH\nCALL scale(a, b, 8, 3)\n' > call.vasm
@@ -44,7 +51,7 @@ kernels.k:...: warning: index 70 is outside 'table', whose entries are 0 to 63 [
 3 4 5 6 7 8 9
 
 # Misuse names the kernel and the parameter, and aborts.
-$ ulimit -c 0; for scene in null full null-list null-block freed freed-block freed-twice no-init other-block other-kernel owner block-owner table huge no-trips heap fault; do
+$ ulimit -c 0; for scene in null full null-list null-block freed freed-block freed-twice no-init other-block other-kernel owner block-owner block-at-end table huge no-trips heap fault; do
 >   ./bench $scene 2>&1 | sed -n 's/.*error: //p'; echo ${PIPESTATUS[0]} >> statuses
 > done 2>/dev/null; sort -u statuses
 in the kernel 'scale', 'dst' is a null pointer [null-pointer]
@@ -59,6 +66,7 @@ the parameter block of the kernel 'scale', 'pblock', was never initialised [unin
 the parameter block of the kernel 'scale', 'pblock', was initialised for the kernel 'poke' [uninitialised-block]
 in the kernel 'scale', 'src' is out of reach: VCOP does not own IBUFLA [not-owner]
 the parameter block of the kernel 'scale', 'pblock', is out of reach: VCOP does not own WBUF [not-owner]
+the parameter block of the kernel 'scale', 'pblock', is at 0x40047ff8, and does not lie within one memory [unmapped]
 in the kernel 'look_up', 'table' is an ordinary array, and how far the kernel reaches into it depends on data [needs-vcop-malloc]
 in the kernel 'scale', 'src' is an ordinary array of which it reaches 64000 bytes, and no memory that VCOP owns has room for them [memory-full]
 ...'vectors'...

@@ -7,7 +7,7 @@ vcop: assemble, run, profile and debug kernels for the VCOP vector coprocessor
 [2]
 $ vcop --version
 vcop 1...
-$ for command in run profile debug test asm disasm list new; do vcop $command --help | grep -c '^Examples:'; done | uniq
+$ for command in run profile debug test asm disasm cc list new; do vcop $command --help | grep -c '^Examples:'; done | uniq
 1
 $ vcop rnu
 vcop: error: there is no command 'rnu' [usage]

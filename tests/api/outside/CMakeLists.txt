@@ -13,3 +13,10 @@ find_package(GTest REQUIRED)
 
 add_executable(my_tests threshold_test.cpp)
 target_link_libraries(my_tests PRIVATE vcop::vcop GTest::gtest_main)
+
+# A C test bench needs the command too.
+if(TARGET vcop::command)
+  enable_language(C)
+  add_executable(my_bench ../../../examples/c/bench.c)
+  vcop_add_kernels(my_bench ../../../examples/c/highlights.k)
+endif()
