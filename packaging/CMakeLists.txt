@@ -3,6 +3,9 @@
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/vcop.1)
 add_custom_command(OUTPUT ${man_page} COMMAND vcop --man-page > ${man_page} DEPENDS vcop)
 add_custom_target(vcop_man_page ALL DEPENDS ${man_page})
+# Building this folder builds all that it installs.
+add_custom_target(vcop_packaged ALL)
+add_dependencies(vcop_packaged vcop_device)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tool)
 set(data ${CMAKE_INSTALL_DATADIR})
