@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(highlights LANGUAGES C CXX)
+project(highlights LANGUAGES C)
 
 # Use the installed vcop, or give -DVCOP_URL=... to fetch and build one.
 if(VCOP_URL)
