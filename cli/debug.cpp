@@ -12,6 +12,7 @@
 #include "driver/run.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
+#include "suite/streamed_run.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -28,18 +29,11 @@ class StreamConsole : public debugger::Console {
 /// Reads every file afresh, since `reload` calls it too.
 debugger::Target load_target(const Arguments& arguments) {
   const console::Invocation invocation = console::make_invocation(arguments);
-  driver::Inputs inputs = invocation.read_inputs();
-  const driver::Loaded loaded = invocation.load(inputs);
-  debugger::Target target{.diagnostics = invocation.renumbered(loaded.diagnostics),
-                          .tolerance = invocation.tolerance};
-  if (!loaded.program) return target;
-  for (const auto& [name, source] : invocation.expectations) {
-    driver::find_buffer(*loaded.program, name);
-    target.expected.emplace(name, source.read());
-  }
-  const driver::Run run(loaded.program, std::move(inputs), invocation.settings);
-  target.start = std::make_shared<const emu::Sequencer>(run.sequencer());
-  return target;
+  suite::OpenItem item = suite::open_item(invocation, invocation.items.first);
+  return {.start = std::move(item.start),
+          .diagnostics = invocation.renumbered(std::move(item.loaded.diagnostics)),
+          .expected = std::move(item.expected),
+          .tolerance = invocation.tolerance};
 }
 
 /// As at a prompt, a wrong command does not end the session.

@@ -1,9 +1,11 @@
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "cli/runner.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
@@ -48,6 +50,15 @@ struct CycleSpan {
   }
 };
 
+std::string describe_items(const suite::StreamTotals& totals) {
+  return fmt::format(
+      "{} {} {} cycles: {} at least, {} on average and {} at most.\nThe rest is of the slowest, item {}.\n\n",
+      base::counted(totals.items, "item", base::Digits::Grouped), totals.items == 1 ? "takes" : "take",
+      base::grouped(totals.profile.totals.cycles), base::grouped(totals.least_cycles),
+      base::grouped(std::llround(totals.mean_cycles())), base::grouped(totals.most_cycles),
+      totals.slowest_item);
+}
+
 Status profile_program(const Arguments& arguments) {
   const auto budget = arguments.get<double>("budget");
   const auto range = arguments.get<profile::CycleRange>("cycles");
@@ -66,11 +77,23 @@ Status profile_program(const Arguments& arguments) {
   io::OutputFile* const timeline_file = open("timeline");
   io::OutputFile* const roofline_file = open("roofline");
   // Advice and --cycles run the program again, from this snapshot: a pipe cannot be read twice.
-  const auto start = std::make_unique<emu::Sequencer>(runner.run().sequencer());
-  runner.execute();
+  auto start = std::make_shared<emu::Sequencer>(runner.run().sequencer());
+  std::shared_ptr<emu::Sequencer> item_start;
+  std::shared_ptr<const emu::Sequencer> slowest;
+  runner.execute({.before =
+                      [&](std::int64_t /*item*/, const driver::Run& next) {
+                        item_start = std::make_shared<emu::Sequencer>(next.sequencer());
+                      },
+                  .after =
+                      [&](std::int64_t item, const driver::Run& done) {
+                        if (item != runner.stream()->totals().slowest_item) return;
+                        start = item_start;
+                        slowest = std::make_shared<const emu::Sequencer>(done.sequencer());
+                      }});
   if (runner.run().faulted()) return runner.finish();
 
-  const emu::Sequencer& run = runner.run().sequencer();
+  if (slowest) print(describe_items(runner.stream()->totals()));
+  const emu::Sequencer& run = slowest ? *slowest : runner.run().sequencer();
   const profile::Profile measured(run);
   const console::ProfileView view{measured, runner.invocation().clock_mhz,
                                   console::Style::of(console::Stream::Output)};

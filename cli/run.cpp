@@ -12,11 +12,11 @@
 namespace vcop::cli {
 namespace {
 
-std::string engines_used(const Runner& runner) {
-  if (runner.invocation().settings.check) return "checked, on the reference engine with the cycle model";
+std::string engines_used(const profile::Profile& measured) {
+  if (measured.settings.check) return "checked, on the reference engine with the cycle model";
   int compiled = 0;
   int interpreted = 0;
-  for (const emu::CommandStats& stats : runner.run().sequencer().core().stats()) {
+  for (const emu::CommandStats& stats : measured.commands) {
     if (stats.runs > 0) ++(stats.engine == emu::Engine::Jit ? compiled : interpreted);
   }
   if (compiled == 0) return interpreted == 0 ? "with no commands" : "on the reference engine";
@@ -27,21 +27,24 @@ std::string engines_used(const Runner& runner) {
 
 std::string run_summary(const Runner& runner) {
   const console::Invocation& invocation = runner.invocation();
-  const emu::Sequencer& sequencer = runner.run().sequencer();
+  const suite::StreamedRun* stream = runner.stream();
+  const profile::Profile measured =
+      stream != nullptr ? stream->totals().profile : profile::Profile(runner.run().sequencer());
   std::int64_t iterations = 0;
-  for (const emu::CommandStats& stats : sequencer.core().stats()) {
+  for (const emu::CommandStats& stats : measured.commands) {
     iterations += static_cast<std::int64_t>(stats.iterations);
   }
-  const std::int64_t cycles = sequencer.totals().cycles;
+  const std::int64_t cycles = measured.totals.cycles;
   // The count has no commas, for the sake of scripts.
   const std::string timing =
       fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
                   console::format_seconds(static_cast<double>(cycles) / (invocation.clock_mhz * 1e6)),
                   invocation.clock_mhz);
-  return fmt::format("{}: {} ({}, {})\n",
+  return fmt::format("{}: {}{} ({}, {})\n",
                      base::printable(std::filesystem::path(invocation.request.path).filename().string()),
+                     stream != nullptr ? base::counted(stream->totals().items, "item") + ", " : "",
                      invocation.settings.timing ? timing : "not timed",
-                     base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(runner));
+                     base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(measured));
 }
 
 Status run_program(const Arguments& arguments) {
@@ -62,9 +65,11 @@ Subcommand run_subcommand() {
           "Runs a program, and prints its cycle count. PROGRAM is a .vasm or .vbc file, a name from 'vcop "
           "list', or a "
           "*.test.toml file with --case.\n"
-          "A data file is .png, .pgm, .ppm, .npy, .csv, .txt, .bin, .raw or .yuv. The shape of an input sets "
-          "the "
-          "buffer's dimensions, where they are bare .arg names.",
+          "A data file is an image, a table, .npy, .wav, a C array or raw bytes; FILE:FORMAT names a format "
+          "that the "
+          "extension does not. The shape of an input sets the buffer's dimensions, where they are bare .arg "
+          "names. "
+          "Given a stream, such as Y4M video, the program runs once for each item.",
       .examples = {"vcop run sobel --in src=photo.png --out dst=edges.png",
                    "vcop run keep.vasm -D limit=100 --in src=rows.csv --print dst",
                    "vcop run keep.vasm --in src=a.png --expect dst=b.png --diff wrong.png",

@@ -12,6 +12,7 @@
 #include "console/outcome.hpp"
 #include "console/report.hpp"
 #include "driver/arrays.hpp"
+#include "driver/inputs.hpp"
 #include "emu/checks/trace.hpp"
 #include "io/print.hpp"
 
@@ -40,34 +41,56 @@ driver::Loaded load_or_exit(const console::Invocation& invocation, const driver:
 }
 
 Runner::Runner(console::Invocation invocation) : invocation_(std::move(invocation)) {
-  open_outputs();
-  load();
-  const isa::Program& code = *program();
-  std::vector<std::string> results = invocation_.compared();
-  for (const auto& [name, path] : invocation_.outputs) {
-    io::check_format(path, driver::result_shape(code, driver::find_result(code, name)));
-    results.push_back(name);
+  for (const console::Assignment& output : invocation_.outputs) {
+    if (io::StreamName(output.value).path == io::standard_stream) reserve_standard_output();
   }
-  results.insert(results.end(), invocation_.printed.begin(), invocation_.printed.end());
-  run_->ask_for(std::move(results));
-  for (const auto& [name, source] : invocation_.expectations) expected_.emplace(name, source.read());
+  open_records();
+  load();
+  open_results();
   files_.require_unread();
 }
 
-void Runner::open_outputs() {
-  for (const auto& output : invocation_.outputs)
-    output_files_.push_back(&files_.open(output.value, io::Purpose::Input));
+bool Runner::is_per_item(const std::string& name, const std::string& file) const {
+  return stream_ && stream_->is_per_item(name, file);
+}
+
+void Runner::open_results() {
+  std::vector<std::pair<std::string, std::string>> streams;
+  for (const console::Assignment& output : invocation_.outputs) {
+    if (is_per_item(output.name, output.value)) {
+      streams.emplace_back(output.name, output.value);
+      continue;
+    }
+    const io::StreamName name(output.value);
+    io::OutputFile& file = files_.open(name.output_path(), io::Purpose::Input);
+    io::check_format(name.format == "y4m" ? name.path + ":y4m" : output.value,
+                     driver::result_shape(*program(), driver::find_result(*program(), output.name)));
+    outputs_.push_back({output, &file});
+  }
+  for (const auto& [name, source] : invocation_.expectations) {
+    if (!is_per_item(name, source.path)) expected_.emplace(name, source.read());
+  }
+  const base::Diagnostics warnings = invocation_.warnings_of(expected_);
+  print_diagnostics(warnings);
+  loaded_.diagnostics.insert(loaded_.diagnostics.end(), warnings.begin(), warnings.end());
+  if (!stream_) return;
+  stream_->open_expectations();
+  stream_->open_outputs(streams, files_);
+}
+
+void Runner::open_records() {
   if (invocation_.diff_path) {
     io::check_format(*invocation_.diff_path, {1, 1, 3});
-    diff_file_ = &open_output(*invocation_.diff_path);
+    diff_file_ = &open_output(io::path_of(*invocation_.diff_path));
   }
   if (invocation_.report_path) report_file_ = &open_output(*invocation_.report_path);
   if (invocation_.trace_path) trace_file_ = &open_output(*invocation_.trace_path);
 }
 
 void Runner::load() {
-  driver::Inputs inputs = invocation_.read_inputs();
-  loaded_ = invocation_.load(inputs);
+  if (invocation_.is_streamed()) stream_ = std::make_unique<suite::StreamedRun>(invocation_);
+  driver::Inputs inputs = stream_ ? driver::Inputs{} : invocation_.read_inputs();
+  loaded_ = stream_ ? stream_->load() : invocation_.load(inputs);
   loaded_.diagnostics = invocation_.renumbered(std::move(loaded_.diagnostics));
   print_diagnostics(loaded_.diagnostics);
   if (!loaded_.program) {
@@ -75,17 +98,46 @@ void Runner::load() {
     commit_records();
     throw EarlyExit{Status::BadInput};
   }
+  std::vector<std::string> results = invocation_.compared();
+  for (const console::Assignment& output : invocation_.outputs) results.push_back(output.name);
+  results.insert(results.end(), invocation_.printed.begin(), invocation_.printed.end());
+  if (stream_) {
+    run_ = std::make_unique<driver::Run>(stream_->start(std::move(results)));
+    sample_rate_ = stream_->sample_rate();
+    return;
+  }
+  sample_rate_ = driver::sample_rate_of(inputs);
   run_ = std::make_unique<driver::Run>(loaded_.program, std::move(inputs), invocation_.settings);
+  run_->ask_for(std::move(results));
 }
 
-void Runner::execute(std::vector<emu::Observer*> observers) {
+void Runner::print_result(const driver::Run& run, const std::string& name, const std::string& title) {
+  const io::Array array = run.read(name);
+  print(fmt::format("{}: {} {}\n", title, base::name(array.type()), base::format_shape(array.shape())));
+  io::print_array(array, print);
+}
+
+const base::Diagnostics& Runner::run_diagnostics() const {
+  return stream_ ? stream_->diagnostics() : run_->diagnostics();
+}
+
+void Runner::execute(suite::ItemHooks hooks) {
+  std::vector<emu::Observer*> observers;
   emu::Tracer tracer([this](std::string_view line) { trace_file_->write(line); }, invocation_.trace_limit);
   if (trace_file_ != nullptr) observers.push_back(&tracer);
   ProgressBar bar("running");
   const auto show = [&bar](double share) { bar.show(share); };
-  run_->execute(observers, bar.enabled() ? show : std::function<void(double)>{});
+  hooks.observers = observers;
+  if (bar.enabled()) hooks.progress = show;
+  hooks.after = [this, told = hooks.after](std::int64_t item, const driver::Run& run) {
+    for (const std::string& name : invocation_.printed) {
+      if (is_per_item(name)) print_result(run, name, fmt::format("{}, item {}", name, item));
+    }
+    if (told) told(item, run);
+  };
+  stream_ ? stream_->execute(*run_, hooks) : run_->execute(observers, hooks.progress);
   bar.clear();
-  print_diagnostics(invocation_.renumbered(run_->diagnostics()));
+  print_diagnostics(invocation_.renumbered(run_diagnostics()));
   if (tracer.truncated()) {
     print_aside(fmt::format(
         "vcop: the trace stopped at its limit of {}; --trace-limit raises it\n",
@@ -95,22 +147,22 @@ void Runner::execute(std::vector<emu::Observer*> observers) {
 
 Status Runner::finish() {
   base::Diagnostics diagnostics = loaded_.diagnostics;
-  std::ranges::move(invocation_.renumbered(run_->diagnostics()), std::back_inserter(diagnostics));
-  if (report_file_ != nullptr) report_file_->write(console::report(run_.get(), diagnostics));
+  std::ranges::move(invocation_.renumbered(run_diagnostics()), std::back_inserter(diagnostics));
+  if (report_file_ != nullptr) {
+    report_file_->write(stream_ ? console::report(stream_->totals(), program()->has_frames(), diagnostics)
+                                : console::report(run_.get(), diagnostics));
+  }
   if (const Status status = judge(diagnostics, invocation_, Status::Fault); status != Status::Success) {
     commit_records();
     return status;
   }
 
   for (const std::string& name : invocation_.printed) {
-    const io::Array array = run_->read(name);
-    print(fmt::format("{}: {} {}\n", name, base::name(array.type()), base::format_shape(array.shape())));
-    io::print_array(array, print);
+    if (!is_per_item(name)) print_result(*run_, name, name);
   }
   const bool matches = compare_expectations();
-  for (std::size_t index = 0; index < output_files_.size(); ++index) {
-    io::write_data(*output_files_[index], run_->read(invocation_.outputs[index].name));
-  }
+  for (const auto& [names, file] : outputs_)
+    io::write_data(*file, run_->read(names.name), names.value, sample_rate_);
   files_.commit();
   return matches ? Status::Success : Status::Failed;
 }
@@ -121,22 +173,32 @@ void Runner::commit_records() {
 }
 
 bool Runner::compare_expectations() {
+  // The picture is of the first mismatch, or else of the last comparison.
+  std::optional<driver::Verdict> drawn;
   bool all_match = true;
-  std::size_t left = expected_.size();
-  for (auto& [name, data] : expected_) {
-    const driver::Verdict verdict = run_->compare(name, std::move(data), invocation_.criterion(name));
+  for (const auto& [name, source] : invocation_.expectations) {
+    std::optional<driver::Verdict> verdict;
+    std::optional<suite::WrongBuffer> wrong;
+    if (const auto data = expected_.find(name); data != expected_.end()) {
+      verdict = run_->compare(name, std::move(data->second), invocation_.criterion(name));
+      if (!verdict->matches()) wrong.emplace(name, *verdict);
+    } else if (const auto item = stream_->wrong_buffers().find(name);
+               item != stream_->wrong_buffers().end()) {
+      verdict = item->second.verdict;
+      wrong.emplace(name, item->second);
+    } else if (diff_file_ != nullptr) {
+      verdict = {run_->read(name), run_->read(name)};
+    }
     const std::string within =
         invocation_.tolerance > 0 ? fmt::format(", within {}", invocation_.tolerance) : "";
-    print(verdict.matches() ? fmt::format("{} matches {}{}\n", name,
-                                          base::printable(invocation_.expectations.at(name).path), within)
-                            : console::describe(suite::WrongBuffer(name, verdict)));
-    // The picture is of the first mismatch, or else of the last comparison.
-    const bool drawn = all_match && (!verdict.matches() || --left == 0);
-    all_match = all_match && verdict.matches();
-    if (drawn && diff_file_ != nullptr) {
-      io::write_data(*diff_file_,
-                     io::draw_difference(verdict.actual, verdict.expected, invocation_.tolerance));
-    }
+    print(wrong ? console::describe(*wrong)
+                : fmt::format("{} matches {}{}\n", name, base::printable(source.path), within));
+    if (all_match && diff_file_ != nullptr) drawn = std::move(verdict);
+    all_match = all_match && !wrong;
+  }
+  if (drawn) {
+    io::write_data(*diff_file_, io::draw_difference(drawn->actual, drawn->expected, invocation_.tolerance),
+                   *invocation_.diff_path);
   }
   return all_match;
 }

@@ -8,7 +8,14 @@
 
 namespace vcop::cli {
 
+namespace {
+bool standard_output_is_reserved = false;
+}  // namespace
+
+void reserve_standard_output() { standard_output_is_reserved = true; }
+
 void print(std::string_view text) {
+  if (standard_output_is_reserved) return print_aside(text);
   if (text.empty() || (std::fwrite(text.data(), text.size(), 1, stdout) == 1 && std::fflush(stdout) == 0)) {
     return;
   }

@@ -151,8 +151,8 @@ Status run_tests(const Arguments& arguments) {
 
 Subcommand test_subcommand() {
   std::vector<OptionGroup> groups =
-      console::run_options({"case", "in", "out", "print", "expect", "diff", "report", "trace", "trace-limit",
-                            "clock", "kernel", "shape", "place"});
+      console::run_options({"case", "in", "stream", "items", "pixel-format", "out", "print", "expect", "diff",
+                            "report", "trace", "trace-limit", "clock", "kernel", "shape", "place"});
   groups.insert(groups.begin(),
                 {"Cases",
                  {

@@ -68,6 +68,27 @@ struct FillPattern {
   }
 };
 
+struct ItemSpan {
+  /// FROM:TO, where either may be left out; or one item.
+  static suite::ItemRange parse(const std::string& word) {
+    const std::size_t colon = word.find(':');
+    const std::string from = word.substr(0, colon);
+    const std::string to = colon == std::string::npos ? word : word.substr(colon + 1);
+    suite::ItemRange range{from.empty() ? 0 : read_integer(from).value_or(-1)};
+    if (!to.empty()) range.last = read_integer(to).value_or(-1);
+    if (range.first < 0 || range.last.value_or(range.first) < range.first)
+      reject_value("FROM:TO, with 0 <= FROM <= TO", word);
+    return range;
+  }
+};
+
+struct PixelFormatName {
+  static const io::PixelFormat* parse(const std::string& word) {
+    if (const io::PixelFormat* format = io::find_pixel_format(word)) return format;
+    reject_value(base::listed(base::names_in(io::pixel_formats(), &io::PixelFormat::name), "or"), word);
+  }
+};
+
 struct Megahertz {
   static double parse(const std::string& word) {
     double value = 0;
@@ -206,6 +227,13 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
       {"Data",
        {
            {"in", "NAME=FILE", "fill a buffer before the run", many<Assignment>},
+           {"stream", "NAME=FILE",
+            "run once for each item of a raw or .npy file; --in takes Y4M, f%03d.png and -",
+            many<Assignment>},
+           {"items", "FROM:TO", "run only these items of a stream, counted from 0; both are included",
+            one<ItemSpan>},
+           {"pixel-format", "NAME", "the layout of .yuv files, such as yuv420p or nv12",
+            one<PixelFormatName>},
            {"out", "NAME=FILE", "save a buffer after it", many<Assignment>},
            {"probe", "NAME=FILE", "save a buffer as each tile leaves it", many<Assignment>},
            {"print", "NAME", "print a buffer", many<std::string>},
@@ -276,6 +304,17 @@ void apply_options(const Arguments& arguments, suite::RunSpec& spec) {
                    .werror = arguments.has("Werror")};
   spec.request.silenced = spec.settings.silenced = spec.warnings.silenced;
   apply_files(arguments, "in", spec.inputs);
+  apply_files(arguments, "stream", spec.inputs);
+  for (const Assignment& stream : arguments.all<Assignment>("stream")) {
+    if (std::ranges::count(arguments.all<Assignment>("in"), stream.name, &Assignment::name) > 0) {
+      usage_error(fmt::format("both --in and --stream name {}", stream.name));
+    }
+    spec.inputs.at(stream.name).is_stream = true;
+  }
+  spec.pixel_format = arguments.get<const io::PixelFormat*>("pixel-format").value_or(spec.pixel_format);
+  spec.items = arguments.get<suite::ItemRange>("items").value_or(spec.items);
+  if (arguments.has("items") && !spec.is_streamed())
+    usage_error("--items takes part of a stream, but no input is one");
   apply_files(arguments, "expect", spec.expectations);
   for (const std::string& name : arguments.all("unordered")) spec.unordered.insert(name);
   if (const auto tolerance = arguments.get<std::int64_t>("tolerance")) spec.tolerance = *tolerance;

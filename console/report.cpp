@@ -52,9 +52,16 @@ ReportJson diagnostic_entry(const base::Diagnostic& diagnostic) {
 
 /// `ddr_bytes` is none for a program that has no frames.
 std::string report_text(const profile::Profile& run, double host_seconds,
-                        std::optional<std::int64_t> ddr_bytes, const base::Diagnostics& diagnostics) {
+                        std::optional<std::int64_t> ddr_bytes, const base::Diagnostics& diagnostics,
+                        const suite::StreamTotals* stream = nullptr) {
   ReportJson json{
       {"version", 1}, {"cycles", cycles_or_null(run, run.totals.cycles)}, {"host_seconds", host_seconds}};
+  if (stream != nullptr) {
+    json["items"] = stream->items;
+    json["item_cycles"] = {{"min", cycles_or_null(run, stream->least_cycles)},
+                           {"mean", run.settings.timing ? ReportJson(stream->mean_cycles()) : ReportJson()},
+                           {"max", cycles_or_null(run, stream->most_cycles)}};
+  }
   if (ddr_bytes) {
     json["ddr_bytes"] = *ddr_bytes;
     json["dma_cycles"] = cycles_or_null(run, run.totals.dma);
@@ -85,6 +92,12 @@ std::string report(const driver::Run* run, const base::Diagnostics& diagnostics)
 
 std::string report(const profile::Profile& calls, double host_seconds, const base::Diagnostics& diagnostics) {
   return report_text(calls, host_seconds, std::nullopt, diagnostics);
+}
+
+std::string report(const suite::StreamTotals& stream, bool has_frames, const base::Diagnostics& diagnostics) {
+  const std::int64_t ddr_bytes = stream.profile.transferred(&emu::TransferStats::ddr_bytes);
+  return report_text(stream.profile, stream.host_seconds,
+                     has_frames ? std::optional(ddr_bytes) : std::nullopt, diagnostics, &stream);
 }
 
 }  // namespace vcop::console

@@ -5,6 +5,7 @@
 
 #include "driver/run.hpp"
 #include "profile/profile.hpp"
+#include "suite/streamed_run.hpp"
 
 namespace vcop::console {
 
@@ -12,5 +13,7 @@ namespace vcop::console {
 std::string report(const driver::Run* run, const base::Diagnostics& diagnostics);
 /// Of the calls of a C test bench.
 std::string report(const profile::Profile& calls, double host_seconds, const base::Diagnostics& diagnostics);
+/// Of the items of a stream.
+std::string report(const suite::StreamTotals& stream, bool has_frames, const base::Diagnostics& diagnostics);
 
 }  // namespace vcop::console

@@ -2,11 +2,13 @@ vcop_library(driver
   arrays.cpp
   bundled.cpp
   file_cache.cpp
+  inputs.cpp
   load.cpp
   reach.cpp
   results.cpp
   run.cpp
   source.cpp
+  stream.cpp
   kernel/buffers.cpp
   kernel/compile.cpp
   kernel/direct.cpp

@@ -66,6 +66,13 @@ void Run::execute(emu::Observers observers, const std::function<void(double)>& p
   std::ranges::move(warn_of_unset_results(*sequencer_, asked_for_), std::back_inserter(diagnostics_));
 }
 
+Run Run::copy() const {
+  Run run;
+  run.sequencer_ = std::make_unique<emu::Sequencer>(*sequencer_);
+  run.asked_for_ = asked_for_;
+  return run;
+}
+
 void Run::ask_for(std::vector<std::string> names) {
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());

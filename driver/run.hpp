@@ -20,6 +20,10 @@ class Run {
   /// Ready to start, with the inputs in place. Every buffer marked `in` must have one.
   Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::Settings& settings);
 
+  /// Of a run that has not been executed. The two share their compiled code, and their frames until one
+  /// writes.
+  Run copy() const;
+
   /// Names the results that will be read, before the run: a probe is recorded, and an unset buffer is a
   /// warning.
   void ask_for(std::vector<std::string> names);
@@ -42,6 +46,8 @@ class Run {
   emu::Sequencer& sequencer() { return *sequencer_; }
 
  private:
+  Run() = default;
+
   std::unique_ptr<emu::Sequencer> sequencer_;
   std::vector<std::string> asked_for_;
   base::Diagnostics diagnostics_;

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "driver/arrays.hpp"
 #include "driver/file_cache.hpp"
+#include "driver/inputs.hpp"
 #include "driver/kernel/compile.hpp"
 
 namespace vcop::driver {
@@ -28,14 +29,25 @@ void require_grey(const std::string& name, const io::Data& data) {
 
 struct Attempt : assembler::Result {
   std::set<std::string> planes;  ///< the inputs that were asked for a height and a width
+  base::Diagnostics data_warnings;
 };
 
+/// Raw bytes set a length only if `earlier` is there to give the type of their buffer.
 Attempt assemble(const base::SourceFile& source, const Request& request, const Inputs& inputs,
-                 bool lists_are_flat) {
+                 bool lists_are_flat, const isa::Program* earlier = nullptr) {
   assembler::Options options = assembler_options(request);
   FileCache& files = *request.files;
+  base::Diagnostics warnings;
+  const auto add_warnings = [&warnings](const base::Diagnostics& more) {
+    for (const base::Diagnostic& warning : more) {
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
+  };
   options.read_contents = [&](const std::string& path, const isa::Buffer& buffer) {
-    return with_place_in_cause([&] { return to_contents(files.data(path), buffer); });
+    return with_place_in_cause([&] {
+      add_warnings(warnings_of(files.data(path)));
+      return to_contents(files.data(path), buffer);
+    });
   };
   std::set<std::string> planes;
   options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<base::Shape> {
@@ -44,10 +56,12 @@ Attempt assemble(const base::SourceFile& source, const Request& request, const I
       return std::nullopt;
     }
     if (rank == 2) planes.insert(name);
-    return io::shape_for_rank(input->second, rank);
+    if (rank == 2) add_warnings(warnings_of(input->second, true));
+    const std::optional<isa::BufferId> id = earlier != nullptr ? earlier->find_buffer(name) : std::nullopt;
+    return io::shape_for_rank(input->second, rank, id ? std::optional((*earlier)[*id].type) : std::nullopt);
   };
   assembler::Result result = assembler::assemble(source, options);
-  return {std::move(result), std::move(planes)};
+  return {std::move(result), std::move(planes), std::move(warnings)};
 }
 
 bool shape_fits(const isa::Program& program, const Inputs::value_type& input) {
@@ -65,6 +79,14 @@ bool fits_all(const assembler::Result& result, const Inputs& inputs) {
 
 Attempt assemble_to_fit(const base::SourceFile& source, const Request& request, const Inputs& inputs) {
   Attempt result = assemble(source, request, inputs, false);
+  // A dump also fits with one word to an element, which a default length may allow by chance.
+  const auto sets_length = [&](const io::Data& data) {
+    return data.kind == io::Data::Kind::Words ||
+           (data.kind == io::Data::Kind::Raw && !fits_all(result, inputs));
+  };
+  if (result.program && std::ranges::any_of(inputs, sets_length, &Inputs::value_type::second)) {
+    result = assemble(source, request, inputs, false, &*result.program);
+  }
   if (!fits_all(result, inputs) && std::ranges::any_of(inputs, may_be_flat, &Inputs::value_type::second)) {
     Attempt flat = assemble(source, request, inputs, true);
     if (fits_all(flat, inputs)) result = std::move(flat);
@@ -136,6 +158,8 @@ assembler::Result assemble_source(const base::SourceFile& source, const Request&
     // What follows from the size of an image is beside the point if no size of it would do.
     for (const std::string& name : result.planes) require_grey(name, inputs.at(name));
   }
+  result.diagnostics.insert(result.diagnostics.begin(), result.data_warnings.begin(),
+                            result.data_warnings.end());
   return {std::move(result.program), std::move(result.diagnostics)};
 }
 

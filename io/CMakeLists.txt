@@ -24,6 +24,11 @@ vcop_library(io
   print.cpp
   read_log.cpp
   row_summary.cpp
+  stream/name.cpp
+  stream/picture.cpp
+  stream/reader.cpp
+  stream/writer.cpp
+  stream/y4m.cpp
   table.cpp
   wav.cpp
 )

@@ -98,6 +98,13 @@ std::string format_name(const std::string& name) {
   return format;
 }
 
+FileLayout layout_of(const std::string& name) {
+  const Format& format = format_of(name);
+  return format.read == read_raw     ? FileLayout::Bytes
+         : format.read == read_table ? FileLayout::Lines
+                                     : FileLayout::Whole;
+}
+
 Data read_data(const std::string& name) {
   const Format& format = format_of(name);
   const std::string path = path_of(name);
@@ -110,6 +117,7 @@ Data decode_data(std::span<const std::uint8_t> bytes, const std::string& name) {
 
 void check_format(const std::string& name, const base::Shape& shape) {
   const Format& format = format_of(name);
+  if (format.write == write_one_picture) write_one_picture({}, {path_of(name)});
   if (format.holds == nullptr || format.holds(shape)) return;
   throw base::Error(
       "shape-mismatch", {path_of(name)},
@@ -128,13 +136,13 @@ std::string encode_data(const Array& array, const std::string& name, int sample_
   return bytes;
 }
 
-void write_data(OutputFile& file, const Array& array) {
-  encode_data(array, file.path(), [&file](std::string_view bytes) { file.write(bytes); });
+void write_data(OutputFile& file, const Array& array, const std::string& name, int sample_rate) {
+  encode_data(array, name, [&file](std::string_view bytes) { file.write(bytes); }, sample_rate);
 }
 
 void write_data(const std::string& name, const Array& array, int sample_rate) {
   OutputFile file(path_of(name));
-  encode_data(array, name, [&file](std::string_view bytes) { file.write(bytes); }, sample_rate);
+  write_data(file, array, name, sample_rate);
   file.commit();
 }
 

@@ -26,6 +26,7 @@ struct Data {
     Shaped,  ///< a .npy file or a literal: its shape is as it says
     Image,   ///< [height, width] or [height, width, channels]
     Text,    ///< [rows, columns], where one row or one column is also a flat list; or [values]
+    Pairs,   ///< [height, width, 2] of chroma, which is also [height, 2 * width]
     Raw,     ///< [bytes] of U8, which take the buffer's type and shape
     Words,   ///< [words] of a memory dump: the buffer's bytes, or else one word for each element
   };
@@ -43,6 +44,11 @@ struct Data {
   int sample_rate = 0;  ///< of sound
 };
 
+/// Whether it is the bytes of a buffer.
+inline bool is_memory(const Data& data) {
+  return data.kind == Data::Kind::Raw || data.kind == Data::Kind::Words;
+}
+
 // A data file's name is its path, whose extension chooses the format in either letter case; or it is
 // PATH:FORMAT, as in `dump.dat:raw`.
 
@@ -50,6 +56,10 @@ struct Data {
 std::string path_of(const std::string& name);
 /// The format of a data file, as an extension in lower case without its dot. It may be unknown.
 std::string format_name(const std::string& name);
+
+/// What a format puts around the elements. Where it is nothing, arrays can follow one another in a file.
+enum class FileLayout : std::uint8_t { Whole, Bytes, Lines };
+FileLayout layout_of(const std::string& name);
 
 Data read_data(const std::string& name);
 /// As read_data, for a file that is already in memory.
@@ -76,8 +86,8 @@ void check_format(const std::string& name, const base::Shape& shape);
 void encode_data(const Array& array, const std::string& name, const Sink& sink, int sample_rate = 0);
 std::string encode_data(const Array& array, const std::string& name, int sample_rate = 0);
 
-/// Writes in the format of the file's extension, and leaves the commit to the caller.
-void write_data(OutputFile& file, const Array& array);
+/// Writes in the format that `name` chooses, and leaves the commit to the caller.
+void write_data(OutputFile& file, const Array& array, const std::string& name, int sample_rate = 0);
 /// Writes the file whole or not at all.
 void write_data(const std::string& name, const Array& array, int sample_rate = 0);
 

@@ -21,8 +21,6 @@ base::Shape without_ones(base::Shape shape) {
 
 bool has_channels(const Data& data) { return data.kind == Kind::Image && data.array.shape().size() == 3; }
 
-bool is_memory(const Data& data) { return data.kind == Kind::Raw || data.kind == Kind::Words; }
-
 bool has_bytes_of(const Data& data, base::ElementType type, const base::Shape& shape) {
   const std::size_t size = data.array.bytes().size();
   return is_memory(data) && size % size_of(type) == 0 &&
@@ -136,11 +134,14 @@ std::optional<base::Shape> shape_for_rank(const Data& data, std::size_t rank,
   const base::Shape& shape = data.array.shape();
   if (data.unless_size_is_fixed || data.array.size() == 0) return std::nullopt;
   if (is_memory(data)) {
-    if (!type) return std::nullopt;
-    const base::Shape length{std::ssize(data.array.bytes()) / size_of(*type)};
-    return rank == 1 && has_bytes_of(data, *type, length) ? std::optional(length) : std::nullopt;
+    if (!type || rank > (data.kind == Kind::Words ? 2 : 1)) return std::nullopt;
+    // A dump has one word to a line.
+    base::Shape length{std::ssize(data.array.bytes()) / size_of(*type)};
+    length.resize(rank, 1);
+    return has_bytes_of(data, *type, length) ? std::optional(length) : std::nullopt;
   }
   if (shape.size() == rank) return shape;
+  if (data.kind == Kind::Pairs && rank == 2) return base::Shape{shape[0], 2 * shape[1]};
   if (has_channels(data) && rank == 2) return base::Shape{shape[0], shape[1]};
   if (data.kind != Kind::Shaped && rank == 1 && without_ones(shape).size() <= 1) {
     return base::Shape{base::element_count(shape)};
@@ -156,6 +157,7 @@ bool shape_fits(const Data& data, base::ElementType type, const base::Shape& sha
   if (has_channels(data)) return channels_taken(found, shape).has_value();
   if (data.array.size() != count) return false;
   if (count == 0 || found.size() <= 1 || without_ones(found) == without_ones(shape)) return true;
+  if (data.kind == Kind::Pairs) return shape == shape_for_rank(data, 2);
   // Text has two dimensions at most, so its rows stand for all of a buffer's outer ones.
   return data.kind == Kind::Text && (without_ones(found).size() <= 1 || found.back() == shape.back());
 }

@@ -20,13 +20,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The names of the temporary files, where a signal handler can take them.
-std::array<std::atomic<const std::string*>, 1024> temporaries;
+/// The names of the temporary files, where a signal handler can take them. Slots are used again, and never
+/// freed.
+struct Slots {
+  std::array<std::atomic<const std::string*>, 1024> names{};
+  Slots* older = nullptr;
+};
+std::atomic<Slots*> newest_slots;
 
-/// Puts `replacement` in the first slot that holds `name`.
-void swap_temporary(const std::string* name, const std::string* replacement) {
-  for (auto& slot : temporaries) {
-    if (const std::string* expected = name; slot.compare_exchange_strong(expected, replacement)) return;
+std::atomic<const std::string*>& register_temporary(const std::string* name) {
+  for (Slots* slots = newest_slots;;) {
+    for (std::size_t n = 0; slots != nullptr && n < slots->names.size(); ++n) {
+      if (const std::string* none = nullptr; slots->names[n].compare_exchange_strong(none, name))
+        return slots->names[n];
+    }
+    slots = new Slots{.older = newest_slots};
+    while (!newest_slots.compare_exchange_weak(slots->older, slots)) {
+    }
   }
 }
 
@@ -72,7 +82,7 @@ OutputFile::OutputFile(std::string path, std::optional<Purpose> may_replace)
   target_ = folder / target.filename();
   std::random_device random;
   temporary_.reset(new std::string(folder / fmt::format(".vcop-{:08x}{:08x}.tmp", random(), random())));
-  swap_temporary(nullptr, temporary_.get());
+  temporary_.get_deleter().slot = &register_temporary(temporary_.get());
   file_.reset(std::fopen(temporary_->c_str(), "wxe"));
   if (const int cause = errno; !file_) fail(cause, "an output starts as a new file in the same folder");
   // A file system that has no permissions may refuse this, and loses nothing by it.
@@ -81,12 +91,17 @@ OutputFile::OutputFile(std::string path, std::optional<Purpose> may_replace)
 
 void OutputFile::Remove::operator()(const std::string* name) const {
   ::unlink(name->c_str());
-  swap_temporary(name, nullptr);
+  if (const std::string* expected = name; slot != nullptr) slot->compare_exchange_strong(expected, nullptr);
   delete name;
 }
 
 void OutputFile::write(std::string_view bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) fail(errno);
+}
+
+void OutputFile::rewrite_start(std::string_view bytes) {
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail(errno);
+  write(bytes);
 }
 
 void OutputFile::commit() {
@@ -101,6 +116,7 @@ void OutputFile::require_unread() const {
 
 void OutputFile::complete() {
   require_unread();
+  if (!file_) return;
   if (std::fflush(file_.get()) != 0 || (temporary_ && ::fsync(::fileno(file_.get())) != 0)) fail(errno);
   if (std::fclose(file_.release()) != 0) fail(errno);
 }
@@ -124,10 +140,8 @@ void OutputFile::fail(int error_number, const std::string& note) const {
 
 OutputFile& OutputSet::open(const std::string& path, std::optional<Purpose> may_replace) {
   OutputFile file(path, may_replace);
-  for (const OutputFile& other : files_) {
-    if (!file.target_.empty() && other.target_ == file.target_) {
-      throw base::Error("cannot-write", {path}, "two outputs name this file", {"give each its own"});
-    }
+  if (!file.is_direct() && !targets_.insert(file.target_).second) {
+    throw base::Error("cannot-write", {path}, "two outputs name this file", {"give each its own"});
   }
   return files_.emplace_back(std::move(file));
 }
@@ -138,6 +152,7 @@ void OutputSet::require_unread() const {
 
 void OutputSet::commit() {
   std::deque<OutputFile> files = std::exchange(files_, {});
+  targets_.clear();
   for (OutputFile& file : files) file.complete();
   for (OutputFile& file : files) file.rename();
 }
@@ -149,8 +164,10 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 void remove_temporary_files() noexcept {
-  for (auto& slot : temporaries) {
-    if (const std::string* name = slot.exchange(nullptr)) ::unlink(name->c_str());
+  for (Slots* slots = newest_slots; slots != nullptr; slots = slots->older) {
+    for (auto& slot : slots->names) {
+      if (const std::string* name = slot.exchange(nullptr)) ::unlink(name->c_str());
+    }
   }
 }
 

@@ -1,10 +1,12 @@
 // Files that are written whole or not at all. Failures throw base::Error.
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,12 @@ class OutputFile {
 
   const std::string& path() const { return path_; }
   void write(std::string_view bytes);
+  /// Whether it is a device or a pipe.
+  bool is_direct() const { return target_.empty(); }
+  /// Writes over the first bytes, as the last write to a file that is not direct.
+  void rewrite_start(std::string_view bytes);
+  /// Closes the file, which is all of commit() that can run out of room.
+  void complete();
   void commit();
 
  private:
@@ -31,12 +39,11 @@ class OutputFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
   struct Remove {
+    std::atomic<const std::string*>* slot;
     void operator()(const std::string* name) const;
   };
 
   void require_unread() const;
-  /// All of commit() that can run out of room.
-  void complete();
   void rename();
   [[noreturn]] void fail(int error_number, const std::string& note = {}) const;
 
@@ -58,6 +65,7 @@ class OutputSet {
 
  private:
   std::deque<OutputFile> files_;
+  std::set<std::string> targets_;
 };
 
 void write_file(const std::string& path, std::string_view bytes);

@@ -8,9 +8,11 @@ vcop_library(suite
   outcome.cpp
   pool.cpp
   run_spec.cpp
+  stream_sources.cpp
+  streamed_run.cpp
   test_file.cpp
   toml_text.cpp
   update.cpp
 )
-target_link_libraries(vcop_suite PUBLIC vcop_driver
+target_link_libraries(vcop_suite PUBLIC vcop_profile
                       PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus Threads::Threads)

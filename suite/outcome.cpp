@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "driver/inputs.hpp"
 
 namespace vcop::suite {
 namespace {
@@ -19,7 +20,7 @@ class CaseRun {
       complain("the case expects nothing: give it `expect`, `cycles` or `diagnostic`");
     }
     try {
-      execute();
+      spec_.is_streamed() ? execute_stream() : execute();
     } catch (const base::Error& error) {
       if (error.name == "no-jit") throw;  // a mistake in the command, and not in the case
       classify({error.diagnostic()});
@@ -36,6 +37,7 @@ class CaseRun {
     const driver::Loaded loaded = spec_.load(inputs);
     classify(loaded.diagnostics);
     if (!loaded.program) return;
+    sample_rate_ = driver::sample_rate_of(inputs);
     driver::Run run(loaded.program, std::move(inputs), spec_.settings);
     outcome_.loaded = true;
     run.ask_for(spec_.compared());
@@ -43,10 +45,71 @@ class CaseRun {
     classify(run.diagnostics());
     if (run.faulted() && !outcome_.passed()) return;
 
-    // Only a run that is otherwise right may become the golden one.
-    const bool update = goal_ == Goal::Update && outcome_.passed() && missing().empty() && !run.faulted();
+    const bool update = may_update(run);
     for (const auto& [name, source] : spec_.expectations) compare(run, name, source, update);
-    const std::int64_t cycles = run.sequencer().totals().cycles;
+    judge_cycles(run.sequencer().totals().cycles);
+  }
+
+  void execute_stream() {
+    StreamedRun stream(spec_);
+    const driver::Loaded loaded = stream.load();
+    classify(loaded.diagnostics);
+    if (!loaded.program) return;
+    driver::Run run = stream.start(spec_.compared());
+    outcome_.loaded = true;
+    sample_rate_ = stream.sample_rate();
+    if (goal_ == Goal::Update) collect_golden_streams();
+    stream.open_expectations();
+    stream.execute(run);
+    classify(stream.diagnostics());
+    const bool update = may_update(run);
+    if (!update) outcome_.new_goldens.clear();
+    if (run.faulted() && !outcome_.passed()) return;
+
+    for (const auto& [name, source] : spec_.expectations) {
+      const auto wrong = stream.wrong_buffers().find(name);
+      if (!stream.is_per_item(name, source.path)) {
+        outcome_.new_goldens.erase(name);
+        compare(run, name, source, update);
+      } else if (wrong == stream.wrong_buffers().end()) {
+        outcome_.new_goldens.erase(name);
+      } else {
+        outcome_.wrong_buffers.emplace_back(name, wrong->second).left_by_update = update && source.literal;
+      }
+    }
+    judge_cycles(stream.totals().profile.totals.cycles);
+  }
+
+  /// A golden stream that is missing or too short ends the run that compares it, so this takes a run of its
+  /// own.
+  void collect_golden_streams() {
+    StreamedRun stream(spec_);
+    stream.load();
+    driver::Run run = stream.start(spec_.compared());
+    std::map<std::string, NewGolden> goldens;
+    for (const auto& [name, source] : spec_.expectations) {
+      if (source.literal || io::StreamName(source.path).plane) continue;
+      NewGolden& golden = goldens[name] = {.sample_rate = sample_rate_};
+      if (stream.is_per_item(name, source.path)) golden.stream = stream.target_for(name, source.path);
+    }
+    const auto keep = [&goldens](std::int64_t /*item*/, const driver::Run& done) {
+      for (auto& [name, golden] : goldens) {
+        if (!golden.stream) golden.items.clear();
+        golden.items.push_back(done.read(name));
+      }
+    };
+    stream.execute(run, {.after = keep});
+    const auto fails = [this](const base::Diagnostic& warning) { return spec_.warnings.fails(warning); };
+    if (outcome_.passed() && !run.faulted() && std::ranges::none_of(stream.diagnostics(), fails))
+      outcome_.new_goldens = std::move(goldens);
+  }
+
+  /// Only a run that is otherwise right may become the golden one.
+  bool may_update(const driver::Run& run) const {
+    return goal_ == Goal::Update && outcome_.passed() && missing().empty() && !run.faulted();
+  }
+
+  void judge_cycles(std::int64_t cycles) {
     if (test_.cycles && (cycles < test_.cycles->least || cycles > test_.cycles->most)) {
       complain(fmt::format("it took {} cycles, but {} to {} are allowed", cycles, test_.cycles->least,
                            test_.cycles->most));
@@ -56,12 +119,15 @@ class CaseRun {
   void compare(const driver::Run& run, const std::string& name, const DataSource& expected, bool update) {
     const bool is_golden = update && !expected.literal;
     try {
-      const driver::Verdict verdict = run.compare(name, expected.read(), spec_.criterion(name));
+      driver::Inputs data;
+      data.emplace(name, expected.read());
+      classify(spec_.warnings_of(data));
+      const driver::Verdict verdict = run.compare(name, std::move(data[name]), spec_.criterion(name));
       if (verdict.matches()) return;
       outcome_.wrong_buffers.emplace_back(name, verdict).left_by_update = update && !is_golden;
-      if (is_golden) outcome_.new_goldens.emplace(name, verdict.actual);
+      if (is_golden) outcome_.new_goldens[name] = {{verdict.actual}, sample_rate_};
     } catch (const base::Error& error) {
-      if (is_golden) outcome_.new_goldens.emplace(name, run.read(name));
+      if (is_golden) outcome_.new_goldens[name] = {{run.read(name)}, sample_rate_};
       classify({error.diagnostic()});
     }
   }
@@ -88,6 +154,7 @@ class CaseRun {
   const TestCase& test_;
   const RunSpec& spec_;
   Goal goal_;
+  int sample_rate_ = 0;
   std::vector<std::string> raised_;
   Outcome outcome_;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "driver/run.hpp"
+#include "suite/streamed_run.hpp"
 #include "suite/test_case.hpp"
 
 namespace vcop::suite {
@@ -21,6 +22,15 @@ struct WrongBuffer {
 
   WrongBuffer(std::string buffer, const driver::Verdict& verdict)
       : name(std::move(buffer)), summary(verdict.summary()), details(verdict.details()) {}
+  WrongBuffer(std::string buffer, const WrongItem& wrong)
+      : name(std::move(buffer)), summary(wrong.summary()), details(wrong.verdict.details()) {}
+};
+
+/// What a golden file should hold: one array, or the items of a stream.
+struct NewGolden {
+  std::vector<io::Array> items;
+  int sample_rate = 0;
+  std::optional<io::StreamTarget> stream{};
 };
 
 struct Outcome {
@@ -30,7 +40,7 @@ struct Outcome {
   std::vector<std::string> complaints;  ///< its other failures
   bool loaded = false;                  ///< whether there is a program to debug
   /// For an update: what the buffers hold whose golden files do not match, if the run is otherwise right.
-  std::map<std::string, io::Array> new_goldens;
+  std::map<std::string, NewGolden> new_goldens;
   std::vector<std::string> updated_files;
   double seconds = 0;
 

@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "base/words.hpp"
+#include "driver/inputs.hpp"
+#include "io/stream/name.hpp"
 
 namespace vcop::suite {
 
@@ -12,17 +14,34 @@ io::Data DataSource::read(io::Purpose purpose) const {
   return literal ? *literal : io::read_data(path);
 }
 
+bool RunSpec::is_stream(const DataSource& input) const {
+  return input.is_stream || (!input.literal && io::StreamName(input.path).is_stream(pixel_format));
+}
+
+bool RunSpec::is_streamed() const {
+  return std::ranges::any_of(inputs, [this](const auto& input) { return is_stream(input.second); });
+}
+
+base::Diagnostics RunSpec::warnings_of(const driver::Inputs& arrays) const {
+  base::Diagnostics found = driver::warnings_of(arrays);
+  std::erase_if(found, [this](const base::Diagnostic& warning) { return warnings.silences(warning); });
+  return found;
+}
+
 driver::Loaded RunSpec::load(const driver::Inputs& given) const {
   driver::Inputs expected;
   for (const auto& [name, source] : expectations) {
     // A golden file may not have been written yet, and a pipe can be read only once.
     std::error_code absent;
-    if (driver::is_kernel_c(request) &&
+    if (driver::is_kernel_c(request) && !is_streamed() &&
         (source.literal || std::filesystem::is_regular_file(io::path_of(source.path), absent))) {
       expected.emplace(name, source.read());
     }
   }
-  return driver::load(request, given, expected);
+  driver::Loaded loaded = driver::load(request, given, expected);
+  const base::Diagnostics of_inputs = warnings_of(given);
+  loaded.diagnostics.insert(loaded.diagnostics.begin(), of_inputs.begin(), of_inputs.end());
+  return loaded;
 }
 
 std::vector<std::string> RunSpec::compared() const {
@@ -37,14 +56,18 @@ std::vector<std::string> RunSpec::compared() const {
 
 driver::Inputs RunSpec::read_inputs() const {
   driver::Inputs result;
-  for (const auto& [name, source] : inputs) result.emplace(name, source.read(io::Purpose::Input));
+  for (const auto& [name, source] : inputs) {
+    if (!is_stream(source)) result.emplace(name, source.read(io::Purpose::Input));
+  }
   return result;
 }
 
 void RunSpec::protect_files() const {
   const auto note = [](const DataSources& sources, io::Purpose purpose) {
     const io::ReadLog::Scope scope(purpose);
-    for (const auto& [name, source] : sources) io::note_read(io::path_of(source.path));
+    for (const auto& [name, source] : sources) {
+      for (const std::string& path : io::StreamName(source.path).files()) io::note_read(path);
+    }
   };
   io::note_read(request.path);
   note(inputs, io::Purpose::Input);

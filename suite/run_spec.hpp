@@ -12,6 +12,7 @@
 #include "driver/results.hpp"
 #include "emu/settings.hpp"
 #include "io/read_log.hpp"
+#include "io/stream/picture.hpp"
 
 namespace vcop::suite {
 
@@ -19,6 +20,7 @@ namespace vcop::suite {
 struct DataSource {
   std::string path;
   std::optional<io::Data> literal{};
+  bool is_stream = false;  ///< even if its name does not say so
 
   /// The purpose goes into the io::ReadLog.
   io::Data read(io::Purpose purpose = io::Purpose::Golden) const;
@@ -26,6 +28,12 @@ struct DataSource {
 
 /// By the buffer's name.
 using DataSources = std::map<std::string, DataSource>;
+
+/// Part of a stream. Both ends are included.
+struct ItemRange {
+  std::int64_t first = 0;
+  std::optional<std::int64_t> last{};
+};
 
 struct RunSpec {
   driver::Request request;
@@ -37,15 +45,23 @@ struct RunSpec {
   base::WarningPolicy warnings{};
   /// For source that a test case holds: the line of the test file on which each of its lines starts.
   std::vector<int> source_lines{};
+  ItemRange items{};
+  const io::PixelFormat* pixel_format = nullptr;  ///< of .yuv files
+
+  bool is_stream(const DataSource& input) const;
+  bool is_streamed() const;
 
   driver::Criterion criterion(const std::string& name) const { return {tolerance, unordered.contains(name)}; }
   /// The results that it compares. Throws if it calls another unordered.
   std::vector<std::string> compared() const;
 
-  /// Reads the files afresh.
+  /// Reads the files afresh, but for streams.
   driver::Inputs read_inputs() const;
-  /// driver::load(), with the expectations that may give a kernel's pointers their shapes.
+  /// driver::load(), with the expectations that may give a kernel's pointers their shapes, and with the
+  /// warnings of the inputs' readers.
   driver::Loaded load(const driver::Inputs& given) const;
+  /// The warnings of their readers, but for those that are silenced.
+  base::Diagnostics warnings_of(const driver::Inputs& arrays) const;
   /// Records the files that it names as read, so that they are safe even from a run that ends before it reads
   /// them.
   void protect_files() const;

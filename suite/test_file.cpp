@@ -72,9 +72,9 @@ class CaseReader {
 
  private:
   TestCase read_case(const toml::table& table) const {
-    require_known_keys(
-        table, {"name", "program", "source", "args", "in", "expect", "probe", "unordered", "tolerance",
-                "cycles", "diagnostic", "check", "single_buffer", "kernel", "shape", "place", "schedule"});
+    require_known_keys(table, {"name", "program", "source", "args", "in", "stream", "pixel_format", "expect",
+                               "probe", "unordered", "tolerance", "cycles", "diagnostic", "check",
+                               "single_buffer", "kernel", "shape", "place", "schedule"});
     TestCase test{.file = path_, .line = place_of(table).line};
     RunSpec& spec = test.spec;
     read_program(table, test);
@@ -86,6 +86,7 @@ class CaseReader {
       if (key == "place") spec.request.kernel.places = places_of(node);
       if (key == "schedule") spec.request.kernel.schedule = truth_of(node, key);
       if (key == "in") spec.inputs = sources_of(node, key);
+      if (key == "pixel_format") spec.pixel_format = pixel_format_of(node);
       if (key == "expect") spec.expectations.merge(sources_of(node, key));
       if (key == "probe") {
         for (auto& [name, source] : sources_of(node, key))
@@ -99,6 +100,7 @@ class CaseReader {
       if (key == "check") spec.settings.check = truth_of(node, key);
       if (key == "single_buffer") spec.settings.single_buffer = truth_of(node, key);
     }
+    if (const toml::node* streams = table.get("stream")) add_streams(*streams, spec);
     spec.settings.check |= std::ranges::any_of(test.diagnostics, needs_check);
     return test;
   }
@@ -169,6 +171,20 @@ class CaseReader {
                                             : DataSource{folder_ / text_of(value, key)});
     }
     return sources;
+  }
+
+  void add_streams(const toml::node& node, RunSpec& spec) const {
+    for (auto& [name, source] : sources_of(node, "stream")) {
+      source.is_stream = true;
+      if (!spec.inputs.emplace(name, source).second)
+        reject(node, fmt::format("both `in` and `stream` name {}", name));
+    }
+  }
+
+  const io::PixelFormat* pixel_format_of(const toml::node& node) const {
+    if (const io::PixelFormat* format = io::find_pixel_format(text_of(node, "pixel_format"))) return format;
+    reject(node, "`pixel_format` must be " +
+                     base::listed(base::names_in(io::pixel_formats(), &io::PixelFormat::name), "or"));
   }
 
   io::Data literal_of(const toml::node& node) const {

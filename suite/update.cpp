@@ -26,7 +26,34 @@ struct Proposal {
   std::size_t author = 0;  ///< the case that gave it
   std::string path;
   std::string bytes;
+  std::optional<NewGolden> stream{};  ///< in place of the bytes
 };
+
+/// The items along a first axis; nothing for lists, which differ in length.
+std::optional<io::Data> stacked(const std::vector<io::Array>& items, const std::string& path) {
+  std::vector<std::uint8_t> bytes;
+  base::Shape shape = items.front().shape();
+  for (const io::Array& item : items) {
+    if (item.shape() != shape) return std::nullopt;
+    bytes.insert(bytes.end(), item.bytes().begin(), item.bytes().end());
+  }
+  shape.insert(shape.begin(), std::ssize(items));
+  return io::Data{{items.front().type(), shape, std::move(bytes)}, {path}};
+}
+
+void save_proposal(const Proposal& proposal) {
+  io::OutputSet files;
+  if (proposal.stream) {
+    io::StreamTarget target = *proposal.stream->stream;
+    target.may_replace = io::Purpose::Golden;
+    const std::unique_ptr<io::StreamWriter> writer = io::open_stream(target, files);
+    for (const io::Array& item : proposal.stream->items) writer->write({item});
+    writer->finish();
+  } else {
+    files.open(io::path_of(proposal.path), io::Purpose::Golden).write(proposal.bytes);
+  }
+  files.commit();
+}
 
 class Update {
  public:
@@ -58,7 +85,7 @@ class Update {
   void collect(std::size_t index) {
     const RunSpec& spec = cases_[index].spec;
     Outcome& outcome = outcomes_[index];
-    for (const auto& [buffer, array] : std::exchange(outcome.new_goldens, {})) {
+    for (const auto& [buffer, golden] : std::exchange(outcome.new_goldens, {})) {
       const std::string& path = spec.expectations.at(buffer).path;
       if (io::was_read(io::path_of(path), io::Purpose::Golden)) {
         for (WrongBuffer& wrong : outcome.wrong_buffers) wrong.left_by_update |= wrong.name == buffer;
@@ -67,8 +94,11 @@ class Update {
       const auto rival = proposals_.find(golden_key(path));
       if (rival != proposals_.end() && cases_[rival->second.author].spec.tolerance <= spec.tolerance)
         continue;
-      attempt(index, [&, &data = array] {
-        proposals_[golden_key(path)] = {index, path, io::encode_data(data, path)};
+      attempt(index, [&, &wanted = golden] {
+        proposals_[golden_key(path)] =
+            wanted.stream
+                ? Proposal{index, path, "", wanted}
+                : Proposal{index, path, io::encode_data(wanted.items.front(), path, wanted.sample_rate)};
       });
     }
   }
@@ -111,12 +141,15 @@ class Update {
 
   /// A case that fails before it compares anything has no objection.
   static bool accepts(TestCase test, const std::string& buffer, const Proposal& proposal) {
-    const io::Data data = io::decode_data(base::as_bytes(proposal.bytes), proposal.path);
+    const std::optional<io::Data> data = proposal.stream
+                                             ? stacked(proposal.stream->items, proposal.path)
+                                             : io::decode_data(base::as_bytes(proposal.bytes), proposal.path);
+    if (!data) return true;
     test.spec.expectations = {{buffer, {proposal.path, data}}};
     const Outcome outcome = run_cases({&test, 1}, 1, Goal::Judge).front();
     return outcome.wrong_buffers.empty() &&
            std::ranges::none_of(outcome.errors,
-                                [&](const base::Diagnostic& error) { return error.place == data.origin; });
+                                [&](const base::Diagnostic& error) { return error.place == data->origin; });
   }
 
   std::string title(std::size_t index) const {
@@ -137,10 +170,8 @@ class Update {
     for (const auto& entry : proposals_) {
       const Proposal& proposal = entry.second;
       attempt(proposal.author, [&] {
-        io::OutputFile file(io::path_of(proposal.path), io::Purpose::Golden);
-        file.write(proposal.bytes);
-        file.commit();
-        saved.emplace(proposal.author, file.path());
+        save_proposal(proposal);
+        saved.emplace(proposal.author, io::path_of(proposal.path));
       });
     }
     run_cases(affected, threads_, Goal::Judge,

@@ -71,7 +71,7 @@ Array Array::load(const std::string& path) {
 }
 
 void Array::save(const std::string& path) const {
-  api::with_public_errors([&] { io::write_data(path, data_->array); });
+  api::with_public_errors([&] { io::write_data(path, data_->array, data_->sample_rate); });
 }
 
 ElementType Array::type() const { return api::to_public(data_->array.type()); }

@@ -6,7 +6,8 @@
 #include "api/cpp/translate.hpp"
 #include "driver/bundled.hpp"
 #include "driver/file_cache.hpp"
-#include "driver/run.hpp"
+#include "driver/inputs.hpp"
+#include "driver/stream.hpp"
 
 namespace vcop {
 namespace {
@@ -90,20 +91,36 @@ Result Program::run(const std::map<std::string, Array>& inputs, const RunOptions
 }
 
 Result Program::run(std::map<std::string, Array>&& inputs, const RunOptions& options) const {
+  Stream stream(*this, options);
+  stream.has_later_items_ = false;
+  return stream.run(std::move(inputs));
+}
+
+Stream::Stream(Program program, RunOptions options)
+    : program_(std::move(program)), options_(std::move(options)) {}
+
+Result Stream::run(std::map<std::string, Array> inputs) {
   driver::Inputs data;
   for (auto& [name, array] : std::exchange(inputs, {})) {
     data.emplace(name, array.data_.use_count() == 1 ? std::move(*array.data_) : io::Data(*array.data_));
   }
   return api::with_public_errors([&] {
-    const base::WarningPolicy policy = api::to_policy(options);
-    driver::Loaded loaded = state_->program_for(data);
-    const auto run =
-        std::make_shared<driver::Run>(loaded.program, std::move(data), api::to_settings(options));
+    const base::WarningPolicy policy = api::to_policy(options_);
+    base::Diagnostics diagnostics = driver::warnings_of(data);
+    std::shared_ptr<driver::Run> run;
+    if (previous_) {
+      run = std::make_shared<driver::Run>(stream_->after(*previous_, std::move(data)));
+    } else {
+      const driver::Loaded loaded = program_.state_->program_for(data);
+      diagnostics.insert(diagnostics.end(), loaded.diagnostics.begin(), loaded.diagnostics.end());
+      run = std::make_shared<driver::Run>(loaded.program, std::move(data), api::to_settings(options_));
+      if (has_later_items_) stream_ = std::make_shared<const driver::Stream>(*run);
+    }
     run->execute();
-    loaded.diagnostics.insert(loaded.diagnostics.end(), run->diagnostics().begin(), run->diagnostics().end());
+    diagnostics.insert(diagnostics.end(), run->diagnostics().begin(), run->diagnostics().end());
     Result result;
-    result.run_ = run;
-    result.diagnostics_ = reported(std::move(loaded.diagnostics), policy);
+    result.run_ = previous_ = run;
+    result.diagnostics_ = reported(std::move(diagnostics), policy);
     return result;
   });
 }

@@ -94,13 +94,31 @@ vcop::Array to_array(const ArrayParts& parts) {
       {static_cast<const std::byte*>(view.ptr), static_cast<std::size_t>(view.size * view.itemsize)});
 }
 
-vcop::Result run(const vcop::Program& program, const std::map<std::string, ArrayParts>& inputs,
-                 const vcop::RunOptions& options) {
+std::map<std::string, vcop::Array> to_arrays(const std::map<std::string, ArrayParts>& inputs) {
   std::map<std::string, vcop::Array> arrays;
   for (const auto& [name, parts] : inputs) arrays.emplace(name, to_array(parts));
+  return arrays;
+}
+
+vcop::Result run(const vcop::Program& program, const std::map<std::string, ArrayParts>& inputs,
+                 const vcop::RunOptions& options) {
+  std::map<std::string, vcop::Array> arrays = to_arrays(inputs);
   const py::gil_scoped_release released;
   return program.run(std::move(arrays), options);
 }
+
+/// Runs as a Program does, but as the items of one stream, whose options are those of the first.
+struct ItemRunner {
+  vcop::Program program;
+  std::optional<vcop::Stream> stream{};
+
+  vcop::Result run(const std::map<std::string, ArrayParts>& inputs, const vcop::RunOptions& options) {
+    std::map<std::string, vcop::Array> arrays = to_arrays(inputs);
+    const py::gil_scoped_release released;
+    if (!stream) stream.emplace(program, options);
+    return stream->run(std::move(arrays));
+  }
+};
 
 void bind_arrays(py::module_& native) {
   using enum vcop::ElementType;
@@ -170,7 +188,9 @@ void bind_programs(py::module_& native) {
 
   py::class_<Program>(native, "Program")
       .def("warnings", [](const Program& program) { return list_of(program.warnings(), diagnostic_record); })
-      .def("run", run);
+      .def("run", run)
+      .def("stream", [](const Program& program) { return ItemRunner{program}; });
+  py::class_<ItemRunner>(native, "ItemRunner").def("run", &ItemRunner::run);
 
   native.def("load", Program::load, without_gil);
   native.def("assemble", Program::assemble, without_gil);

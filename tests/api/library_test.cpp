@@ -117,7 +117,7 @@ void scale(__vptr_uint8 src, __vptr_int16 dst, int gains[]) {
   const vcop::Result result = program.run({{"src", {std::vector{0, 1, 2, 3, 4, 5, 6, 7}, {2, 4}}}});
   EXPECT_EQ(result["dst"], vcop::Array(std::vector{0, -3, -6, -9, -12, -15, -18, -21}, {2, 4}));
   EXPECT_EQ(result.buffers().at(1).memory, "WBUF");
-  EXPECT_EQ(result.profile().commands.at(0).name, "scale");
+  EXPECT_EQ(result.profile().commands.at(0).name, "scale:6");
   EXPECT_THAT([&] { vcop::Program::compile(source, {.arguments = {{"WHICH", 0}}}); },
               throws("[missing-kernel]"));
 }
@@ -134,6 +134,21 @@ TEST(Library, KeepsItsFiles) {
   const vcop::Result result = program.run({{"src", {1, 2, 3}}});
   EXPECT_EQ(result["src"], (vcop::Array{1, 2, 3}));
   EXPECT_EQ(result["table"], (vcop::Array{5, 6}));
+}
+
+TEST(Library, KeepsStateThroughAStream) {
+  vcop::Stream stream(vcop::Program::load(VCOP_SOURCE_DIR "/programs/streams/fir.vasm"));
+  const vcop::Result first = stream.run({{"taps", {16384, -8192, 3}}, {"src", {0, 16384}}});
+  EXPECT_EQ(stream.run({{"src", {0, 0}}})["dst"], (vcop::Array{-4096, 2}));
+  EXPECT_EQ(first["dst"], (vcop::Array{0, 8192}));
+}
+
+TEST(Library, ReportsDroppedDataOnlyIfAsked) {
+  const vcop::test_support::ScratchFolder folder;
+  std::ofstream(folder / "src.csv") << "l2\n1\n2\n3\n4\n5\n6\n7\n8\n";
+  const std::map<std::string, vcop::Array> inputs{{"src", vcop::Array::load(folder / "src.csv")}};
+  EXPECT_TRUE(doubler().run(inputs).diagnostics().empty());
+  EXPECT_EQ(doubler().run(inputs, {.extra_warnings = {"all"}}).diagnostics().at(0).name, "dropped-data");
 }
 
 TEST(Library, RunsOnSeveralThreads) {

@@ -1,6 +1,7 @@
 // The vcop command itself, in a new process each time: cold caches, and no page of memory yet touched.
 
 #include <algorithm>
+#include <chrono>
 #include <fstream>
 #include <iterator>
 #include <vector>
@@ -12,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/text.hpp"
 #include "tests/bench/common.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -27,6 +29,7 @@ bool run_vcop(std::vector<std::string> arguments) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   pid_t child = 0;
   int status = -1;
   if (posix_spawn(&child, VCOP_COMMAND, &actions, nullptr, pointers.data(), environ) == 0) {
@@ -68,6 +71,31 @@ void sobel_host_seconds(benchmark::State& state) {
   state.SetLabel(fmt::format("{:.2f} times the chip", total / chip));
 }
 
+void sobel_on_a_clip(benchmark::State& state) {
+  constexpr int items = 100;
+  const test_support::ScratchFolder folder;
+  {
+    const io::Array luma = full_frame(false);
+    const std::string chroma(luma.size() / 2, '\x80');
+    std::ofstream clip(folder / "clip.y4m", std::ios::binary);
+    clip << "YUV4MPEG2 W1920 H1080 F30:1 C420jpeg\n";
+    for (int item = 0; item < items; ++item) clip << "FRAME\n" << base::as_text(luma.bytes()) << chroma;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  for ([[maybe_unused]] const auto turn : state) {
+    if (!run_vcop({bundled("frames/sobel.vasm"), "--in", "src=" + folder / "clip.y4m", "--out", "dst=-"})) {
+      return state.SkipWithError("vcop failed");
+    }
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  state.counters[divisor_counter] = items;
+  state.SetLabel(
+      fmt::format("{:.0f} items a second", items * static_cast<double>(state.iterations()) / taken.count()));
+}
+
+BENCHMARK(sobel_on_a_clip)
+    ->Name("An item of a 1080p Y4M clip through sobel.vasm, read and written")
+    ->UseRealTime();
 BENCHMARK(small_kernel)->Name("`vcop run` of basics/lookup.vasm, the whole process")->UseRealTime();
 BENCHMARK(sobel_host_seconds)
     ->Name("`host_seconds` of sobel.vasm at 1080p, in a new process")

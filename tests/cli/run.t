@@ -1,6 +1,6 @@
 # vcop run, asm and disasm, on the kernel of `vcop new`, which adds 40 and saturates.
 
-$ vcop new k >/dev/null; printf '0,1,2,3,4,5,6,7\n210,215,216,220,230,240,250,255\n' > 'my data.CSV'
+$ vcop new k >/dev/null; printf 'a,b,c,d,e,f,g,h\n0,1,2,3,4,5,6,7\n210,215,216,220,230,240,250,255\n' > 'my data.CSV'
 $ vcop run k.vasm --in 'src=my data.CSV' --print dst --out dst=dst.png --engine reference --clock 500
 k.vasm: ... cycles, an estimated ... ns at 500 MHz (2 iterations, on the reference engine)
 dst: u8 [2, 8]

@@ -4,6 +4,7 @@ vcop_tests(programs
   frames_test.cpp
   goldens.cpp
   harness.cpp
+  streams_test.cpp
   tensors_test.cpp
 )
 target_link_libraries(programs_tests PRIVATE vcop_suite vcop_plain)

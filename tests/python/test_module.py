@@ -186,3 +186,9 @@ def test_the_manual_s_examples_run(tmp_path, monkeypatch):
     assert blocks
     monkeypatch.chdir(root)
     exec("\n".join(blocks), {})
+
+
+def test_a_stream_keeps_its_state():
+    blocks = [{"taps": [16384, -8192, 3], "src": [0, 16384]}, {"src": [0, 0]}]
+    results = vcop.load("fir").stream(blocks, check=True)
+    assert [result["dst"].tolist() for result in results] == [[0, 8192], [-4096, 2]]

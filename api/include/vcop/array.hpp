@@ -67,8 +67,8 @@ class Array {
   bool operator==(const Array& other) const;
 
  private:
-  friend class Program;
   friend class Result;
+  friend class Stream;
 
   explicit Array(io::Data data);
   Array(const void* values, std::size_t count, std::size_t element_size, bool is_signed, Shape shape);

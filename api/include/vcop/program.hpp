@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <vcop/array.hpp>
@@ -16,7 +17,8 @@ namespace vcop {
 
 namespace driver {
 class Run;
-}
+class Stream;
+}  // namespace driver
 
 /// Set the fields of these three by name: later releases add more at the end.
 struct AssemblyOptions {
@@ -102,7 +104,7 @@ class Result {
   double host_seconds() const;
 
  private:
-  friend class Program;
+  friend class Stream;
   Result() = default;
 
   std::shared_ptr<const driver::Run> run_;
@@ -131,10 +133,31 @@ class Program {
   Result run(std::map<std::string, Array>&& inputs, const RunOptions& options = {}) const;
 
  private:
+  friend class Stream;
   class State;
   explicit Program(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<const State> state_;
+};
+
+/// Runs a program on one item after another, such as the pictures of a video. What the program marks `state`
+/// keeps its contents, and it is compiled only once.
+class Stream {
+ public:
+  explicit Stream(Program program, RunOptions options = {});
+
+  /// The first item has all the inputs, and sets the shapes. A later one has those that differ from the
+  /// first's.
+  Result run(std::map<std::string, Array> inputs);
+
+ private:
+  friend class Program;
+
+  Program program_;
+  RunOptions options_;
+  bool has_later_items_ = true;
+  std::shared_ptr<const driver::Stream> stream_;
+  std::shared_ptr<const driver::Run> previous_;
 };
 
 /// The file that `name` stands for: itself if it exists, or else the program of that name under `folder`, as

@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import pathlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
@@ -177,6 +177,15 @@ class Program:
         if not result.finished:
             raise Fault(result)
         return result
+
+    def stream(self, items: Iterable[Mapping[str, ArrayLike]], **options: Any) -> Iterator[Result]:
+        """Runs on each item as it is asked for, with the options of run(). What is marked `state` keeps its contents.
+
+        The first item has all the inputs, and sets the shapes. A later one has those that differ from the first's.
+        """
+        runner = Program(self._native.stream())
+        for item in items:
+            yield runner.run(item, **options)
 
 
 def load(
