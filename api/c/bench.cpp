@@ -23,7 +23,7 @@ void print_aside(const std::string& text) {
 
 /// The bench may change its folder before the file is written.
 std::optional<std::string> anchored(const std::optional<std::string>& path) {
-  return path ? std::optional<std::string>(std::filesystem::absolute(*path)) : std::nullopt;
+  return path && !path->empty() ? std::optional<std::string>(std::filesystem::absolute(*path)) : path;
 }
 
 }  // namespace
@@ -62,10 +62,11 @@ Bench::Bench(const console::Arguments& options)
     base::fail("no-jit", {}, "the JIT cannot run: {}", emu::jit::unavailable_reason());
   }
   invocation_.report_path = anchored(invocation_.report_path);
-  // A path that cannot be written shows now, and not after a long run.
-  if (invocation_.report_path && !std::filesystem::is_fifo(*invocation_.report_path))
-    io::OutputFile{*invocation_.report_path};
   std::error_code error;
+  // A path that cannot be written shows now, and not after a long run.
+  if (invocation_.report_path && !std::filesystem::is_fifo(*invocation_.report_path, error))
+    io::OutputFile{*invocation_.report_path};
+  error.clear();
   if (record_folder_) std::filesystem::create_directories(*record_folder_, error);
   if (error) base::fail("cannot-write", {*record_folder_}, "cannot make the folder: {}", error.message());
   if (invocation_.trace_path) {

@@ -188,8 +188,7 @@ void RunPlan::lend(Extent block) {
   const auto whole = [&](const Target* target) { return reach_by_pointer[target->array->pointer]; };
   std::ranges::stable_sort(arrays, {}, [&](const Target* target) { return whole(target).first; });
 
-  // Places are given in the order of the targets, so that cycles do not depend on the host's addresses.
-  std::map<const Target*, std::pair<std::vector<Target*>, Extent>> groups;
+  std::vector<std::pair<std::vector<Target*>, Extent>> groups;
   for (std::size_t first = 0, end = 0; first < arrays.size(); first = end) {
     Extent host = whole(arrays[first]);
     std::vector<Target*> group;
@@ -198,9 +197,14 @@ void RunPlan::lend(Extent block) {
       group.push_back(arrays[end]);
     }
     std::ranges::sort(group);
-    groups.try_emplace(group.front(), group, host);
+    groups.emplace_back(std::move(group), host);
   }
-  for (const auto& [first, group] : groups) lend(group.first, group.second, taken);
+  // The largest choose first. The targets' order breaks ties, so that cycles do not depend on the host's
+  // addresses.
+  std::ranges::sort(groups, {}, [](const auto& group) {
+    return std::pair(group.second.first - group.second.end, group.first.front());
+  });
+  for (const auto& [group, host] : groups) lend(group, host, taken);
 }
 
 void RunPlan::lend(std::span<Target* const> group, Extent host, std::vector<Extent>& taken) {
