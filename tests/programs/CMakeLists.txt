@@ -6,5 +6,6 @@ vcop_tests(programs
   harness.cpp
   streams_test.cpp
   tensors_test.cpp
+  vision_test.cpp
 )
 target_link_libraries(programs_tests PRIVATE vcop_suite vcop_plain)

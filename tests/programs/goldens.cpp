@@ -13,8 +13,9 @@ Arrays arrays_for(const isa::Program& program, const std::map<std::string, suite
   for (const auto& [name, source] : sources) {
     const isa::Buffer& buffer = program[driver::find_buffer(program, name)];
     io::Data data = source.read();
-    const base::Shape shape =
-        buffer.length ? base::Shape{static_cast<std::int64_t>(data.array.size())} : buffer.shape;
+    base::Shape shape = buffer.shape;
+    if (buffer.length && !buffer.length_in_rows) shape = {static_cast<std::int64_t>(data.array.size())};
+    if (buffer.length_in_rows) shape[0] = data.array.shape()[0];
     arrays[name] = io::fit(std::move(data), buffer.type, shape);
   }
   return arrays;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 #include <utility>
 
 #include <gtest/gtest.h>
@@ -34,6 +35,20 @@ void expect_same_array(const std::string& name, const io::Array& actual, const i
   }
 }
 
+/// A list's order is not part of its job, so it is held against the job in sorted order.
+io::Array sorted_rows(const io::Array& list) {
+  const std::vector<std::int64_t> values = list.values();
+  const auto width = static_cast<std::size_t>(list.shape()[1]);
+  std::multiset<std::vector<std::int64_t>> rows;
+  for (std::size_t at = 0; at < values.size(); at += width) rows.emplace(&values[at], &values[at] + width);
+  io::Array sorted(list.type(), list.shape());
+  std::size_t at = 0;
+  for (const std::vector<std::int64_t>& row : rows) {
+    for (const std::int64_t value : row) sorted.set(at++, value);
+  }
+  return sorted;
+}
+
 }  // namespace
 
 std::int64_t Case::argument(const std::string& name, std::int64_t fallback) const {
@@ -54,7 +69,9 @@ Outcome run_program(const std::string& name, const Case& given, const emu::Setti
   expect_none(run.diagnostics());
   Outcome outcome{.totals = run.sequencer().totals()};
   for (const isa::Buffer& buffer : loaded.program->buffers) {
-    if (buffer.output) outcome.outputs[buffer.name] = run.read(buffer.name);
+    if (!buffer.output) continue;
+    const io::Array result = run.read(buffer.name);
+    outcome.outputs[buffer.name] = buffer.length_in_rows ? sorted_rows(result) : result;
   }
   return outcome;
 }

@@ -1,1 +1,1 @@
-vcop_library(plain basics.cpp images.cpp streams.cpp tensors.cpp)
+vcop_library(plain basics.cpp images.cpp streams.cpp tensors.cpp vision.cpp)
