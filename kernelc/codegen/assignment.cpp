@@ -17,6 +17,14 @@ constexpr std::ptrdiff_t widening_for_each_block = 16;
 
 constexpr ColouringProblem::Node no_node = std::numeric_limits<ColouringProblem::Node>::max();
 
+/// Of two cliques in a row, one often holds the other, and only the larger is worth checking.
+void add_clique(ColouringProblem& problem, std::vector<ColouringProblem::Node> members) {
+  std::ranges::sort(members);
+  if (!problem.cliques.empty() && std::ranges::includes(problem.cliques.back(), members)) return;
+  if (!problem.cliques.empty() && std::ranges::includes(members, problem.cliques.back())) problem.cliques.pop_back();
+  problem.cliques.push_back(std::move(members));
+}
+
 }  // namespace
 
 Assignment::Assignment(const ValueGraph& graph, std::span<const Interference> interference)
@@ -144,10 +152,11 @@ bool Assignment::recolour(Region region, Boundary boundary, int most_dead_ends) 
       }
     }
     for (const Clique& clique : interference_[block].cliques) {
-      std::vector<ColouringProblem::Node>& members = problem.cliques.emplace_back();
+      std::vector<ColouringProblem::Node> members;
       for (const ValueId value : clique.values) {
         if (node(value) != no_node) members.push_back(node(value));
       }
+      add_clique(problem, std::move(members));
     }
   }
 

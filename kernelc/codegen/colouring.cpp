@@ -161,10 +161,26 @@ class ColouringSearch {
     return hardest;
   }
 
+  /// For each even register and the next, the registers of the pairs that no node tells from it. Where one of them
+  /// has failed, so would the others.
+  using TwinPairs = std::array<isa::VRegSet, isa::vector_count / 2>;
+  TwinPairs twin_pairs() const {
+    TwinPairs twins{};
+    twins.fill(all_registers);
+    for (const NodeState& node : nodes_) {
+      for (std::size_t pair = 0; pair < twins.size(); ++pair) {
+        const unsigned differing = node.left ^ (node.left >> 2 * pair & 3U) * even_registers;
+        twins[pair] &= ~(((differing | differing >> 1) & even_registers) * 3);
+      }
+    }
+    return twins;
+  }
+
   bool search() {
     const std::optional<Node> node = hardest_open_node();
     if (!node) return true;
     isa::VRegSet untried = nodes_[*node].left;
+    std::optional<TwinPairs> twins;  // worked out only once a choice has failed
     const auto leads_to_colouring = [&](isa::VReg choice) {
       if ((untried & set_of(choice)) == 0 || dead_ends_left_ == 0) return false;
       untried &= ~set_of(choice);
@@ -177,6 +193,9 @@ class ColouringSearch {
         return true;
       }
       undo(mark);
+      if (dead_ends_left_ == 0) return false;
+      if (!twins) twins = twin_pairs();
+      untried &= ~((*twins)[choice.number / 2] & (choice.is_even() ? even_registers : odd_registers));
       return false;
     };
     const std::optional<isa::VReg> preferred = problem_.preferred[*node];

@@ -24,27 +24,40 @@ struct Effort {
   int dead_ends;  ///< for each search
 };
 
-constexpr Effort usual_effort{3, 200};
+constexpr Effort usual_effort{3, 100};
 /// For a command that would otherwise be refused for its length.
-constexpr Effort utmost_effort{48, 1000};
+constexpr Effort utmost_effort{24, 400};
+constexpr int dead_ends_for_named_registers = 16;
 
-/// A command's wishes, the dearest first.
-std::vector<Wish> wishes_of(const ValueGraph& graph, const Block& block, const Interference& interference) {
-  std::vector<Wish> wishes;
+/// How often the commands may choose again, with one that came out too long choosing first.
+constexpr int most_fresh_starts = 3;
+
+using Wishes = std::vector<Wish>;
+
+Wishes copy_wishes(const Block& block, bool is_added) {
+  Wishes wishes;
+  for (const Step& step : block.steps) {
+    const bool is_copy = step.kind == Step::Kind::Copy || step.kind == Step::Kind::ConditionalCopy;
+    if (is_copy && step.is_added == is_added) wishes.push_back({step.operands[0], step.operands[1]});
+  }
+  return wishes;
+}
+
+Wishes joined(Wishes first, const Wishes& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// The wishes that keep a command as its source has it, the dearest first.
+Wishes main_wishes(const ValueGraph& graph, const Block& block, const Interference& interference) {
+  Wishes wishes;
   // Holding a load is worth a copy unless its vector changes and no increment is sure to be 0. Then a skipped
   // load would already differ from the host's, which no kernel can mean to rely on.
   const auto add_holds = [&](bool worth_a_copy) {
     for (const LoadedVector& loaded : block.doubtful_loads) {
-      if (loaded.keeper &&
-          worth_a_copy == (!loaded.is_changed() || loaded.repetition == Repetition::Skipped)) {
+      if (loaded.keeper && worth_a_copy == (!loaded.is_changed() || loaded.repetition == Repetition::Skipped)) {
         wishes.push_back({.value = loaded.loaded, .partner = loaded.last, .keeper = loaded.keeper});
       }
-    }
-  };
-  const auto add_copies = [&](bool is_added) {
-    for (const Step& step : block.steps) {
-      const bool is_copy = step.kind == Step::Kind::Copy || step.kind == Step::Kind::ConditionalCopy;
-      if (is_copy && step.is_added == is_added) wishes.push_back({step.operands[0], step.operands[1]});
     }
   };
   const auto add_storable = [&](bool is_half_of_pair) {
@@ -55,110 +68,105 @@ std::vector<Wish> wishes_of(const ValueGraph& graph, const Block& block, const I
     }
   };
   add_holds(true);
-  add_copies(true);
+  wishes = joined(std::move(wishes), copy_wishes(block, true));
   add_storable(true);
   add_storable(false);
   add_holds(false);
-  add_copies(false);
   return wishes;
 }
+
+std::ptrdiff_t source_length(const Block& block) { return std::ranges::count(block.steps, false, &Step::is_added); }
 
 class Allocator {
  public:
   Allocator(const ValueGraph& graph, std::span<const Interference> interference)
       : graph_(graph), interference_(interference), assignment_(graph, interference) {}
 
-  Allocation run() && {
-    std::vector<std::vector<Wish>> wishes;
-    for (std::size_t block = 0; block < graph_.blocks.size(); ++block) {
-      wishes.push_back(wishes_of(graph_, graph_.blocks[block], interference_[block]));
-      if (!assignment_.add_block(wishes.back())) {
-        throw no_placement(graph_, graph_.blocks[block], interference_[block]);
+  /// The blocks choose in the order given.
+  Allocation run(std::span<const std::size_t> order) && {
+    std::vector<Wishes> wishes;
+    for (std::size_t n = 0; n < graph_.blocks.size(); ++n) {
+      const Block& block = graph_.blocks[n];
+      wishes.push_back(main_wishes(graph_, block, interference_[n]));
+      if (!assignment_.add_block(joined(wishes.back(), copy_wishes(block, false)))) {
+        throw no_placement(graph_, block, interference_[n]);
       }
     }
 
     Allocation allocation;
-    for (const std::size_t block : longest_first()) {
+    for (const std::size_t block : order) {
       for (const Wish& wish : settle(block, wishes[block]).refused) {
         if (wish.keeper) allocation.released.insert(wish.value);
       }
     }
+    for (const std::size_t block : order) {
+      grant_in_order(block, copy_wishes(graph_.blocks[block], false), usual_effort.dead_ends);
+    }
     avoid_named_registers();
     allocation.registers = assignment_.registers();
-    for (const Block& block : graph_.blocks) {
-      const Selection selection = select_instructions(graph_, block, allocation.registers);
-      if (selection.operation_count() > isa::max_operations) throw too_many_copies(graph_, block, selection);
-    }
     return allocation;
   }
 
  private:
   struct Outcome {
-    std::vector<Wish> refused;
-    int operations = 0;
+    Wishes refused;
+    int operations = 0;  ///< at the most
 
     bool is_too_long() const { return operations > isa::max_operations; }
-    auto cost() const {
-      const auto released =
-          std::ranges::count_if(refused, [](const Wish& wish) { return wish.keeper.has_value(); });
-      return std::tuple(std::max(operations, isa::max_operations), released, operations);
-    }
+    auto cost() const { return std::tuple(std::max(operations, isa::max_operations), holds_in(refused), operations); }
   };
 
-  /// The commands with the least room for copies choose first.
-  std::vector<std::size_t> longest_first() const {
-    std::vector<std::ptrdiff_t> lengths;
-    lengths.reserve(graph_.blocks.size());
-    for (const Block& block : graph_.blocks) {
-      lengths.push_back(std::ranges::count(block.steps, false, &Step::is_added));
-    }
-    std::vector<std::size_t> order(lengths.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t block) { return lengths[block]; });
-    return order;
+  static int holds_in(const Wishes& wishes) {
+    return static_cast<int>(std::ranges::count_if(wishes, [](const Wish& wish) { return wish.keeper.has_value(); }));
   }
 
-  /// Grants each wish that can hold beside those before it. Most can, so it asks for them by halves.
-  void grant_in_order(std::size_t block, std::span<const Wish> wishes, int dead_ends,
-                      std::vector<Wish>& refused) {
-    if (assignment_.grant(block, wishes, dead_ends)) return;
-    if (wishes.size() == 1) return refused.push_back(wishes[0]);
-    grant_in_order(block, wishes.first(wishes.size() / 2), dead_ends, refused);
-    grant_in_order(block, wishes.subspan(wishes.size() / 2), dead_ends, refused);
+  /// Grants each wish that can hold beside those before it, and returns the others. Most can, so it asks for them
+  /// by halves.
+  Wishes grant_in_order(std::size_t block, std::span<const Wish> wishes, int dead_ends) {
+    if (assignment_.grant(block, wishes, dead_ends)) return {};
+    if (wishes.size() == 1) return {wishes[0]};
+    Wishes refused = grant_in_order(block, wishes.first(wishes.size() / 2), dead_ends);
+    return joined(std::move(refused), grant_in_order(block, wishes.subspan(wishes.size() / 2), dead_ends));
   }
 
-  Outcome attempt(std::size_t block, std::span<const Wish> wishes, int dead_ends) {
-    Outcome outcome;
-    grant_in_order(block, wishes, dead_ends, outcome.refused);
-    outcome.operations =
-        select_instructions(graph_, graph_.blocks[block], assignment_.registers()).operation_count();
-    return outcome;
-  }
-
-  Outcome settle(std::size_t block, std::vector<Wish> wishes) {
-    Outcome best = attempt(block, wishes, usual_effort.dead_ends);
+  /// The copies of the source wait until every command has had its main wishes, unless this one needs the room.
+  Outcome settle(std::size_t index, Wishes wishes) {
+    const Block& block = graph_.blocks[index];
+    bool is_short_of_room = false;
+    const auto attempt = [&](const Effort& effort) {
+      Outcome outcome{grant_in_order(index, wishes, effort.dead_ends)};
+      outcome.operations =
+          is_short_of_room ? select_instructions(graph_, block, assignment_.registers()).operation_count()
+                           : static_cast<int>(source_length(block) + std::ssize(outcome.refused)) - holds_in(outcome.refused);
+      return outcome;
+    };
+    Outcome best = attempt(usual_effort);
+    Wishes refused = best.refused;
     const auto effort = [&] { return best.is_too_long() ? utmost_effort : usual_effort; };
-    // Returns the wishes that it had to refuse.
     const auto retry = [&] {
-      Assignment::Checkpoint checkpoint = assignment_.reopen(block);
-      const Outcome outcome = attempt(block, wishes, effort().dead_ends);
+      Assignment::Checkpoint checkpoint = assignment_.reopen(index);
+      Outcome outcome = attempt(effort());
+      refused = outcome.refused;
       if (outcome.cost() < best.cost()) {
-        best = outcome;
+        best = std::move(outcome);
       } else {
         assignment_.restore(std::move(checkpoint));
       }
-      return outcome.refused;
     };
 
-    std::vector<Wish> refused = best.refused;
     if (best.is_too_long()) {
+      is_short_of_room = true;
+      wishes = joined(std::move(wishes), copy_wishes(block, false));
+      retry();
+    }
+    if (best.is_too_long() && holds_in(wishes) > 0) {
       std::ranges::stable_partition(wishes, [](const Wish& wish) { return !wish.keeper; });
-      refused = retry();
+      retry();
     }
     for (int n = 0; n < effort().retries && refused.size() > 1; ++n) {
       const auto promoted = std::ranges::find(wishes, refused[n % refused.size()]);
       std::rotate(wishes.begin(), promoted, promoted + 1);
-      refused = retry();
+      retry();
     }
     return best;
   }
@@ -167,16 +175,14 @@ class Allocator {
     const auto others = static_cast<isa::VRegSet>(~named_registers(*graph_.kernel));
     if (others == all_registers || others == 0) return;
     for (std::size_t block = 0; block < graph_.blocks.size(); ++block) {
-      std::vector<Wish> wishes;
+      Wishes wishes;
       for (const ValueId id : graph_.blocks[block].values) {
         const Value& value = graph_.values[id];
-        if (value.kind == Value::Kind::Ordinary && value.first_command == block &&
-            !graph_.vector_of(id).named) {
+        if (value.kind == Value::Kind::Ordinary && value.first_command == block && !graph_.vector_of(id).named) {
           wishes.push_back({id, id, others});
         }
       }
-      std::vector<Wish> refused;
-      grant_in_order(block, wishes, usual_effort.dead_ends, refused);
+      grant_in_order(block, wishes, dead_ends_for_named_registers);
     }
   }
 
@@ -189,10 +195,27 @@ class Allocator {
 
 Allocation allocate_registers(const ValueGraph& graph) {
   std::vector<Interference> interference;
+  std::vector<std::ptrdiff_t> lengths;
   for (const Block& block : graph.blocks) {
     check_pressure(graph, block, interference.emplace_back(find_interference(graph, block)));
+    lengths.push_back(source_length(block));
   }
-  return Allocator(graph, interference).run();
+
+  // The commands with the least room for copies choose first.
+  std::vector<std::size_t> order(graph.blocks.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t block) { return lengths[block]; });
+  for (int fresh_starts = 0;; ++fresh_starts) {
+    Allocation allocation = Allocator(graph, interference).run(order);
+    const auto selection = [&](std::size_t n) { return select_instructions(graph, graph.blocks[n], allocation.registers); };
+    const auto too_long =
+        std::ranges::find_if(order, [&](std::size_t n) { return selection(n).operation_count() > isa::max_operations; });
+    if (too_long == order.end()) return allocation;
+    if (too_long == order.begin() || fresh_starts == most_fresh_starts) {
+      throw too_many_copies(graph, graph.blocks[*too_long], selection(*too_long));
+    }
+    std::rotate(order.begin(), too_long, too_long + 1);
+  }
 }
 
 }  // namespace vcop::kernelc
