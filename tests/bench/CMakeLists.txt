@@ -15,6 +15,7 @@ add_executable(vcop_bench EXCLUDE_FROM_ALL
   frames.cpp
   calls.cpp
   debugger.cpp
+  compiler.cpp
   process.cpp
   common.cpp
   main.cpp
@@ -23,5 +24,5 @@ vcop_configure(vcop_bench)
 add_dependencies(vcop_bench vcop)
 vcop_add_kernels(vcop_bench calls.k)
 target_compile_definitions(vcop_bench PRIVATE VCOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" VCOP_COMMAND="$<TARGET_FILE:vcop>")
-target_link_libraries(vcop_bench PRIVATE vcop_bench_plain vcop_driver $<TARGET_NAME_IF_EXISTS:vcop_debugger> fmt::fmt
+target_link_libraries(vcop_bench PRIVATE vcop_bench_plain vcop_driver vcop_kernelc $<TARGET_NAME_IF_EXISTS:vcop_debugger> fmt::fmt
                       benchmark::benchmark)
