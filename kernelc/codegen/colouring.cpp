@@ -161,8 +161,8 @@ class ColouringSearch {
     return hardest;
   }
 
-  /// For each even register and the next, the registers of the pairs that no node tells from it. Where one of them
-  /// has failed, so would the others.
+  /// For each even register and the next, the registers of the pairs that no node tells from it. Where one of
+  /// them has failed, so would the others.
   using TwinPairs = std::array<isa::VRegSet, isa::vector_count / 2>;
   TwinPairs twin_pairs() const {
     TwinPairs twins{};

@@ -55,7 +55,8 @@ Wishes main_wishes(const ValueGraph& graph, const Block& block, const Interferen
   // load would already differ from the host's, which no kernel can mean to rely on.
   const auto add_holds = [&](bool worth_a_copy) {
     for (const LoadedVector& loaded : block.doubtful_loads) {
-      if (loaded.keeper && worth_a_copy == (!loaded.is_changed() || loaded.repetition == Repetition::Skipped)) {
+      if (loaded.keeper &&
+          worth_a_copy == (!loaded.is_changed() || loaded.repetition == Repetition::Skipped)) {
         wishes.push_back({.value = loaded.loaded, .partner = loaded.last, .keeper = loaded.keeper});
       }
     }
@@ -75,7 +76,9 @@ Wishes main_wishes(const ValueGraph& graph, const Block& block, const Interferen
   return wishes;
 }
 
-std::ptrdiff_t source_length(const Block& block) { return std::ranges::count(block.steps, false, &Step::is_added); }
+std::ptrdiff_t source_length(const Block& block) {
+  return std::ranges::count(block.steps, false, &Step::is_added);
+}
 
 class Allocator {
  public:
@@ -113,15 +116,18 @@ class Allocator {
     int operations = 0;  ///< at the most
 
     bool is_too_long() const { return operations > isa::max_operations; }
-    auto cost() const { return std::tuple(std::max(operations, isa::max_operations), holds_in(refused), operations); }
+    auto cost() const {
+      return std::tuple(std::max(operations, isa::max_operations), holds_in(refused), operations);
+    }
   };
 
   static int holds_in(const Wishes& wishes) {
-    return static_cast<int>(std::ranges::count_if(wishes, [](const Wish& wish) { return wish.keeper.has_value(); }));
+    return static_cast<int>(
+        std::ranges::count_if(wishes, [](const Wish& wish) { return wish.keeper.has_value(); }));
   }
 
-  /// Grants each wish that can hold beside those before it, and returns the others. Most can, so it asks for them
-  /// by halves.
+  /// Grants each wish that can hold beside those before it, and returns the others. Most can, so it asks for
+  /// them by halves.
   Wishes grant_in_order(std::size_t block, std::span<const Wish> wishes, int dead_ends) {
     if (assignment_.grant(block, wishes, dead_ends)) return {};
     if (wishes.size() == 1) return {wishes[0]};
@@ -129,15 +135,17 @@ class Allocator {
     return joined(std::move(refused), grant_in_order(block, wishes.subspan(wishes.size() / 2), dead_ends));
   }
 
-  /// The copies of the source wait until every command has had its main wishes, unless this one needs the room.
+  /// The copies of the source wait until every command has had its main wishes, unless this one needs the
+  /// room.
   Outcome settle(std::size_t index, Wishes wishes) {
     const Block& block = graph_.blocks[index];
     bool is_short_of_room = false;
     const auto attempt = [&](const Effort& effort) {
       Outcome outcome{grant_in_order(index, wishes, effort.dead_ends)};
-      outcome.operations =
-          is_short_of_room ? select_instructions(graph_, block, assignment_.registers()).operation_count()
-                           : static_cast<int>(source_length(block) + std::ssize(outcome.refused)) - holds_in(outcome.refused);
+      outcome.operations = is_short_of_room
+                               ? select_instructions(graph_, block, assignment_.registers()).operation_count()
+                               : static_cast<int>(source_length(block) + std::ssize(outcome.refused)) -
+                                     holds_in(outcome.refused);
       return outcome;
     };
     Outcome best = attempt(usual_effort);
@@ -178,7 +186,8 @@ class Allocator {
       Wishes wishes;
       for (const ValueId id : graph_.blocks[block].values) {
         const Value& value = graph_.values[id];
-        if (value.kind == Value::Kind::Ordinary && value.first_command == block && !graph_.vector_of(id).named) {
+        if (value.kind == Value::Kind::Ordinary && value.first_command == block &&
+            !graph_.vector_of(id).named) {
           wishes.push_back({id, id, others});
         }
       }
@@ -207,9 +216,11 @@ Allocation allocate_registers(const ValueGraph& graph) {
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t block) { return lengths[block]; });
   for (int fresh_starts = 0;; ++fresh_starts) {
     Allocation allocation = Allocator(graph, interference).run(order);
-    const auto selection = [&](std::size_t n) { return select_instructions(graph, graph.blocks[n], allocation.registers); };
-    const auto too_long =
-        std::ranges::find_if(order, [&](std::size_t n) { return selection(n).operation_count() > isa::max_operations; });
+    const auto selection = [&](std::size_t n) {
+      return select_instructions(graph, graph.blocks[n], allocation.registers);
+    };
+    const auto too_long = std::ranges::find_if(
+        order, [&](std::size_t n) { return selection(n).operation_count() > isa::max_operations; });
     if (too_long == order.end()) return allocation;
     if (too_long == order.begin() || fresh_starts == most_fresh_starts) {
       throw too_many_copies(graph, graph.blocks[*too_long], selection(*too_long));

@@ -44,7 +44,8 @@ std::string file_of(int lines, int nests_in_a_kernel) {
   const std::string nest = sample_nest;
   const auto lines_in_a_kernel = nests_in_a_kernel * std::ranges::count(nest, '\n') + 3;
   for (int n = 0; n * lines_in_a_kernel < lines; ++n) {
-    text += fmt::format("void k{}(__vptr_int16 src, __vptr_int16 dst, int width, int height, int pitch) {{\n", n);
+    text +=
+        fmt::format("void k{}(__vptr_int16 src, __vptr_int16 dst, int width, int height, int pitch) {{\n", n);
     text += "  __vector bias = 7, peak = 0;\n";
     for (int k = 0; k < nests_in_a_kernel; ++k) text += nest;
     text += "}\n";
@@ -57,7 +58,8 @@ void compile_file(benchmark::State& state, int lines, int nests_in_a_kernel) {
   for ([[maybe_unused]] const auto turn : state) {
     base::Source source;
     base::Reporter reporter(source, "compiler");
-    if (kernelc::compile(file, {}, source, reporter).kernels.empty()) return state.SkipWithError("it was refused");
+    if (kernelc::compile(file, {}, source, reporter).kernels.empty())
+      return state.SkipWithError("it was refused");
   }
 }
 
