@@ -17,6 +17,7 @@ $ grep -c 'shard I/N' usr/share/man/man1/vcop.1; ls usr/share/vim/vimfiles/synta
 usr/share/vcop/vscode/package.json
 
 usr/share/vim/vimfiles/syntax:
+kernelc.vim
 vasm.vim
 
 $ source usr/share/bash-completion/completions/vcop; touch photo.png

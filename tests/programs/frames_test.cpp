@@ -75,6 +75,12 @@ TEST(Frames, Sobel) {
   EXPECT_LE(100 * totals.cycles, 115 * std::max(totals.vcop, totals.ddr));
 }
 
+TEST(Frames, SobelInKernelCKeepsUpWithAssembly) {
+  const emu::Totals compiled = expect_right_at_all_sizes(stencil("kernelc/edges", plain::sobel));
+  const emu::Totals by_hand = run_program("frames/sobel", {{{"src", noise(u8, {1080, 1920})}}}).totals;
+  EXPECT_LE(100 * compiled.vcop, 105 * by_hand.vcop);
+}
+
 TEST(Frames, Gaussian) {
   EXPECT_LE(cycles_per_pixel(expect_right_at_all_sizes(stencil("frames/gaussian", plain::gaussian))), 0.33);
 }
