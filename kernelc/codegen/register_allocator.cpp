@@ -34,11 +34,22 @@ constexpr int most_fresh_starts = 3;
 
 using Wishes = std::vector<Wish>;
 
-Wishes copy_wishes(const Block& block, bool is_added) {
+enum class CopyOrigin : std::uint8_t {
+  Source,    ///< `v = w`
+  Method,    ///< `(d, e) = (a, b).method()`
+  Compiler,  ///< between two values of one vector
+};
+
+Wishes copy_wishes(const ValueGraph& graph, const Block& block, CopyOrigin wanted) {
   Wishes wishes;
   for (const Step& step : block.steps) {
-    const bool is_copy = step.kind == Step::Kind::Copy || step.kind == Step::Kind::ConditionalCopy;
-    if (is_copy && step.is_added == is_added) wishes.push_back({step.operands[0], step.operands[1]});
+    if (step.kind != Step::Kind::Copy && step.kind != Step::Kind::ConditionalCopy) continue;
+    const Wish wish{step.operands[0], step.operands[1]};
+    const bool renames = graph.values[wish.value].vector != graph.values[wish.partner].vector;
+    const CopyOrigin origin = !step.is_added ? CopyOrigin::Source
+                              : renames      ? CopyOrigin::Method
+                                             : CopyOrigin::Compiler;
+    if (origin == wanted) wishes.push_back(wish);
   }
   return wishes;
 }
@@ -51,14 +62,11 @@ Wishes joined(Wishes first, const Wishes& second) {
 /// The wishes that keep a command as its source has it, the dearest first.
 Wishes main_wishes(const ValueGraph& graph, const Block& block, const Interference& interference) {
   Wishes wishes;
-  // Holding a load is worth a copy unless its vector changes and no increment is sure to be 0. Then a skipped
-  // load would already differ from the host's, which no kernel can mean to rely on.
-  const auto add_holds = [&](bool worth_a_copy) {
+  const auto add_holds = [&](const auto& is_wanted) {
     for (const LoadedVector& loaded : block.doubtful_loads) {
-      if (loaded.keeper &&
-          worth_a_copy == (!loaded.is_changed() || loaded.repetition == Repetition::Skipped)) {
-        wishes.push_back({.value = loaded.loaded, .partner = loaded.last, .keeper = loaded.keeper});
-      }
+      if (!loaded.keeper || !is_wanted(loaded.repetition == Repetition::Skipped, loaded.is_changed()))
+        continue;
+      wishes.push_back({.value = loaded.loaded, .partner = loaded.last, .keeper = loaded.keeper});
     }
   };
   const auto add_storable = [&](bool is_half_of_pair) {
@@ -68,11 +76,15 @@ Wishes main_wishes(const ValueGraph& graph, const Block& block, const Interferen
       }
     }
   };
-  add_holds(true);
-  wishes = joined(std::move(wishes), copy_wishes(block, true));
+  // Only a load with an increment that is sure to be 0 is worth a copy that the source does not have. One
+  // whose vector changes comes last, since skipping it would differ from the host whatever its register held.
+  add_holds([](bool is_skipped, bool /*is_changed*/) { return is_skipped; });
+  wishes = joined(std::move(wishes), copy_wishes(graph, block, CopyOrigin::Compiler));
   add_storable(true);
   add_storable(false);
-  add_holds(false);
+  add_holds([](bool is_skipped, bool is_changed) { return !is_skipped && !is_changed; });
+  wishes = joined(std::move(wishes), copy_wishes(graph, block, CopyOrigin::Method));
+  add_holds([](bool is_skipped, bool is_changed) { return !is_skipped && is_changed; });
   return wishes;
 }
 
@@ -91,7 +103,7 @@ class Allocator {
     for (std::size_t n = 0; n < graph_.blocks.size(); ++n) {
       const Block& block = graph_.blocks[n];
       wishes.push_back(main_wishes(graph_, block, interference_[n]));
-      if (!assignment_.add_block(joined(wishes.back(), copy_wishes(block, false)))) {
+      if (!assignment_.add_block(joined(wishes.back(), copy_wishes(graph_, block, CopyOrigin::Source)))) {
         throw no_placement(graph_, block, interference_[n]);
       }
     }
@@ -103,7 +115,8 @@ class Allocator {
       }
     }
     for (const std::size_t block : order) {
-      grant_in_order(block, copy_wishes(graph_.blocks[block], false), usual_effort.dead_ends);
+      grant_in_order(block, copy_wishes(graph_, graph_.blocks[block], CopyOrigin::Source),
+                     usual_effort.dead_ends);
     }
     avoid_named_registers();
     allocation.registers = assignment_.registers();
@@ -114,10 +127,12 @@ class Allocator {
   struct Outcome {
     Wishes refused;
     int operations = 0;  ///< at the most
+    int vital_holds_refused = 0;
 
     bool is_too_long() const { return operations > isa::max_operations; }
     auto cost() const {
-      return std::tuple(std::max(operations, isa::max_operations), holds_in(refused), operations);
+      return std::tuple(std::max(operations, isa::max_operations), vital_holds_refused, operations,
+                        holds_in(refused));
     }
   };
 
@@ -146,6 +161,12 @@ class Allocator {
                                ? select_instructions(graph_, block, assignment_.registers()).operation_count()
                                : static_cast<int>(source_length(block) + std::ssize(outcome.refused)) -
                                      holds_in(outcome.refused);
+      for (const LoadedVector& loaded : block.doubtful_loads) {
+        if (loaded.keeper && loaded.repetition == Repetition::Skipped) {
+          outcome.vital_holds_refused +=
+              static_cast<int>(std::ranges::count(outcome.refused, loaded.keeper, &Wish::keeper));
+        }
+      }
       return outcome;
     };
     Outcome best = attempt(usual_effort);
@@ -164,7 +185,7 @@ class Allocator {
 
     if (best.is_too_long()) {
       is_short_of_room = true;
-      wishes = joined(std::move(wishes), copy_wishes(block, false));
+      wishes = joined(std::move(wishes), copy_wishes(graph_, block, CopyOrigin::Source));
       retry();
     }
     if (best.is_too_long() && holds_in(wishes) > 0) {
