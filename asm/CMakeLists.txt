@@ -3,7 +3,6 @@ find_package(Boost 1.74 REQUIRED)
 vcop_library(asm
   assemble.cpp
   binder.cpp
-  characters.cpp
   expression.cpp
   files.cpp
   labels.cpp

@@ -29,7 +29,7 @@ class Assembly {
   }
 
  private:
-  /// It starts again at most once for each supplied input.
+  /// The survey starts again at most once for each supplied input.
   base::Diagnostics survey() {
     while (true) {
       try {
@@ -43,12 +43,7 @@ class Assembly {
   base::Diagnostics pass(Purpose purpose) {
     program_ = {.source = {.files = std::move(program_.source.files)}};
     Context context{purpose, options_, arguments_, files_, program_};
-    try {
-      run_pass(*main_, context);
-    } catch (const base::GiveUp&) {
-      return context.reporter.take();
-    }
-    return context.reporter.take();
+    return context.reporter.collect([&] { run_pass(*main_, context); });
   }
 
   const Options& options_;

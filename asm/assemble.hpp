@@ -1,6 +1,5 @@
+// Source text to an isa::Program.
 #pragma once
-
-// Source text to an isa::Program. This is the only header of the folder that others include.
 
 #include <cstddef>
 #include <cstdint>

@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "asm/characters.hpp"
 #include "base/error.hpp"
 #include "base/words.hpp"
 #include "isa/program.hpp"

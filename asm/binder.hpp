@@ -18,7 +18,7 @@ class Binder {
   explicit Binder(const Line& line) : line_(line) {}
   virtual ~Binder() = default;
 
-  /// Throws an Error for a wrong name or form. Faults of arithmetic wait until the formula is evaluated.
+  /// Throws base::Error for a wrong name or form. Faults of arithmetic wait until the formula is evaluated.
   isa::Formula value(const Node& node);
 
  protected:
@@ -49,7 +49,7 @@ class Binder {
   const Line& line_;
 };
 
-/// Parses a line that holds one expression and nothing else. Throws an Error.
+/// Parses a line that holds one expression and nothing else. Throws base::Error.
 Node parse_expression(const Line& line);
 
 }  // namespace vcop::assembler

@@ -1,6 +1,5 @@
-#pragma once
-
 // What the parts of one pass over the source share.
+#pragma once
 
 #include <cstdint>
 #include <map>

@@ -44,8 +44,9 @@ class SymbolBinder : public Binder {
     const auto* type = std::ranges::find_if(base::machine_types, [&](base::ElementType known) {
       return node.children.size() == 3 && base::same_word(base::name(known), node.children[1].text);
     });
-    if (type == base::machine_types.end())
+    if (type == base::machine_types.end()) {
       base::fail("operand", span(node), "peek is written peek(type, address)");
+    }
     return permitted(
         isa::Formula::leaf(isa::on_memory, static_cast<int>(*type), {value(node.children[2])}, span(node)),
         node);
@@ -68,8 +69,9 @@ class SymbolBinder : public Binder {
                  base::quote(frame.name), base::counted(std::ssize(frame.shape), "dimension"));
     }
     std::vector<isa::Formula> subscripts;
-    for (const Node& coordinate : coordinates)
+    for (const Node& coordinate : coordinates) {
       subscripts.push_back(bind_count(coordinate, scope_, line(), context_));
+    }
     return isa::Formula::leaf(isa::on_frame, static_cast<std::int64_t>(id), std::move(subscripts),
                               span(node));
   }
@@ -77,7 +79,7 @@ class SymbolBinder : public Binder {
   isa::Formula name(const Node& node) {
     using enum Symbol::Kind;
     if (node.text == scope_.element) return isa::Formula::leaf(isa::on_element);
-    if (const auto word = register_word(node.text); word && word->exists()) {
+    if (const auto word = isa::register_word(node.text); word && word->exists()) {
       if (word->letter != 'I' || word->number != 0) {
         base::fail("not-a-value", span(node), "expected a number, but {} is a register", node.text);
       }
@@ -133,7 +135,7 @@ class SymbolBinder : public Binder {
     const std::size_t dot = node.text.find('.');
     const bool is_whole_call = base::same_word(node.text.substr(dot + 1), "pblock");
     const auto word = is_whole_call ? isa::RegisterWord{'P', isa::first_block_parameter}
-                                    : register_word(node.text.substr(dot + 1));
+                                    : isa::register_word(node.text.substr(dot + 1));
     if (!word || word->letter != 'P' || word->number < isa::first_block_parameter ||
         word->number >= isa::parameter_count) {
       base::fail("label", line().span(node.text.substr(dot + 1)),

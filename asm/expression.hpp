@@ -1,6 +1,5 @@
-#pragma once
-
 // What the names in an expression mean to the assembler. binder.hpp does the rest.
+#pragma once
 
 #include <string_view>
 
@@ -16,7 +15,7 @@ struct Scope {
   std::string_view element{};  ///< the index of `each`
 };
 
-/// Throws an Error for a wrong name or form. Faults of arithmetic wait until the value is evaluated.
+/// Throws base::Error for a wrong name or form. Faults of arithmetic wait until the value is evaluated.
 isa::Formula bind(const Node& node, const Scope& scope, const Line& line, Context& context);
 
 /// bind(), for a count or an index. A bare buffer's name there is the warning `address-as-number`.

@@ -1,6 +1,5 @@
+// The source files of one assembly. Each is read and indexed once, however often it is included.
 #pragma once
-
-// The source files of one assembly. Each is read and outlined once, however often it is included.
 
 #include <deque>
 #include <map>
@@ -17,7 +16,7 @@ class Files {
   /// The files go into `source`.
   Files(const Options& options, base::Source& source) : options_(options), source_(source) {}
 
-  /// Throws an Error if the file passes a limit.
+  /// Throws base::Error if the file passes a limit.
   const StatementIndex& add(const base::SourceFile& file);
   /// The file that an `.include` at `span` names.
   const StatementIndex& include(std::string_view name, base::Span span);
@@ -26,7 +25,7 @@ class Files {
   /// The path of `name`, taken from the folder of the file that holds `span`.
   std::string beside(base::Span span, std::string_view name) const;
 
-  const std::deque<StatementIndex>& outlines() const { return outlines_; }
+  const std::deque<StatementIndex>& indexes() const { return indexes_; }
 
  private:
   std::vector<std::string> candidates(std::string_view name, base::Span span) const;
@@ -35,7 +34,7 @@ class Files {
 
   const Options& options_;
   base::Source& source_;
-  std::deque<StatementIndex> outlines_;
+  std::deque<StatementIndex> indexes_;
   std::map<std::string, const StatementIndex*> by_path_;  ///< null where there is no file
   std::size_t bytes_ = 0;
 };

@@ -24,7 +24,7 @@ class Labels {
   void define(const std::string& name, std::size_t command, base::Span span);
   /// For each of UnlinkedProgram::label_uses, in order.
   void note_use() { use_scopes_.push_back(current_); }
-  /// Sets the command and the definition of use `number`. Throws an Error if it could mean several.
+  /// Sets the command and the definition of use `number`. Throws base::Error if it could mean several.
   void resolve(std::size_t number, link::LabelUse& use) const;
 
  private:

@@ -1,6 +1,5 @@
-#pragma once
-
 // What the assembler refuses, so that no source can hold it up or exhaust the host's memory.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>

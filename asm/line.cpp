@@ -4,6 +4,7 @@
 
 #include "asm/limits.hpp"
 #include "asm/scanner.hpp"
+#include "base/text.hpp"
 #include "base/words.hpp"
 
 namespace vcop::assembler {
@@ -33,9 +34,9 @@ const Substitutions::Item* Substitutions::find(std::string_view text) const {
   return best;
 }
 
-Line::Line(const StatementIndex& outline, const StatementIndex::Entry& entry, int expansion,
+Line::Line(const StatementIndex& index, const StatementIndex::Entry& entry, int expansion,
            const Substitutions* substitutions)
-    : outline_(&outline), begin_(entry.begin), expansion_(expansion), original_(outline.code(entry)) {
+    : index_(&index), begin_(entry.begin), expansion_(expansion), original_(index.code(entry)) {
   if (substitutions != nullptr) substitute(*substitutions);
 }
 
@@ -80,14 +81,37 @@ std::size_t Line::original_offset(std::size_t offset, bool is_end) const {
 
 base::Span Line::span(std::string_view part) const {
   const std::size_t offset = part.data() - text().data();
-  if (outline_ == nullptr) {
+  if (index_ == nullptr) {
     return {0, 1, static_cast<std::int32_t>(offset + 1), static_cast<std::int32_t>(part.size())};
   }
   const std::size_t begin = original_offset(offset, false);
   const std::size_t end = std::max(begin, original_offset(offset + part.size(), true));
-  base::Span span = outline_->span(begin_ + begin, begin_ + end);
+  base::Span span = index_->span(begin_ + begin, begin_ + end);
   span.expansion = expansion_;
   return span;
+}
+
+void check_characters(const Line& line) {
+  const std::string_view text = line.text();
+  for (std::size_t i = 0; i < text.size();) {
+    const char c = text[i];
+    if (c == '"') {
+      const std::size_t end = end_of_string(text, i);
+      if (end == std::string_view::npos) {
+        base::fail("syntax", line.span(text.substr(i, 1)), "this string is never closed");
+      }
+      i = end;
+    } else if (c == '\\') {
+      const std::string_view use = text.substr(i, 1 + base::first_word(text.substr(i + 1)).size());
+      base::fail("unknown-name", line.span(use),
+                 "{} is not a parameter of a macro, or the counter of a .rept, here", base::quote(use));
+    } else if ((c >= ' ' && c <= '~') || base::is_blank(c)) {
+      ++i;
+    } else {
+      const std::string_view stray = text.substr(i, base::next_character(text, i) - i);
+      base::fail("bad-character", line.span(stray), "{}", base::describe_stray_character(stray));
+    }
+  }
 }
 
 }  // namespace vcop::assembler

@@ -1,6 +1,5 @@
-#pragma once
-
 // One statement's text after macro substitution, and the way back from any part of it to the file.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -29,8 +28,8 @@ struct Substitutions {
 
 class Line {
  public:
-  /// Throws an Error if the substitutions make it too long.
-  Line(const StatementIndex& outline, const StatementIndex::Entry& entry, int expansion,
+  /// Throws base::Error if the substitutions make the line too long.
+  Line(const StatementIndex& index, const StatementIndex::Entry& entry, int expansion,
        const Substitutions* substitutions);
   /// A line that stands in no file, such as an expression at the debugger's prompt. It refers to `alone`.
   explicit Line(std::string_view alone) : original_(alone.substr(0, find_comment(alone))) {}
@@ -50,12 +49,16 @@ class Line {
   void substitute(const Substitutions& substitutions);
   std::size_t original_offset(std::size_t offset, bool is_end) const;
 
-  const StatementIndex* outline_ = nullptr;
+  const StatementIndex* index_ = nullptr;
   std::size_t begin_ = 0;
   int expansion_ = -1;
   std::string_view original_;
   std::string expanded_;
   std::vector<Splice> splices_;
 };
+
+/// Throws base::Error at an unclosed string, or at the first byte outside a string that the language has no
+/// use for. A character that only looks like ASCII is named, with its twin.
+void check_characters(const Line& line);
 
 }  // namespace vcop::assembler

@@ -43,20 +43,20 @@ std::optional<Line> MacroExpander::next() {
   block_.reset();
   while (!levels_.empty()) {
     Level& level = levels_.back();
-    if (level.at >= level.stretch.end) {
+    if (level.at >= level.range.end) {
       finish_turn();
       continue;
     }
-    const StatementIndex& outline = *level.stretch.outline;
-    const std::uint32_t index = std::exchange(level.at, outline.after(level.at));
-    const StatementIndex::Entry& entry = outline.entries()[index];
+    const StatementIndex& index = *level.range.index;
+    const std::uint32_t at = std::exchange(level.at, index.after(level.at));
+    const StatementIndex::Entry& entry = index.entries()[at];
     if (entry.role != StatementIndex::Role::Statement && entry.role != StatementIndex::Role::Opener) {
       count(entry.lines, entry.end - entry.begin, entry);
       continue;
     }
-    Line line(outline, entry, level.expansion, level.stretch.substitutions.get());
+    Line line(index, entry, level.expansion, level.range.substitutions.get());
     count(entry.lines, std::max<std::size_t>(line.text().size(), entry.end - entry.begin), entry);
-    if (entry.role == StatementIndex::Role::Opener) block_ = index;
+    if (entry.role == StatementIndex::Role::Opener) block_ = at;
     return line;
   }
   return std::nullopt;
@@ -66,18 +66,18 @@ void MacroExpander::count(std::int64_t lines, std::size_t bytes, const Statement
   lines_ += lines;
   bytes_ += bytes;
   if (lines_ <= max_lines && bytes_ <= max_source_bytes) return;
-  base::Span span = levels_.back().stretch.outline->span(entry.begin, entry.end);
+  base::Span span = levels_.back().range.index->span(entry.begin, entry.end);
   span.expansion = levels_.back().expansion;
   fail_to_expand(span, lines_);
 }
 
 /// Refuses at once a `.rept` whose own lines, without those that they expand to, would pass a limit.
 void MacroExpander::check_room(const Level& level, base::Span span) const {
-  const StatementIndex& outline = *level.stretch.outline;
+  const StatementIndex& index = *level.range.index;
   std::int64_t lines = lines_;
   std::size_t bytes = bytes_;
-  for (std::uint32_t at = level.stretch.first; at < level.stretch.end; at = outline.after(at)) {
-    const StatementIndex::Entry& entry = outline.entries()[at];
+  for (std::uint32_t at = level.range.first; at < level.range.end; at = index.after(at)) {
+    const StatementIndex::Entry& entry = index.entries()[at];
     lines += level.turns * entry.lines;
     bytes += level.turns * (entry.end - entry.begin);
   }
@@ -93,7 +93,7 @@ void MacroExpander::finish_turn() {
   if (has_own_labels(level)) context_.labels.leave_scope();
   if (++level.turn < level.turns) {
     if (has_own_labels(level)) context_.labels.enter_scope();
-    level.at = level.stretch.first;
+    level.at = level.range.first;
     if (level.counter == nullptr) return;
     level.counter->value = level.turn;
     level.counter_text->items[0].text = std::to_string(level.turn);
@@ -109,18 +109,21 @@ void MacroExpander::finish_turn() {
   if (context_.surveying() && expanded && level.expansion >= 0) {
     context_.program.source.expansions.resize(level.expansion);
   }
-  --depths_[static_cast<int>(level.kind)];
+  --depths_[level.kind];
   levels_.pop_back();
 }
 
 void MacroExpander::enter(Level level, base::Span span) {
-  const auto kind = static_cast<int>(level.kind);
-  // The outline bounds the depth of `.if` in any one file or macro.
-  if (depths_[kind] == max_nesting && level.kind != Level::Kind::Branch) {
+  using enum Level::Kind;
+  // The statement index bounds the depth of `.if` in any one file or macro.
+  if (depths_[level.kind] == max_nesting && level.kind != Branch) {
     base::fail(base::limit_error, span, "{} nested more than {} deep",
-               std::array{"includes are", "macros are", ".rept is"}[kind], max_nesting);
+               level.kind == File     ? "includes are"
+               : level.kind == Repeat ? ".rept is"
+                                      : "macros are",
+               max_nesting);
   }
-  ++depths_[kind];
+  ++depths_[level.kind];
   if (has_own_labels(level)) context_.labels.enter_scope();
   levels_.push_back(std::move(level));
 }
@@ -131,19 +134,19 @@ int MacroExpander::add_expansion(base::Expansion expansion) {
   return static_cast<int>(expansions.size()) - 1;
 }
 
-MacroExpander::Stretch MacroExpander::block_body(const Operands& operands) const {
+MacroExpander::EntryRange MacroExpander::block_body(const Operands& operands) const {
   if (!block_) reject_hidden_block_word(operands);
-  const Stretch& around = levels_.back().stretch;
-  return {around.outline, *block_ + 1, around.outline->entries()[*block_].partner, around.substitutions};
+  const EntryRange& around = levels_.back().range;
+  return {around.index, *block_ + 1, around.index->entries()[*block_].partner, around.substitutions};
 }
 
 void MacroExpander::include(Operands& operands) {
   const Node& file = operands.next("a file name");
   operands.finish();
-  const StatementIndex& outline =
+  const StatementIndex& index =
       context_.files.include(operands.string(file, "a file name"), operands.span(file));
   const int expansion = add_expansion({operands.span(), "in the file included here"});
-  enter({Level::Kind::File, {&outline, 0, static_cast<std::uint32_t>(outline.entries().size())}, expansion},
+  enter({Level::Kind::File, {&index, 0, static_cast<std::uint32_t>(index.entries().size())}, expansion},
         operands.span());
 }
 
@@ -176,8 +179,9 @@ bool MacroExpander::is_macro(std::string_view word) const {
 }
 
 void MacroExpander::call_macro(const Line& line, const Head& head) {
-  if (!head.predicate.empty())
+  if (!head.predicate.empty()) {
     base::fail("syntax", line.span(head.word), "a macro's call takes no predicate");
+  }
   const Symbol* symbol = context_.symbols.find(head.word);
   const Macro& macro = macros_[symbol->index];
   const base::Span span = line.span(head.word);
@@ -189,7 +193,7 @@ void MacroExpander::call_macro(const Line& line, const Head& head) {
                                   base::counted(std::ssize(macro.parameters), "argument"), arguments.size()),
                       {{"it is defined here", symbol->span}}};
   }
-  Stretch body = macro.body;
+  EntryRange body = macro.body;
   if (!arguments.empty()) {
     Substitutions substitutions{.outer = body.substitutions};
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -218,18 +222,18 @@ void MacroExpander::repeat(Operands& operands) {
     level.counter = &context_.symbols.declare(operands.name(*name, "a name"), operands.span(*name));
     level.counter->kind = level.turns == 0 ? Symbol::Kind::Expired : Symbol::Kind::Counter;
     level.counter_text = std::make_shared<Substitutions>(
-        Substitutions{{{std::string(name->text), "0"}}, level.stretch.substitutions});
-    level.stretch.substitutions = level.counter_text;
+        Substitutions{{{std::string(name->text), "0"}}, level.range.substitutions});
+    level.range.substitutions = level.counter_text;
   }
   if (level.turns > 0) enter(std::move(level), operands.span());
 }
 
 void MacroExpander::branch(Operands& operands) {
-  Stretch body = block_body(operands);
+  EntryRange body = block_body(operands);
   const Node& condition = operands.next("a condition");
   operands.finish();
   if (operands.number(condition) == 0) {
-    const std::uint32_t end = body.outline->entries()[body.end].partner;
+    const std::uint32_t end = body.index->entries()[body.end].partner;
     if (end == 0) return;
     body.first = body.end + 1;
     body.end = end;

@@ -1,8 +1,8 @@
+// The order in which lines are read: includes, macros, `.rept` and `.if`.
 #pragma once
 
-// The order in which lines are read: includes, macros, `.rept` and `.if`.
-
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,7 +20,7 @@ class MacroExpander {
  public:
   MacroExpander(const StatementIndex& main, Context& context);
 
-  /// The next statement; none at the end. Throws an Error at a limit.
+  /// The next statement; none at the end. Throws base::Error at a limit.
   std::optional<Line> next();
 
   // The directives. If one of them fails, its block is skipped.
@@ -35,16 +35,16 @@ class MacroExpander {
   bool take_bars() { return std::exchange(bars_, std::nullopt).has_value(); }
 
  private:
-  /// Entries of an outline, and what is substituted in them.
-  struct Stretch {
-    const StatementIndex* outline = nullptr;
+  /// Entries of a statement index, and what is substituted in them.
+  struct EntryRange {
+    const StatementIndex* index = nullptr;
     std::uint32_t first = 0;
     std::uint32_t end = 0;
     std::shared_ptr<const Substitutions> substitutions{};
   };
 
   struct Macro {
-    Stretch body;
+    EntryRange body;
     std::vector<std::string> parameters;
     std::string note{};  ///< for each call
   };
@@ -53,9 +53,9 @@ class MacroExpander {
     enum class Kind : std::uint8_t { File, Macro, Repeat, Branch };
 
     Kind kind;
-    Stretch stretch;
+    EntryRange range;
     int expansion = -1;
-    std::uint32_t at = stretch.first;
+    std::uint32_t at = range.first;
     std::int64_t turn = 0;
     std::int64_t turns = 1;
     Symbol* counter = nullptr;  ///< of a `.rept` that names one
@@ -74,11 +74,11 @@ class MacroExpander {
   void finish_turn();
   void count(std::int64_t lines, std::size_t bytes, const StatementIndex::Entry& entry);
   void check_room(const Level& level, base::Span span) const;
-  Stretch block_body(const Operands& operands) const;
+  EntryRange block_body(const Operands& operands) const;
 
   Context& context_;
   std::vector<Level> levels_;
-  std::array<int, 4> depths_{};  ///< by Level::Kind
+  std::map<Level::Kind, int> depths_;
   std::vector<Macro> macros_;
   std::optional<std::uint32_t> block_;  ///< the entry of the last statement, if it is an opener
   std::optional<Bars> bars_;

@@ -3,8 +3,8 @@
 #include "asm/pass.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
-#include "asm/characters.hpp"
 #include "asm/macro_expander.hpp"
 #include "asm/statements/buffers.hpp"
 #include "asm/statements/constants.hpp"
@@ -29,7 +29,7 @@ std::optional<std::string> describe_inferred_arguments(const Context& context) {
 
 struct Parts {
   Context& context;
-  MacroExpander reader;
+  MacroExpander expander;
   link::MemoryLayout layout{context.unlinked, describe_inferred_arguments(context)};
   BufferDeclarations buffers{layout, context};
   Steps steps{layout, context};
@@ -56,7 +56,7 @@ struct Keyword {
   bool is_surveyed() const { return role == Role::Declares || role == Role::Expands || role == Role::Scopes; }
 };
 
-/// The outline has taken every end that stands at the start of a line.
+/// The statement index has taken every end that stands at the start of a line.
 void reject_loose_end(Parts& /*parts*/, Operands& operands) { reject_hidden_block_word(operands); }
 
 std::span<const Keyword> keywords() {
@@ -73,10 +73,10 @@ std::span<const Keyword> keywords() {
        [](P p, O o) { p.buffers.declare_buffer(o); }},
       {".frame name, type, [dimensions], attributes", Declares, [](P p, O o) { p.buffers.declare_frame(o); }},
       {".view name, frame, [dimensions]", Declares, [](P p, O o) { p.buffers.declare_view(o); }},
-      {".macro name a, b", Declares, [](P p, O o) { p.reader.define_macro(o); }},
-      {".include \"file\"", Expands, [](P p, O o) { p.reader.include(o); }},
-      {".rept count, name", Expands, [](P p, O o) { p.reader.repeat(o); }},
-      {".if condition", Expands, [](P p, O o) { p.reader.branch(o); }},
+      {".macro name a, b", Declares, [](P p, O o) { p.expander.define_macro(o); }},
+      {".include \"file\"", Expands, [](P p, O o) { p.expander.include(o); }},
+      {".rept count, name", Expands, [](P p, O o) { p.expander.repeat(o); }},
+      {".if condition", Expands, [](P p, O o) { p.expander.branch(o); }},
       {".else", Expands, reject_loose_end},
       {".endif", Expands, reject_loose_end},
       {".endr", Expands, reject_loose_end},
@@ -96,10 +96,10 @@ std::span<const Keyword> keywords() {
        [](P p, O o) { p.steps.read_loop(o); }},
       {"CALL kernel(arguments)", Step, [](P p, O o) { p.steps.read_call(o, p.kernels); }},
       {"FETCH frame[origin], buffer, BORDER: value, SHAPE: [dimensions], AT: [origin]", Step,
-       [](P p, O o) { p.steps.read_transfer(o, Fetch); }},
+       [](P p, O o) { p.steps.add(read_transfer(o, Fetch, p.steps.tile_block(), p.context)); }},
       {"DRAIN buffer, frame[origin], SHAPE: [dimensions], AT: [origin]", Step,
-       [](P p, O o) { p.steps.read_transfer(o, Drain); }},
-      {"APPEND buffer, frame, COUNT: buffer", Step, [](P p, O o) { p.steps.read_append(o); }},
+       [](P p, O o) { p.steps.add(read_transfer(o, Drain, p.steps.tile_block(), p.context)); }},
+      {"APPEND buffer, frame, COUNT: buffer", Step, [](P p, O o) { p.steps.add(read_append(o, p.context)); }},
       {"DMA source, target, LEN: bytes, COUNT: n, SRC_STRIDE: bytes, DST_STRIDE: bytes", Step,
        [](P p, O o) { p.steps.add(read_dma(o, p.context), o); }},
       {"WAIT DMA, or WAIT VCOP", Step, [](P p, O o) { p.steps.add(read_wait(o), o); }},
@@ -126,27 +126,24 @@ class Pass {
   Pass(const StatementIndex& main, Context& context) : context_(context), parts_{context, {main, context}} {}
 
   void run() {
-    // Only a limit gets this far.
-    context_.reporter.attempt([&] {
+    report_new_files();
+    while (const std::optional<Line> line = parts_.expander.next()) {
+      read(*line);
       report_new_files();
-      while (const std::optional<Line> line = parts_.reader.next()) {
-        read(*line);
-        report_new_files();
-      }
-      if (context_.surveying()) return;
-      parts_.steps.finish();
-      check_arguments(context_);
-      link::link(context_.unlinked, parts_.layout);
-    });
+    }
+    if (context_.surveying()) return;
+    parts_.steps.finish();
+    check_arguments(context_);
+    link::link(context_.unlinked, parts_.layout);
   }
 
  private:
   using Role = Keyword::Role;
 
   void report_new_files() {
-    const auto& outlines = context_.files.outlines();
-    for (; files_reported_ < outlines.size(); ++files_reported_) {
-      for (const base::Error& problem : outlines[files_reported_].problems()) {
+    const auto& indexes = context_.files.indexes();
+    for (; files_reported_ < indexes.size(); ++files_reported_) {
+      for (const base::Error& problem : indexes[files_reported_].problems()) {
         context_.symbols.note_lost_lines();
         context_.reporter.add(problem);
       }
@@ -156,18 +153,18 @@ class Pass {
   void read(const Line& line) {
     Head head = parse_head(line);
     if (!head.label.empty()) parts_.steps.read_label(head.label, line.span(head.label));
-    const bool calls = parts_.reader.is_macro(head.word);
+    const bool calls = parts_.expander.is_macro(head.word);
     const std::string word = calls ? std::string() : base::upper(head.word);
     const Keyword* keyword = find_keyword(word);
     const bool is_instruction = !word.empty() && keyword == nullptr;
     // The bars of a macro's call are on another line, so an error about them points at the mnemonic.
-    if (is_instruction && parts_.reader.take_bars() && head.bars.empty()) head.bars = head.word;
+    if (is_instruction && parts_.expander.take_bars() && head.bars.empty()) head.bars = head.word;
     mark_boundary(word, keyword, line.span(head.word));
     const bool succeeded = context_.reporter.attempt([&] {
       check_characters(line);
       check_head(line, head);
       if (calls) {
-        parts_.reader.call_macro(line, head);
+        parts_.expander.call_macro(line, head);
       } else if (keyword != nullptr) {
         read_keyword(*keyword, line, head);
       } else if (is_instruction && !context_.surveying()) {
@@ -217,17 +214,17 @@ class Pass {
                  base::suggestion(word, known));
     }
     std::ranges::move(symbols.names({Symbol::Kind::Macro}), std::back_inserter(known));
-    const Advice advice = advise_on_mnemonic(word, std::move(known));
+    const MnemonicHint hint = hint_for_mnemonic(word, std::move(known));
     const Symbol* symbol = symbols.find(word);
-    if (symbol != nullptr ? symbol->kind == Symbol::Kind::Broken : !advice.closest && symbols.lost_lines()) {
+    if (symbol != nullptr ? symbol->kind == Symbol::Kind::Broken : !hint.closest && symbols.lost_lines()) {
       throw base::FollowOn{};
     }
-    if (advice.closest == "VLOOP") parts_.steps.open_command(span);
+    if (hint.closest == "VLOOP") parts_.steps.open_command(span);
     throw base::Error{
         "unknown-instruction", span,
         fmt::format("{} is not an instruction or a macro{}", base::quote(word),
-                    base::did_you_mean(advice.closest)),
-        advice.family.empty() ? std::vector<base::Remark>() : std::vector<base::Remark>{{advice.family}}};
+                    base::did_you_mean(hint.closest)),
+        hint.family.empty() ? std::vector<base::Remark>() : std::vector<base::Remark>{{hint.family}}};
   }
 
   /// Keeps a failed line from raising errors on other lines.

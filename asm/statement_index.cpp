@@ -9,8 +9,8 @@
 namespace vcop::assembler {
 namespace {
 
-/// More than can be reported.
-constexpr std::size_t max_outline_problems = 64;
+/// A file keeps more problems than can be reported.
+constexpr std::size_t max_problems = 64;
 
 struct BlockWords {
   std::string_view opener;
@@ -78,7 +78,7 @@ base::Span StatementIndex::span_of(std::string_view part) const {
 
 void StatementIndex::reject(Entry& entry, std::string_view name, std::string_view part, std::string message) {
   entry.role = Role::Broken;
-  if (problems_.size() < max_outline_problems) problems_.push_back({name, span_of(part), std::move(message)});
+  if (problems_.size() < max_problems) problems_.push_back({name, span_of(part), std::move(message)});
 }
 
 void StatementIndex::split(const base::SourceFile& file) {

@@ -1,7 +1,6 @@
-#pragma once
-
 // A file, cut into statements: comments are blanked, lists that span lines are joined, and each block knows
 // its end. It is made once, so that a turn of `.rept` or a skipped `.if` scans nothing.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -33,7 +32,7 @@ class StatementIndex {
     Role role = Role::Statement;
   };
 
-  /// `index` is the file's place in isa::Source. Throws an Error if the file passes a limit.
+  /// `index` is the file's place in base::Source::files. Throws base::Error if the file passes a limit.
   StatementIndex(const base::SourceFile& file, int index);
 
   const std::vector<Entry>& entries() const { return entries_; }

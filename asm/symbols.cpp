@@ -54,8 +54,9 @@ Symbol& Symbols::declare(std::string_view name, base::Span span) {
 void Symbols::note_broken(std::string_view name, base::Span span) {
   if (isa::is_register_name(name)) return;
   Symbol& symbol = symbols_[std::string(name)];
-  if (symbol.kind == Symbol::Kind::Pending || symbol.kind == Symbol::Kind::Expired)
+  if (symbol.kind == Symbol::Kind::Pending || symbol.kind == Symbol::Kind::Expired) {
     symbol = {.kind = Symbol::Kind::Broken, .span = span};
+  }
 }
 
 Symbol* Symbols::find(std::string_view name) {
@@ -107,7 +108,7 @@ void Symbols::tie(Symbol& symbol) {
 void Symbols::expire(isa::Dependencies over) {
   std::vector<Symbol*>& tied = over == isa::on_repeat ? tied_to_repeat_ : tied_to_tiles_;
   for (Symbol* symbol : tied) {
-    if ((symbol->value.dependencies() & over) != 0) {
+    if (symbol->value.depends_on(over)) {
       *symbol = {.kind = Symbol::Kind::Expired, .span = symbol->span};
     }
   }

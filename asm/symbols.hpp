@@ -1,6 +1,5 @@
-#pragma once
-
 // The one namespace of the user's names.
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -15,8 +14,6 @@
 #include "isa/register_word.hpp"
 
 namespace vcop::assembler {
-
-using isa::register_word;
 
 struct Symbol {
   enum class Kind : std::uint8_t {
@@ -47,12 +44,12 @@ std::string_view describe(Symbol::Kind kind);
 
 class Symbols {
  public:
-  /// Claims a name, or throws an Error. The symbol is Pending until the caller fills it in.
+  /// Claims a name, or throws base::Error. The symbol is Pending until the caller fills it in.
   Symbol& declare(std::string_view name, base::Span span);
   /// Marks the name of a failed declaration, unless it belongs to something else.
   void note_broken(std::string_view name, base::Span span);
   Symbol* find(std::string_view name);
-  /// Throws an Error if the name is unknown, and suggests one of the `wanted` kinds.
+  /// Throws base::Error if the name is unknown, and suggests one of the `wanted` kinds.
   const Symbol& get(std::string_view name, base::Span span, std::initializer_list<Symbol::Kind> wanted);
   std::vector<std::string> names(std::initializer_list<Symbol::Kind> kinds) const;
 
@@ -65,7 +62,7 @@ class Symbols {
   bool lost_lines() const { return lost_lines_; }
 
   void name_register(std::string_view name, isa::VReg target, base::Span span);
-  /// Its latest name; empty if it has none.
+  /// A register's latest name; empty if it has none.
   const std::string& name_of(isa::VReg target) const { return register_names_[target.number]; }
 
  private:
@@ -80,7 +77,7 @@ class Symbols {
   bool lost_lines_ = false;
 };
 
-/// Throws an Error if the name is a register's.
+/// Throws base::Error if the name is a register's.
 void check_not_register(std::string_view name, base::Span span);
 
 }  // namespace vcop::assembler

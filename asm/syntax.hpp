@@ -1,7 +1,6 @@
-#pragma once
-
 // The shape that all statements share. It knows no mnemonic or directive: whoever handles a statement says
 // what its operands must be, and so can say exactly what is wrong with one.
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -52,10 +51,10 @@ struct Tail {
   std::optional<Node> assigned;
 };
 
-/// It takes any bytes, and leaves in `rest` whatever it cannot read.
+/// Parses any bytes, and leaves in `rest` whatever it cannot read.
 Head parse_head(const Line& line);
 
-// Each of these throws an Error. The line must have passed check_characters().
+// Each of these throws base::Error. The line must have passed check_characters().
 
 /// Refuses a line that has no word, and yet more than a label.
 void check_head(const Line& line, const Head& head);

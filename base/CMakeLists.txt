@@ -1,7 +1,6 @@
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 vcop_library(base
-  diagnostic.cpp
   error.cpp
   reporter.cpp
   shape.cpp

@@ -1,6 +1,7 @@
 // What went wrong and where, as data until something prints it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -77,6 +78,9 @@ struct Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 /// Whether any is an error or a fault.
-bool has_errors(const Diagnostics& diagnostics);
+inline bool has_errors(const Diagnostics& diagnostics) {
+  return std::ranges::any_of(diagnostics,
+                             [](const Diagnostic& d) { return d.severity != Severity::Warning; });
+}
 
 }  // namespace vcop::base

@@ -1,6 +1,5 @@
-#pragma once
-
 // Collects what goes wrong in a source, so that a front end can go on after an error.
+#pragma once
 
 #include <set>
 #include <string>
@@ -48,9 +47,18 @@ class Reporter {
     return false;
   }
 
+  /// Runs a whole front end, to its end or until it gives up, and takes the diagnostics.
+  template <class Action>
+  Diagnostics collect(const Action& action) try {
+    attempt(action);
+    return take();
+  } catch (const GiveUp&) {
+    return take();
+  }
+
   const Source& source() const { return source_; }
   bool failed() const { return failures_ > 0; }
-  /// In the order of the source.
+  /// Takes the diagnostics, in the order of the source.
   Diagnostics take();
 
  private:

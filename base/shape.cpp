@@ -1,23 +1,19 @@
 #include "base/shape.hpp"
 
-#include <limits>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/arithmetic.hpp"
 
 namespace vcop::base {
 
 std::int64_t element_count(const Shape& shape) {
   std::int64_t count = 1;
-  for (const std::int64_t extent : shape) {
-    if (extent <= 0) return 0;
-    if (__builtin_mul_overflow(count, extent, &count)) count = std::numeric_limits<std::int64_t>::max();
-  }
+  for (const std::int64_t extent : shape) count = saturating_product(count, extent);
   return count;
 }
 
-std::string format_shape(const Shape& shape) {
-  std::string text = "[";
-  for (const std::int64_t extent : shape) text += (text.size() > 1 ? ", " : "") + std::to_string(extent);
-  return text + "]";
-}
+std::string format_shape(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
 
 std::string format_position(const Shape& shape, std::size_t index) {
   Shape position(shape.size());

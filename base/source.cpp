@@ -6,14 +6,6 @@
 #include "base/words.hpp"
 
 namespace vcop::base {
-namespace {
-
-std::string_view line_of(const Source& source, Span span) {
-  if (span.file < 0 || std::cmp_greater_equal(span.file, source.files.size())) return {};
-  return source.files[span.file].line(span.line);
-}
-
-}  // namespace
 
 SourceFile::SourceFile(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
   for (std::size_t at = 0; at < text_.size();) {
@@ -43,7 +35,7 @@ Place Source::place(Span span) const {
 }
 
 Span Source::narrow(Span span, std::string_view word) const {
-  const std::string_view text = line_of(*this, span);
+  const std::string text = place(span).text;
   if (word.empty() || span.column < 1 || span.length < 1) return span;
   const std::size_t first = span.column - 1;
   const std::size_t end = std::min(text.size(), first + span.length);
@@ -51,7 +43,7 @@ Span Source::narrow(Span span, std::string_view word) const {
     const std::size_t after = at + word.size();
     if (at > 0 && continues_name(text[at - 1])) continue;
     if (after < text.size() && continues_name(text[after])) continue;
-    if (std::ranges::equal(text.substr(at, word.size()), word, same_letter)) {
+    if (same_word(text.substr(at, word.size()), word)) {
       span.column = static_cast<std::int32_t>(at + 1);
       span.length = static_cast<std::int32_t>(word.size());
       break;
@@ -63,14 +55,24 @@ Span Source::narrow(Span span, std::string_view word) const {
 Diagnostic Source::diagnose(std::string_view name, Severity severity, Span span, std::string message,
                             std::vector<Note> notes) const {
   // A runaway recursion would bury the cause, so only the innermost calls and the outermost get a note.
-  constexpr int innermost_calls = 6;
-  int depth = 0;
-  for (auto at = static_cast<std::size_t>(span.expansion), end = expansions.size(); at < end; ++depth) {
-    const Expansion& expansion = expansions[at];
-    end = std::exchange(at, static_cast<std::size_t>(expansion.call.expansion));
-    if (depth < innermost_calls || at >= end) notes.push_back({expansion.note, place(expansion.call), true});
+  constexpr std::size_t innermost_calls = 6;
+  const std::vector<Span> stack = call_stack(*this, span);
+  for (std::size_t n = stack.size() - 1; n > 0; --n) {
+    if (stack.size() - n > innermost_calls && n > 1) continue;
+    notes.push_back({expansions[stack[n].expansion].note, place(stack[n - 1]), true});
   }
   return {std::string(name), severity, place(span), std::move(message), std::move(notes)};
+}
+
+std::vector<Span> call_stack(const Source& source, Span span) {
+  std::vector<Span> stack{span};
+  // A call comes before what it expands to, which bounds the walk even for damaged bytecode.
+  for (auto limit = std::ssize(source.expansions); span.expansion >= 0 && span.expansion < limit;) {
+    limit = span.expansion;
+    span = stack.emplace_back(source.expansions[limit].call);
+  }
+  std::ranges::reverse(stack);
+  return stack;
 }
 
 }  // namespace vcop::base

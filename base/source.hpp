@@ -1,14 +1,15 @@
-#pragma once
-
 // A program's source text, and the map from its parts back to that text.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "base/warning.hpp"
 
 namespace vcop::base {
 
@@ -62,8 +63,14 @@ struct Source {
   /// A diagnostic at `span`. After `notes` comes one for each macro call or include on the way there.
   Diagnostic diagnose(std::string_view name, Severity severity, Span span, std::string message,
                       std::vector<Note> notes = {}) const;
+  Diagnostic diagnose(Warning warning, Span span, std::string message, std::vector<Note> notes) const {
+    return diagnose(name(warning), Severity::Warning, span, std::move(message), std::move(notes));
+  }
 
   bool operator==(const Source&) const = default;
 };
+
+/// The macro calls and includes that lead to a span, outermost first, and then the span itself.
+std::vector<Span> call_stack(const Source& source, Span span);
 
 }  // namespace vcop::base

@@ -67,8 +67,9 @@ std::string character_name(UChar32 code) {
   std::string name(128, '\0');
   name.resize(u_charName(code, U_UNICODE_CHAR_NAME, name.data(), static_cast<int>(name.size()), &status));
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (name.starts_with("fullwidth "))
+  if (name.starts_with("fullwidth ")) {
     name = "full-width " + (u_isalnum(code) ? "character" : name.substr(10));
+  }
   return (name.find_first_of("aeiou") == 0 ? "an " : "a ") + name;
 }
 
@@ -100,15 +101,6 @@ std::string decode_text(std::span<const std::uint8_t> bytes, const std::string& 
 std::string printable(std::string_view text) { return printable_but(text, ""); }
 
 std::string printable_lines(std::string_view text) { return printable_but(text, "\n"); }
-
-std::string xml_text(std::string_view text) {
-  std::string result;
-  for (const char c : printable_but(text, "\n\t")) {
-    const bool special = std::string_view("<>&\"'\n\t").find(c) != std::string_view::npos;
-    result += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
-  }
-  return result;
-}
 
 std::string valid_utf8(std::string_view text, char replacement) {
   std::string result(text);

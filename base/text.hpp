@@ -1,6 +1,5 @@
-#pragma once
-
 // Turning bytes into text, and measuring and showing text that came from a file. ICU does the work.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -20,9 +19,6 @@ std::string printable(std::string_view text);
 
 /// As printable, but line feeds stay.
 std::string printable_lines(std::string_view text);
-
-/// Printable text for an element or a quoted attribute of XML or SVG. Line feeds and tabs survive in both.
-std::string xml_text(std::string_view text);
 
 /// Replaces only the bytes that are not UTF-8, each by `replacement`.
 std::string valid_utf8(std::string_view text, char replacement = '?');

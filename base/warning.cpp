@@ -7,6 +7,8 @@
 namespace vcop::base {
 namespace {
 
+constexpr bool under_check = true;
+
 // clang-format off
 constexpr auto warning_table = table<WarningInfo>({
   {Warning::UnsetAgen,         "unset-agen",         FailsUnder::Werror},
@@ -19,12 +21,12 @@ constexpr auto warning_table = table<WarningInfo>({
   {Warning::UninitBins,        "uninit-bins",        FailsUnder::Werror},
   {Warning::WideAccess,        "wide-access",        FailsUnder::Werror},
   {Warning::BankConflict,      "bank-conflict",      FailsUnder::Werror},
-  {Warning::UninitRead,        "uninit-read",        FailsUnder::Werror},
-  {Warning::StaleRead,         "stale-read",         FailsUnder::Werror},
-  {Warning::MultiplyRange,     "multiply-range",     FailsUnder::Werror},
-  {Warning::Overflow,          "overflow",           FailsUnder::Werror},
-  {Warning::StoreWrap,         "store-wrap",         FailsUnder::Werror},
-  {Warning::BinSaturated,      "bin-saturated",      FailsUnder::Werror},
+  {Warning::UninitRead,        "uninit-read",        FailsUnder::Werror,       under_check},
+  {Warning::StaleRead,         "stale-read",         FailsUnder::Werror,       under_check},
+  {Warning::MultiplyRange,     "multiply-range",     FailsUnder::Werror,       under_check},
+  {Warning::Overflow,          "overflow",           FailsUnder::Werror,       under_check},
+  {Warning::StoreWrap,         "store-wrap",         FailsUnder::Werror,       under_check},
+  {Warning::BinSaturated,      "bin-saturated",      FailsUnder::Werror,       under_check},
   {Warning::DmaAlign,          "dma-align",          FailsUnder::Werror},
   {Warning::HostDiffers,       "host-differs",       FailsUnder::Werror},
   {Warning::OverWrite,         "over-write",         FailsUnder::Werror},
@@ -38,9 +40,9 @@ constexpr auto warning_table = table<WarningInfo>({
   {Warning::LoadNotRepeated,   "load-not-repeated",  FailsUnder::Werror},
   {Warning::DroppedData,       "dropped-data",       FailsUnder::WerrorByName},
   {Warning::NumberedHeading,   "numbered-heading",   FailsUnder::WerrorByName},
-  {Warning::UnwrittenOutput,   "unwritten-output",   FailsUnder::WerrorByName},
-  {Warning::BlockOverwritten,  "block-overwritten",  FailsUnder::WerrorByName},
-  {Warning::BeyondSilicon,     "beyond-silicon",     FailsUnder::WerrorByName},
+  {Warning::UnwrittenOutput,   "unwritten-output",   FailsUnder::WerrorByName, under_check},
+  {Warning::BlockOverwritten,  "block-overwritten",  FailsUnder::WerrorByName, under_check},
+  {Warning::BeyondSilicon,     "beyond-silicon",     FailsUnder::WerrorByName, under_check},
   {Warning::AddressAsNumber,   "address-as-number",  FailsUnder::WerrorByName},
   {Warning::UnsetResult,       "unset-result",       FailsUnder::WerrorByName},
 });

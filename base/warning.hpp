@@ -50,15 +50,16 @@ enum class Warning : std::uint8_t {
 
 /// What makes a warning fail a run, stop the debugger, and reach the library's diagnostics().
 enum class FailsUnder : std::uint8_t {
-  Werror,       ///< plain -Werror too
-  WerrorByName  ///< only -Werror=NAME or -Werror=all, since it can fire on what an earlier release ran
-                ///< cleanly
+  Werror,  ///< plain -Werror too
+  /// Only -Werror=NAME or -Werror=all, since it can fire on what an earlier release ran cleanly.
+  WerrorByName,
 };
 
 struct WarningInfo {
   Warning id;
   std::string_view name;
   FailsUnder fails_under;
+  bool needs_check = false;  ///< whether only a run that watches every lane can raise it
 };
 
 std::span<const WarningInfo> warnings();

@@ -14,7 +14,9 @@ constexpr char upper_letter(char c) { return c >= 'a' && c <= 'z' ? static_cast<
 
 /// Insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto same = [&](std::size_t i, std::size_t j) { return same_letter(a[i - 1], b[j - 1]); };
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return upper_letter(a[i - 1]) == upper_letter(b[j - 1]);
+  };
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   std::vector<std::size_t> above = row;
@@ -33,8 +35,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-bool same_letter(char a, char b) { return upper_letter(a) == upper_letter(b); }
-
 std::string upper(std::string_view word) {
   std::string result(word);
   std::ranges::transform(result, result.begin(), upper_letter);
@@ -43,6 +43,14 @@ std::string upper(std::string_view word) {
 
 bool same_word(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, upper_letter, upper_letter);
+}
+
+bool has_suffix(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && same_word(text.substr(text.size() - suffix.size()), suffix);
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && starts_name(text[0]) && std::ranges::all_of(text, continues_name);
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -1,6 +1,5 @@
-#pragma once
-
 // Small operations on the words of a source, and of messages.
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -18,9 +17,13 @@ constexpr bool continues_name(char c) { return starts_name(c) || is_digit(c); }
 constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 std::string upper(std::string_view word);
-/// Equal but for letter case.
-bool same_letter(char a, char b);
+/// These two ignore letter case.
 bool same_word(std::string_view a, std::string_view b);
+bool has_suffix(std::string_view text, std::string_view suffix);
+/// Letters, digits and underscores, and not a digit first.
+bool is_identifier(std::string_view text);
+/// A path without its folders.
+inline std::string file_name(std::string_view path) { return std::string(path.substr(path.rfind('/') + 1)); }
 std::string_view trimmed(std::string_view text);
 /// The name or directive at the start of a text, after any blanks.
 std::string_view first_word(std::string_view text);

@@ -17,11 +17,6 @@
 namespace vcop::driver {
 namespace {
 
-bool has_extension(std::string_view path, std::string_view extension) {
-  return path.size() >= extension.size() &&
-         std::ranges::equal(path.substr(path.size() - extension.size()), extension, base::same_letter);
-}
-
 Loaded to_loaded(std::optional<isa::Program> program, base::Diagnostics diagnostics) {
   return {program ? std::make_shared<const isa::Program>(std::move(*program)) : nullptr,
           std::move(diagnostics)};
@@ -65,7 +60,7 @@ Loaded load_bytecode(std::span<const std::uint8_t> bytes, const Request& request
 }
 
 Loaded load_file(const Request& request, const Inputs& inputs, const Inputs& expected) {
-  const bool is_named = has_extension(request.path, ".vbc");
+  const bool is_named = base::has_suffix(request.path, ".vbc");
   const std::vector<std::uint8_t>& bytes =
       request.files->bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
   if (is_named || isa::is_bytecode(bytes)) return load_bytecode(bytes, request);
@@ -76,8 +71,9 @@ Loaded load_file(const Request& request, const Inputs& inputs, const Inputs& exp
 
 std::optional<isa::Region> find_memory(std::string_view name) {
   for (const isa::RegionInfo& memory : isa::regions) {
-    if (base::same_word(name, memory.name) || base::same_word(name, isa::name(memory.port)))
+    if (base::same_word(name, memory.name) || base::same_word(name, isa::name(memory.port))) {
       return memory.region;
+    }
   }
   return std::nullopt;
 }
@@ -89,7 +85,7 @@ std::string memory_names() {
 }
 
 bool is_kernel_c(const Request& request) {
-  return request.text_is_kernel_c || has_extension(request.path, ".k");
+  return request.text_is_kernel_c || base::has_suffix(request.path, ".k");
 }
 
 Loaded load(Request request, const Inputs& inputs, const Inputs& expected) {
@@ -97,10 +93,8 @@ Loaded load(Request request, const Inputs& inputs, const Inputs& expected) {
   try {
     Loaded loaded = request.text ? load_source(base::as_bytes(*request.text), request, inputs, expected)
                                  : load_file(request, inputs, expected);
-    std::erase_if(loaded.diagnostics, [&](const base::Diagnostic& diagnostic) {
-      const std::optional<base::Warning> warning = base::find_warning(diagnostic.name);
-      return diagnostic.severity == base::Severity::Warning && warning && request.silenced.contains(*warning);
-    });
+    const base::WarningPolicy policy{request.silenced};
+    std::erase_if(loaded.diagnostics, [&](const base::Diagnostic& found) { return policy.silences(found); });
     return loaded;
   } catch (const base::Error& error) {
     return {nullptr, {error.diagnostic()}};

@@ -12,11 +12,8 @@ Extent bytes_of(isa::ElementRange elements, base::ElementType type) {
 
 /// What one access covers, counted from its address.
 std::optional<Extent> extent_of_load(const isa::Load& load, const isa::Parameters& parameters) {
-  const isa::LoadDistributionInfo& row = info(load.distribution);
-  const bool is_custom = load.distribution == isa::LoadDistribution::Cust;
-  return bytes_of(
-      isa::elements_covered(is_custom ? parameters.pair(load.pattern) : row.pattern, row.registers),
-      load.type);
+  return bytes_of(isa::elements_covered(load.lane_pattern(parameters), info(load.distribution).registers),
+                  load.type);
 }
 
 std::optional<Extent> extent_of_store(const isa::Store& store, int lanes) {
@@ -47,8 +44,6 @@ Extent swept(Extent access, const std::array<std::int16_t, isa::loop_count>& inc
 }
 
 }  // namespace
-
-bool is_store(const isa::Instruction& instruction) { return isa::stage_of(instruction) == isa::Stage::Store; }
 
 std::optional<Extent> reach_of(const isa::Command& command, std::size_t statement,
                                const isa::Parameters& parameters) {

@@ -19,7 +19,7 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-bool is_store(const isa::Instruction& instruction);
+using isa::is_store;
 
 /// The least extent that holds every access of one statement, in a run that has no early exit and no lane
 /// turned off. An access that wraps in a ring reaches the whole ring. None if the addresses depend on data,

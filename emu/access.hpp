@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "base/element_type.hpp"
 #include "isa/memory_map.hpp"
@@ -32,7 +33,14 @@ struct Access {
   std::array<std::int64_t, max_elements> values;
 
   bool is_enabled(int element) const { return (enabled >> element & 1) != 0; }
-  /// Whether it covers more than 8 aligned words.
+  /// The first enabled element for which `is_wanted(element)` holds.
+  std::optional<int> find(auto is_wanted) const {
+    for (int element = 0; element < max_elements; ++element) {
+      if (is_enabled(element) && is_wanted(element)) return element;
+    }
+    return std::nullopt;
+  }
+  /// Whether the access covers more than 8 aligned words.
   bool is_wide() const { return (start & (isa::bank_bytes - 1)) + span > isa::line_bytes; }
 };
 

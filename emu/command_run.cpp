@@ -12,8 +12,9 @@ bool CommandRun::holds(isa::Condition when) const {
 std::vector<std::pair<std::string, std::int32_t>> CommandRun::named_counters() const {
   const std::optional<isa::KernelOrigin>& origin = command->origin;
   std::vector<std::pair<std::string, std::int32_t>> named;
-  if (origin ? !origin->repeat_counter.empty() : command->runs > 1)
+  if (origin ? !origin->repeat_counter.empty() : command->runs > 1) {
     named.emplace_back(origin ? origin->repeat_counter : "I0", repeat);
+  }
   for (int loop = 0; loop < isa::loop_count; ++loop) {
     std::string name = origin ? origin->counters[loop] : "I" + std::to_string(loop + 1);
     if (!name.empty()) named.emplace_back(std::move(name), counters[loop]);

@@ -42,8 +42,8 @@ struct CommandRun {
   std::uint64_t allowance = 0;         ///< the most iterations that the run's limit leaves for it
   std::optional<isa::ExitScope> exit;  ///< what VEXITNZ has asked for
   bool done = true;
-  bool may_pass_bounds =
-      false;  ///< whether a store or an index outside its buffer only warns, as a load does
+  /// Whether a store or an index outside its buffer only warns, as a load does.
+  bool may_pass_bounds = false;
 
   CommandRun() = default;
   CommandRun(const isa::Command& to_run, const isa::Parameters& block)

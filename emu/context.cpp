@@ -11,8 +11,9 @@ std::vector<base::Note> run_notes(const Context& context, std::optional<isa::Buf
                                   const Detail& detail) {
   const CommandRun& run = context.run;
   std::vector<std::string> parts;
-  for (const auto& [counter, value] : run.named_counters())
+  for (const auto& [counter, value] : run.named_counters()) {
     parts.push_back(fmt::format("{} = {}", counter, value));
+  }
   if (detail.lane) parts.push_back(fmt::format("lane {}", *detail.lane));
   if (detail.address) parts.push_back("address " + context.program.describe(*detail.address, buffer));
 
@@ -38,7 +39,7 @@ void Context::warn(const isa::Statement& statement, base::Warning warning, std::
                    const Detail& detail) const {
   if (!log.wants(statement, warning)) return;
   log.warn(statement, warning,
-           program.source.diagnose(name(warning), base::Severity::Warning, statement.span, std::move(message),
+           program.source.diagnose(warning, statement.span, std::move(message),
                                    run_notes(*this, statement.buffer, detail)));
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "emu/log.hpp"
@@ -19,6 +20,10 @@ struct Detail {
   std::optional<isa::Address> address{};
   std::string hint{};  ///< a last note: the fix, or the reason
 };
+
+inline Detail detail_of(const Access& access, int element, std::string hint) {
+  return {element % isa::lane_count, access.addresses[element], std::move(hint)};
+}
 
 /// All that an engine works on while it runs a command.
 struct Context {

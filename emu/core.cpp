@@ -14,8 +14,9 @@ constexpr std::uint64_t slice_iterations = 1 << 18;
 std::uint64_t iterations_ahead(const Machine& machine, const isa::Command& command, int repeat) {
   std::uint64_t sum = 0;
   for (int run = repeat; run < (repeat == 0 ? command.runs : repeat + 1); ++run) {
-    if (__builtin_add_overflow(sum, machine.parameters(command, run).iterations(), &sum))
+    if (__builtin_add_overflow(sum, machine.parameters(command, run).iterations(), &sum)) {
       return ~std::uint64_t{0};
+    }
   }
   return sum;
 }
@@ -34,8 +35,9 @@ bool check_allowance(System& system, const isa::Command& command, std::uint64_t 
 }  // namespace
 
 Core::Core(const isa::Program& program, const Settings& settings) {
-  if (settings.engine != Engine::Reference && jit::unavailable_reason().empty())
+  if (settings.engine != Engine::Reference && jit::unavailable_reason().empty()) {
     jit_ = std::make_shared<jit::Engine>();
+  }
   for (const isa::Command* command : program.commands()) stats_.push_back({.command = command});
 }
 

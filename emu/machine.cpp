@@ -86,8 +86,9 @@ std::vector<std::uint8_t> Machine::contents(const isa::Program& program, isa::Bu
 std::int64_t Machine::element(const isa::Program& program, isa::BufferId id, std::int64_t index) const {
   const isa::Buffer& buffer = program[id];
   const std::int64_t offset = buffer.offset_of(index);
-  if (buffer.is_local())
+  if (buffer.is_local()) {
     return read_element(&memory.bytes()[physical_of(buffer.address) + offset], buffer.type);
+  }
   std::array<std::uint8_t, 4> bytes{};
   frame(program, id).read(offset, std::span(bytes).first(size_of(buffer.type)));
   return read_element(bytes.data(), buffer.type);

@@ -35,6 +35,11 @@ struct Machine {
   std::int64_t element(const isa::Program& program, isa::BufferId id, std::int64_t index) const;
   void set_element(const isa::Program& program, isa::BufferId id, std::int64_t index, std::int64_t value);
 
+  /// Memory::marks() for the bytes of a local buffer.
+  std::span<const std::uint8_t> marks(const isa::Buffer& buffer) const {
+    return memory.marks().subspan(physical_of(buffer.address), buffer.bytes());
+  }
+
   /// A run's parameters as they lie in memory now.
   isa::Parameters parameters(const isa::Command& command, int repeat) const;
 

@@ -36,8 +36,9 @@ class Memory {
 
   static constexpr PhysicalAddress physical_start(isa::Region region) {
     std::int64_t below = 0;
-    for (const isa::RegionInfo& other : isa::regions)
+    for (const isa::RegionInfo& other : isa::regions) {
       below += other.start < info(region).start ? other.size : 0;
+    }
     return static_cast<PhysicalAddress>(below);
   }
   static constexpr isa::Region region_of(PhysicalAddress physical) {

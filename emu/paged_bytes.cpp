@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.hpp"
+
 namespace vcop::emu {
 
-PagedBytes::PagedBytes(std::int64_t size) : size_(size), pages_((size + page_bytes - 1) / page_bytes) {}
+PagedBytes::PagedBytes(std::int64_t size) : size_(size), pages_(base::ceil_div(size, page_bytes)) {}
 
 PagedBytes::PagedBytes(std::vector<std::uint8_t> bytes) : PagedBytes(std::ssize(bytes)) {
   const auto storage = std::make_shared<std::vector<std::uint8_t>>(std::move(bytes));

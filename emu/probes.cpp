@@ -9,8 +9,7 @@ namespace {
 
 bool uses(const isa::TileBlock& block, isa::BufferId buffer, bool only_writes) {
   const auto accesses = [&](const isa::Statement& statement) {
-    return statement.buffer == buffer &&
-           (!only_writes || stage_of(statement.instruction) == isa::Stage::Store);
+    return statement.buffer == buffer && (!only_writes || isa::is_store(statement.instruction));
   };
   const auto moves = [&](const isa::Transfer& transfer) { return transfer.buffer == buffer; };
   return std::ranges::any_of(block.fetches, moves) ||

@@ -30,8 +30,9 @@ class Evaluator {
     environment_.read = [this](const isa::Reference& leaf) {
       return leaf.source == isa::on_frame ? read_frame(leaf) : read_memory(leaf);
     };
-    if (scope.tile.block != nullptr)
+    if (scope.tile.block != nullptr) {
       std::ranges::copy(scope.tile.block->counters_at(scope.tile.number), environment_.counters.begin());
+    }
   }
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
@@ -71,8 +72,9 @@ class Evaluator {
   void check(const isa::Assertion& assertion, const isa::Command* command = nullptr) {
     forget_reads();
     if (value(assertion.holds, assertion.span) != 0) return;
-    if (assertion.kind != isa::Assertion::Kind::Warning || command == nullptr)
+    if (assertion.kind != isa::Assertion::Kind::Warning || command == nullptr) {
       throw assertion.error(environment_);
+    }
     system_.log.warn(*command, *base::find_warning(assertion.name),
                      diagnose(assertion.error(environment_), base::Severity::Warning));
   }
@@ -124,8 +126,9 @@ class Evaluator {
                         {"put WAIT DMA before it"});
     }
     const auto is_same = [&](const Read& read) { return read.frame == id && read.index == index; };
-    if (reads_.size() < most_reads_shown && std::ranges::none_of(reads_, is_same))
+    if (reads_.size() < most_reads_shown && std::ranges::none_of(reads_, is_same)) {
       reads_.push_back({id, index});
+    }
     return system_.machine.element(program_, id, index);
   }
 
@@ -183,7 +186,7 @@ void write_parameter(Memory& memory, const isa::Command& command, std::size_t sl
 int write_late_parameters(Evaluator& evaluator, Memory& memory, const isa::Command& command) {
   evaluator.set_repeat(0);
   for (const isa::Assertion& assertion : command.assertions) {
-    if ((assertion.dependencies() & isa::on_repeat) == 0) evaluator.check(assertion, &command);
+    if (!assertion.depends_on(isa::on_repeat)) evaluator.check(assertion, &command);
   }
   evaluator.forget_reads();
   const auto runs = static_cast<int>(evaluator.value(command.late_runs.value_or(command.runs), command.span,
@@ -191,7 +194,7 @@ int write_late_parameters(Evaluator& evaluator, Memory& memory, const isa::Comma
   for (int run = 0; run < runs; ++run) {
     evaluator.set_repeat(run);
     for (const isa::Assertion& assertion : command.assertions) {
-      if ((assertion.dependencies() & isa::on_repeat) != 0) evaluator.check(assertion, &command);
+      if (assertion.depends_on(isa::on_repeat)) evaluator.check(assertion, &command);
     }
     for (const isa::ParameterFormula& late : command.late_parameters) {
       evaluator.forget_reads();
@@ -227,8 +230,9 @@ void extend_tables(Evaluator& evaluator, std::span<const isa::Transfer> written,
     if (written[n].late_slots.empty()) continue;
     isa::Window window = evaluator.window(written[n]);
     std::vector<isa::Column>& columns = resolved[n].columns;
-    for (const isa::LateSlot& late : std::exchange(resolved[n].late_slots, {}))
+    for (const isa::LateSlot& late : std::exchange(resolved[n].late_slots, {})) {
       columns.push_back({late.slot, {}});
+    }
     for (isa::Column& column : std::span(columns).subspan(written[n].columns.size())) {
       column.values.push_back(static_cast<std::int32_t>(window.slot(column.slot)));
     }
@@ -244,8 +248,9 @@ bool ScalarCore::prepare(const Scope& scope, std::span<const CommandStats> comma
        ++n) {
     const isa::Command& command = *commands[n].command;
     for (const isa::Column& column : command.columns) {
-      if (scope.tile.number < column.values.size())
+      if (scope.tile.number < column.values.size()) {
         write_parameter(memory, command, column.slot, column.values[scope.tile.number]);
+      }
     }
     if (!depends_on_data(command)) continue;
     Evaluator evaluator(scope);
@@ -279,8 +284,9 @@ const isa::TileBlock* ScalarCore::resolve(const Scope& scope, const isa::TileBlo
   if (!depends_on_data(block)) return &block;
   const auto resolved = std::make_shared<isa::TileBlock>(block);
   const Scope before_tiles{scope.system, scope.hazards, {&block, 0}};
-  if (Evaluator evaluator(before_tiles); !evaluator.attempt([&] { resolve_counts(evaluator, *resolved); }))
+  if (Evaluator evaluator(before_tiles); !evaluator.attempt([&] { resolve_counts(evaluator, *resolved); })) {
     return nullptr;
+  }
   for (std::size_t tile = 0; tile < resolved->tile_count(); ++tile) {
     const Scope in_tile{scope.system, scope.hazards, {resolved.get(), tile}};
     Evaluator evaluator(in_tile);

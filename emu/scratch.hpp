@@ -8,7 +8,7 @@
 
 namespace vcop::emu {
 
-/// Marks each `scratch` buffer as unset when its life begins, so that the bytes of its memory's last tenant
+/// Marks each `scratch` buffer as unset when its life begins, so that the bytes of its memory's last user
 /// do not pass for its own.
 class Scratch {
  public:

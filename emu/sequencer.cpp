@@ -58,8 +58,9 @@ void Sequencer::begin(Observers observers) {
   }
   const isa::Step& step = program().steps[position_.step];
   if (const isa::Transfer* next = transfer()) {
-    if (const auto window = ScalarCore::window(scope(), *next))
+    if (const auto window = ScalarCore::window(scope(), *next)) {
       dma_.run(system_, *next, *window, tile(), observers);
+    }
   } else if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
     if (begin_block(*tiles)) settle();
     return;
@@ -121,8 +122,9 @@ void Sequencer::move_on() {
 void Sequencer::settle() {
   while (const isa::TileBlock* tiles = block_) {
     const isa::Command* next = command_in(*tiles, position_.part);
-    if (position_.part == first_drain(*tiles) && position_.tile < tiles->tile_count())
+    if (position_.part == first_drain(*tiles) && position_.tile < tiles->tile_count()) {
       probes_.record(system_, position_.step, position_.tile);
+    }
     if (position_.tile == tiles->tile_count()) {
       end_block(*tiles);
     } else if (position_.part == first_drain(*tiles) + tiles->drains.size()) {
@@ -147,8 +149,9 @@ bool Sequencer::begin_block(const isa::TileBlock& tiles) {
   }
   const isa::TileBlock* resolved = scalar_core_.resolve(scope(), tiles);
   if (resolved == nullptr || !check_tiles(system_, *resolved) ||
-      !probes_.begin_block(system_, position_.step, *resolved))
+      !probes_.begin_block(system_, position_.step, *resolved)) {
     return false;
+  }
   block_ = resolved;
   system_.schedule.begin_tiles(!system_.settings.single_buffer);
   ping_pong_.begin_block(system_, supplied_);
@@ -168,8 +171,9 @@ void Sequencer::end_block(const isa::TileBlock& tiles) {
 Tile Sequencer::tile() const { return {block_, position_.tile}; }
 
 const isa::Command* Sequencer::command() const {
-  if (block_ != nullptr)
+  if (block_ != nullptr) {
     return command_in(std::get<isa::TileBlock>(program().steps[position_.step]), position_.part);
+  }
   return at_end() ? nullptr : std::get_if<isa::Command>(&program().steps[position_.step]);
 }
 
@@ -214,8 +218,9 @@ std::int64_t Sequencer::cycles_so_far() const {
 std::int64_t Sequencer::bytes_apart_from(const Sequencer& earlier) const {
   auto bytes = static_cast<std::int64_t>(sizeof *this + core_.stats().size() * sizeof(CommandStats) +
                                          machine().frames.size() * sizeof(PagedBytes));
-  for (std::size_t n = 0; n < machine().frames.size(); ++n)
+  for (std::size_t n = 0; n < machine().frames.size(); ++n) {
     bytes += machine().frames[n].bytes_apart_from(earlier.machine().frames[n]);
+  }
   return bytes + probes_.bytes_apart_from(earlier.probes_) + system_.log.bytes() +
          system_.schedule.bytes_apart_from(earlier.system_.schedule) + dma_.bytes_apart_from(earlier.dma_);
 }

@@ -39,8 +39,9 @@ class SharedVector {
   std::int64_t bytes_apart_from(const SharedVector& other) const {
     std::size_t bytes = chunks_.size() * sizeof(std::shared_ptr<Chunk>);
     for (std::size_t n = 0; n < chunks_.size(); ++n) {
-      if (n >= other.chunks_.size() || chunks_[n] != other.chunks_[n])
+      if (n >= other.chunks_.size() || chunks_[n] != other.chunks_[n]) {
         bytes += chunks_[n]->capacity() * sizeof(T);
+      }
     }
     return static_cast<std::int64_t>(bytes);
   }

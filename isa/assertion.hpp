@@ -35,7 +35,9 @@ struct Assertion {
     return all;
   }
 
-  /// For an environment in which it does not hold.
+  bool depends_on(Dependencies sources) const { return (dependencies() & sources) != 0; }
+
+  /// For an environment in which the assertion does not hold.
   std::string message(const Environment& environment) const {
     std::string result = text[0];
     for (std::size_t n = 0; n < values.size(); ++n) {

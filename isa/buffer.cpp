@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/arithmetic.hpp"
+
 namespace vcop::isa {
 namespace {
 
-std::int64_t capped_product(std::int64_t a, std::int64_t b) {
-  constexpr std::int64_t cap = std::int64_t{1} << 60;
-  std::int64_t product = 0;
-  if (!__builtin_mul_overflow(a, b, &product) && product >= 0 && product <= cap) [[likely]] {
-    return product;
-  }
-  return a < 0 || b < 0 ? 0 : cap;
-}
+constexpr std::int64_t max_buffer_size = std::int64_t{1} << 60;
 
 }  // namespace
 
@@ -21,14 +16,16 @@ base::Shape Buffer::saved_shape() const { return tables == 0 ? shape : base::Sha
 
 std::int64_t Buffer::element_count() const {
   std::int64_t count = std::max(tables, 1);
-  for (const std::int64_t dimension : shape) count = capped_product(count, dimension);
+  for (const std::int64_t dimension : shape) {
+    count = base::saturating_product(count, dimension, max_buffer_size);
+  }
   return count;
 }
 
 // The reference engine asks at each access.
 [[gnu::flatten]] std::int64_t Buffer::bytes() const {
-  const std::int64_t packed = capped_product(element_count(), size_of(type));
-  return tables == 0 ? packed : (packed + line_bytes - 1) / line_bytes * line_bytes;
+  const std::int64_t packed = base::saturating_product(element_count(), size_of(type), max_buffer_size);
+  return tables == 0 ? packed : base::round_up(packed, line_bytes);
 }
 
 std::int64_t Buffer::offset_of(std::int64_t index) const {
@@ -43,6 +40,16 @@ std::optional<std::int64_t> Buffer::index_at(std::int64_t offset) const {
   const std::int64_t entry = (offset / line_bytes * column + offset % column) / size_of(type);
   if (entry >= shape.back()) return std::nullopt;
   return offset % line_bytes / column * shape.back() + entry;
+}
+
+std::vector<std::int64_t> Buffer::initial_values() const {
+  const std::size_t size = size_of(type);
+  std::vector<std::int64_t> values(contents.size() / size);
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    for (std::size_t k = 0; k < size; ++k) values[n] |= std::int64_t{contents[n * size + k]} << 8 * k;
+    values[n] = extend(values[n], type);
+  }
+  return values;
 }
 
 Base Buffer::base() const {

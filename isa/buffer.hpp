@@ -1,3 +1,4 @@
+// Buffers, frames and views: the named arrays of a program.
 #pragma once
 
 #include <cstddef>
@@ -18,6 +19,7 @@ namespace vcop::isa {
 enum class BufferId : std::uint32_t {};
 
 inline constexpr int max_rank = 4;
+
 /// Bytes on either side of a local buffer that are reserved with it. Accesses may reach them, but they are
 /// neither saved nor compared.
 struct Slack {
@@ -68,6 +70,9 @@ struct Buffer {
   std::int64_t offset_of(std::int64_t index) const;
   /// The reverse, for any byte of the element. None outside the buffer, or in the padding of a table.
   std::optional<std::int64_t> index_at(std::int64_t offset) const;
+
+  /// `contents` as numbers.
+  std::vector<std::int64_t> initial_values() const;
 
   Address end() const { return address + bytes(); }
   /// The bytes that a local buffer reserves, with its slack.

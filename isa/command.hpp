@@ -1,3 +1,4 @@
+// A command: a VLOOP with its instructions, its parameter blocks and where it came from.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Cuts the window of a FETCH or a DRAIN into the descriptors that DMA runs.
 #pragma once
 
 #include <cstddef>

@@ -19,15 +19,17 @@ std::int64_t read_leaf(const Formula::Node& leaf, const Environment& environment
   if (leaf.source == on_repeat) return environment.repeat;
   if (leaf.source == on_element) return environment.element;
   std::array<std::int64_t, max_rank> subscripts{};
-  for (std::size_t n = 0; n < leaf.operands.size(); ++n)
+  for (std::size_t n = 0; n < leaf.operands.size(); ++n) {
     subscripts[n] = leaf.operands[n].evaluate(environment);
+  }
   return environment.read(
       {leaf.source, leaf.which, std::span(subscripts).first(leaf.operands.size()), leaf.span});
 }
 
 [[noreturn]] void fail_to_compute(Operator op, std::int64_t a, std::int64_t b, base::Span span) {
-  if (op == Operator::Align && b <= 0)
+  if (op == Operator::Align && b <= 0) {
     base::fail("range", span, "the alignment is {}, but must be at least 1", b);
+  }
   if (op == Operator::ShiftLeft || op == Operator::ShiftRight) check_range(b, {0, 63}, "the shift", span);
   if (op == Operator::SignExtend) check_range(b, {1, 64}, "the number of bits", span);
   if (b == 0 && op != Operator::Negate && op != Operator::Abs) {
@@ -93,8 +95,9 @@ Formula Formula::choose(const Formula& condition, const Formula& then, const For
 }
 
 Formula Formula::pick(const Formula& index, std::vector<Formula> items, base::Span span) {
-  if (index.is_number() && index.number_ >= 0 && index.number_ < std::ssize(items))
+  if (index.is_number() && index.number_ >= 0 && index.number_ < std::ssize(items)) {
     return items[index.number_];
+  }
   items.insert(items.begin(), index);
   return make({Node::Kind::Pick, std::move(items), span});
 }

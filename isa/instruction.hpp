@@ -1,11 +1,11 @@
-#pragma once
-
 // The instructions of a command's body, with their operands. Fields that an instruction does not use are
 // zero.
+#pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <variant>
 
 #include "base/element_type.hpp"
@@ -32,6 +32,8 @@ enum class Opcode : std::uint8_t {
 
 /// What VEXITNZ leaves: this run of the command, or its remaining repeats too.
 enum class ExitScope : std::uint8_t { Loop, Repeat };
+
+constexpr std::string_view name(ExitScope scope) { return scope == ExitScope::Loop ? "VLOOP" : "RPT"; }
 
 /// VINIT
 struct Init {
@@ -134,10 +136,12 @@ struct HistStore {
 using Instruction =
     std::variant<Init, Agen, Load, TableLoad, ExpandLoad, HistLoad, Operation, Store, HistStore>;
 
-/// A body keeps its instructions in this order.
+/// The parts of a body. isa::check() holds them to their order.
 enum class Stage : std::uint8_t { Setup, Load, Operate, Store };
 
 Stage stage_of(const Instruction& instruction);
+constexpr bool precedes_operations(Stage stage) { return stage == Stage::Setup || stage == Stage::Load; }
+inline bool is_store(const Instruction& instruction) { return stage_of(instruction) == Stage::Store; }
 
 /// Fixed registers and predicates included.
 VRegSet registers_read(const Instruction& instruction);

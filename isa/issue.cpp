@@ -96,7 +96,7 @@ VRegSet replaced_every_iteration(const Command& command, const Parameters& param
   const Increments steps = increments(command, parameters);
   VRegSet replaced = 0;
   for (const Statement& statement : command.body) {
-    if (stage_of(statement.instruction) > Stage::Load) break;
+    if (!precedes_operations(stage_of(statement.instruction))) break;
     const auto* init = std::get_if<Init>(&statement.instruction);
     const auto* load = std::get_if<Load>(&statement.instruction);
     bool always = true;

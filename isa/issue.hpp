@@ -1,6 +1,5 @@
-#pragma once
-
 // When operations issue: pairs and delay slots.
+#pragma once
 
 #include <cstddef>
 #include <vector>

@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/words.hpp"
 #include "isa/command.hpp"
 #include "isa/formula.hpp"
 
@@ -61,6 +65,12 @@ struct Kernel {
 
   bool operator==(const Kernel&) const = default;
 };
+
+/// "blur(__vptr_uint8 src, int n)"
+inline std::string signature(const Kernel& kernel) {
+  return fmt::format("{}({})", kernel.name,
+                     fmt::join(base::names_in(kernel.parameters, &KernelParameter::declaration), ", "));
+}
 
 /// The kernels of one file, with the source that their spans refer to.
 struct KernelLibrary {

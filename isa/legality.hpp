@@ -1,7 +1,6 @@
-#pragma once
-
 // What a legal program is. The assembler and the bytecode loader both end here, and the emulator relies on
 // it.
+#pragma once
 
 #include "base/diagnostic.hpp"
 #include "isa/program.hpp"

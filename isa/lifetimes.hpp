@@ -1,3 +1,4 @@
+// When each buffer holds live data, which lets scratch buffers share memory.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The five local memories: their addresses, ports, banks and owners.
 #pragma once
 
 #include <array>

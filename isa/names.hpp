@@ -1,6 +1,5 @@
-#pragma once
-
 // What diagnostics call registers and loop counters, in the language of the source.
+#pragma once
 
 #include <algorithm>
 #include <string>

@@ -1,7 +1,6 @@
-#pragma once
-
 // The arithmetic of expressions: C's operators on 64-bit integers, with no undefined case. The debugger's
 // expressions use it too.
+#pragma once
 
 #include <array>
 #include <cstdint>

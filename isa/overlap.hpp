@@ -1,3 +1,4 @@
+// Finds out, by arithmetic alone, whether the rows of a descriptor overlap.
 #pragma once
 
 #include <cstdint>

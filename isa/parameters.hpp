@@ -1,6 +1,5 @@
-#pragma once
-
 // The parameter registers, and the bit fields of the values that they hold.
+#pragma once
 
 #include <array>
 #include <cstdint>

@@ -5,12 +5,14 @@
 
 #include <fmt/format.h>
 
+#include "base/arithmetic.hpp"
+
 namespace vcop::isa {
 
 std::size_t TileBlock::tile_count() const {
   std::int64_t count = 1;
   for (const TileCounter& counter : counters) {
-    count = std::min(count * std::clamp<std::int64_t>(counter.count, 0, max_tiles + 1), max_tiles + 1);
+    count = base::saturating_product(count, counter.count, max_tiles + 1);
   }
   return static_cast<std::size_t>(count);
 }
@@ -65,12 +67,8 @@ bool Program::has_frames() const { return !std::ranges::all_of(buffers, &Buffer:
 
 std::vector<const Command*> Program::commands() const {
   std::vector<const Command*> list;
-  for (const Step& step : steps) {
-    if (const auto* command = std::get_if<Command>(&step)) list.push_back(command);
-    if (const auto* block = std::get_if<TileBlock>(&step)) {
-      for (const Command& command : block->commands) list.push_back(&command);
-    }
-  }
+  for_each_command(*this,
+                   [&](const Command& command, const TileBlock* /*block*/) { list.push_back(&command); });
   return list;
 }
 

@@ -1,3 +1,4 @@
+// A whole program, as the front ends make it and the emulator runs it.
 #pragma once
 
 #include <cstddef>
@@ -83,5 +84,15 @@ struct Program {
 
   bool operator==(const Program&) const = default;
 };
+
+/// Calls `visit(command, block)` in the order of Program::commands(). The block is null outside `.tiles`.
+void for_each_command(auto& program, const auto& visit) {
+  for (auto& step : program.steps) {
+    if (auto* command = std::get_if<Command>(&step)) visit(*command, nullptr);
+    if (auto* block = std::get_if<TileBlock>(&step)) {
+      for (auto& command : block->commands) visit(command, block);
+    }
+  }
+}
 
 }  // namespace vcop::isa

@@ -1,6 +1,8 @@
+// The three register files, and the registers that have fixed jobs.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstdint>
 
@@ -51,5 +53,6 @@ using LaneMask = std::uint8_t;
 using VRegSet = std::uint16_t;
 
 constexpr VRegSet set_of(VReg v) { return static_cast<VRegSet>(1U << v.number); }
+constexpr VReg lowest_in(VRegSet set) { return VReg(std::countr_zero(set)); }
 
 }  // namespace vcop::isa

@@ -1,6 +1,5 @@
-#pragma once
-
 // The instruction table: how everything is spelled, which operands it has, and what it means.
+#pragma once
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,5 @@
-#pragma once
-
 // The steps that move data and hand memories over.
+#pragma once
 
 #include <array>
 #include <cstddef>
@@ -8,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "base/warning.hpp"
 #include "isa/buffer.hpp"
 #include "isa/command.hpp"
@@ -44,8 +44,7 @@ struct Descriptor {
   constexpr bool is_empty() const { return length == 0 || counts[0] == 0 || counts[1] == 0; }
   /// It saturates at 2^62.
   constexpr std::int64_t rows() const {
-    constexpr std::int64_t cap = std::int64_t{1} << 62;
-    return is_empty() ? 0 : counts[0] > cap / counts[1] ? cap : counts[0] * counts[1];
+    return is_empty() ? 0 : base::saturating_product(counts[0], counts[1], std::int64_t{1} << 62);
   }
   bool operator==(const Descriptor&) const = default;
 };
@@ -118,6 +117,8 @@ struct Wait {
   base::Span span{};
   bool operator==(const Wait&) const = default;
 };
+
+constexpr std::string_view name(Wait::Unit unit) { return unit == Wait::Unit::Dma ? "DMA" : "VCOP"; }
 
 /// SWITCH
 struct Switch {

@@ -83,8 +83,9 @@ class CallBinder {
     std::vector<isa::Formula> items;
     for (const Argument& item : *argument.items) items.push_back(subscript(item, indices.subspan(1), leaf));
     const std::string& name = kernel_.parameters[leaf.which].name;
-    if (items.empty())
+    if (items.empty()) {
       base::fail("call", argument.span, "the kernel reads {}, and the list is empty", base::quote(name));
+    }
     const isa::Formula index = indices[0].within(
         {0, std::ssize(items) - 1}, fmt::format("the index into the list {}", base::quote(name)), leaf.span);
     return isa::Formula::pick(index, std::move(items), leaf.span);
@@ -117,8 +118,9 @@ PendingCommand bind_command(const isa::KernelCommand& compiled, const CallBinder
   for (const isa::ParameterFormula& parameter : compiled.parameters) {
     unlinked.set(parameter.parameter.number, binder.bind(parameter.value) & 0xFFFF, command.span);
   }
-  for (const isa::Assertion& assertion : compiled.assertions)
+  for (const isa::Assertion& assertion : compiled.assertions) {
     unlinked.assertions.push_back(binder.bind(assertion));
+  }
   for (std::size_t n = 0; n < command.body.size(); ++n) {
     isa::Statement& statement = command.body[n];
     const std::optional<isa::MemoryOperand> operand = isa::memory_operand(statement.instruction);

@@ -39,7 +39,7 @@ FormulaTable::FormulaTable(isa::Environment environment, Budget& budget, base::S
 template <class Action>
 void FormulaTable::for_tiles(const isa::Formula& value, int run, const Action& action) const {
   if (empty() || is_late(value)) return;
-  const bool varies = (value.dependencies() & isa::on_tile) != 0;
+  const bool varies = value.depends_on(isa::on_tile);
   const std::size_t count = varies ? tiles_ : 1;
   budget_.spend_steps(value.cost(), static_cast<std::int64_t>(count), span_);
   isa::Environment row = environment_;
@@ -55,7 +55,7 @@ void FormulaTable::for_tiles(const isa::Formula& value, int run, const Action& a
     }
   } catch (base::Error& error) {
     if (varies) error.notes.push_back({"in the tile " + block_->describe(tile)});
-    if ((value.dependencies() & isa::on_repeat) != 0) {
+    if (value.depends_on(isa::on_repeat)) {
       error.notes.push_back({fmt::format("in the repeat I0 = {}", run)});
     }
     throw;
@@ -64,7 +64,7 @@ void FormulaTable::for_tiles(const isa::Formula& value, int run, const Action& a
 
 const std::vector<bool>& FormulaTable::skip_where(const isa::Formula& condition) {
   if (condition.is(0) || is_late(condition)) return skipped_;
-  const bool varies = (condition.dependencies() & isa::on_tile) != 0;
+  const bool varies = condition.depends_on(isa::on_tile);
   std::vector<bool> skipped(varies ? tiles_ : 1, true);
   for (int run = 0; run < runs_of(condition); ++run) {
     for_tiles(condition, run, [&](std::size_t tile, std::int64_t holds, const isa::Environment&) {
@@ -126,7 +126,7 @@ bool FormulaTable::any(const isa::Formula& condition) const {
 
 std::vector<std::int32_t> FormulaTable::column(const isa::Formula& value, int run) const {
   if (empty() || is_late(value)) return {0};
-  std::vector<std::int32_t> values((value.dependencies() & isa::on_tile) != 0 ? tiles_ : 1);
+  std::vector<std::int32_t> values(value.depends_on(isa::on_tile) ? tiles_ : 1);
   std::optional<std::int64_t> first;
   bool differs = false;
   for_tiles(value, run, [&](std::size_t tile, std::int64_t number, const isa::Environment&) {

@@ -1,6 +1,5 @@
+// Evaluates a formula for every tile and every repeat.
 #pragma once
-
-// Working a value out for every tile and every repeat.
 
 #include <cstddef>
 #include <cstdint>
@@ -16,7 +15,7 @@ namespace vcop::link {
 /// Operators evaluated for all the tables of tiles and repeats, and for every `each`.
 inline constexpr std::int64_t max_evaluation_steps = 500'000'000;
 
-/// Counts work before it is done, and throws an Error when there is too much.
+/// Counts work before it is done, and throws base::Error when there is too much.
 class Budget {
  public:
   void spend_steps(std::int64_t cost, std::int64_t times, base::Span span);
@@ -28,7 +27,7 @@ class Budget {
 };
 
 /// The rows of one command or transfer. Outside `.tiles` there is one tile. A value is evaluated only for the
-/// rows that can change it, and never for a skipped tile. An Error gets a note that names its row.
+/// rows that can change it, and never for a skipped tile. An error gets a note that names its row.
 class FormulaTable {
  public:
   /// `span` is the statement's, for the errors of the budget.
@@ -42,12 +41,12 @@ class FormulaTable {
 
   /// Whether only the scalar core can work the value out. visit() and any() pass over such a value.
   bool is_late(const isa::Formula& value) const { return value.depends_on(late_); }
-  bool is_late(const isa::Assertion& assertion) const { return (assertion.dependencies() & late_) != 0; }
+  bool is_late(const isa::Assertion& assertion) const { return assertion.depends_on(late_); }
   /// A late value as the program keeps it, with the addresses of scratch buffers and labels filled in.
   isa::Formula for_scalar_core(const isa::Formula& value) const;
   isa::Assertion for_scalar_core(isa::Assertion assertion) const;
 
-  /// Throws the Error of an assertion that is not late, at the first row where it fails.
+  /// Throws the error of an assertion that is not late, at the first row where it fails.
   void check(const isa::Assertion& assertion) const;
 
   void visit(const isa::Formula& value, const std::function<void(std::int64_t)>& action) const;
@@ -60,9 +59,7 @@ class FormulaTable {
  private:
   template <class Action>
   void for_tiles(const isa::Formula& value, int run, const Action& action) const;
-  int runs_of(const isa::Formula& value) const {
-    return (value.dependencies() & isa::on_repeat) != 0 ? runs_ : 1;
-  }
+  int runs_of(const isa::Formula& value) const { return value.depends_on(isa::on_repeat) ? runs_ : 1; }
 
   isa::Environment environment_;
   Budget& budget_;

@@ -1,6 +1,5 @@
+// Turns the strides of address generators into the increments that the machine adds.
 #pragma once
-
-// From strides to increments.
 
 #include "base/reporter.hpp"
 #include "link/formula_table.hpp"
@@ -8,11 +7,11 @@
 
 namespace vcop::link {
 
-/// Gives a value to each increment that is written as a stride. The draft's patches must be known.
-void work_out_increments(UnlinkedCommand& draft);
+/// Gives a value to each increment that is written as a stride. The command's patches must be known.
+void work_out_increments(UnlinkedCommand& unlinked);
 
 /// Reports a patch that would leave increments wrong, and a generator that moves under a COLLAT.
-void check_generators(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+void check_generators(const isa::Command& command, const UnlinkedCommand& unlinked, const FormulaTable& table,
                       base::Reporter& reporter);
 
 }  // namespace vcop::link

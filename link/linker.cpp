@@ -12,134 +12,128 @@ namespace vcop::link {
 namespace {
 
 /// A command on its way to being finished. It refers to its own parts, so it never moves.
-struct Unit {
-  Unit(isa::Command& written, UnlinkedCommand& its_draft, const isa::TileBlock* tiles,
-       UnlinkedProgram& unlinked)
+struct CommandState {
+  CommandState(isa::Command& written, UnlinkedCommand& rest, const isa::TileBlock* tiles,
+               UnlinkedProgram& whole)
       : command(written),
-        draft(its_draft),
-        table(unlinked.environment(), unlinked.budget, written.span, tiles, written.runs),
-        block(command, draft, table, unlinked) {}
+        unlinked(rest),
+        table(whole.environment(), whole.budget, written.span, tiles, written.runs),
+        allocator(command, unlinked, table, whole.reporter) {}
 
   isa::Command& command;
-  UnlinkedCommand& draft;
+  UnlinkedCommand& unlinked;
   FormulaTable table;
-  ParameterAllocator block;
-  ParameterSet patched;  ///< those whose address is taken, other than by a load
+  ParameterAllocator allocator;
+  ParameterSet patched;  ///< the parameters whose address is taken, other than by a load
 };
 
 class Linker {
  public:
   Linker(UnlinkedProgram& unlinked, MemoryLayout& layout)
       : layout_(layout), unlinked_(unlinked), reporter_(unlinked.reporter) {
-    const auto add = [&](isa::Command& command, const isa::TileBlock* tiles) {
-      units_.emplace_back(command, unlinked.commands[units_.size()], tiles, unlinked);
+    isa::for_each_command(unlinked.program, [&](isa::Command& command, const isa::TileBlock* tiles) {
+      states_.emplace_back(command, unlinked.commands[states_.size()], tiles, unlinked);
       commands_.push_back(&command);
       has_tiled_command_ = has_tiled_command_ || tiles != nullptr;
-    };
-    for (isa::Step& step : unlinked.program.steps) {
-      if (auto* command = std::get_if<isa::Command>(&step)) add(*command, nullptr);
-      if (auto* tiles = std::get_if<isa::TileBlock>(&step)) {
-        for (isa::Command& command : tiles->commands) add(command, tiles);
-      }
-    }
+    });
   }
 
   void run() {
     layout_.place_scratch();
-    std::vector<const Unit*> targets;
+    std::vector<const CommandState*> targets;
     for (const LabelUse& use : unlinked_.label_uses) {
       reporter_.attempt([&] { targets.push_back(&find_target(use)); });
     }
-    for (Unit& unit : units_) allocate(unit);
+    for (CommandState& state : states_) allocate(state);
     const bool placed = reporter_.attempt([&] { layout_.place_blocks(commands_, has_tiled_command_); });
     if (!placed || targets.size() != unlinked_.label_uses.size()) return;
     for (std::size_t i = 0; i < targets.size(); ++i) {
       const int offset = 2 * (unlinked_.label_uses[i].parameter - isa::first_block_parameter);
       unlinked_.label_addresses.push_back(targets[i]->command.block + offset);
     }
-    for (Unit& unit : units_) fill(unit);
+    for (CommandState& state : states_) fill(state);
     check_program();
     isa::VRegSet written = 0;
-    for (const Unit& unit : units_) {
+    for (const CommandState& state : states_) {
       if (reporter_.failed()) return;
-      reporter_.attempt([&] { warn_about(unit.command, unit.draft, unit.table, written, reporter_); });
+      reporter_.attempt([&] { warn_about(state.command, state.unlinked, state.table, written, reporter_); });
     }
   }
 
  private:
-  const Unit& find_target(const LabelUse& use) {
+  const CommandState& find_target(const LabelUse& use) {
     if (!use.command) throw base::FollowOn{};
-    Unit& unit = units_[*use.command];
+    CommandState& state = states_[*use.command];
     if (use.is_whole_call) {
       for (std::size_t n = *use.command;
-           n < units_.size() && (n == use.command || units_[n].command.continues_call); ++n) {
-        if (use.may_patch) units_[n].patched.set();
+           n < states_.size() && (n == use.command || states_[n].command.continues_call); ++n) {
+        if (use.may_patch) states_[n].patched.set();
       }
-      return unit;
+      return state;
     }
-    if (!unit.draft.is_set(use.parameter)) {
-      if (unit.draft.broken) throw base::FollowOn{};
+    if (!state.unlinked.is_set(use.parameter)) {
+      if (state.unlinked.broken) throw base::FollowOn{};
       throw base::Error{"label",
                         use.span,
                         fmt::format("no .param of {} sets P{}, so it has no fixed place",
                                     base::quote(use.label), use.parameter),
                         {{fmt::format("add .param P{} = 0 to this command", use.parameter), use.definition}}};
     }
-    if (use.may_patch) unit.patched.set(use.parameter);
+    if (use.may_patch) state.patched.set(use.parameter);
     const int loop = use.parameter - isa::first_block_parameter;
-    if (use.may_patch && loop < isa::loop_count && !unit.draft.patches[loop]) {
-      unit.draft.patches[loop] = use.span;
+    if (use.may_patch && loop < isa::loop_count && !state.unlinked.patches[loop]) {
+      state.unlinked.patches[loop] = use.span;
     }
-    return unit;
+    return state;
   }
 
-  void allocate(Unit& unit) {
+  void allocate(CommandState& state) {
     reporter_.attempt([&] {
-      unit.command.skipped = unit.table.skip_where(unit.draft.skip);
-      work_out_increments(unit.draft);
-      unit.block.allocate();
+      state.command.skipped = state.table.skip_where(state.unlinked.skip);
+      work_out_increments(state.unlinked);
+      state.allocator.allocate();
     });
   }
 
-  void fill(Unit& unit) {
-    if (!check_assertions(unit)) return;
-    unit.block.fill();
-    if (unit.draft.broken) return;
-    reporter_.attempt([&] { keep_late_runs(unit); });
-    check_generators(unit.command, unit.draft, unit.table, reporter_);
-    for (const ParameterUse& use : unit.draft.uses) {
-      if (use.field == ParameterUse::Field::Base) reporter_.attempt([&] { settle_buffer(unit, use); });
-      note_spelling(unit, use);
+  void fill(CommandState& state) {
+    if (!check_assertions(state)) return;
+    state.allocator.fill();
+    if (state.unlinked.broken) return;
+    reporter_.attempt([&] { keep_late_runs(state); });
+    check_generators(state.command, state.unlinked, state.table, reporter_);
+    for (const ParameterUse& use : state.unlinked.uses) {
+      if (use.field == ParameterUse::Field::Base) reporter_.attempt([&] { settle_buffer(state, use); });
+      note_spelling(state, use);
     }
   }
 
-  static void note_spelling(Unit& unit, const ParameterUse& use) {
-    isa::Statement& statement = unit.command.body[use.statement];
+  static void note_spelling(CommandState& state, const ParameterUse& use) {
+    isa::Statement& statement = state.command.body[use.statement];
     if (use.field == ParameterUse::Field::Pattern) statement.pattern_is_raw = use.named.has_value();
-    if (use.field == ParameterUse::Field::Base && stage_of(statement.instruction) == isa::Stage::Store) {
-      statement.base_names_label = unit.draft.value_of(use).depends_on(isa::on_label);
+    if (use.field == ParameterUse::Field::Base && isa::is_store(statement.instruction)) {
+      statement.base_names_label = state.unlinked.value_of(use).depends_on(isa::on_label);
     }
   }
 
   /// Checks what a kernel asks of its arguments, or leaves that to the scalar core. False after an error.
-  bool check_assertions(Unit& unit) {
+  bool check_assertions(CommandState& state) {
     const bool counts_may_change =
-        (unit.patched & span_of_parameters(isa::first_block_parameter, isa::loop_count)).any();
-    for (const isa::Assertion& assertion : unit.draft.assertions) {
+        (state.patched & span_of_parameters(isa::first_block_parameter, isa::loop_count)).any();
+    for (const isa::Assertion& assertion : state.unlinked.assertions) {
       const bool is_warning = assertion.kind == isa::Assertion::Kind::Warning;
       if (assertion.kind == isa::Assertion::Kind::TripCount && counts_may_change) continue;
       if (is_warning &&
-          (counts_may_change || unit.command.allowed.contains(*base::find_warning(assertion.name))))
+          (counts_may_change || state.command.allowed.contains(*base::find_warning(assertion.name)))) {
         continue;
+      }
       try {
-        if (unit.table.is_late(assertion) ||
-            (unit.draft.runs && (assertion.dependencies() & isa::on_repeat) != 0)) {
-          unit.command.assertions.push_back(unit.table.for_scalar_core(assertion));
+        if (state.table.is_late(assertion) || (state.unlinked.runs && assertion.depends_on(isa::on_repeat))) {
+          state.command.assertions.push_back(state.table.for_scalar_core(assertion));
         } else {
-          unit.table.check(assertion);
+          state.table.check(assertion);
         }
       } catch (base::Error& error) {
-        const base::Span call = unit.command.origin->call;
+        const base::Span call = state.command.origin->call;
         if (call.line != 0) error.notes.emplace_back("in this call", call);
         const bool only_warns = is_warning && error.name == assertion.name;
         reporter_.add(error.diagnostic(reporter_.source(),
@@ -150,32 +144,33 @@ class Linker {
     return true;
   }
 
-  static void keep_late_runs(Unit& unit) {
-    std::optional<isa::Formula> runs = unit.draft.runs;
-    if (unit.table.is_late(unit.draft.skip))
-      runs = isa::Formula::choose(unit.draft.skip, 0, runs.value_or(unit.command.runs));
-    if (runs) unit.command.late_runs = unit.table.for_scalar_core(*runs);
+  static void keep_late_runs(CommandState& state) {
+    std::optional<isa::Formula> runs = state.unlinked.runs;
+    if (state.table.is_late(state.unlinked.skip)) {
+      runs = isa::Formula::choose(state.unlinked.skip, 0, runs.value_or(state.command.runs));
+    }
+    if (runs) state.command.late_runs = state.table.for_scalar_core(*runs);
   }
 
   /// A base that names no buffer belongs to the one that holds its address, if that is the same in every row.
   /// One that may be patched can point anywhere, and belongs to none.
-  void settle_buffer(Unit& unit, const ParameterUse& use) const {
+  void settle_buffer(CommandState& state, const ParameterUse& use) const {
     const isa::Program& program = unlinked_.program;
-    std::optional<isa::BufferId>& owner = unit.command.body[use.statement].buffer;
-    if (use.named && (unit.patched & span_of_parameters(use.named->number, 2)).any()) {
+    std::optional<isa::BufferId>& owner = state.command.body[use.statement].buffer;
+    if (use.named && (state.patched & span_of_parameters(use.named->number, 2)).any()) {
       owner.reset();
       return;
     }
-    const isa::Formula base = unit.draft.value_of(use);
-    if (unit.draft.runs && base.depends_on(isa::on_repeat)) return;
+    const isa::Formula base = state.unlinked.value_of(use);
+    if (state.unlinked.runs && base.depends_on(isa::on_repeat)) return;
     if (owner) {
       if (program[*owner].circular) {
-        unit.table.visit(base, [&](std::int64_t word) { check_ring(use, word, program[*owner]); });
+        state.table.visit(base, [&](std::int64_t word) { check_ring(use, word, program[*owner]); });
       }
       return;
     }
     std::optional<isa::Address> last;
-    unit.table.visit(base, [&](std::int64_t word) {
+    state.table.visit(base, [&](std::int64_t word) {
       const isa::Address address = isa::Base::decode(static_cast<std::uint32_t>(word)).address;
       if (!last) {
         owner = program.buffer_at(address);
@@ -224,7 +219,7 @@ class Linker {
   MemoryLayout& layout_;
   UnlinkedProgram& unlinked_;
   base::Reporter& reporter_;
-  std::deque<Unit> units_;
+  std::deque<CommandState> states_;
   std::vector<isa::Command*> commands_;
   bool has_tiled_command_ = false;
 };

@@ -1,5 +1,3 @@
-#pragma once
-
 // The linker: what waits for the end of the source.
 //
 // Each step needs the one before it. Scratch buffers are placed once their lifetimes are known. Every buffer
@@ -7,11 +5,9 @@
 // registers. That fixes the size of each block, so the blocks can be placed, which gives labels their
 // addresses. Only then can every formula be evaluated, into the blocks and the tile tables. isa::check() has
 // the last word.
-
-#include <vector>
+#pragma once
 
 #include "link/memory_layout.hpp"
-#include "link/unlinked_command.hpp"
 
 namespace vcop::link {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.hpp"
 #include "base/words.hpp"
 #include "isa/lifetimes.hpp"
 
@@ -10,8 +11,6 @@ namespace {
 
 constexpr std::size_t max_scratch_buffers = 4096;
 constexpr std::size_t most_buffers_listed = 12;
-
-constexpr std::int64_t round_up(std::int64_t n, std::int64_t step) { return (n + step - 1) / step * step; }
 
 std::int64_t alignment_of(const isa::Buffer& buffer) {
   return buffer.circular ? buffer.bytes() : isa::line_bytes;
@@ -29,11 +28,11 @@ std::int64_t first_gap(const isa::Buffer& buffer, const std::optional<isa::Lifet
                        std::int64_t floor, const std::vector<Placed>& placed) {
   const std::int64_t bytes = buffer.bytes();
   const std::int64_t alignment = alignment_of(buffer);
-  std::int64_t offset = round_up(floor, alignment);
+  std::int64_t offset = base::round_up(floor, alignment);
   for (const Placed& other : placed) {
     if (!life || !other.life || !life->overlaps(*other.life)) continue;
     if (offset + bytes <= other.begin) break;
-    offset = std::max(offset, round_up(other.end, alignment));
+    offset = std::max(offset, base::round_up(other.end, alignment));
   }
   return offset;
 }
@@ -44,7 +43,8 @@ void MemoryLayout::place(isa::BufferId id, isa::Region region, std::optional<std
   const isa::RegionInfo& room = isa::info(region);
   Memory& here = memory(region);
   isa::Buffer& placed = buffer(id);
-  const std::int64_t begin = offset.value_or(round_up(here.top + placed.slack.before, alignment_of(placed)));
+  const std::int64_t begin =
+      offset.value_or(base::round_up(here.top + placed.slack.before, alignment_of(placed)));
   const std::int64_t end = begin + placed.bytes() + placed.slack.after;
   if (end <= room.size) {
     placed.address = room.start + begin;
@@ -120,8 +120,9 @@ void MemoryLayout::place_blocks(const std::vector<isa::Command*>& commands, bool
   for (const isa::Command* command : commands) bytes += bytes_of(command);
 
   std::vector<base::Remark> notes;
-  for (const isa::RegionInfo& room : std::span(isa::regions).first(must_be_in_wbuf ? 1 : isa::region_count)) {
-    const std::int64_t begin = round_up(memory(room.region).top, isa::line_bytes);
+  for (const isa::RegionInfo& room : isa::regions) {
+    if (must_be_in_wbuf && room.region != isa::Region::Wbuf) continue;
+    const std::int64_t begin = base::round_up(memory(room.region).top, isa::line_bytes);
     if (begin + bytes <= room.size) {
       isa::Address next = room.start + begin;
       for (isa::Command* command : commands) {

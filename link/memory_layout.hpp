@@ -1,7 +1,6 @@
-#pragma once
-
 // Where things go in the five memories: buffers in order, then the scratch buffers, then the parameter
 // blocks.
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -23,7 +22,7 @@ class MemoryLayout {
   /// Leaves a scratch buffer at the start of its memory, until the steps are known.
   void postpone(isa::BufferId id, isa::Region region);
   void place_scratch();
-  /// Sets the `block` of each command. Throws an Error if no memory has room.
+  /// Sets the `block` of each command. Throws base::Error if no memory has room.
   void place_blocks(const std::vector<isa::Command*>& commands, bool must_be_in_wbuf);
 
   bool is_postponed(isa::BufferId id) const;

@@ -20,13 +20,13 @@ constexpr int words_up_to(int parameter) { return (parameter - isa::first_block_
 }  // namespace
 
 void ParameterAllocator::allocate() {
-  for (const auto& [number, setting] : draft_.settings) {
+  for (const auto& [number, setting] : unlinked_.settings) {
     taken_.set(number);
     values_[number] = setting.bits;
   }
   std::vector<Request> requests;
-  for (ParameterUse& use : draft_.uses) {
-    unlinked_.reporter.attempt([&] {
+  for (ParameterUse& use : unlinked_.uses) {
+    reporter_.attempt([&] {
       reserve(use);
       if (!use.named) request(use, requests);
     });
@@ -38,7 +38,7 @@ void ParameterAllocator::allocate() {
   std::map<const ParameterUse*, isa::RoundSat> saturations;
   for (Request& request : requests) {
     const ParameterUse& use = *request.use;
-    unlinked_.reporter.attempt([&] {
+    reporter_.attempt([&] {
       if (const auto mode = request.bounds_of) {
         saturations[&use] = {{}, *mode, isa::PReg(grant(std::move(request)))};
         return;
@@ -47,15 +47,14 @@ void ParameterAllocator::allocate() {
       field_of(command_.body[use.statement].instruction, use) = isa::PReg(grant(std::move(request)));
     });
   }
-  unlinked_.reporter.attempt([&] { set_size(); });
+  reporter_.attempt([&] { set_size(); });
 }
 
 /// Keeps expressions out of the parameters that a use names, or that its raw RND_SAT value reads.
 void ParameterAllocator::reserve(ParameterUse& use) {
   if (use.named) use.reads |= span_of_parameters(use.named->number, use.width);
-  const isa::Formula word = draft_.value_of(use);
-  if (use.field == ParameterUse::Field::RoundSat && !use.in_words &&
-      (word.dependencies() & isa::on_label) == 0) {
+  const isa::Formula word = unlinked_.value_of(use);
+  if (use.field == ParameterUse::Field::RoundSat && !use.in_words && !word.depends_on(isa::on_label)) {
     table_.visit(word, [&](std::int64_t bits) {
       const auto decoded = isa::RoundSat::decode(static_cast<std::uint16_t>(bits));
       use.reads |= span_of_parameters(decoded.first_bound.number, decoded.bound_count());
@@ -84,7 +83,7 @@ int ParameterAllocator::grant(Request request) {
   std::vector<isa::Formula>& bits = request.bits;
   const ParameterUse& use = *request.use;
   const bool shares =
-      std::ranges::none_of(bits, [](const isa::Formula& v) { return (v.dependencies() & unshareable) != 0; });
+      std::ranges::none_of(bits, [](const isa::Formula& v) { return v.depends_on(unshareable); });
   // The disassembly gives a base its buffer through its parameter, so bases of two buffers stay apart.
   const auto buffer =
       use.field == ParameterUse::Field::Base ? command_.body[use.statement].buffer : std::nullopt;
@@ -124,10 +123,10 @@ void ParameterAllocator::set_size() {
   int highest = isa::parameter_count - 1;
   while (highest >= isa::first_free_parameter && !taken_[highest]) --highest;
   command_.block_words = words_up_to(highest);
-  if (!draft_.words) return;
+  if (!unlinked_.words) return;
   // A parameter that is only named may lie past the block, where it reads 0 as an unset one does.
   const int last_set = std::max(isa::first_free_parameter - 1, values_.empty() ? 0 : values_.rbegin()->first);
-  const auto [words, span] = *draft_.words;
+  const auto [words, span] = *unlinked_.words;
   if (words < words_up_to(last_set)) {
     throw base::Error{"command-length",
                       span,
@@ -143,9 +142,9 @@ void ParameterAllocator::fill() {
   const int size = command_.block_size();
   command_.parameters.resize(static_cast<std::size_t>(size) * command_.runs);
   for (const auto& entry : values_) {
-    unlinked_.reporter.attempt([&] {
+    reporter_.attempt([&] {
       // Which repeats happen is not known yet, and those that do not may have no values.
-      if (table_.is_late(entry.second) || (draft_.runs && entry.second.depends_on(isa::on_repeat))) {
+      if (table_.is_late(entry.second) || (unlinked_.runs && entry.second.depends_on(isa::on_repeat))) {
         command_.late_parameters.push_back({isa::PReg(entry.first), table_.for_scalar_core(entry.second)});
         return;
       }

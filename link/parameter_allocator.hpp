@@ -1,21 +1,21 @@
-#pragma once
-
 // A command's parameter block: which register each value takes, and what the block then holds.
+#pragma once
 
 #include <map>
 #include <optional>
 #include <vector>
 
+#include "base/reporter.hpp"
+#include "link/formula_table.hpp"
 #include "link/unlinked_command.hpp"
-#include "link/unlinked_program.hpp"
 
 namespace vcop::link {
 
 class ParameterAllocator {
  public:
-  ParameterAllocator(isa::Command& command, UnlinkedCommand& draft, const FormulaTable& table,
-                     UnlinkedProgram& unlinked)
-      : command_(command), draft_(draft), table_(table), unlinked_(unlinked) {}
+  ParameterAllocator(isa::Command& command, UnlinkedCommand& unlinked, const FormulaTable& table,
+                     base::Reporter& reporter)
+      : command_(command), unlinked_(unlinked), table_(table), reporter_(reporter) {}
 
   /// Sets the instructions' parameter registers, and PL#. It needs the address of every buffer.
   void allocate();
@@ -44,9 +44,9 @@ class ParameterAllocator {
   void set_size();
 
   isa::Command& command_;
-  UnlinkedCommand& draft_;
+  UnlinkedCommand& unlinked_;
   const FormulaTable& table_;
-  UnlinkedProgram& unlinked_;
+  base::Reporter& reporter_;
   ParameterSet taken_;
   bool exhausted_ = false;
   std::map<int, isa::Formula> values_;  ///< by parameter; each is 0 to 65535

@@ -14,7 +14,7 @@ struct SaturationPlan {
   std::vector<isa::Formula> bounds;  ///< as the mode reads them
 };
 
-/// The smallest mode that holds the bounds in every row. Throws an Error if there is none.
+/// The smallest mode that holds the bounds in every row. Throws base::Error if there is none.
 SaturationPlan plan_saturation(const Clamp& clamp, const FormulaTable& table);
 
 }  // namespace vcop::link

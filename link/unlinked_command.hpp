@@ -1,7 +1,6 @@
-#pragma once
-
 // A command as it is written. Its instructions are final but for their parameter registers, which are chosen
 // once every address is known.
+#pragma once
 
 #include <array>
 #include <bitset>
@@ -78,15 +77,15 @@ struct UnlinkedCommand {
   std::optional<Claim> words;
   std::vector<IdleGenerator> idle_generators;
   std::array<std::optional<base::Span>, isa::loop_count> patches;  ///< where each trip count is patched
-  bool pairs = true;                                               ///< automatically
+  bool pairs = true;    ///< whether its operations are paired automatically
   bool broken = false;  ///< a line of it failed, so the whole proves nothing
 
-  /// Throws an Error if it is set already.
+  /// Throws base::Error if the parameter is set already.
   void set(int parameter, isa::Formula bits, base::Span span);
   bool is_set(int parameter) const {
     return parameter < isa::first_free_parameter || settings.contains(parameter);
   }
-  /// As assembled; 0 if nothing sets it.
+  /// A parameter as assembled; 0 if nothing sets it.
   isa::Formula parameter(int number) const;
   isa::Formula trips(int loop) const { return parameter(isa::first_block_parameter + loop) + 1; }
   /// What the instruction gets, in either form.

@@ -1,20 +1,17 @@
 #include "link/warnings.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "isa/names.hpp"
 
 namespace vcop::link {
 namespace {
 
-isa::VReg first_of(isa::VRegSet set) { return isa::VReg(std::countr_zero(set)); }
-
 class Warner {
  public:
-  Warner(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+  Warner(const isa::Command& command, const UnlinkedCommand& unlinked, const FormulaTable& table,
          base::Reporter& reporter)
-      : command_(command), draft_(draft), table_(table), reporter_(reporter) {}
+      : command_(command), unlinked_(unlinked), table_(table), reporter_(reporter) {}
 
   void check_parameters(const ParameterUse& use) const {
     const isa::Statement& statement = command_.body[use.statement];
@@ -26,7 +23,7 @@ class Warner {
            {{"P0 is always 0, and P6 to P63 are free"}});
     }
     for (int p = isa::first_free_parameter; p < isa::parameter_count && use.reads.any(); ++p) {
-      if (!use.reads[p] || draft_.is_set(p)) continue;
+      if (!use.reads[p] || unlinked_.is_set(p)) continue;
       const bool is_bound = !use.named || !span_of_parameters(use.named->number, use.width)[p];
       warn(statement, base::Warning::UnsetParam, use.span,
            fmt::format("P{}{} is never set, so it reads 0", p,
@@ -41,7 +38,7 @@ class Warner {
     const auto operand = isa::memory_operand(statement.instruction);
     const bool is_plain = std::holds_alternative<isa::Load>(statement.instruction) ||
                           std::holds_alternative<isa::Store>(statement.instruction);
-    if (!is_plain || !operand->agen || draft_.increment(command_, *operand->agen, 0) != nullptr) return;
+    if (!is_plain || !operand->agen || unlinked_.increment(command_, *operand->agen, 0) != nullptr) return;
     const std::string name = fmt::format("A{}", operand->agen->number);
     warn(statement, base::Warning::UnsetAgen, reporter_.source().narrow(statement.span, name),
          fmt::format("{} has no VAGEN, so it stands still", name),
@@ -51,7 +48,7 @@ class Warner {
   void check_registers(const isa::Statement& statement, isa::VRegSet written) const {
     const isa::VRegSet unset = isa::registers_read(statement.instruction) & ~written;
     if (unset == 0) return;
-    const isa::VReg v = first_of(unset);
+    const isa::VReg v = isa::lowest_in(unset);
     warn(statement, base::Warning::UnsetRegister, at(statement, v),
          fmt::format("{} is read, but no instruction of this or an earlier command writes it",
                      shown_as(statement, v)),
@@ -67,7 +64,7 @@ class Warner {
         continue;
       }
       const isa::VRegSet replaced = changed & ~isa::registers_read(other.instruction);
-      const isa::VReg v = first_of(replaced != 0 ? replaced : changed);
+      const isa::VReg v = isa::lowest_in(replaced != 0 ? replaced : changed);
       const std::string cause = missed_reload(load.agen, replaced == 0);
       if (cause.empty()) continue;
       warn(statement, base::Warning::LoadClobbered, at(statement, v),
@@ -85,10 +82,10 @@ class Warner {
   std::string missed_reload(isa::AReg agen, bool accumulates) const {
     isa::Formula strided;  // whether this loop, or one inside it, has a stride
     for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
-      const ParameterUse* use = draft_.increment(command_, agen, loop);
+      const ParameterUse* use = unlinked_.increment(command_, agen, loop);
       if (use != nullptr && use->stride) strided = either(strided, *use->stride);
-      const isa::Formula steps = draft_.patches[loop] ? 1 : greater(draft_.trips(loop), 1);
-      const isa::Formula misses = both(steps, equal(use != nullptr ? draft_.value_of(*use) : 0, 0));
+      const isa::Formula steps = unlinked_.patches[loop] ? 1 : greater(unlinked_.trips(loop), 1);
+      const isa::Formula misses = both(steps, equal(use != nullptr ? unlinked_.value_of(*use) : 0, 0));
       if (!table_.any(both(accumulates ? strided : 1, misses))) continue;
       return fmt::format("when {} steps, because the increment of A{} {} 0", loop_names[loop], agen.number,
                          table_.any(strided) ? "happens to be" : "is");
@@ -106,21 +103,21 @@ class Warner {
   }
 
   const isa::Command& command_;
-  const UnlinkedCommand& draft_;
+  const UnlinkedCommand& unlinked_;
   const FormulaTable& table_;
   base::Reporter& reporter_;
 };
 
 }  // namespace
 
-void warn_about(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+void warn_about(const isa::Command& command, const UnlinkedCommand& unlinked, const FormulaTable& table,
                 isa::VRegSet& written, base::Reporter& reporter) {
-  const Warner warner(command, draft, table, reporter);
+  const Warner warner(command, unlinked, table, reporter);
   for (const isa::Statement& statement : command.body) {
     written |= isa::registers_written(statement.instruction);
   }
   if (command.origin) return;  // the compiler has its own warnings
-  for (const ParameterUse& use : draft.uses) warner.check_parameters(use);
+  for (const ParameterUse& use : unlinked.uses) warner.check_parameters(use);
   for (const isa::Statement& statement : command.body) {
     warner.check_generator(statement);
     warner.check_registers(statement, written);

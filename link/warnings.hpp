@@ -1,6 +1,5 @@
+// Warnings about assembly that is legal, but probably not meant.
 #pragma once
-
-// What is legal, but probably not meant.
 
 #include "base/reporter.hpp"
 #include "link/formula_table.hpp"
@@ -9,7 +8,7 @@
 namespace vcop::link {
 
 /// `written` holds the registers that earlier commands write, and gains this one's.
-void warn_about(const isa::Command& command, const UnlinkedCommand& draft, const FormulaTable& table,
+void warn_about(const isa::Command& command, const UnlinkedCommand& unlinked, const FormulaTable& table,
                 isa::VRegSet& written, base::Reporter& reporter);
 
 }  // namespace vcop::link

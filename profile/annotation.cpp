@@ -39,8 +39,9 @@ double mean_accesses(const CommandProfile& profile, const isa::Parameters& param
   if (store == nullptr) return 1;
   double accesses = 1;
   if (store->distribution == isa::StoreDistribution::Sdda) accesses = isa::lane_count;
-  if (store->distribution == isa::StoreDistribution::Pdda)
+  if (store->distribution == isa::StoreDistribution::Pdda) {
     accesses += ratio(beats.bank_cycles, beats.parallel_scatters);
+  }
   for (int loop = isa::first_loop_tested(store->when); loop < isa::loop_count; ++loop) {
     accesses /= static_cast<double>(parameters.trips(loop));
   }
@@ -65,8 +66,9 @@ void add_ports(const CommandProfile& profile, const isa::Parameters& parameters,
       const bool stores = std::holds_alternative<isa::Store>(body[n].statement->instruction);
       const bool is_innocent =
           cause.kind == (stores ? emu::CauseInfo::Kind::Load : emu::CauseInfo::Kind::Store);
-      if (cause.port && body[n].port == cause.port && !is_innocent)
+      if (cause.port && body[n].port == cause.port && !is_innocent) {
         shares[n] = mean_accesses(profile, parameters, n);
+      }
       sum += shares[n];
     }
     const double stalls = ratio(profile.beats[cause.id], static_cast<std::int64_t>(profile.iterations));
@@ -90,8 +92,9 @@ std::vector<AnnotatedLine> annotate(const CommandProfile& command) {
   const base::Source& source = command.program->source;
   const isa::Parameters parameters = command.command->initial_parameters();
   std::vector<AnnotatedLine> body;
-  for (const isa::Statement& statement : command.command->body)
+  for (const isa::Statement& statement : command.command->body) {
     body.push_back({.span = statement.span, .statement = &statement});
+  }
   add_issue_cycles(*command.command, parameters, body);
   add_ports(command, parameters, body);
   body.insert(body.begin(), {command.command->span});
@@ -99,8 +102,9 @@ std::vector<AnnotatedLine> annotate(const CommandProfile& command) {
   if (command.command->origin) {
     std::ranges::stable_sort(body, {}, [&](const AnnotatedLine& line) {
       std::vector<std::pair<std::int32_t, std::int32_t>> position;
-      for (const base::Span frame : call_stack(source, line.span))
+      for (const base::Span frame : call_stack(source, line.span)) {
         position.emplace_back(frame.line, frame.column);
+      }
       return position;
     });
   }

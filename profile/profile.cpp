@@ -9,20 +9,6 @@
 namespace vcop::profile {
 namespace {
 
-std::string_view transfer_keyword(const isa::Program& program, base::Span span) {
-  for (const isa::Step& step : program.steps) {
-    const auto* transfer = std::get_if<isa::Transfer>(&step);
-    if (transfer != nullptr && transfer->span == span) return transfer->keyword();
-    const auto* block = std::get_if<isa::TileBlock>(&step);
-    if (block == nullptr) continue;
-    for (const std::vector<isa::Transfer>* stage : {&block->fetches, &block->drains}) {
-      const auto found = std::ranges::find(*stage, span, &isa::Transfer::span);
-      if (found != stage->end()) return found->keyword();
-    }
-  }
-  return "DMA";
-}
-
 bool is_same_row(const CommandProfile& a, const CommandProfile& b) {
   return a.command->label == b.command->label && a.command->origin == b.command->origin &&
          a.place() == b.place();
@@ -74,17 +60,6 @@ std::string command_name(const isa::Command& command) {
   return fmt::format("{}{}", command.origin ? command.origin->kernel + ':' : "line ", command.span.line);
 }
 
-std::vector<base::Span> call_stack(const base::Source& source, base::Span span) {
-  std::vector<base::Span> stack{span};
-  // A call comes before what it expands to, which bounds the walk even for damaged bytecode.
-  for (auto limit = std::ssize(source.expansions); span.expansion >= 0 && span.expansion < limit;) {
-    limit = span.expansion;
-    span = source.expansions[span.expansion].call;
-    stack.insert(stack.begin(), span);
-  }
-  return stack;
-}
-
 std::string_view CommandProfile::bottleneck() const {
   using enum emu::Cause;
   if (overhead.cycles() > beats.cycles) return "overhead";
@@ -104,8 +79,7 @@ std::string_view CommandProfile::bottleneck() const {
 Profile::Profile(const emu::Sequencer& run) : settings(run.system().settings), totals(run.totals()) {
   for (const emu::CommandStats& stats : run.core().stats()) commands.push_back({stats, run.system().program});
   for (const emu::TransferStats& stats : run.dma().stats()) {
-    transfers.push_back(
-        {stats, fmt::format("{} at line {}", transfer_keyword(run.program(), stats.span), stats.span.line)});
+    transfers.push_back({stats, fmt::format("{} at line {}", stats.keyword, stats.span.line)});
   }
 }
 

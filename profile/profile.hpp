@@ -18,9 +18,6 @@ double ratio(std::int64_t part, std::int64_t whole);
 /// A command's label; or else "line 12", or "blur:12" for a loop nest of that kernel.
 std::string command_name(const isa::Command& command);
 
-/// The macro calls and includes that lead to a span, outermost first, and then the span itself.
-std::vector<base::Span> call_stack(const base::Source& source, base::Span span);
-
 struct CommandProfile : emu::CommandStats {
   std::shared_ptr<const isa::Program> program;  ///< which owns `command`
 

@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <set>
 
-#include <strings.h>
-
+#include "base/words.hpp"
 #include "suite/test_case.hpp"
 
 namespace vcop::suite {
@@ -27,10 +26,7 @@ std::vector<std::string> test_files_under(const std::string& folder) {
 
 }  // namespace
 
-bool is_test_file(const std::string& path) {
-  constexpr std::string_view suffix = ".test.toml";
-  return path.size() >= suffix.size() && ::strcasecmp(&path[path.size() - suffix.size()], ".test.toml") == 0;
-}
+bool is_test_file(const std::string& path) { return base::has_suffix(path, ".test.toml"); }
 
 std::vector<std::string> find_test_files(const std::vector<std::string>& paths) try {
   std::vector<std::string> files;

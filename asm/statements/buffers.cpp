@@ -16,12 +16,6 @@ namespace {
 /// gives a sound offset.
 constexpr std::int64_t frame_base(isa::BufferId id) { return (static_cast<std::int64_t>(id) + 1) << 40; }
 
-base::ElementType read_type(Operands& operands) {
-  const auto names =
-      base::names_in(base::machine_types, [](base::ElementType type) { return base::name(type); });
-  return base::machine_types[operands.keyword(operands.next("a type"), "a type", names)];
-}
-
 int read_table_count(Operands& operands) {
   const Node* node = operands.option("tables");
   if (node == nullptr) return 0;
@@ -51,17 +45,18 @@ void check_ring(const isa::Buffer& buffer, base::Span dimensions) {
 }  // namespace
 
 isa::Region read_region(const Operands& operands, const Node& node) {
-  if (is_word(node, "IBUFL")) return isa::Region::IbufLA;
-  if (is_word(node, "IBUFH")) return isa::Region::IbufHA;
-  std::vector<std::string> names = base::names_in(isa::regions, &isa::RegionInfo::name);
-  names.insert(names.begin(), {"IBUFL", "IBUFH"});
-  return isa::regions[operands.keyword(node, "a memory", names) - 2].region;
+  std::vector<std::pair<std::string_view, isa::Region>> choices{{"IBUFL", isa::Region::IbufLA},
+                                                                {"IBUFH", isa::Region::IbufHA}};
+  for (const isa::RegionInfo& memory : isa::regions) choices.emplace_back(memory.name, memory.region);
+  return choices[operands.keyword(node, "a memory",
+                                  base::names_in(choices, [](const auto& row) { return row.first; }))]
+      .second;
 }
 
 void BufferDeclarations::declare_buffer(Operands& operands) {
   isa::Buffer buffer;
   Symbol& symbol = declare_next(operands, context_, buffer.name);
-  buffer.type = read_type(operands);
+  buffer.type = read_choice(operands, operands.next("a type"), "a type", base::machine_types);
   const Node& dimensions = operands.next("its dimensions");
   buffer.tables = read_table_count(operands);
   read_shape(operands, dimensions, buffer);
@@ -95,7 +90,7 @@ void BufferDeclarations::declare_buffer(Operands& operands) {
 void BufferDeclarations::declare_frame(Operands& operands) {
   isa::Buffer frame{.kind = isa::Buffer::Kind::Frame};
   Symbol& symbol = declare_next(operands, context_, frame.name);
-  frame.type = read_type(operands);
+  frame.type = read_choice(operands, operands.next("a type"), "a type", base::machine_types);
   const Node& dimensions = operands.next("its dimensions");
   read_shape(operands, dimensions, frame);
   read_attributes(operands, frame);
@@ -134,20 +129,22 @@ void BufferDeclarations::declare_view(Operands& operands) {
 }
 
 void BufferDeclarations::read_attributes(Operands& operands, isa::Buffer& buffer) const {
-  static const std::vector<std::string> words{"in", "out", "state", "circular", "scratch"};
-  const std::array flags{&buffer.input, &buffer.output, &buffer.state, &buffer.circular, &buffer.scratch};
+  using Attribute = std::pair<std::string_view, bool*>;
+  std::vector<Attribute> known{{"in", &buffer.input}, {"out", &buffer.output}, {"state", &buffer.state}};
+  if (buffer.is_local()) {
+    known.insert(known.end(), {{"circular", &buffer.circular}, {"scratch", &buffer.scratch}});
+  }
   while (operands.has_next()) {
     const Node& node = operands.next("an attribute");
-    const std::size_t which =
-        operands.keyword(node, "an attribute", std::span(words).first(buffer.is_local() ? 5 : 3));
-    if (std::exchange(*flags[which], true)) {
-      base::fail("operand", operands.span(node), "{} is given twice", words[which]);
-    }
+    const auto [word, flag] =
+        known[operands.keyword(node, "an attribute", base::names_in(known, &Attribute::first))];
+    if (std::exchange(*flag, true)) base::fail("operand", operands.span(node), "{} is given twice", word);
   }
   if (const Node* length = operands.option("length")) buffer.length = operands.buffer(*length);
   if (const Node* rows = operands.option("rows")) {
-    if (buffer.length)
+    if (buffer.length) {
       base::fail("operand", operands.span(*rows), "a list has length: or rows:, and not both");
+    }
     buffer.length = operands.buffer(*rows);
     buffer.length_in_rows = true;
   }

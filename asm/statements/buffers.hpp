@@ -1,6 +1,5 @@
-#pragma once
-
 // `.buffer`, `.frame` and `.view`.
+#pragma once
 
 #include "asm/statements/operands.hpp"
 #include "link/memory_layout.hpp"

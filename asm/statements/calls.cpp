@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::string_view import_form = R"(.import "file.k", MACRO = value)";
 
-/// "blur(__vptr_uint8 src, int n)"
-std::string signature(const isa::Kernel& kernel) {
-  return fmt::format("{}({})", kernel.name,
-                     fmt::join(base::names_in(kernel.parameters, &isa::KernelParameter::declaration), ", "));
-}
-
 }  // namespace
 
 /// An expression that the assembler can work out gives its number. Any other text is the preprocessor's.
@@ -47,7 +41,7 @@ void Kernels::read_import(const Line& line, const Head& head) {
   for (const std::string_view part : std::span(parts).subspan(1)) {
     const std::size_t equals = part.find('=');
     const std::string_view macro = base::trimmed(part.substr(0, equals));
-    if (macro.empty() || !base::starts_name(macro[0]) || base::first_word(macro) != macro) {
+    if (!base::is_identifier(macro)) {
       operands.reject_with(line.span(part),
                            fmt::format("expected a macro's name, but found {}", base::quote(macro)));
     }
@@ -58,8 +52,9 @@ void Kernels::read_import(const Line& line, const Head& head) {
 
   const base::SourceFile file =
       context_.files.read(operands.string(name, "a file name"), operands.span(name));
-  if (!context_.options.compile)
+  if (!context_.options.compile) {
     base::fail("include", operands.span(name), "Kernel-C cannot be compiled here");
+  }
   const bool had_failed = context_.reporter.failed();
   for (isa::Kernel& kernel :
        context_.options.compile({file, std::move(macros), context_.program.source, context_.reporter})) {
@@ -94,8 +89,9 @@ link::Argument Kernels::read_argument(const Operands& operands, const Node& node
     for (const Node& item : node.children) argument.items->push_back(read_argument(operands, item));
   } else if (symbol != nullptr && symbol->kind == Symbol::Kind::List) {
     argument.items.emplace();
-    for (const isa::Formula& item : symbol->items)
+    for (const isa::Formula& item : symbol->items) {
       argument.items->push_back({.value = item, .span = argument.span});
+    }
   } else {
     argument.value = operands.value(node, {isa::on_anything});
   }

@@ -81,30 +81,30 @@ void CommandReader::reserve_blocks(const isa::Command& command) {
 }
 
 void CommandReader::read_loop(Operands& operands, const isa::TileBlock* block, base::WarningSet allowed) {
-  static const std::vector<std::string> kinds{"COMP", "TLU", "HIST"};
-  auto& [command, draft] = *open_;
+  using enum isa::CommandKind;
+  auto& [command, unlinked] = *open_;
   command.span = operands.span();
   command.allowed = allowed;
   command.kind =
-      static_cast<isa::CommandKind>(operands.keyword(operands.next("a kind"), "a kind of command", kinds));
+      read_choice(operands, operands.next("a kind"), "a kind of command", std::array{Comp, Tlu, Hist});
   for (int loop = 0; loop < isa::loop_count; ++loop) {
     if (const Node* node = operands.option(link::loop_names[loop])) {
       read_trips(operands, *node, loop, block != nullptr);
     }
   }
-  draft.length = read_claim(operands, operands.option("CL#"), "cmd_len");
-  draft.words = read_claim(operands, operands.option("PL#"), "param_len");
+  unlinked.length = read_claim(operands, operands.option("CL#"), "cmd_len");
+  unlinked.words = read_claim(operands, operands.option("PL#"), "param_len");
   operands.finish();
-  draft.broken = false;
+  unlinked.broken = false;
 }
 
 void CommandReader::read_trips(const Operands& operands, const Node& node, int loop, bool in_tiles) {
-  link::UnlinkedCommand& draft = open_->unlinked;
+  link::UnlinkedCommand& unlinked = open_->unlinked;
   const base::Span span = operands.span(node);
   const isa::Formula trips = operands.count(node, {isa::on_anything & ~isa::on_label});
-  if (in_tiles) draft.skip = either(draft.skip, equal(trips, 0));
-  draft.set(isa::first_block_parameter + loop, trips.within({1, max_trips}, "the trip count", span) - 1,
-            span);
+  if (in_tiles) unlinked.skip = either(unlinked.skip, equal(trips, 0));
+  unlinked.set(isa::first_block_parameter + loop, trips.within({1, max_trips}, "the trip count", span) - 1,
+               span);
 }
 
 link::PendingCommand& CommandReader::current(const Operands& operands) {
@@ -119,15 +119,15 @@ link::PendingCommand& CommandReader::current(const Operands& operands) {
 }
 
 void CommandReader::read_instruction(const Mnemonic& mnemonic, Operands& operands, base::WarningSet allowed) {
-  auto& [command, draft] = current(operands);
+  auto& [command, unlinked] = current(operands);
   // One more than any command can hold is enough for check_body() to refuse.
   if (command.body.size() > isa::max_body) return;
-  assembler::read_instruction(mnemonic, operands, command, draft, context_);
+  assembler::read_instruction(mnemonic, operands, command, unlinked, context_);
   command.body.back().allowed = allowed;
 }
 
 void CommandReader::read_parameter(Operands& operands, int width) {
-  link::UnlinkedCommand& draft = current(operands).unlinked;
+  link::UnlinkedCommand& unlinked = current(operands).unlinked;
   const Node& target = operands.next("a parameter");
   const std::optional<isa::PReg> p = operands.parameter(target);
   if (!p) operands.reject(target, "a parameter, P2 to P63");
@@ -145,7 +145,7 @@ void CommandReader::read_parameter(Operands& operands, int width) {
       operands.value(node, {isa::on_anything})
           .within({-count / 2, count - 1}, width == 1 ? "the 16-bit value" : "the 32-bit value",
                   operands.span(node));
-  for (int half = 0; half < width; ++half) draft.set(p->number + half, value >> 16 * half & 0xFFFF, span);
+  for (int half = 0; half < width; ++half) unlinked.set(p->number + half, value >> 16 * half & 0xFFFF, span);
 }
 
 void CommandReader::read_nopair(Operands& operands) {
@@ -171,14 +171,14 @@ void CommandReader::end_fragment() {
 }
 
 void CommandReader::check(const link::PendingCommand& written, base::Diagnostics& found) const {
-  const auto& [command, draft] = written;
+  const auto& [command, unlinked] = written;
   const base::Source& source = context_.program.source;
   isa::check_body(command.kind == isa::CommandKind::Hist ? without_bases(command) : command, source, found);
   const std::int64_t length = 1 + std::ssize(command.body);
-  if (found.empty() && draft.length && draft.length->value != length) {
-    found.push_back(source.diagnose("command-length", base::Severity::Error, draft.length->span,
+  if (found.empty() && unlinked.length && unlinked.length->value != length) {
+    found.push_back(source.diagnose("command-length", base::Severity::Error, unlinked.length->span,
                                     fmt::format("CL# is {}, but the command has {}, VLOOP included",
-                                                draft.length->value, base::counted(length, "instruction")),
+                                                unlinked.length->value, base::counted(length, "instruction")),
                                     {{"write cmd_len, or leave CL# out"}}));
   }
 }
@@ -189,18 +189,19 @@ std::optional<link::PendingCommand> CommandReader::close() {
   if (!written) return written;
   context_.repeating = false;
   context_.symbols.expire(isa::on_repeat);
-  auto& [command, draft] = *written;
-  for (const link::ParameterUse& use : draft.uses) {
-    if (use.field == link::ParameterUse::Field::Base)
-      command.body[use.statement].buffer = draft.value_of(use).buffer();
+  auto& [command, unlinked] = *written;
+  for (const link::ParameterUse& use : unlinked.uses) {
+    if (use.field == link::ParameterUse::Field::Base) {
+      command.body[use.statement].buffer = unlinked.value_of(use).buffer();
+    }
   }
-  if (draft.broken) return written;
+  if (unlinked.broken) return written;
 
   base::Diagnostics found;
   check(*written, found);
-  draft.broken = !found.empty();
+  unlinked.broken = !found.empty();
   for (base::Diagnostic& error : found) context_.reporter.add(std::move(error));
-  if (!draft.broken && draft.pairs && std::ranges::none_of(command.body, is_paired)) {
+  if (!unlinked.broken && unlinked.pairs && std::ranges::none_of(command.body, is_paired)) {
     isa::pair_automatically(command);
   }
   return written;

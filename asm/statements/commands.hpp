@@ -1,6 +1,5 @@
-#pragma once
-
 // The lines of a command: VCTRL, VLOOP, its instructions, `.param` and `.nopair`.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -32,7 +31,6 @@ class CommandReader {
   /// Counts the least room that a command's blocks need, so that a runaway source ends early.
   void reserve_blocks(const isa::Command& command);
 
-  bool is_open() const { return open_.has_value(); }
   /// Says that the open command, if there is one, has lost a line.
   void spoil();
   /// Says that the lost line may have been meant to end the command, so what follows cannot clash with what

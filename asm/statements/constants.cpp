@@ -14,8 +14,9 @@ void record_constant(isa::Constant constant, Context& context) {
 /// A `.const` in a macro or a `.rept` runs more than once, and gives its name a new value each time.
 Symbol* defined_here_before(const Operands& operands, const Node& name, Context& context) {
   Symbol* symbol = context.symbols.find(name.text);
-  if (symbol == nullptr || (symbol->kind != Symbol::Kind::Constant && symbol->kind != Symbol::Kind::List))
+  if (symbol == nullptr || (symbol->kind != Symbol::Kind::Constant && symbol->kind != Symbol::Kind::List)) {
     return nullptr;
+  }
   const base::Span span = operands.span(name);
   return symbol->span.file == span.file && symbol->span.line == span.line ? symbol : nullptr;
 }
@@ -23,8 +24,9 @@ Symbol* defined_here_before(const Operands& operands, const Node& name, Context&
 std::vector<isa::Formula> read_list(const Operands& operands, const Node& list) {
   if (list.children.empty()) operands.reject(list, "a list with at least one item");
   std::vector<isa::Formula> items;
-  for (const Node& item : list.children)
+  for (const Node& item : list.children) {
     items.push_back(operands.value(item, {isa::on_scratch}).behind_constant());
+  }
   return items;
 }
 

@@ -1,6 +1,5 @@
-#pragma once
-
 // The directives that define a name for a number or a register, and the one that checks numbers.
+#pragma once
 
 #include "asm/statements/operands.hpp"
 

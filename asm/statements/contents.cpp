@@ -1,7 +1,5 @@
 #include "asm/statements/contents.hpp"
 
-#include <stdexcept>
-
 #include "base/words.hpp"
 
 namespace vcop::assembler {

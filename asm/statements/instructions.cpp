@@ -22,7 +22,7 @@ class InstructionReader {
   InstructionReader(const Mnemonic& mnemonic, Operands& operands, Context& context)
       : mnemonic_(mnemonic), operands_(operands), context_(context) {}
 
-  void add_to(isa::Command& command, link::UnlinkedCommand& draft) {
+  void add_to(isa::Command& command, link::UnlinkedCommand& unlinked) {
     isa::Statement statement{mnemonic_.instruction};
     check_prefixes();
     const std::size_t first_label = context_.unlinked.label_uses.size();
@@ -32,15 +32,16 @@ class InstructionReader {
     if (operands_.line().has_substitutions()) statement.expanded = base::trimmed(operands_.line().text());
     statement.names = register_names(statement.instruction);
     if (isa::stage_of(statement.instruction) == isa::Stage::Load) {
-      for (link::LabelUse& use : std::span(context_.unlinked.label_uses).subspan(first_label))
+      for (link::LabelUse& use : std::span(context_.unlinked.label_uses).subspan(first_label)) {
         use.may_patch = false;
+      }
     }
     for (link::ParameterUse& use : uses_) {
       use.statement = command.body.size();
       if (use.named) field_of(statement.instruction, use) = *use.named;
-      draft.uses.push_back(std::move(use));
+      unlinked.uses.push_back(std::move(use));
     }
-    if (idle_generator_) draft.idle_generators.push_back(*idle_generator_);
+    if (idle_generator_) unlinked.idle_generators.push_back(*idle_generator_);
     command.body.push_back(std::move(statement));
   }
 
@@ -95,11 +96,12 @@ class InstructionReader {
   void check_defined(const Node& base) const {
     const Symbols& symbols = context_.symbols;
     if (base.kind != Node::Kind::Name || isa::register_word(base.text) ||
-        context_.symbols.find(base.text) != nullptr || symbols.lost_lines())
+        context_.symbols.find(base.text) != nullptr || symbols.lost_lines()) {
       return;
+    }
     using enum Symbol::Kind;
     if (base::closest_word(base.text, symbols.names({Constant, Argument, Counter, Buffer}))) return;
-    const bool stores = isa::stage_of(mnemonic_.instruction) == isa::Stage::Store;
+    const bool stores = isa::is_store(mnemonic_.instruction);
     throw base::Error(
         "unknown-name", operands_.span(base), fmt::format("{} is not defined", base::quote(base.text)),
         {fmt::format("a base is a buffer; declare it before the command, as in .buffer {}, {}, [64], {}",
@@ -144,13 +146,14 @@ class InstructionReader {
   }
 
   void round_sat(base::ElementType type, bool is_index) {
-    if (const Node* node = operands_.option("RND_SAT"))
+    if (const Node* node = operands_.option("RND_SAT")) {
       uses_.push_back(read_round_sat(operands_, *node, type, is_index));
+    }
   }
 
   void read(isa::Init& init) {
     const Node& source = operands_.next("a value");
-    const auto word = register_word(source.text);
+    const auto word = isa::register_word(source.text);
     if (word && word->exists() && word->letter == 'I' && word->number > 0) {
       init.source = isa::PReg(isa::first_counter_parameter + word->number - 1);
     } else if (word && word->exists() && word->number >= isa::first_counter_parameter) {
@@ -258,12 +261,12 @@ class InstructionReader {
   }
 
   void read(isa::Operation& operation) {
-    static const std::vector<std::string> scopes{"VLOOP", "RPT"};
     const isa::OperationInfo& info = isa::info(operation.opcode);
     operation.paired = !operands_.head().bars.empty();
     if (operation.opcode == isa::Opcode::ExitNz) {
-      operation.scope = static_cast<isa::ExitScope>(
-          operands_.keyword(operands_.next("what to leave"), "what to leave", scopes));
+      using enum isa::ExitScope;
+      operation.scope =
+          read_choice(operands_, operands_.next("what to leave"), "what to leave", std::array{Loop, Repeat});
     }
     auto& registers = operation.operands;
     for (int n = 0; n < info.operand_count(); ++n) {
@@ -279,8 +282,9 @@ class InstructionReader {
                    registers[2].number);
       }
     }
-    if (const Node* scale = info.multiplies() ? operands_.option("RND") : nullptr)
+    if (const Node* scale = info.multiplies() ? operands_.option("RND") : nullptr) {
       uses_.push_back(read_scale(operands_, *scale));
+    }
   }
 
   void read(isa::Store& store) {
@@ -315,8 +319,8 @@ class InstructionReader {
 }  // namespace
 
 void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command,
-                      link::UnlinkedCommand& draft, Context& context) {
-  InstructionReader(mnemonic, operands, context).add_to(command, draft);
+                      link::UnlinkedCommand& unlinked, Context& context) {
+  InstructionReader(mnemonic, operands, context).add_to(command, unlinked);
 }
 
 }  // namespace vcop::assembler

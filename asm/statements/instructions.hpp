@@ -1,3 +1,4 @@
+// The operands of the instructions in a command's body.
 #pragma once
 
 #include "asm/statements/mnemonics.hpp"
@@ -6,8 +7,8 @@
 
 namespace vcop::assembler {
 
-/// Adds one instruction to a command and its draft, or throws an Error and adds nothing.
+/// Adds one instruction to a command and its unlinked part, or throws base::Error and adds nothing.
 void read_instruction(const Mnemonic& mnemonic, Operands& operands, isa::Command& command,
-                      link::UnlinkedCommand& draft, Context& context);
+                      link::UnlinkedCommand& unlinked, Context& context);
 
 }  // namespace vcop::assembler

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "asm/symbols.hpp"
 #include "base/words.hpp"
+#include "isa/register_word.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::assembler {
@@ -57,8 +57,9 @@ std::string explain_family(std::string_view word) {
   if (word.starts_with("VHLD") || word.starts_with("VHST")) {
     return fmt::format("this is written {}<type>_<m>HIST, where m is 1, 2, 4 or 8", word.substr(0, 4));
   }
-  if (word.starts_with("VCMOV"))
+  if (word.starts_with("VCMOV")) {
     return fmt::format("VCMOV takes '_' and a condition ({})", any_of(isa::conditions()));
+  }
   return {};
 }
 
@@ -69,9 +70,10 @@ std::optional<Mnemonic> find_mnemonic(std::string_view word) {
   std::string_view stem = word;
   if (const std::size_t custom = word.find("_CUST_P"); custom != std::string_view::npos) {
     stem = word.substr(0, word.rfind('_'));
-    const auto parameter = register_word(word.substr(stem.size() + 1));
-    if (!stem.ends_with("_CUST") || !parameter || parameter->number >= isa::parameter_count)
+    const auto parameter = isa::register_word(word.substr(stem.size() + 1));
+    if (!stem.ends_with("_CUST") || !parameter || parameter->number >= isa::parameter_count) {
       return std::nullopt;
+    }
     pattern = isa::PReg(parameter->number);
   }
   if (const auto found = isa::find_form(stem)) {
@@ -87,19 +89,19 @@ std::optional<Mnemonic> find_mnemonic(std::string_view word) {
   return std::nullopt;
 }
 
-Advice advise_on_mnemonic(std::string_view word, std::vector<std::string> others) {
+MnemonicHint hint_for_mnemonic(std::string_view word, std::vector<std::string> others) {
   const std::string spelled = base::upper(word);
-  Advice advice{.family = explain_family(spelled)};
+  MnemonicHint hint{.family = explain_family(spelled)};
   for (const isa::Form& form : isa::forms()) {
     // A store must not be corrected to a load, however close the two are.
-    if (advice.family.empty() || form.mnemonic.starts_with(spelled.substr(0, 3))) {
+    if (hint.family.empty() || form.mnemonic.starts_with(spelled.substr(0, 3))) {
       others.push_back(form.mnemonic);
     }
   }
   for (const AliasRow& row : alias_rows) others.emplace_back(row.name);
   const std::string with_condition = spelled + "_ALWS";
-  advice.closest = base::closest_word(isa::find_form(with_condition) ? with_condition : word, others);
-  return advice;
+  hint.closest = base::closest_word(isa::find_form(with_condition) ? with_condition : word, others);
+  return hint;
 }
 
 }  // namespace vcop::assembler

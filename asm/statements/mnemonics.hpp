@@ -1,6 +1,5 @@
-#pragma once
-
 // The mnemonics of the instruction table, and the few spellings that only the assembler knows.
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -28,12 +27,12 @@ struct Mnemonic {
 /// `word` is in upper case.
 std::optional<Mnemonic> find_mnemonic(std::string_view word);
 
-struct Advice {
+struct MnemonicHint {
   std::optional<std::string> closest;  ///< the word that it most likely misspells
   std::string family;                  ///< how the mnemonics that start like this one are made up, if any do
 };
 
 /// For a word that is not known. `others` are the words that may stand where a mnemonic does.
-Advice advise_on_mnemonic(std::string_view word, std::vector<std::string> others);
+MnemonicHint hint_for_mnemonic(std::string_view word, std::vector<std::string> others);
 
 }  // namespace vcop::assembler

@@ -149,7 +149,7 @@ std::size_t Operands::keyword(const Node& node, std::string_view what,
 }
 
 std::optional<int> Operands::register_number(const Node& node, char letter, int count) const {
-  const auto word = node.kind == Node::Kind::Name ? register_word(node.text) : std::nullopt;
+  const auto word = node.kind == Node::Kind::Name ? isa::register_word(node.text) : std::nullopt;
   if (!word || word->letter != letter) return std::nullopt;
   if (word->number < count) return word->number;
   if (context_.symbols.find(node.text) != nullptr) return std::nullopt;
@@ -159,7 +159,7 @@ std::optional<int> Operands::register_number(const Node& node, char letter, int 
 
 isa::VReg Operands::vector_register(const Node& node) const {
   if (const auto number = register_number(node, 'V', isa::vector_count)) return isa::VReg(*number);
-  const auto word = register_word(node.text);
+  const auto word = isa::register_word(node.text);
   if (node.kind != Node::Kind::Name || (word && word->exists())) reject(node, "a vector register");
   const Symbol& symbol = context_.symbols.get(node.text, span(node), {Symbol::Kind::Register});
   if (symbol.kind != Symbol::Kind::Register) {

@@ -1,7 +1,6 @@
-#pragma once
-
 // The operands of one statement, handed out one by one to whoever knows what they must be. Every function
-// throws an Error if it does not find what it is asked for. `what` completes "expected ...".
+// throws base::Error if it does not find what it is asked for. `what` completes "expected ...".
+#pragma once
 
 #include <cstddef>
 #include <optional>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "asm/expression.hpp"
+#include "base/words.hpp"
 
 namespace vcop::assembler {
 
@@ -54,7 +54,7 @@ class Operands {
   std::string string(const Node& node, std::string_view what) const;
   /// The items in `[...]`.
   const std::vector<Node>& brackets(const Node& node, std::string_view what) const;
-  /// Which of the words it is.
+  /// Which of the words the node is.
   std::size_t keyword(const Node& node, std::string_view what, std::span<const std::string> words) const;
   isa::BufferId buffer(const Node& node) const { return bind_buffer(node, line_, context_); }
 
@@ -80,9 +80,14 @@ class Operands {
   std::vector<std::string_view> keys_;  ///< that have been asked for
 };
 
+/// The one of `values` whose name() the node is.
+auto read_choice(const Operands& operands, const Node& node, std::string_view what, const auto& values) {
+  return values[operands.keyword(node, what, base::names_in(values, [](auto value) { return name(value); }))];
+}
+
 /// Whether the node is that one word, in either letter case.
 bool is_word(const Node& node, std::string_view word);
-/// Whether it is a call of that function.
+/// Whether the node is a call of that function.
 bool is_call(const Node& node, std::string_view function);
 
 }  // namespace vcop::assembler

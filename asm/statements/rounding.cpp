@@ -1,7 +1,5 @@
 #include "asm/statements/rounding.hpp"
 
-#include <algorithm>
-
 #include "base/words.hpp"
 
 namespace vcop::assembler {

@@ -1,6 +1,5 @@
-#pragma once
-
 // The operands `RND:` and `RND_SAT:`, in words or raw.
+#pragma once
 
 #include <vector>
 

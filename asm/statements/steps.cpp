@@ -1,9 +1,6 @@
 #include "asm/statements/steps.hpp"
 
-#include <algorithm>
-
 #include "asm/statements/constants.hpp"
-#include "asm/statements/transfers.hpp"
 #include "base/words.hpp"
 
 namespace vcop::assembler {
@@ -108,21 +105,15 @@ void Steps::read_call(Operands& operands, Kernels& kernels) {
   }
 }
 
-/// One that reads a frame is for the scalar core, which checks it before the open command, or before each
-/// tile.
+/// An assertion that reads a frame is for the scalar core, which checks it before the open command, or before
+/// each tile.
 void Steps::read_assertion(Operands& operands) {
-  if (std::optional<isa::Assertion> late = check_assertion(operands, tiles_.block(), context_))
+  if (std::optional<isa::Assertion> late = check_assertion(operands, tiles_.block(), context_)) {
     add_here(std::move(*late));
+  }
 }
 
-void Steps::read_append(Operands& operands) {
-  isa::Transfer transfer = assembler::read_append(operands, context_);
-  transfer.allowed = take_allowed();
-  add_here(std::move(transfer));
-}
-
-void Steps::read_transfer(Operands& operands, isa::Transfer::Direction direction) {
-  isa::Transfer transfer = assembler::read_transfer(operands, direction, tiles_.block(), context_);
+void Steps::add(isa::Transfer transfer) {
   transfer.allowed = take_allowed();
   add_here(std::move(transfer));
 }

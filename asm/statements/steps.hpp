@@ -1,6 +1,5 @@
-#pragma once
-
 // Puts commands, transfers and tile blocks into the program, each with the label and the `.allow` before it.
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -31,8 +30,7 @@ class Steps {
   void read_loop(Operands& operands);
   void read_call(Operands& operands, Kernels& kernels);
   void read_assertion(Operands& operands);
-  void read_append(Operands& operands);
-  void read_transfer(Operands& operands, isa::Transfer::Direction direction);
+  void add(isa::Transfer transfer);
   /// A step of a schedule that is written by hand.
   void add(isa::Step step, const Operands& operands);
   void open_tiles(Operands& operands);

@@ -26,8 +26,9 @@ void TileReader::open(Operands& operands) {
   isa::TileBlock block{.span = block_->span};
 
   for (const Node& node : nodes) {
-    if (node.kind != Node::Kind::Keyed || node.children[0].text.ends_with('#'))
+    if (node.kind != Node::Kind::Keyed || node.children[0].text.ends_with('#')) {
       operands.reject(node, "a name, ':' and a count");
+    }
     if (block.counters.size() == isa::max_tile_counters) {
       operands.reject_with(operands.span(node), ".tiles has at most three counters");
     }
@@ -87,7 +88,7 @@ void TileReader::check_fetch(const isa::Transfer& fetch) const {
 
 void TileReader::check_stores(const isa::Command& command) const {
   for (const isa::Statement& statement : command.body) {
-    if (isa::stage_of(statement.instruction) != isa::Stage::Store) continue;
+    if (!isa::is_store(statement.instruction)) continue;
     for (const isa::Transfer& drain : block_->drains) {
       const bool is_count = drain.append_count && may_meet(statement.buffer, *drain.append_count);
       if (!is_count && !may_meet(statement.buffer, drain.buffer)) continue;

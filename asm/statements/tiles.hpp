@@ -1,7 +1,6 @@
-#pragma once
-
 // `.tiles` to `.endtiles`. A tile fetches, computes and drains, in that order, so lines in another order are
 // accepted only where that changes nothing.
+#pragma once
 
 #include <cstdint>
 #include <optional>

@@ -127,8 +127,9 @@ isa::Transfer read_append(Operands& operands, Context& context) {
   transfer.frame = operands.buffer(operands.next("a frame"));
   const Node* count = operands.option("COUNT");
   operands.finish();
-  if (count == nullptr)
+  if (count == nullptr) {
     operands.reject_with(operands.span(), "APPEND needs COUNT, the buffer that says how many rows");
+  }
   transfer.append_count = operands.buffer(*count);
   base::Shape row = context.program[transfer.buffer].shape;
   row[0] = 1;
@@ -162,14 +163,14 @@ isa::Dma read_dma(Operands& operands, Context& context) {
 }
 
 isa::Wait read_wait(Operands& operands) {
-  static const std::vector<std::string> units{"DMA", "VCOP"};
-  const std::size_t unit = operands.keyword(operands.next("what to wait for"), "what to wait for", units);
+  using enum isa::Wait::Unit;
+  const auto unit =
+      read_choice(operands, operands.next("what to wait for"), "what to wait for", std::array{Dma, Vcop});
   operands.finish();
-  return {static_cast<isa::Wait::Unit>(unit), operands.span()};
+  return {unit, operands.span()};
 }
 
 isa::Switch read_switch(Operands& operands) {
-  static const std::vector<std::string> owners{"VCOP", "SYSTEM"};
   isa::Switch change{.span = operands.span()};
   if (operands.all().empty()) operands.reject_with(change.span, "SWITCH is missing a memory and its owner");
   for (const Node& operand : operands.all()) {
@@ -179,17 +180,18 @@ isa::Switch read_switch(Operands& operands) {
     if (owner) {
       base::fail("operand", operands.span(operand.children[0]), "{} is given twice", isa::info(region).name);
     }
-    owner = static_cast<isa::Owner>(operands.keyword(operand.children[1], "an owner", owners));
+    owner = read_choice(operands, operand.children[1], "an owner",
+                        std::array{isa::Owner::Vcop, isa::Owner::System});
   }
   operands.finish();
   return change;
 }
 
 isa::SetView read_view(Operands& operands) {
-  static const std::vector<std::string> views{"FLAT", "ALIASED"};
-  const std::size_t view = operands.keyword(operands.next("a view"), "a view", views);
+  using enum isa::View;
+  const auto view = read_choice(operands, operands.next("a view"), "a view", std::array{Flat, Aliased});
   operands.finish();
-  return {static_cast<isa::View>(view), operands.span()};
+  return {view, operands.span()};
 }
 
 }  // namespace vcop::assembler

@@ -1,6 +1,5 @@
+// The statements that move data and hand memories over. Each throws base::Error.
 #pragma once
-
-// The statements that move data and hand memories over. Each throws an Error.
 
 #include "asm/statements/operands.hpp"
 

@@ -80,10 +80,12 @@ std::string describe_misaligned(const profile::TransferProfile& transfer, const 
 std::string describe_advice(const ProfileView& view, const profile::AdviceReport& report) {
   std::string text;
   for (const profile::Advice& advice : report.advice) text += describe_piece(view, advice);
-  if (text.empty() && report.tried > 0)
+  if (text.empty() && report.tried > 0) {
     text = fmt::format("  no gain from the {} tried\n", figure(report.tried, "change"));
-  if (!report.can_rebuild)
+  }
+  if (!report.can_rebuild) {
     text += "  this bytecode cannot be built again from the source in it; profile the source\n";
+  }
   if (report.untried > 0) {
     text += fmt::format("  the run is too long to try {}; profile a smaller input\n",
                         figure(report.untried, "other change"));

@@ -18,7 +18,7 @@ std::string source_text(const base::Source& source, const profile::AnnotatedLine
   std::string text = source.place(line.span).text;
   std::ranges::replace(text, '\t', ' ');
   if (line.depth == 0) return base::printable(text);
-  const base::Span call = profile::call_stack(source, line.span).front();
+  const base::Span call = base::call_stack(source, line.span).front();
   const std::string margin(
       std::min<std::size_t>(source.place(call).text.find_first_not_of(" \t"), 16) + 2 * line.depth, ' ');
   const bool is_expanded = line.statement != nullptr && !line.statement->expanded.empty();
@@ -60,8 +60,7 @@ std::string describe_annotated_source(Style style, const profile::CommandProfile
   for (const profile::AnnotatedLine& line : profile::annotate(command)) {
     std::string number = std::to_string(line.span.line);
     if (line.span.file != command.command->span.file) {
-      const std::string path = source.place(line.span).file;
-      number = base::printable(path.substr(path.rfind('/') + 1)) + ':' + number;
+      number = base::printable(base::file_name(source.place(line.span).file)) + ':' + number;
     }
     Table::Row row{number,
                    line.cycle ? std::to_string(*line.cycle) : "",

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <bit>
 #include <cmath>
 #include <map>
 
@@ -98,7 +96,7 @@ std::string port_lines(const emu::Beats& beats) {
 /// "VLDHU_NPT"; or for Kernel-C "pixel from", where that is the vector that it sets.
 std::string load_name(const isa::Command& command, const isa::Statement& load) {
   if (!command.origin) return isa::mnemonic(load.instruction);
-  const isa::VReg target(std::countr_zero(isa::registers_written(load.instruction)));
+  const isa::VReg target = isa::lowest_in(isa::registers_written(load.instruction));
   return base::printable(isa::written_as(load, target, true)) + " from";
 }
 

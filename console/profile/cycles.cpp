@@ -25,8 +25,9 @@ class CyclePrinter : public profile::CycleSink {
     std::string text = profile::command_name(*run.command);
     const std::optional<isa::KernelOrigin>& origin = run.command->origin;
     is_compiled_ = origin.has_value();
-    if (run.command->runs > 1)
+    if (run.command->runs > 1) {
       text += fmt::format(", {} {}", origin ? origin->repeat_counter + " =" : "repeat", run.repeat);
+    }
     if (run.tile.block != nullptr) text += ", tile " + run.tile.block->describe(run.tile.number);
     write_(base::printable(text) + '\n');
   }
@@ -46,8 +47,9 @@ class CyclePrinter : public profile::CycleSink {
           (operations.empty() ? "" : " || ") + (is_bin ? "VHST" : isa::mnemonic(statement.instruction));
       if (is_compiled_) operations += fmt::format(" L{}", statement.span.line);
     }
-    if (operations.empty())
+    if (operations.empty()) {
       operations = cycle.is_operating && cycle.cause == emu::Cause::Delay ? "(delay slot)" : ".";
+    }
     emu::PerPort<std::string> ports{".", ".", "."};
     for (int port = 0; port < isa::port_count; ++port) {
       if (const auto& access = cycle.ports[port]) {

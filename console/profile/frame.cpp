@@ -85,8 +85,9 @@ std::string describe_budget(const ProfileView& view, Timeline timeline, double s
     table.add({step, base::grouped(cycles), format_seconds(view.seconds(cycles)),
                fmt::format("{:.1f}%", 100 * view.seconds(cycles) / seconds)});
   };
-  for (const emu::Activity& step : summed_steps(timeline))
+  for (const emu::Activity& step : summed_steps(timeline)) {
     add(base::printable(view.profile.name_of(step)), step.cycles);
+  }
   const std::int64_t cycles = view.profile.totals.cycles;
   add(view.profile.transfers.empty() ? "whole run" : "whole run, overlap included", cycles);
 

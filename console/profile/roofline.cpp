@@ -41,8 +41,9 @@ pugi::xml_node add_element(pugi::xml_node parent, const char* tag,
                            std::initializer_list<std::pair<const char*, double>> pixels,
                            const Attributes& attributes) {
   pugi::xml_node element = parent.append_child(tag);
-  for (const auto& [key, value] : pixels)
+  for (const auto& [key, value] : pixels) {
     element.append_attribute(key) = fmt::format("{:.1f}", value).c_str();
+  }
   for (const auto& [key, value] : attributes) element.append_attribute(key) = value.c_str();
   return element;
 }

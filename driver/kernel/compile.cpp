@@ -1,7 +1,6 @@
 #include "driver/kernel/compile.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -79,17 +78,7 @@ std::map<std::string, std::string> definitions_of(const Request& request) {
 base::Diagnostics collect_diagnostics(const base::Source& source,
                                       const std::function<void(base::Reporter&)>& work) {
   base::Reporter reporter(source, "compiler");
-  try {
-    reporter.attempt([&] { work(reporter); });
-  } catch (const base::GiveUp&) {
-    return reporter.take();
-  }
-  return reporter.take();
-}
-
-std::string signature(const isa::Kernel& kernel) {
-  return fmt::format("{}({})", kernel.name,
-                     fmt::join(base::names_in(kernel.parameters, &isa::KernelParameter::declaration), ", "));
+  return reporter.collect([&] { work(reporter); });
 }
 
 kernelc::Options compiler_options(const Request& request) {
@@ -145,8 +134,9 @@ std::vector<std::string> missing_arguments(const isa::Kernel& kernel, const Requ
   const std::map<std::string, std::string> definitions = definitions_of(request);
   std::vector<std::string> names;
   for (const isa::KernelParameter& parameter : kernel.parameters) {
-    if (parameter.kind == ParameterKind::Scalar && !definitions.contains(parameter.name))
+    if (parameter.kind == ParameterKind::Scalar && !definitions.contains(parameter.name)) {
       names.push_back(parameter.name);
+    }
   }
   return names;
 }

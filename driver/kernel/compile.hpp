@@ -21,9 +21,6 @@ std::map<std::string, std::string> definitions_of(const Request& request);
 base::Diagnostics collect_diagnostics(const base::Source& source,
                                       const std::function<void(base::Reporter&)>& work);
 
-/// "blur(__vptr_uint8 src, int width)"
-std::string signature(const isa::Kernel& kernel);
-
 /// With no macros. Here and below, Request::files must be set.
 kernelc::Options compiler_options(const Request& request);
 

@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "base/words.hpp"
 #include "emu/timing/analytic_timer.hpp"
@@ -27,8 +28,6 @@ constexpr std::array preferred_ports{isa::Port::IbufL, isa::Port::IbufH, isa::Po
 
 using Ports = std::vector<std::optional<isa::Port>>;  ///< for each buffer; none lets it go anywhere
 using Addresses = std::vector<isa::Address>;
-
-constexpr std::int64_t aligned_up(std::int64_t n, std::int64_t step) { return (n + step - 1) / step * step; }
 
 std::int64_t reserved_bytes(const isa::Buffer& buffer) {
   return buffer.slack.before + buffer.bytes() + buffer.slack.after;
@@ -89,8 +88,9 @@ class PlacementSearch {
     std::optional<Addresses> addresses = pack(ports);
     if (!addresses) return;
     double cycles = 0;
-    for (const SampleRun& run : survey_.runs)
+    for (const SampleRun& run : survey_.runs) {
       cycles += static_cast<double>(run.weight) * cycles_of(run, *addresses);
+    }
     if (best_ && cycles >= best_cycles_) return;
     best_ = std::move(addresses);
     best_cycles_ = cycles;
@@ -104,10 +104,11 @@ class PlacementSearch {
       const isa::Buffer& buffer = buffers_[n];
       const auto place = places_.find(buffer.name);
       const auto take = [&](const isa::RegionInfo& memory) {
-        if (place != places_.end() ? place->second != memory.region : ports[n] && ports[n] != memory.port)
+        if (place != places_.end() ? place->second != memory.region : ports[n] && ports[n] != memory.port) {
           return false;
+        }
         std::int64_t& top = used[static_cast<int>(memory.region)];
-        const std::int64_t offset = aligned_up(top + buffer.slack.before, survey_.pointers[n].alignment);
+        const std::int64_t offset = base::round_up(top + buffer.slack.before, survey_.pointers[n].alignment);
         const std::int64_t end = offset + buffer.bytes() + buffer.slack.after;
         if (end > memory.size) return false;
         addresses[n] = memory.start + offset;
@@ -117,7 +118,7 @@ class PlacementSearch {
       if (std::ranges::none_of(isa::regions, take)) return std::nullopt;
     }
     const bool blocks_fit = std::ranges::any_of(isa::regions, [&](const isa::RegionInfo& memory) {
-      return aligned_up(used[static_cast<int>(memory.region)], isa::line_bytes) + survey_.block_bytes <=
+      return base::round_up(used[static_cast<int>(memory.region)], isa::line_bytes) + survey_.block_bytes <=
              memory.size;
     });
     return blocks_fit ? std::optional(addresses) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "base/words.hpp"
 #include "link/formula_table.hpp"
@@ -118,8 +119,7 @@ class Surveyor {
   /// A wrong trip count must be reported as one, and not as a buffer that is too large.
   void check(const isa::Assertion& assertion) {
     if (assertion.kind == isa::Assertion::Kind::Warning || evaluate(assertion.holds).value_or(1) != 0) return;
-    throw base::Error(assertion.name, assertion.span, assertion.message(environment_),
-                      {assertion.notes.begin(), assertion.notes.end()});
+    throw assertion.error(environment_);
   }
 
   void visit(const isa::KernelCommand& command) {
@@ -127,7 +127,7 @@ class Surveyor {
     const std::int64_t most = command.most_runs.value_or(1);
     const std::optional<std::int64_t> known_runs = evaluate(command.runs);
     const std::int64_t runs = std::clamp<std::int64_t>(known_runs.value_or(most), 1, most);
-    const std::int64_t interval = (runs + sampled_repeats - 1) / sampled_repeats;
+    const std::int64_t interval = base::ceil_div(runs, sampled_repeats);
     survey_.block_bytes += 4 * runs * command.command.block_words;
     for (; environment_.repeat < runs; ++environment_.repeat) {
       for (const isa::Assertion& assertion : command.assertions) check(assertion);
@@ -155,12 +155,14 @@ class Surveyor {
       const auto low_half =
           std::ranges::find(compiled.parameters, operand->base, &isa::ParameterFormula::parameter);
       const std::optional<std::size_t> pointer = pointer_in(low_half->value);
-      if (!pointer)
+      if (!pointer) {
         base::fail("bad-argument", statement.span,
                    "the contents of memory choose the pointer of this access");
+      }
       run.bases[operand->base.number] = *pointer;
-      if ((unknown >> operand->base.number & 1) != 0)
+      if ((unknown >> operand->base.number & 1) != 0) {
         run.parameters.values[operand->base.number + 1] = survey_address >> 16;
+      }
 
       const auto* store = std::get_if<isa::Store>(&statement.instruction);
       PointerUse use{.is_store = is_store(statement.instruction),

@@ -54,6 +54,7 @@ std::optional<Wrap> wrap_of_shift(std::int64_t x, std::int64_t amount) {
 std::optional<Wrap> wrap_at_40(isa::Opcode opcode, LaneValues in, std::int64_t accumulator) {
   using enum isa::Opcode;
   const auto [a, b, d] = in;
+  // clang-format off
   switch (opcode) {
     case Add: return wrap_of_sum(a, b);
     case Sub:
@@ -71,8 +72,13 @@ std::optional<Wrap> wrap_at_40(isa::Opcode opcode, LaneValues in, std::int64_t a
     // A product has fewer than 40 bits, so the wrapped change in the accumulator is the product itself.
     case Madd: return wrap_of_sum(d, base::signed_bits(accumulator - d, isa::lane_bits));
     case Msub: return wrap_of_difference(d, base::signed_bits(d - accumulator, isa::lane_bits));
-    default: return std::nullopt;
+    case Nop: case Mpy: case And: case Or: case Xor: case AndN: case Not: case And3: case Or3: case Xor3: case Rnd:
+    case Shf16: case CmpEq: case CmpGt: case Min: case Max: case MinSetF: case MaxSetF: case Sort2: case Sel:
+    case Swap: case BitC: case BitR: case Lmbd: case BinLog: case BitI: case BitDi: case BitPk: case BitUnpk:
+    case BitTr: case Intrlv: case Dintrlv: case Intrlv2: case Dintrlv2: case Intrlv4: case Cmov: case ExitNz: break;
   }
+  // clang-format on
+  return std::nullopt;
 }
 
 /// A minimum or a maximum that came out wrong.

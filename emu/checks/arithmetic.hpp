@@ -1,6 +1,5 @@
-#pragma once
-
 // `multiply-range` and `overflow`: the answers that differ from those of plain integers.
+#pragma once
 
 #include <array>
 

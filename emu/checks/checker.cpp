@@ -9,19 +9,6 @@
 namespace vcop::emu {
 namespace {
 
-/// The first enabled element that `is_wrong`.
-template <class Predicate>
-std::optional<int> find_element(const Access& access, Predicate is_wrong) {
-  for (int element = 0; element < Access::max_elements; ++element) {
-    if (access.is_enabled(element) && is_wrong(element)) return element;
-  }
-  return std::nullopt;
-}
-
-Detail detail_of(const Access& access, int element, std::string hint) {
-  return {.lane = element % isa::lane_count, .address = access.addresses[element], .hint = std::move(hint)};
-}
-
 /// Whether an element lies outside the data of its buffer, in the slack. What moves there is junk by design.
 bool is_in_slack(const Context& context, const isa::Statement& statement, isa::Address address) {
   if (!statement.buffer) return false;
@@ -39,13 +26,14 @@ bool is_set(const Memory& memory, isa::Address address, int size) {
 }
 
 void check_unset(const Context& context, const isa::Statement& statement, const Access& access) {
-  const std::optional<int> element = find_element(access, [&](int e) {
+  const std::optional<int> element = access.find([&](int e) {
     return !is_set(context.machine.memory, access.addresses[e], base::size_of(access.type)) &&
            !is_in_slack(context, statement, access.addresses[e]);
   });
   if (!element || *element >= used_elements(*context.run.command, statement) ||
-      !context.log.wants(statement, base::Warning::UninitRead))
+      !context.log.wants(statement, base::Warning::UninitRead)) {
     return;
+  }
   const bool in_tile = context.run.tile.block != nullptr;
   context.warn(
       statement, base::Warning::UninitRead,
@@ -60,7 +48,7 @@ void check_unset(const Context& context, const isa::Statement& statement, const 
 
 std::optional<int> find_misfit(const Context& context, const isa::Statement& statement, const Access& access,
                                base::ElementType type) {
-  return find_element(access, [&](int e) {
+  return access.find([&](int e) {
     return !base::fits(access.values[e], type) && !is_in_slack(context, statement, access.addresses[e]);
   });
 }

@@ -30,10 +30,11 @@ std::int64_t saved_elements(const System& system, const isa::Buffer& buffer) {
 
 Unwritten unwritten_in_memory(const Machine& machine, const isa::Buffer& buffer, std::int64_t elements) {
   Unwritten found;
-  const auto marks = machine.memory.marks().subspan(machine.physical_of(buffer.address));
+  const auto marks = machine.marks(buffer);
   for (std::int64_t index = 0; index < elements; ++index) {
-    if (std::ranges::count(marks.subspan(buffer.offset_of(index), size_of(buffer.type)), 0) != 0)
+    if (std::ranges::count(marks.subspan(buffer.offset_of(index), size_of(buffer.type)), 0) != 0) {
       found.add(index);
+    }
   }
   return found;
 }
@@ -64,8 +65,10 @@ void check_outputs(System& system, const ByteSet& drained, std::span<const isa::
     if (!buffer.output) continue;
     const isa::BufferId storage = program.storage_of(static_cast<isa::BufferId>(n));
     const auto shows_it = [&](isa::BufferId id) { return program.storage_of(id) == storage; };
-    if (!buffer.is_local() && (!program[storage].contents.empty() || std::ranges::any_of(supplied, shows_it)))
+    if (!buffer.is_local() &&
+        (!program[storage].contents.empty() || std::ranges::any_of(supplied, shows_it))) {
       continue;
+    }
 
     const std::int64_t elements = saved_elements(system, buffer);
     const Unwritten found = buffer.is_local()
@@ -75,7 +78,7 @@ void check_outputs(System& system, const ByteSet& drained, std::span<const isa::
     constexpr base::Warning warning = base::Warning::UnwrittenOutput;
     system.log.warn(warning,
                     program.source.diagnose(
-                        name(warning), base::Severity::Warning, buffer.span,
+                        warning, buffer.span,
                         fmt::format("nothing has set {} of the {} of '{}'; the first is {}{}", found.count,
                                     base::counted(elements, "element"), buffer.name, buffer.name,
                                     base::format_position(buffer.saved_shape(), found.first)),

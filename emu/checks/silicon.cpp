@@ -19,9 +19,9 @@ void warn_beyond_silicon(const Context& context, const isa::Statement& statement
                          std::string hint) {
   constexpr base::Warning warning = base::Warning::BeyondSilicon;
   if (!context.log.wants(statement, warning)) return;
-  context.log.warn(statement, warning,
-                   context.program.source.diagnose(name(warning), base::Severity::Warning, statement.span,
-                                                   std::move(message), {{std::move(hint)}}));
+  context.log.warn(
+      statement, warning,
+      context.program.source.diagnose(warning, statement.span, std::move(message), {{std::move(hint)}}));
 }
 
 }  // namespace

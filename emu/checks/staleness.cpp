@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/words.hpp"
 #include "emu/timing/access_timer.hpp"
 #include "emu/used_lanes.hpp"
 
@@ -87,11 +88,11 @@ Staleness::Lag Staleness::lag_of_memory(isa::Address address) const {
 void Staleness::report(const Context& context, const isa::Statement& statement, int element,
                        isa::Address address, const Lag& lag) const {
   if (!context.log.wants(statement, base::Warning::StaleRead)) return;
-  const std::uint64_t age = context.run.iterations - lag.iteration;
+  const auto age = static_cast<std::int64_t>(context.run.iterations - lag.iteration);
   const bool in_store_buffer = lag_of_memory(address).statement != nullptr;
   context.warn(statement, base::Warning::StaleRead,
-               fmt::format("this load needs what line {} stored {} iteration{} ago, but {}",
-                           lag.statement->span.line, age, age == 1 ? "" : "s",
+               fmt::format("this load needs what line {} stored {} ago, but {}", lag.statement->span.line,
+                           base::counted(age, "iteration"),
                            in_store_buffer ? "silicon has not yet written that to memory"
                                            : "on silicon its load buffer holds an older copy"),
                {.lane = element % isa::lane_count,

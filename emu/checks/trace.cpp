@@ -48,8 +48,9 @@ std::string variable_fields(const Context& context, const isa::Statement& statem
   const std::optional<isa::KernelOrigin>& origin = context.run.command->origin;
   if (!origin) return "";
   std::vector<std::string> fields;
-  for (const auto& [counter, value] : context.run.named_counters())
+  for (const auto& [counter, value] : context.run.named_counters()) {
     fields.push_back(fmt::format("\"{}\":{}", counter, value));
+  }
   for (int n = 0; n < isa::vector_count; ++n) {
     if ((isa::registers_written(statement.instruction) & isa::set_of(isa::VReg(n))) == 0) continue;
     fields.push_back(fmt::format("\"{}\":[{}]", isa::written_as(statement, isa::VReg(n), true),

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/arithmetic.hpp"
 #include "base/warning.hpp"
 #include "base/words.hpp"
 #include "emu/context.hpp"
@@ -14,12 +15,10 @@
 namespace vcop::emu {
 namespace {
 
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-
 /// The bytes of all the bursts that the rows of a frame touch. A frame starts on a burst.
 std::int64_t burst_bytes(const Rows& rows, std::int64_t burst) {
   const auto of_row = [&](std::int64_t offset) {
-    return divide_up(offset % burst + rows.length, burst) * burst;
+    return base::round_up(offset % burst + rows.length, burst);
   };
   if (rows.end.strides[0] % burst == 0 && rows.end.strides[1] % burst == 0) {
     return of_row(rows.end.offset) * rows.counts[0] * rows.counts[1];
@@ -54,8 +53,8 @@ void account(System& system, const Move& move, TransferStats& stats) {
   stats.bytes += bytes;
   stats.burst_bytes += bursts;
 
-  activity.ddr_cycles = divide_up(bursts, figures.ddr_bytes);
-  const std::int64_t moves = descriptor.rows() * divide_up(descriptor.length, figures.channel_bytes);
+  activity.ddr_cycles = base::ceil_div(bursts, figures.ddr_bytes);
+  const std::int64_t moves = descriptor.rows() * base::ceil_div(descriptor.length, figures.channel_bytes);
   activity.cycles = std::max(activity.ddr_cycles, moves * figures.channel_cycles);
   system.schedule.add(activity);
 }
@@ -97,7 +96,7 @@ void warn_of_unset_source(System& system, const Subject& subject, const Move& mo
     notes.push_back({"the first is at " + program.describe(address, rows.end.buffer)});
     system.log.warn(
         subject, base::Warning::UninitRead,
-        program.source.diagnose(name(base::Warning::UninitRead), base::Severity::Warning, move.span,
+        program.source.diagnose(base::Warning::UninitRead, move.span,
                                 "this transfer reads bytes that nothing has set", std::move(notes)));
     return false;
   });
@@ -151,7 +150,7 @@ void DmaController::run(System& system, const isa::Dma& dma, Observers observers
     return;
   }
   warn_of_unset_source(system, dma, move);
-  execute(system, move, new_stats(dma.span, dma.allowed), observers);
+  execute(system, move, new_stats({dma.span, dma.allowed, "DMA"}), observers);
   hazards_.note_dma(*system.program, move);
 }
 
@@ -224,16 +223,17 @@ void DmaController::execute(System& system, const Move& move, TransferStats& sta
   if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, stats);
 }
 
-TransferStats& DmaController::new_stats(base::Span span, base::WarningSet allowed) {
-  stats_.push_back({.span = span, .allowed = allowed});
+TransferStats& DmaController::new_stats(const TransferStats& stats) {
+  stats_.push_back(stats);
   return stats_.edit(stats_.size() - 1);
 }
 
 TransferStats& DmaController::stats_for(const isa::Transfer& transfer, Tile tile) {
-  if (tile.block == nullptr) return new_stats(transfer.span, transfer.allowed);
+  const TransferStats first{transfer.span, transfer.allowed, transfer.keyword()};
+  if (tile.block == nullptr) return new_stats(first);
   if (std::exchange(block_, tile.block) != tile.block) stats_of_.clear();
   const auto [entry, is_new] = stats_of_.try_emplace(&transfer, stats_.size());
-  return is_new ? new_stats(transfer.span, transfer.allowed) : stats_.edit(entry->second);
+  return is_new ? new_stats(first) : stats_.edit(entry->second);
 }
 
 std::int64_t DmaController::bytes_apart_from(const DmaController& other) const {

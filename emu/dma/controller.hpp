@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string_view>
 #include <vector>
 
 #include "base/warning.hpp"
@@ -16,6 +17,7 @@ namespace vcop::emu {
 struct TransferStats {
   base::Span span;
   base::WarningSet allowed;
+  std::string_view keyword{};  ///< of its statement
   Track track = Track::Fetch;
   std::int64_t descriptors = 0;
   std::int64_t rows = 0;
@@ -44,7 +46,7 @@ class DmaController {
   std::int64_t bytes_apart_from(const DmaController& other) const;
 
  private:
-  TransferStats& new_stats(base::Span span, base::WarningSet allowed);
+  TransferStats& new_stats(const TransferStats& stats);
   TransferStats& stats_for(const isa::Transfer& transfer, Tile tile);
   void execute(System& system, const Move& move, TransferStats& stats, Observers observers);
 

@@ -20,7 +20,7 @@ struct DmaFigures {
 struct DmaFigureInfo {
   static constexpr std::int64_t maximum = 1'000'000;
 
-  std::string_view name;  ///< of its option
+  std::string_view name;  ///< as the user sets it
   std::int64_t DmaFigures::* field;
   std::int64_t minimum;
   std::string_view meaning;

@@ -61,8 +61,9 @@ bool check_lists(System& system, const isa::TileBlock& block) {
     for (const isa::Transfer& fetch : block.fetches) {
       const isa::BufferId fetched = program.storage_of(fetch.frame);
       if (fetched != program.storage_of(append.frame) &&
-          fetched != program.storage_of(*program[append.frame].length))
+          fetched != program.storage_of(*program[append.frame].length)) {
         continue;
+      }
       return system.fault(
           "dma-race", fetch.span,
           fmt::format("this fetches '{}', which the same block changes by appending",

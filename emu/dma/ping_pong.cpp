@@ -14,7 +14,7 @@ std::vector<bool> find_written(const isa::Program& program) {
   const auto mark = [&](isa::BufferId id) { written[static_cast<std::size_t>(id)] = true; };
   for (const isa::Command* command : program.commands()) {
     for (const isa::Statement& statement : command->body) {
-      if (statement.buffer && stage_of(statement.instruction) == isa::Stage::Store) mark(*statement.buffer);
+      if (statement.buffer && isa::is_store(statement.instruction)) mark(*statement.buffer);
     }
   }
   for (const isa::Step& step : program.steps) {

@@ -95,8 +95,7 @@ class Schedule {
   std::array<SharedVector<Queued>, 2> queues_;
   bool in_tiles_ = false;
   bool pipelined_ = false;
-  std::array<Stages, 3>
-      tiles_;  ///< the one that is fetched, the one that is computed and the one that is drained
+  std::array<Stages, 3> tiles_;  ///< those that are being fetched, computed and drained
   Totals totals_;
   std::vector<Interval> timeline_;
 };

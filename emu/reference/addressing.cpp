@@ -9,12 +9,14 @@ namespace {
   const isa::Address origin = cursor.at();
   const int size = size_of(access.type);
 #pragma GCC unroll 8
-  for (int k = 0; k < isa::lane_count; ++k)
+  for (int k = 0; k < isa::lane_count; ++k) {
     access.addresses[k] = origin + isa::element_of_lane(pattern, k) * size;
+  }
   access.enabled = static_cast<std::uint16_t>((1 << lanes) - 1);
   if (registers == 2) {
-    for (int k = 0; k < isa::lane_count; ++k)
+    for (int k = 0; k < isa::lane_count; ++k) {
       access.addresses[isa::lane_count + k] = access.addresses[k] + size;
+    }
     access.enabled |= access.enabled << isa::lane_count;
   }
   const isa::ElementRange covered = isa::elements_covered(pattern, registers, lanes);

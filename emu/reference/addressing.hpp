@@ -1,6 +1,5 @@
-#pragma once
-
 // Where each distribution puts its elements. These functions fill in an Access, and check nothing.
+#pragma once
 
 #include "emu/access.hpp"
 #include "isa/instruction.hpp"

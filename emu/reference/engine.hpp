@@ -1,6 +1,5 @@
-#pragma once
-
 // The reference engine: the machine as docs/instructions.md describes it, one instruction at a time.
+#pragma once
 
 #include <cstdint>
 

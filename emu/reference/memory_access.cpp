@@ -30,14 +30,7 @@ bool crosses_ring_end(const isa::Base& base, isa::Address first, int bytes) {
 }  // namespace
 
 std::optional<int> MemoryAccess::find_element(auto is_bad) const {
-  for (int e = 0; e < Access::max_elements; ++e) {
-    if (access.is_enabled(e) && is_bad(access.addresses[e])) return e;
-  }
-  return std::nullopt;
-}
-
-Detail MemoryAccess::detail(int element, std::string hint) const {
-  return {element % isa::lane_count, access.addresses[element], std::move(hint)};
+  return access.find([&](int e) { return is_bad(access.addresses[e]); });
 }
 
 bool MemoryAccess::admit_consecutive(const isa::Base& base) {
@@ -61,7 +54,7 @@ bool MemoryAccess::check_ring_elements(const isa::Base& base) const {
   context_.fault(statement_, "misaligned",
                  fmt::format("an element of {} bytes crosses the end of a circular buffer of {}", size,
                              base.ring_bytes()),
-                 detail(*split, "keep each address a multiple of the element's size"));
+                 detail_of(access, *split, "keep each address a multiple of the element's size"));
   return false;
 }
 
@@ -161,9 +154,9 @@ bool MemoryAccess::report_bounds() const {
   const std::string hint =
       other && other != statement_.buffer ? "that is " + context_.program.describe(address) : "";
   if (faults) {
-    context_.fault(statement_, "out-of-bounds", std::move(message), detail(*stray, hint));
+    context_.fault(statement_, "out-of-bounds", std::move(message), detail_of(access, *stray, hint));
   } else {
-    context_.warn(statement_, warning, std::move(message), detail(*stray, hint));
+    context_.warn(statement_, warning, std::move(message), detail_of(access, *stray, hint));
   }
   return !faults;
 }
@@ -183,7 +176,7 @@ bool MemoryAccess::check_each_mapping() const {
   if (!stray) return true;
   const isa::Address first = access.addresses[*stray];
   const Refusal refusal = memory.refusal(memory.locate(first) ? first + last : first, isa::Owner::Vcop);
-  context_.fault(statement_, refusal.name, refusal.message, detail(*stray, refusal.hint));
+  context_.fault(statement_, refusal.name, refusal.message, detail_of(access, *stray, refusal.hint));
   return false;
 }
 
@@ -204,8 +197,9 @@ void MemoryAccess::warn_of_bank_conflict() const {
   context_.warn(statement_, base::Warning::BankConflict,
                 fmt::format("lanes {} and {} both write to bank {}, and {} needs a bank for each", first,
                             *second, bank, isa::worded_for(*context_.run.command, "PDDA", "p_scatter")),
-                detail(*second, "the bank is (address / 4) % 8; spread the lanes, or use " +
-                                    isa::worded_for(*context_.run.command, "SDDA", "s_scatter")));
+                detail_of(access, *second,
+                          "the bank is (address / 4) % 8; spread the lanes, or use " +
+                              isa::worded_for(*context_.run.command, "SDDA", "s_scatter")));
 }
 
 void MemoryAccess::warn_of_unset_bins() const {
@@ -218,9 +212,10 @@ void MemoryAccess::warn_of_unset_bins() const {
   });
   if (!unset || !context_.log.wants(statement_, base::Warning::UninitBins)) return;
   context_.warn(statement_, base::Warning::UninitBins, "this histogram adds to a bin that nothing has set",
-                detail(*unset, "silicon does not clear bins: store zeros first, or " +
-                                   isa::worded_for(*context_.run.command, "declare the buffer with '= 0'",
-                                                   "give the buffer zeros")));
+                detail_of(access, *unset,
+                          "silicon does not clear bins: store zeros first, or " +
+                              isa::worded_for(*context_.run.command, "declare the buffer with '= 0'",
+                                              "give the buffer zeros")));
 }
 
 void MemoryAccess::read() {

@@ -41,7 +41,6 @@ class MemoryAccess {
   }
   /// The first enabled element for which `is_bad(address)` holds.
   std::optional<int> find_element(auto is_bad) const;
-  Detail detail(int element, std::string hint = {}) const;
   void find_extent();
   bool check_ring_elements(const isa::Base& base) const;
   bool check_extent();

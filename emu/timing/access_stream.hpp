@@ -1,6 +1,5 @@
-#pragma once
-
 // What can be known about a run's accesses from its parameters alone.
+#pragma once
 
 #include <array>
 #include <cstdint>

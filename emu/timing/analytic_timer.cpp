@@ -122,7 +122,12 @@ class LoopWalker {
         break;
       case AccessStream::Kind::Sdda: pipeline_.scatter_in_turn(*enabled, addresses, stream.port); break;
       case AccessStream::Kind::Pdda: pipeline_.scatter_at_once(*enabled, addresses, stream.port); break;
-      default: pack(stream, lanes_in(*enabled));
+      case AccessStream::Kind::Expand:
+      case AccessStream::Kind::Collat: pack(stream, lanes_in(*enabled)); break;
+      case AccessStream::Kind::Load:
+      case AccessStream::Kind::Store:
+      case AccessStream::Kind::FixedRead:
+      case AccessStream::Kind::FixedWrite: break;  // these have no tap
     }
   }
 
@@ -172,8 +177,9 @@ class LoopWalker {
       AccessStream& stream = streams[n];
       const isa::Address before = stream.address();
       stream.offset += (stream.offset - earlier.streams_.all()[n].offset) * times;
-      if (stream.kind == AccessStream::Kind::Load)
+      if (stream.kind == AccessStream::Kind::Load) {
         pipeline_.shift_buffer(stream.load, stream.address() - before);
+      }
     }
     pipeline_.repeat_since(earlier.pipeline_, times);
     counters_[loop] += turns * times;

@@ -1,5 +1,3 @@
-#pragma once
-
 // The cycle model for an engine that does not report each access. The counts are the same as AccessTimer's.
 //
 //     const std::vector<Tap> taps = taps_of(program, run);
@@ -8,6 +6,7 @@
 //
 // All of them read only the command and its parameters from `run`, so they may be called at any point of it.
 // They time runs that do not fault.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.hpp"
+
 namespace vcop::emu {
 namespace {
 
@@ -30,8 +32,7 @@ Overhead overhead_of(const isa::Command& command, int repeat, std::int64_t last_
   const std::int64_t hidden = last_beats < 0 ? 0 : pipeline_cycles + last_beats;
   const std::int64_t decode = repeat > 0 ? 0 : decode_cycles_per_instruction * instructions;
   return {.decode = std::max<std::int64_t>(decode - hidden, 0),
-          .fetch = fetch_start_cycles +
-                   (command.block_size() + parameters_per_fetch_cycle - 1) / parameters_per_fetch_cycle,
+          .fetch = fetch_start_cycles + base::ceil_div(command.block_size(), parameters_per_fetch_cycle),
           .pipeline = pipeline_cycles};
 }
 

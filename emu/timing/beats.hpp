@@ -1,6 +1,5 @@
-#pragma once
-
 // The accounts of the cycle model: where a command's cycles go.
+#pragma once
 
 #include <array>
 #include <cstdint>

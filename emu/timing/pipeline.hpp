@@ -1,6 +1,5 @@
-#pragma once
-
 // The rules of a beat (docs/timing.md). They know nothing of instructions, only of accesses to ports.
+#pragma once
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,5 @@
-#pragma once
-
 // Ports and banks: which an address uses, and how many accesses it takes.
+#pragma once
 
 #include <cstdint>
 

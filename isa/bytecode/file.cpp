@@ -121,24 +121,17 @@ KernelLibrary decode_kernels(std::span<const std::uint8_t> bytes) {
 }
 
 Decoded decode_program(std::span<const std::uint8_t> bytes, const std::string& path) {
-  const base::Note remedy{"make it again from its source, with `vcop asm`"};
   Decoded result;
+  std::string cause = "the file holds a program that is not legal";
   try {
-    result.program = bytecode::decode<Program>(bytes);
+    Program program = bytecode::decode<Program>(bytes);
+    result.diagnostics = check(program);
+    if (!has_errors(result.diagnostics)) return {std::move(program), std::move(result.diagnostics)};
   } catch (const base::Error& problem) {
-    result.diagnostics.push_back(
-        {"bad-bytecode", base::Severity::Error, {.file = path}, problem.what(), {remedy}});
-    return result;
+    cause = problem.message;
   }
-  result.diagnostics = check(*result.program);
-  if (has_errors(result.diagnostics)) {
-    result.program.reset();
-    result.diagnostics.push_back({"bad-bytecode",
-                                  base::Severity::Error,
-                                  {.file = path},
-                                  "the file holds a program that is not legal",
-                                  {remedy}});
-  }
+  const base::Error error("bad-bytecode", {path}, cause, {"make it again from its source, with `vcop asm`"});
+  result.diagnostics.push_back(error.diagnostic());
   return result;
 }
 

@@ -1,6 +1,5 @@
-#pragma once
-
 // The .vbc file. docs/bytecode.md defines it, and every later release reads what this one writes.
+#pragma once
 
 #include <cstdint>
 #include <optional>

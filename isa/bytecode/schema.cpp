@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "base/words.hpp"
 #include "isa/bytecode/word.hpp"
 
 namespace vcop::isa::bytecode {
@@ -202,7 +203,7 @@ class Schema {
       for (auto& [name, text] : files) source.files.emplace_back(std::move(name), std::move(text));
     } else {
       text_.list(source.files, most_items, [this](const base::SourceFile& file) {
-        text_.blob(file.name().substr(file.name().find_last_of('/') + 1));
+        text_.blob(base::file_name(file.name()));
         text_.blob(file.text());
       });
     }
@@ -314,7 +315,7 @@ class Schema {
         flag(map_, statement.pattern_is_raw);
       } else if constexpr (reading) {
         // Version 1 does not say, so a store that may be a patch gets the benefit of the doubt.
-        statement.base_names_label = stage_of(statement.instruction) == Stage::Store && !statement.buffer;
+        statement.base_names_label = is_store(statement.instruction) && !statement.buffer;
       }
     }
     if (version_ >= 2) optional_item(map_, command.origin);

@@ -1,6 +1,5 @@
-#pragma once
-
 // What the sections hold, in order. One description both writes and reads them.
+#pragma once
 
 #include <array>
 #include <cstddef>

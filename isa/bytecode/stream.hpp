@@ -1,7 +1,6 @@
-#pragma once
-
 // The bytes of one section of a .vbc file. Writer and Reader have the same members, so that one description
 // of the format (schema.hpp) drives both.
+#pragma once
 
 #include <concepts>
 #include <cstddef>
@@ -18,7 +17,7 @@
 
 namespace vcop::isa::bytecode {
 
-/// Why a file cannot be read. It never leaves decode_program().
+/// The error for bytes that are not sound bytecode.
 inline base::Error malformed(std::string cause) { return {"bad-bytecode", {}, std::move(cause)}; }
 
 class Writer {

@@ -163,7 +163,7 @@ constexpr void lay_out(auto& word, RepeatWord& repeat) {
 }
 
 /// What a layout occupies.
-struct Footprint {
+struct BitUsage {
   std::uint32_t prefix_mask = 0;
   std::uint32_t prefix_bits = 0;
   std::uint32_t used = 0;
@@ -180,14 +180,14 @@ struct Footprint {
   constexpr bool admits(std::uint32_t word) const {
     return (word & ~used) == 0 && (word & prefix_mask) == prefix_bits;
   }
-  constexpr bool shares_words_with(const Footprint& other) const {
+  constexpr bool shares_words_with(const BitUsage& other) const {
     return ((prefix_bits ^ other.prefix_bits) & prefix_mask & other.prefix_mask) == 0;
   }
 };
 
 template <class Kind>
-constexpr Footprint footprint = [] {
-  Footprint result;
+constexpr BitUsage bit_usage = [] {
+  BitUsage result;
   Kind blank;
   lay_out(result, blank);
   return result;
@@ -195,9 +195,9 @@ constexpr Footprint footprint = [] {
 
 template <class... Kinds>
 constexpr bool layouts_are_apart(const std::variant<Kinds...>& /*instruction*/) {
-  const std::array all{footprint<Kinds>..., footprint<LoopWord>, footprint<RepeatWord>};
-  return std::ranges::all_of(all, [&](const Footprint& one) {
-    return !one.overlaps && std::ranges::count_if(all, [&](const Footprint& other) {
+  const std::array all{bit_usage<Kinds>..., bit_usage<LoopWord>, bit_usage<RepeatWord>};
+  return std::ranges::all_of(all, [&](const BitUsage& one) {
+    return !one.overlaps && std::ranges::count_if(all, [&](const BitUsage& other) {
                               return one.shares_words_with(other);
                             }) == 1;
   });
@@ -231,7 +231,7 @@ std::uint32_t pack(Kind fields) {
 
 template <class Kind>
 std::optional<Kind> unpack(std::uint32_t word) {
-  if (!footprint<Kind>.admits(word)) return std::nullopt;
+  if (!bit_usage<Kind>.admits(word)) return std::nullopt;
   Kind fields;
   WordReader reader{word};
   lay_out(reader, fields);

@@ -1,6 +1,5 @@
-#pragma once
-
 // One 32-bit word for each instruction. The encoding is our own; docs/bytecode.md draws it.
+#pragma once
 
 #include <cstdint>
 #include <optional>

@@ -2,29 +2,31 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "isa/issue.hpp"
 #include "isa/legality.hpp"
-#include "isa/legality/reporter.hpp"
+#include "isa/legality/rules.hpp"
 #include "isa/names.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::isa {
 namespace {
 
-VReg lowest(VRegSet set) { return VReg(std::countr_zero(set)); }
+struct StageInfo {
+  Stage id;
+  int position;  ///< in a body
+  std::string_view member;
+};
 
-std::string_view member_of(Stage stage) {
-  switch (stage) {
-    case Stage::Setup: return "an init or a generator";
-    case Stage::Load: return "a load";
-    case Stage::Operate: return "an operation";
-    case Stage::Store: break;
-  }
-  return "a store";
-}
+constexpr auto stage_table = base::table<StageInfo>({
+    {Stage::Setup, 1, "an init or a generator"},
+    {Stage::Load, 2, "a load"},
+    {Stage::Operate, 3, "an operation"},
+    {Stage::Store, 4, "a store"},
+});
 
 /// Whether each number is one that the machine has, and the mnemonic one of the table's.
 bool is_well_formed(const Instruction& instruction) {
@@ -60,13 +62,13 @@ class BodyCheck {
  public:
   enum class Coverage : std::uint8_t { Whole, Fragment };
 
-  BodyCheck(std::span<const Statement> body, Coverage coverage, Reporter reporter)
-      : body_(body), is_whole_(coverage == Coverage::Whole), reporter_(reporter) {}
+  BodyCheck(std::span<const Statement> body, Coverage coverage, Findings findings)
+      : body_(body), is_whole_(coverage == Coverage::Whole), findings_(findings) {}
 
   void run() {
     for (const Statement& statement : body_) {
       if (!is_well_formed(statement.instruction)) {
-        reporter_.malformed(statement.span, "an instruction has a form or a register that does not exist");
+        findings_.malformed(statement.span, "an instruction has a form or a register that does not exist");
         return;
       }
       if (stage_of(statement.instruction) == Stage::Operate) {
@@ -84,24 +86,24 @@ class BodyCheck {
  private:
   void fail(std::string_view name, std::string_view word, std::string message,
             std::vector<base::Note> notes = {}) const {
-    reporter_.error(name, reporter_.source.narrow(statement_->span, word), std::move(message),
+    findings_.error(name, findings_.source.narrow(statement_->span, word), std::move(message),
                     std::move(notes));
   }
 
   std::string written(VReg v) const { return written_as(*statement_, v); }
   std::string shown(VReg v) const { return shown_as(*statement_, v); }
   base::Note note_at(const Statement& other, std::string message) const {
-    return {std::move(message), reporter_.source.place(other.span)};
+    return {std::move(message), findings_.source.place(other.span)};
   }
 
   void check_order() {
-    const Stage stage = stage_of(statement_->instruction);
-    if (stage < stage_) {
-      fail("stage-order", {}, fmt::format("{} cannot follow {}", member_of(stage), member_of(stage_)),
+    const StageInfo& stage = base::row(stage_table, stage_of(statement_->instruction));
+    const StageInfo& before = base::row(stage_table, std::exchange(stage_, stage.id));
+    if (stage.position < before.position) {
+      fail("stage-order", {}, fmt::format("{} cannot follow {}", stage.member, before.member),
            {{"a command is written in the order in which it runs: inits and generators, loads, operations, "
              "stores"}});
     }
-    stage_ = stage;
   }
 
   void count(int& counter, int limit, std::string_view what) const {
@@ -120,7 +122,7 @@ class BodyCheck {
   /// Inits and loads each have their targets to themselves.
   void claim_targets() {
     for (VRegSet set = registers_written(statement_->instruction); set != 0; set &= set - 1) {
-      const VReg v = lowest(set);
+      const VReg v = lowest_in(set);
       if (const Statement* first = setters_[v.number]) {
         fail("duplicate-target", written(v),
              fmt::format("{} is already the target of an init or a load", shown(v)),
@@ -166,7 +168,7 @@ class BodyCheck {
     const auto results = std::ranges::count_if(info(operation.opcode).roles, writes);
     const VRegSet targets = registers_written(operation);
     if (std::popcount(targets) != results) {
-      fail("duplicate-target", {}, fmt::format("both results go to {}", shown(lowest(targets))));
+      fail("duplicate-target", {}, fmt::format("both results go to {}", shown(lowest_in(targets))));
     }
     if (operation.paired && is_whole_) check_pair(operation);
   }
@@ -180,7 +182,7 @@ class BodyCheck {
       fail("bad-pair", {}, "only two operations issue together, and the one before is already in a pair");
     } else if (!can_pair(*first, second)) {
       const VRegSet both = registers_written(*first) & registers_written(second);
-      const VReg v = lowest(both != 0 ? both : registers_written(*first) & registers_read(second));
+      const VReg v = lowest_in(both != 0 ? both : registers_written(*first) & registers_read(second));
       fail("bad-pair", written(v),
            fmt::format("this operation {} {}, which the other of the pair writes",
                        both != 0 ? "writes" : "reads", shown(v)),
@@ -205,7 +207,7 @@ class BodyCheck {
     if (const VRegSet missing = sources & ~storable_; missing != 0 && is_whole_) {
       fail("bad-register", written(store.source),
            fmt::format("{} cannot be stored, because no operation of this command writes it",
-                       shown(lowest(missing))),
+                       shown(lowest_in(missing))),
            {{"a store reads V0 to V3, or the result of an operation; VMOV makes one"}});
     }
   }
@@ -216,7 +218,7 @@ class BodyCheck {
 
   std::span<const Statement> body_;
   bool is_whole_;
-  Reporter reporter_;
+  Findings findings_;
   const Statement* statement_ = nullptr;
   Stage stage_ = Stage::Setup;
   VRegSet storable_ = 0b1111;

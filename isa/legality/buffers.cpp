@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "base/words.hpp"
 #include "isa/legality.hpp"
-#include "isa/legality/reporter.hpp"
+#include "isa/legality/rules.hpp"
 
 namespace vcop::isa {
 namespace {
@@ -16,10 +16,10 @@ namespace {
 struct BufferCheck {
   const Program& program;
   const Buffer& buffer;
-  Reporter reporter;
+  Findings findings;
 
   bool fail(std::string message) const {
-    return reporter.error("bad-buffer", buffer.span, std::move(message));
+    return findings.error("bad-buffer", buffer.span, std::move(message));
   }
 
   bool shape() const {
@@ -82,40 +82,35 @@ struct BufferCheck {
 
   bool attachments() const {
     if (buffer.length && !exists(program, *buffer.length)) {
-      return reporter.malformed(buffer.span, fmt::format("the length of '{}' is in no buffer", buffer.name));
+      return findings.malformed(buffer.span, fmt::format("the length of '{}' is in no buffer", buffer.name));
     }
     const auto bytes = static_cast<std::int64_t>(buffer.contents.size());
     const int element = size_of(buffer.type);
     const bool one_table = buffer.tables != 0 && bytes == buffer.pitch();
     return bytes == 0 || bytes == element || one_table || bytes == buffer.element_count() * element ||
-           reporter.malformed(buffer.span,
+           findings.malformed(buffer.span,
                               fmt::format("the initial contents of '{}' do not fill it", buffer.name));
   }
 };
 
 }  // namespace
 
-bool is_identifier(std::string_view text) {
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
-         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
-}
-
 void check_buffers(const Program& program, base::Diagnostics& found) {
-  const Reporter reporter{program.source, found};
+  const Findings findings{program.source, found};
   std::set<std::string_view> names;
   std::int64_t frame_bytes = 0;
   for (const Buffer& buffer : program.buffers) {
-    if (!is_identifier(buffer.name) || !names.insert(buffer.name).second) {
-      reporter.malformed(buffer.span, "a buffer's name is not a name, or is used twice");
+    if (!base::is_identifier(buffer.name) || !names.insert(buffer.name).second) {
+      findings.malformed(buffer.span, "a buffer's name is not a name, or is used twice");
       continue;
     }
-    const BufferCheck check{program, buffer, reporter};
+    const BufferCheck check{program, buffer, findings};
     const bool sound =
         check.shape() && (buffer.is_local() ? check.local() : check.external()) && check.attachments();
     if (!sound || buffer.kind != Buffer::Kind::Frame) continue;
     frame_bytes += buffer.bytes();
     if (frame_bytes > max_frame_bytes) {
-      reporter.error("too-large", buffer.span,
+      findings.error("too-large", buffer.span,
                      fmt::format("with '{}', the frames take more than the limit of 1 GB", buffer.name));
       return;
     }

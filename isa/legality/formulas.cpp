@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/warning.hpp"
-#include "isa/legality/reporter.hpp"
+#include "isa/legality/rules.hpp"
 
 namespace vcop::isa {
 

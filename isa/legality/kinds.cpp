@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
-#include "isa/legality/reporter.hpp"
+#include "isa/legality/rules.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::isa {
@@ -40,7 +40,7 @@ std::string for_table_commands(const auto& distributions, std::string_view suffi
 /// Reads a body from its first load on, and stops at the first thing that is out of place.
 class KindCheck {
  public:
-  KindCheck(const Command& command, Reporter reporter) : command_(command), reporter_(reporter) {
+  KindCheck(const Command& command, Findings findings) : command_(command), findings_(findings) {
     while (next_ < command.body.size() && stage_of(command.body[next_].instruction) == Stage::Setup) ++next_;
   }
 
@@ -50,7 +50,7 @@ class KindCheck {
       const bool lookup = std::holds_alternative<TableLoad>(i) || std::holds_alternative<ExpandLoad>(i);
       const bool histogram = std::holds_alternative<HistLoad>(i) || std::holds_alternative<HistStore>(i);
       if (!lookup && !histogram) continue;
-      reporter_.error("wrong-kind", statement.span,
+      findings_.error("wrong-kind", statement.span,
                       fmt::format("{} needs a VLOOP {}, and this command is a VLOOP COMP", mnemonic(i),
                                   lookup ? "TLU" : "HIST"));
     }
@@ -117,11 +117,11 @@ class KindCheck {
 
   bool fail(base::Span span, std::string message) const {
     if (command_.kind == CommandKind::Tlu) {
-      return reporter_.error(
+      return findings_.error(
           "bad-lookup", span, std::move(message),
           {{"a TLU command is a load into V2, a VTLD or VLD_EXP into V0, and a store of V0"}});
     }
-    return reporter_.error("bad-histogram", span, std::move(message),
+    return findings_.error("bad-histogram", span, std::move(message),
                            {{"a HIST command sets V2 and V4, and then has VHLD, VADD V0, V4, V0 and VHST"}});
   }
   bool wrong(std::string message) const { return fail(last().span, std::move(message)); }
@@ -168,14 +168,14 @@ class KindCheck {
   }
 
   const Command& command_;
-  Reporter reporter_;
+  Findings findings_;
   std::size_t next_ = 0;
 };
 
 }  // namespace
 
-void check_kind(const Command& command, Reporter reporter) {
-  KindCheck check(command, reporter);
+void check_kind(const Command& command, Findings findings) {
+  KindCheck check(command, findings);
   if (command.kind == CommandKind::Comp) check.compute();
   if (command.kind == CommandKind::Tlu) check.lookup();
   if (command.kind == CommandKind::Hist) check.histogram();

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
-
+#include "base/words.hpp"
 #include "isa/legality.hpp"
-#include "isa/legality/reporter.hpp"
+#include "isa/legality/rules.hpp"
 
 namespace vcop::isa {
 namespace {
@@ -15,15 +14,15 @@ class StepCheck {
  public:
   StepCheck(const Program& program, base::Diagnostics& found)
       : program_(program),
-        reporter_{program.source, found},
+        findings_{program.source, found},
         has_tiles_(std::ranges::any_of(
             program.steps, [](const Step& step) { return std::holds_alternative<TileBlock>(step); })) {}
 
   void operator()(const Command& command) const { check(command, nullptr); }
   void operator()(const Transfer& transfer) const {
-    check_transfer(program_, transfer, nullptr, reporter_.found);
+    check_transfer(program_, transfer, nullptr, findings_.found);
   }
-  void operator()(const Dma& dma) const { check_dma(program_, dma, reporter_.found); }
+  void operator()(const Dma& dma) const { check_dma(program_, dma, findings_.found); }
   void operator()(const Assertion& assertion) const { check(assertion, nullptr); }
   void operator()(const Wait& /*wait*/) const {}
   void operator()(const Switch& /*change*/) const {}
@@ -31,19 +30,19 @@ class StepCheck {
 
   void operator()(const TileBlock& block) {
     const auto is_sound = [&](const TileCounter& counter) {
-      return is_identifier(counter.name) && counter.count >= 0 &&
+      return base::is_identifier(counter.name) && counter.count >= 0 &&
              (!counter.late_count ||
               (counter.count == 1 && FormulaRules{program_, nullptr, on_frame}.accept(*counter.late_count)));
     };
     if (block.counters.empty() || block.counters.size() > max_tile_counters ||
         !std::ranges::all_of(block.counters, is_sound)) {
-      reporter_.malformed(block.span,
+      findings_.malformed(block.span,
                           "a tile block needs one to three counters, each with a name and a count");
       return;
     }
     tiles_ += static_cast<std::int64_t>(block.tile_count());
     if (tiles_ > max_tiles) {
-      reporter_.error("too-large", block.span, "the program has more than the limit of a million tiles");
+      findings_.error("too-large", block.span, "the program has more than the limit of a million tiles");
       return;
     }
     for (const Assertion& assertion : block.assertions) check(assertion, &block);
@@ -55,26 +54,26 @@ class StepCheck {
  private:
   void check(const Assertion& assertion, const TileBlock* block) const {
     if (!FormulaRules{program_, block, on_tile | on_frame}.accept(assertion)) {
-      reporter_.malformed(assertion.span, "an assertion reads what it cannot");
+      findings_.malformed(assertion.span, "an assertion reads what it cannot");
     }
   }
 
   void check(const Transfer& transfer, const TileBlock& block, Transfer::Direction stage) const {
     if (transfer.direction != stage) {
-      reporter_.malformed(transfer.span, "a transfer is in the wrong stage of its tile");
+      findings_.malformed(transfer.span, "a transfer is in the wrong stage of its tile");
     }
-    check_transfer(program_, transfer, &block, reporter_.found);
+    check_transfer(program_, transfer, &block, findings_.found);
   }
 
   void check(const Command& command, const TileBlock* block) const {
-    if (reporter_.has_seen_enough()) return;
+    if (findings_.has_seen_enough()) return;
     if (command.continues_call && !follows_command(command, block)) {
-      reporter_.error("misplaced", command.span,
+      findings_.error("misplaced", command.span,
                       "with .continues, a command must directly follow one that always runs");
     }
     if (check_blocks(command) && check_table(command, block) && check_names(command) &&
         check_formulas(command, block)) {
-      check_body(command, program_.source, reporter_.found);
+      check_body(command, program_.source, findings_.found);
     }
   }
 
@@ -90,14 +89,14 @@ class StepCheck {
     if (command.block_words < loop_count / 2 || command.block_words > max_block_words || command.runs < 1 ||
         command.runs > max_runs ||
         std::cmp_not_equal(command.parameters.size(), command.block_size() * command.runs)) {
-      return reporter_.malformed(command.span, "a command's parameters do not match its PL# and its repeats");
+      return findings_.malformed(command.span, "a command's parameters do not match its PL# and its repeats");
     }
     const std::optional<Region> region = region_at(command.block);
     if (!region || command.block % 4 != 0 || command.block_address(command.runs) > info(*region).end()) {
-      return reporter_.malformed(command.span, "a command's parameter blocks do not lie in one memory");
+      return findings_.malformed(command.span, "a command's parameter blocks do not lie in one memory");
     }
     return !has_tiles_ || region == Region::Wbuf ||
-           reporter_.error("memory-full", command.span,
+           findings_.error("memory-full", command.span,
                            "with .tiles, parameter blocks must lie in WBUF, which has no room left for them",
                            {{"make a buffer in WBUF smaller"}});
   }
@@ -108,7 +107,7 @@ class StepCheck {
     };
     const bool has_table = block != nullptr && !(command.columns.empty() && command.skipped.empty());
     if (has_table && std::cmp_greater(block->tile_count() * command.runs, max_table_cells)) {
-      return reporter_.error("too-large", command.span,
+      return findings_.error("too-large", command.span,
                              "this command's tiles times its repeats pass the limit of 32 million");
     }
     std::set<std::uint32_t> slots;
@@ -120,7 +119,7 @@ class StepCheck {
     };
     return (std::ranges::all_of(command.columns, is_sound) &&
             (command.skipped.empty() || has_each_tile(command.skipped.size()))) ||
-           reporter_.malformed(command.span, "a command's tile table does not match its tiles");
+           findings_.malformed(command.span, "a command's tile table does not match its tiles");
   }
 
   bool check_formulas(const Command& command, const TileBlock* block) const {
@@ -133,27 +132,29 @@ class StepCheck {
             rules.accept(command.late_runs.value_or(0)) &&
             std::ranges::all_of(command.assertions,
                                 [&](const Assertion& one) { return rules.accept(one); })) ||
-           reporter_.malformed(command.span, "a command's formula reads or sets what it cannot");
+           findings_.malformed(command.span, "a command's formula reads or sets what it cannot");
   }
 
   bool check_names(const Command& command) const {
     const auto is_sound_name = [](const RegisterName& n) {
-      return n.target.number < vector_count && is_identifier(n.name);
+      return n.target.number < vector_count && base::is_identifier(n.name);
     };
     const auto is_sound = [&](const Statement& s) {
       return (!s.buffer || (exists(program_, *s.buffer) && program_[*s.buffer].is_local())) &&
              std::ranges::all_of(s.names, is_sound_name);
     };
-    const auto is_name_or_none = [](const std::string& name) { return name.empty() || is_identifier(name); };
+    const auto is_name_or_none = [](const std::string& name) {
+      return name.empty() || base::is_identifier(name);
+    };
     const KernelOrigin origin = command.origin.value_or(KernelOrigin{});
     return (is_name_or_none(command.label) && is_name_or_none(origin.kernel) &&
             is_name_or_none(origin.repeat_counter) && std::ranges::all_of(origin.counters, is_name_or_none) &&
             std::ranges::all_of(command.body, is_sound)) ||
-           reporter_.malformed(command.span, "a command has a bad name, or uses a buffer that is not local");
+           findings_.malformed(command.span, "a command has a bad name, or uses a buffer that is not local");
   }
 
   const Program& program_;
-  Reporter reporter_;
+  Findings findings_;
   bool has_tiles_;  ///< a tile block unsets IBUFL and IBUFH
   std::int64_t tiles_ = 0;
 };
@@ -162,15 +163,15 @@ class StepCheck {
 
 base::Diagnostics check(const Program& program) {
   base::Diagnostics found;
-  const Reporter reporter{program.source, found};
-  if (!std::ranges::all_of(program.constants, is_identifier, &Constant::name)) {
-    reporter.malformed({}, "a constant's name is not a name");
+  const Findings findings{program.source, found};
+  if (!std::ranges::all_of(program.constants, base::is_identifier, &Constant::name)) {
+    findings.malformed({}, "a constant's name is not a name");
   }
   check_buffers(program, found);
   if (!found.empty()) return found;
   StepCheck steps(program, found);
   for (const Step& step : program.steps) {
-    if (reporter.has_seen_enough()) break;
+    if (findings.has_seen_enough()) break;
     std::visit(steps, step);
   }
   return found;

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "isa/legality.hpp"
-#include "isa/legality/reporter.hpp"
+#include "isa/legality/rules.hpp"
 #include "isa/overlap.hpp"
 
 namespace vcop::isa {
@@ -26,7 +26,7 @@ struct EndCheck {
   const Program& program;
   const Dma& dma;
   const Endpoint& end;
-  Reporter reporter;
+  Findings findings;
 
   bool is_target() const { return &end == &dma.descriptor.target; }
 
@@ -43,7 +43,7 @@ struct EndCheck {
           in_elements ? fmt::format("which is a row of '{}' counted in elements", buffer.name)
                       : fmt::format("which is not a whole number of the {}-byte elements of '{}'", element,
                                     buffer.name);
-      reporter.warn(base::Warning::DmaStride, program.source.narrow(dma.span, word),
+      findings.warn(base::Warning::DmaStride, program.source.narrow(dma.span, word),
                     fmt::format("{} is {}, {}", word, stride, cause),
                     {{fmt::format("strides are in bytes: pitch({}) is {}", buffer.name, buffer.pitch())}});
     }
@@ -101,7 +101,7 @@ struct EndCheck {
     const std::int64_t offset = end.row(i, *j);
     const std::string row =
         d.counts[1] > 1 ? fmt::format("row {} of plane {}", i, *j) : fmt::format("row {}", i);
-    return reporter.error("dma-bounds", program.source.narrow(dma.span, buffer.name),
+    return findings.error("dma-bounds", program.source.narrow(dma.span, buffer.name),
                           fmt::format("{} leaves '{}', and would {}", row, buffer.name, trespass(offset)),
                           {{fmt::format("the row covers bytes {} to {}, and '{}' has {} bytes", offset,
                                         offset + d.length - 1, buffer.name, buffer.bytes())}});
@@ -123,16 +123,16 @@ struct TransferCheck {
   const Program& program;
   const Transfer& transfer;
   const TileBlock* block;
-  Reporter reporter;
+  Findings findings;
 
   bool fail(const Buffer& about, std::string message, std::vector<base::Note> notes = {}) const {
-    return reporter.error("bad-transfer", program.source.narrow(transfer.span, about.name),
+    return findings.error("bad-transfer", program.source.narrow(transfer.span, about.name),
                           std::move(message), std::move(notes));
   }
 
   bool ends() const {
     if (!exists(program, transfer.frame) || !exists(program, transfer.buffer)) {
-      return reporter.malformed(transfer.span, "a transfer names a buffer that does not exist");
+      return findings.malformed(transfer.span, "a transfer names a buffer that does not exist");
     }
     const Buffer& frame = program[transfer.frame];
     const Buffer& buffer = program[transfer.buffer];
@@ -165,7 +165,7 @@ struct TransferCheck {
 
   bool list() const {
     if (!exists(program, *transfer.append_count) || transfer.direction != Transfer::Direction::Drain) {
-      return reporter.malformed(transfer.span, "an APPEND is no drain, or its count is in no buffer");
+      return findings.malformed(transfer.span, "an APPEND is no drain, or its count is in no buffer");
     }
     const Buffer& frame = program[transfer.frame];
     const Buffer& buffer = program[transfer.buffer];
@@ -189,8 +189,9 @@ struct TransferCheck {
   bool numbers() const {
     Window window = transfer.window;
     bool sound = block != nullptr || transfer.columns.empty();
-    for (int slot = 0; slot < Window::slot_count; ++slot)
+    for (int slot = 0; slot < Window::slot_count; ++slot) {
       sound = sound && fits(window.slot(slot), base::ElementType::S32);
+    }
     sound = sound && transfer.columns.size() <= Window::slot_count;
     for (const Column& column : transfer.columns) {
       sound = sound && column.slot < Window::slot_count && column.values.size() == block->tile_count() &&
@@ -200,7 +201,7 @@ struct TransferCheck {
       sound = sound && late.slot < Window::slot_count &&
               FormulaRules{program, block, on_tile | on_frame}.accept(late.value);
     }
-    return sound || reporter.malformed(transfer.span, "a transfer's window or tile table is out of range");
+    return sound || findings.malformed(transfer.span, "a transfer's window or tile table is out of range");
   }
 
   bool window(std::size_t tile) const {
@@ -213,7 +214,7 @@ struct TransferCheck {
       std::vector<base::Note> notes;
       if (block != nullptr) notes.push_back({"in the tile " + block->describe(tile)});
       const int dimension = std::max(n - (max_rank - static_cast<int>(buffer.shape.size())), 0);
-      return reporter.error("dma-bounds", program.source.narrow(transfer.span, buffer.name),
+      return findings.error("dma-bounds", program.source.narrow(transfer.span, buffer.name),
                             fmt::format("SHAPE {} at {} leaves '{}', whose dimension {} has {} elements",
                                         w.shape[n], w.at[n], buffer.name, dimension, limit[n]),
                             std::move(notes));
@@ -225,20 +226,20 @@ struct TransferCheck {
 }  // namespace
 
 void check_dma(const Program& program, const Dma& dma, base::Diagnostics& found) {
-  const Reporter reporter{program.source, found};
+  const Findings findings{program.source, found};
   const Descriptor& d = dma.descriptor;
   if (!exists(program, d.source.buffer) || !exists(program, d.target.buffer) ||
       d.role != Descriptor::Role::Copy) {
-    reporter.malformed(dma.span, "a descriptor names a buffer that does not exist, or is no copy");
+    findings.malformed(dma.span, "a descriptor names a buffer that does not exist, or is no copy");
     return;
   }
   if (!has_32_bit_fields(d)) {
-    reporter.error("bad-transfer", dma.span, "lengths and counts must fit u32, and offsets and strides s32");
+    findings.error("bad-transfer", dma.span, "lengths and counts must fit u32, and offsets and strides s32");
     return;
   }
   if (d.is_empty()) return;
-  const EndCheck source{program, dma, d.source, reporter};
-  const EndCheck target{program, dma, d.target, reporter};
+  const EndCheck source{program, dma, d.source, findings};
+  const EndCheck target{program, dma, d.target, findings};
   source.strides();
   target.strides();
   if (!target.bounds() || !source.bounds()) return;

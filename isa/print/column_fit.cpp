@@ -1,13 +1,12 @@
 #include "isa/print/column_fit.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <utility>
 
 #include <fmt/format.h>
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 namespace {
 
 /// A counter of more than one value, and how far apart its values lie in the table.
@@ -101,8 +100,8 @@ std::vector<TileCounter> counters_of(const TileBlock* block) {
   return block != nullptr && block->tile_count() > 0 ? block->counters : std::vector<TileCounter>();
 }
 
-std::string formula(std::span<const std::int64_t> values, std::span<const TileCounter> counters,
-                    std::string origin) {
+std::string fitted_expression(std::span<const std::int64_t> values, std::span<const TileCounter> counters,
+                              std::string origin) {
   std::string sum = std::move(origin);
   const std::vector<Axis> axes = live_axes(values, counters);
   if (!is_sum(values, axes)) {
@@ -132,4 +131,4 @@ std::string joined(const std::vector<std::string>& parts) {
   return text;
 }
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

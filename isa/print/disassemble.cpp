@@ -21,17 +21,12 @@
 #include "isa/register_word.hpp"
 
 namespace vcop::isa {
-namespace bytecode {
+namespace print {
 namespace {
 
 /// One value, one table, or every element.
 std::string contents_text(const Buffer& buffer) {
-  const std::size_t size = size_of(buffer.type);
-  std::vector<std::int64_t> values(buffer.contents.size() / size);
-  for (std::size_t n = 0; n < values.size(); ++n) {
-    for (std::size_t k = 0; k < size; ++k) values[n] |= std::int64_t{buffer.contents[n * size + k]} << 8 * k;
-    values[n] = extend(values[n], buffer.type);
-  }
+  const std::vector<std::int64_t> values = buffer.initial_values();
   return values.size() == 1 ? std::to_string(values[0]) : braced(values);
 }
 
@@ -68,22 +63,20 @@ Program with_assembly_names(Program program) {
   std::set<std::string> taken;
   const auto claim = [&](std::string& name) {
     const std::string wanted = name;
-    for (int n = 2; is_register_name(name) || !taken.insert(name).second; ++n)
+    for (int n = 2; is_register_name(name) || !taken.insert(name).second; ++n) {
       name = fmt::format("{}_{}", wanted, n);
+    }
   };
   for (Buffer& buffer : program.buffers) claim(buffer.name);
-  std::vector<Command*> commands;
-  for (Step& step : program.steps) {
-    if (auto* command = std::get_if<Command>(&step)) commands.push_back(command);
-    if (auto* block = std::get_if<TileBlock>(&step)) {
+  for (const Step& step : program.steps) {
+    if (const auto* block = std::get_if<TileBlock>(&step)) {
       for (const TileCounter& counter : block->counters) taken.insert(counter.name);
-      for (Command& command : block->commands) commands.push_back(&command);
     }
   }
-  for (Command* command : commands) {
-    if (command->label.empty() && command->origin) command->label = command->origin->kernel;
-    if (!command->label.empty()) claim(command->label);
-  }
+  for_each_command(program, [&](Command& command, const TileBlock* /*block*/) {
+    if (command.label.empty() && command.origin) command.label = command.origin->kernel;
+    if (!command.label.empty()) claim(command.label);
+  });
   return program;
 }
 
@@ -118,12 +111,12 @@ class Disassembler {
   void quote_source(const Command& command, base::Span span) {
     const base::Place place = program_.source.place(span);
     if (!command.origin || place.line == 0 ||
-        std::exchange(quoted_, std::pair(span.file, span.line)) == std::pair(span.file, span.line))
+        std::exchange(quoted_, std::pair(span.file, span.line)) == std::pair(span.file, span.line)) {
       return;
-    const std::string file = place.file.substr(place.file.rfind('/') + 1);
+    }
     std::string text(base::trimmed(place.text));
     std::ranges::replace(text, '\t', ' ');
-    line(base::printable(fmt::format("; {}:{}: {}", file, place.line, text)));
+    line(base::printable(fmt::format("; {}:{}: {}", base::file_name(place.file), place.line, text)));
   }
 
   void print(const Command& command) {
@@ -193,11 +186,11 @@ class Disassembler {
 };
 
 }  // namespace
-}  // namespace bytecode
+}  // namespace print
 
 std::string disassemble(const Program& program) {
-  const Program renamed = bytecode::with_assembly_names(program);
-  return bytecode::Disassembler(renamed).text();
+  const Program renamed = print::with_assembly_names(program);
+  return print::Disassembler(renamed).text();
 }
 
 }  // namespace vcop::isa

@@ -1,3 +1,4 @@
+// The disassembler: a program as source text again.
 #pragma once
 
 #include <string>

@@ -9,7 +9,7 @@
 
 #include "isa/print/column_fit.hpp"
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 namespace {
 
 class FormulaPrinter {
@@ -49,8 +49,9 @@ class FormulaPrinter {
   std::string leaf(const Formula::Node& node) const {
     if (node.source == on_tile) return block_->counters[node.which].name;
     if (node.source == on_repeat) return "I0";
-    if (node.source == on_frame)
+    if (node.source == on_frame) {
       return fmt::format("{}[{}]", program_.buffers[node.which].name, list(node.operands));
+    }
     return fmt::format("peek({}, {})", name(static_cast<base::ElementType>(node.which)), list(node.operands));
   }
 
@@ -89,4 +90,4 @@ std::string to_text(const Assertion& assertion, const Program& program, const Ti
   return fmt::format(".assert {}, \"{}\"", expression_text(assertion.holds, program, block), message);
 }
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

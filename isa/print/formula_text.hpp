@@ -5,7 +5,7 @@
 
 #include "isa/program.hpp"
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 
 /// `block` names the tile counters, and is null outside a tile block. Checks of a range are left out, since
 /// the assembler adds its own.
@@ -14,4 +14,4 @@ std::string expression_text(const Formula& formula, const Program& program, cons
 /// `.assert condition, "message"`
 std::string to_text(const Assertion& assertion, const Program& program, const TileBlock* block);
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

@@ -20,7 +20,7 @@
 #include "isa/print/step_text.hpp"
 
 namespace vcop::isa {
-namespace bytecode {
+namespace print {
 namespace {
 
 /// Leaves out the lists that take several lines.
@@ -138,8 +138,9 @@ class StepLister {
   void list(const TileBlock& block) {
     block_ = &block;
     row(block.span, "", to_text(program_, block));
-    for (const Assertion& assertion : block.assertions)
+    for (const Assertion& assertion : block.assertions) {
       row(assertion.span, "", to_text(assertion, program_, &block));
+    }
     list_stage(block.fetches);
     text_ += '\n';
     for (const Command& command : block.commands) list(command);
@@ -179,7 +180,7 @@ class StepLister {
 };
 
 /// A stretch of a local memory.
-struct Tenant {
+struct Occupant {
   Address start = 0;
   Address end = 0;
   std::string name;
@@ -187,8 +188,8 @@ struct Tenant {
 };
 
 /// In the order of their addresses, and then the largest first.
-std::vector<Tenant> tenants_of(const Program& program) {
-  std::vector<Tenant> tenants;
+std::vector<Occupant> occupants_of(const Program& program) {
+  std::vector<Occupant> occupants;
   const std::vector<std::optional<Lifetime>> lives = lifetimes(program);
   for (std::size_t n = 0; n < program.buffers.size(); ++n) {
     const Buffer& buffer = program.buffers[n];
@@ -198,32 +199,33 @@ std::vector<Tenant> tenants_of(const Program& program) {
       details += lives[n] ? fmt::format(", live in steps {}-{}", lives[n]->first + 1, lives[n]->last + 1)
                           : ", never used";
     }
-    tenants.push_back({buffer.address, buffer.end(), buffer.name, details});
+    occupants.push_back({buffer.address, buffer.end(), buffer.name, details});
   }
-  const std::size_t buffers = tenants.size();
+  const std::size_t buffers = occupants.size();
   for (const Command* command : program.commands()) {
-    if (tenants.size() == buffers || tenants.back().end != command->block) {
-      tenants.push_back({command->block, 0, "(parameters)", ""});
+    if (occupants.size() == buffers || occupants.back().end != command->block) {
+      occupants.push_back({command->block, 0, "(parameters)", ""});
     }
-    tenants.back().end = command->block_address(command->runs);
+    occupants.back().end = command->block_address(command->runs);
   }
-  std::ranges::sort(tenants, {}, [](const Tenant& one) { return std::tuple(one.start, -one.end, one.name); });
-  return tenants;
+  std::ranges::sort(occupants, {},
+                    [](const Occupant& one) { return std::tuple(one.start, -one.end, one.name); });
+  return occupants;
 }
 
-std::string memory_text(const RegionInfo& memory, const std::vector<Tenant>& tenants) {
+std::string memory_text(const RegionInfo& memory, const std::vector<Occupant>& occupants) {
   std::string rows;
   std::int64_t peak = 0;
   std::int64_t unshared = 0;
   Address covered = memory.start;
-  for (const Tenant& tenant : tenants) {
-    if (region_at(tenant.start) != memory.region) continue;
-    const std::int64_t bytes = tenant.end - tenant.start;
-    rows += as_line(fmt::format("  0x{:05X}-0x{:05X} {:>10}  {:<14} {}", tenant.start, tenant.end - 1, bytes,
-                                tenant.name, tenant.details));
+  for (const Occupant& occupant : occupants) {
+    if (region_at(occupant.start) != memory.region) continue;
+    const std::int64_t bytes = occupant.end - occupant.start;
+    rows += as_line(fmt::format("  0x{:05X}-0x{:05X} {:>10}  {:<14} {}", occupant.start, occupant.end - 1,
+                                bytes, occupant.name, occupant.details));
     unshared += bytes;
-    peak += std::max(tenant.end, covered) - std::max(tenant.start, covered);
-    covered = std::max(tenant.end, covered);
+    peak += std::max(occupant.end, covered) - std::max(occupant.start, covered);
+    covered = std::max(occupant.end, covered);
   }
   if (rows.empty()) return fmt::format("{}: unused\n", memory.name);
   const std::string saving = unshared > peak ? fmt::format("; sharing saves {}", unshared - peak) : "";
@@ -247,15 +249,15 @@ std::string frames_text(const Program& program) {
 }
 
 }  // namespace
-}  // namespace bytecode
+}  // namespace print
 
 std::string listing(const Program& program) {
-  std::string text = bytecode::StepLister(program).text();
+  std::string text = print::StepLister(program).text();
   if (!text.ends_with("\n\n")) text += '\n';
   text += "Memory map\n";
-  const std::vector<bytecode::Tenant> tenants = bytecode::tenants_of(program);
-  for (const RegionInfo& memory : regions) text += bytecode::memory_text(memory, tenants);
-  return text + bytecode::frames_text(program);
+  const std::vector<print::Occupant> occupants = print::occupants_of(program);
+  for (const RegionInfo& memory : regions) text += print::memory_text(memory, occupants);
+  return text + print::frames_text(program);
 }
 
 }  // namespace vcop::isa

@@ -1,3 +1,4 @@
+// The listing of a program.
 #pragma once
 
 #include <string>

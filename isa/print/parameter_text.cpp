@@ -12,7 +12,7 @@
 #include "isa/print/column_fit.hpp"
 #include "isa/print/formula_text.hpp"
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 namespace {
 
 /// A parameter's value in every run of every tile that can tell them apart.
@@ -29,7 +29,7 @@ std::size_t first_live_tile(const Command& command) {
   return live == command.skipped.end() ? 0 : static_cast<std::size_t>(live - command.skipped.begin());
 }
 
-/// A skipped tile's values mean nothing, so those of a neighbour that runs make a simpler formula.
+/// A skipped tile's values mean nothing, so those of a neighbour that runs make a simpler expression.
 void cover_skipped(Series& series, const Command& command) {
   std::size_t live = first_live_tile(command);
   for (std::size_t tile = 0; tile < command.skipped.size(); ++tile) {
@@ -130,7 +130,7 @@ class UseFinder {
   void find(const Load& load) {
     if (load.distribution != LoadDistribution::Cust) return;
     std::vector<std::int64_t> lanes(lane_count);
-    for (int k = 0; k < lane_count; ++k) lanes[k] = values_.pair(load.pattern) >> 4 * k & 15;
+    for (int k = 0; k < lane_count; ++k) lanes[k] = element_of_lane(load.lane_pattern(values_), k);
     note(load.pattern, {base::ElementType::U32, Use::Look::Bits, "lanes " + braced(lanes)});
   }
 
@@ -164,7 +164,9 @@ class UseFinder {
 };
 
 std::string plain_text(const Series& series, const Use& use) {
-  if (use.look == Use::Look::Number || !series.is_constant()) return formula(series.values, series.counters);
+  if (use.look == Use::Look::Number || !series.is_constant()) {
+    return fitted_expression(series.values, series.counters);
+  }
   return fmt::format("0x{:04X}", series.values[0]);
 }
 
@@ -175,12 +177,12 @@ std::string owned_text(const Series& series, const Use& use, const Program& prog
   for (std::int64_t& value : offsets.values) value -= owner.base().encode();
   const auto inside = [&](std::int64_t offset) { return offset >= 0 && offset < owner.bytes(); };
   if (!owner.circular || std::ranges::all_of(offsets.values, inside)) {
-    return formula(offsets.values, offsets.counters, owner.name);
+    return fitted_expression(offsets.values, offsets.counters, owner.name);
   }
   // An offset from a circular buffer's name may not leave it.
   const bool holds_it = program.buffer_at(Base::decode(series.values[0]).address) == use.owner;
   return holds_it ? plain_text(series, use)
-                  : formula(series.values, series.counters, fmt::format("({} & 0)", owner.name));
+                  : fitted_expression(series.values, series.counters, fmt::format("({} & 0)", owner.name));
 }
 
 const Formula* late_value(const Command& command, PReg p) {
@@ -254,7 +256,7 @@ std::string skipping_trips(const Command& command, const TileBlock* block) {
   for (std::size_t row = 0; row < trips.values.size(); ++row) {
     trips.values[row] = command.skipped[row / command.runs] ? 0 : trips.values[row] + 1;
   }
-  return formula(trips.values, trips.counters);
+  return fitted_expression(trips.values, trips.counters);
 }
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

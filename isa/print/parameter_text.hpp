@@ -1,13 +1,12 @@
-#pragma once
-
 // A parameter block is only numbers. What each one is comes from the instructions that name it.
+#pragma once
 
 #include <string>
 #include <vector>
 
 #include "isa/program.hpp"
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 
 struct ParameterText {
   PReg first;
@@ -33,4 +32,4 @@ class ParameterDescriber {
 /// For a command that some tiles skip: the trip count of I4, with a 0 for those.
 std::string skipping_trips(const Command& command, const TileBlock* block);
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

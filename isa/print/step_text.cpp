@@ -10,7 +10,7 @@
 #include "isa/print/column_fit.hpp"
 #include "isa/print/formula_text.hpp"
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 namespace {
 
 /// The last `rank` of the four numbers that start at a window's `first_slot`, and any before them that is not
@@ -23,8 +23,8 @@ std::string coordinates(const Program& program, const Transfer& transfer, const 
     std::string text = std::to_string(window.slot(first_slot + d));
     const auto column = std::ranges::find(transfer.columns, first_slot + d, &Column::slot);
     if (column != transfer.columns.end() && !column->values.empty()) {
-      text = formula(std::vector<std::int64_t>(column->values.begin(), column->values.end()),
-                     counters_of(block));
+      text = fitted_expression(std::vector<std::int64_t>(column->values.begin(), column->values.end()),
+                               counters_of(block));
     }
     const auto late = std::ranges::find(transfer.late_slots, first_slot + d, &LateSlot::slot);
     if (late != transfer.late_slots.end()) text = expression_text(late->value, program, block);
@@ -34,7 +34,7 @@ std::string coordinates(const Program& program, const Transfer& transfer, const 
 }
 
 std::string endpoint_text(const Program& program, const Endpoint& end) {
-  return formula(std::array{end.offset}, {}, program[end.buffer].name);
+  return fitted_expression(std::array{end.offset}, {}, program[end.buffer].name);
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ std::string to_text(const Program& program, const Descriptor& descriptor) {
   return text;
 }
 
-std::string to_text(const Wait& wait) { return wait.unit == Wait::Unit::Dma ? "WAIT DMA" : "WAIT VCOP"; }
+std::string to_text(const Wait& wait) { return fmt::format("WAIT {}", name(wait.unit)); }
 
 std::string to_text(const Switch& change) {
   std::vector<std::string> parts;
@@ -114,9 +114,7 @@ std::string to_text(const Program& program, const TileBlock& block) {
 }
 
 std::string type_and_shape(const Buffer& buffer) {
-  std::vector<std::string> sizes(buffer.shape.size());
-  std::ranges::transform(buffer.shape, sizes.begin(), [](std::int64_t size) { return std::to_string(size); });
-  const std::string shape = "[" + joined(sizes) + "]";
+  const std::string shape = base::format_shape(buffer.shape);
   return buffer.kind == Buffer::Kind::View ? shape : fmt::format("{}, {}", name(buffer.type), shape);
 }
 
@@ -129,4 +127,4 @@ std::string attributes(const Program& program, const Buffer& buffer) {
        buffer.length ? (buffer.length_in_rows ? "rows: " : "length: ") + program[*buffer.length].name : ""});
 }
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

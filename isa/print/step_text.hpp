@@ -1,13 +1,12 @@
-#pragma once
-
 // Single statements, as the assembler reads them. The disassembly and the listing share these.
+#pragma once
 
 #include <string>
 
 #include "isa/bytecode/word.hpp"
 #include "isa/program.hpp"
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 
 std::string to_text(const RepeatWord& repeat);
 std::string to_text(const LoopWord& loop);
@@ -26,4 +25,4 @@ std::string type_and_shape(const Buffer& buffer);
 /// "out, tables: 8"; all but `at`.
 std::string attributes(const Program& program, const Buffer& buffer);
 
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

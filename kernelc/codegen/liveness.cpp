@@ -137,7 +137,7 @@ class CommandAnalysis {
       if ((live[effect.writes[0]] & ~effect.phases) != 0) result_.partial_copies.insert(effect.statement);
     }
     for (const ir::VectorId vector : effect.writes) {
-      if (effect.stage <= isa::Stage::Load && live[vector] != 0) result_.after_setup.insert(vector);
+      if (precedes_operations(effect.stage) && live[vector] != 0) result_.after_setup.insert(vector);
       live[vector] &= ~effect.phases;
     }
     for (const ir::VectorId vector : reads) live[vector] |= effect.phases & possible_;
@@ -157,8 +157,9 @@ void append(std::vector<ir::VectorId>& vectors, std::optional<ir::VectorId> vect
 VectorSet named_vectors(const ir::Kernel& kernel) {
   VectorSet named;
   const auto is_named = [&](ir::VectorId vector) { return kernel.vectors[vector].named.has_value(); };
-  if (std::ranges::none_of(kernel.vectors, [](const ir::Vector& v) { return v.named.has_value(); }))
+  if (std::ranges::none_of(kernel.vectors, [](const ir::Vector& v) { return v.named.has_value(); })) {
     return named;
+  }
   for (const ir::Command& command : kernel.commands) {
     for (const ir::Statement& statement : command.body) {
       std::ranges::copy_if(vectors_read(statement), std::inserter(named, named.end()), is_named);
@@ -183,8 +184,9 @@ std::vector<ir::VectorId> vectors_read(const ir::Statement& statement) {
                  },
                  [&](const ir::Store& store) {
                    vectors = {store.source};
-                   for (const auto& other : {store.second, store.predicate, store.offsets})
+                   for (const auto& other : {store.second, store.predicate, store.offsets}) {
                      append(vectors, other);
+                   }
                  },
                  [](const auto& /*setter*/) {},
              },

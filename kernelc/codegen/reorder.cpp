@@ -45,9 +45,10 @@ class Reordering {
     std::iota(current.begin(), current.end(), 0);
     for (int n = 0; n < isa::vector_count; ++n) ranges_.push_back({isa::VReg(n), set_of(isa::VReg(n))});
     for (const isa::Statement& statement : command.body) {
-      if (stage_of(statement.instruction) < isa::Stage::Operate) ++first_operation_;
-      if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction))
+      if (precedes_operations(stage_of(statement.instruction))) ++first_operation_;
+      if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction)) {
         add(*operation, current);
+      }
       if (const auto* store = std::get_if<isa::Store>(&statement.instruction)) add(*store, current);
     }
     at_end_ = current;
@@ -106,8 +107,9 @@ class Reordering {
       for (isa::RegisterName& name : statement.names) {
         int k = 0;
         while (operation(n).operands[k] != name.target ||
-               !(name.is_result ? isa::writes : isa::reads)(row.roles[k]))
+               !(name.is_result ? isa::writes : isa::reads)(row.roles[k])) {
           ++k;
+        }
         name.target = renamed.operands[k];
       }
     }
@@ -167,8 +169,9 @@ class Reordering {
 
   isa::Operation with_operands(std::size_t n, const auto& register_of) const {
     isa::Operation result = operation(n);
-    for (int k = 0; k < info(result.opcode).operand_count(); ++k)
+    for (int k = 0; k < info(result.opcode).operand_count(); ++k) {
       result.operands[k] = register_of(operands_[n][k]);
+    }
     return result;
   }
 
@@ -227,8 +230,9 @@ class Reordering {
 void reorder_operations(isa::Command& command, const RegisterUse& use) {
   isa::VRegSet ever_replaced = 0;
   for (const isa::Statement& statement : command.body) {
-    if (stage_of(statement.instruction) < isa::Stage::Operate)
+    if (precedes_operations(stage_of(statement.instruction))) {
       ever_replaced |= registers_written(statement.instruction);
+    }
   }
   const int as_written = isa::plan_issue(command, use.replaced).cycles();
   const int at_best = isa::plan_issue(command, ever_replaced).cycles();

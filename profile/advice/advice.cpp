@@ -96,8 +96,9 @@ class AdviceSearch {
     }
     try_pairs();
     std::ranges::stable_sort(gains_, {}, [](const Measurement& gain) { return gain.totals->cycles; });
-    if (const auto combined = best_combination())
+    if (const auto combined = best_combination()) {
       report.advice.push_back({combined->change, *combined->totals});
+    }
 
     std::set<std::set<std::string>> given;
     for (const Measurement& gain : gains_) {

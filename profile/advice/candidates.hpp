@@ -1,6 +1,5 @@
-#pragma once
-
 // Changes that might make a program faster. None is trusted until it has been tried.
+#pragma once
 
 #include <cstdint>
 #include <string>

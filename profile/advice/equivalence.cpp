@@ -22,11 +22,6 @@ std::optional<io::Array> final_contents(const emu::Sequencer& run, const std::st
   }
 }
 
-/// Whether something has set an element of a local buffer.
-bool is_element_set(const emu::Machine& machine, const isa::Buffer& buffer, std::int64_t index) {
-  return machine.memory.marks()[machine.physical_of(buffer.address) + buffer.offset_of(index)] != 0;
-}
-
 /// Whether the rows agree in the columns that both have, and the columns that go held nothing.
 bool is_repitched_copy(const emu::Machine& machine, const isa::Buffer& buffer, const io::Array& before,
                        const io::Array& after, const Padding& padding) {
@@ -36,7 +31,7 @@ bool is_repitched_copy(const emu::Machine& machine, const isa::Buffer& buffer, c
     const bool is_kept =
         column < padding.new_columns
             ? before.get(index) == after.get(index / padding.columns * padding.new_columns + column)
-            : !is_element_set(machine, buffer, index);
+            : machine.marks(buffer)[buffer.offset_of(index)] == 0;
     if (!is_kept) return false;
   }
   return true;
@@ -47,7 +42,7 @@ bool is_constant_table(const emu::Sequencer& run, isa::BufferId id) {
   const isa::Program& program = run.program();
   const auto stores_to_it = [&](const isa::Command* command) {
     return std::ranges::any_of(command->body, [&](const isa::Statement& statement) {
-      return statement.buffer == id && isa::stage_of(statement.instruction) == isa::Stage::Store;
+      return statement.buffer == id && isa::is_store(statement.instruction);
     });
   };
   const std::vector<std::uint8_t>& initial = program[id].contents;
@@ -62,10 +57,7 @@ bool is_constant_table(const emu::Sequencer& run, isa::BufferId id) {
 std::int64_t bytes_set(const emu::Sequencer& run, const std::string& name) {
   const isa::Buffer& buffer = run.program()[*run.program().find_buffer(name)];
   if (!buffer.is_local()) return 0;
-  const emu::Machine& machine = run.machine();
-  return buffer.bytes() -
-         std::ranges::count(
-             machine.memory.marks().subspan(machine.physical_of(buffer.address), buffer.bytes()), 0);
+  return buffer.bytes() - std::ranges::count(run.machine().marks(buffer), 0);
 }
 
 bool is_result_kept(const emu::Sequencer& original, const emu::Sequencer& changed, const Change& change,

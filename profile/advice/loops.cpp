@@ -29,8 +29,7 @@ bool reads_what_it_stores(const isa::Command& command) {
     });
   };
   return std::ranges::any_of(command.body, [&](const isa::Statement& statement) {
-    return isa::stage_of(statement.instruction) == isa::Stage::Store &&
-           accesses(isa::Stage::Load, statement.buffer);
+    return isa::is_store(statement.instruction) && accesses(isa::Stage::Load, statement.buffer);
   });
 }
 

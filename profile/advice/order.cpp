@@ -90,8 +90,9 @@ class Reordering {
       }
       if (!differs) continue;
       Change rewritten{.edits = {{site.file, site.first, text}}};
-      for (std::int32_t line = site.first + 1; line <= site.last; ++line)
+      for (std::int32_t line = site.first + 1; line <= site.last; ++line) {
         rewritten.edits.push_back({site.file, line, ""});
+      }
       change = combine(*change, rewritten);
     }
     return change ? change->edits : std::vector<LineEdit>{};
@@ -171,8 +172,9 @@ class Reordering {
     if (code.starts_with("||")) code = base::trimmed(code.substr(2));
     line.set_code((marks_pair ? "|| " : "") + std::string(code));
     for (const isa::RegisterName& named : statement.names) {
-      if (spelling == Spelling::RawRegisters && !stays)
+      if (spelling == Spelling::RawRegisters && !stays) {
         line.replace_word(named.name, isa::spelled(named.target));
+      }
     }
     return SourceLine(source_, site.file, site.first).indent() +
            line.edit().text.substr(line.indent().size());

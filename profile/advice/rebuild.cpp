@@ -38,8 +38,9 @@ std::shared_ptr<const isa::Program> reassemble(const emu::Sequencer& start, cons
   };
   options.supplied_shape = [&](const std::string& name, std::size_t rank) -> std::optional<base::Shape> {
     const std::optional<isa::BufferId> id = program.find_buffer(name);
-    if (!id || std::ranges::count(start.supplied(), *id) == 0 || program[*id].shape.size() != rank)
+    if (!id || std::ranges::count(start.supplied(), *id) == 0 || program[*id].shape.size() != rank) {
       return std::nullopt;
+    }
     return program[*id].shape;
   };
   std::optional<isa::Program> built = assembler::assemble(main, options).program;
@@ -70,8 +71,9 @@ std::shared_ptr<const isa::Program> rebuild(const emu::Sequencer& start, driver:
   const isa::Program& program = start.program();
   if (program.source.files.empty()) return nullptr;
   std::map<std::string, std::optional<std::string>> texts;
-  for (const base::SourceFile& file : program.source.files)
+  for (const base::SourceFile& file : program.source.files) {
     texts[file.name()] = edited_text(program.source, file, change.edits);
+  }
   const base::SourceFile main(program.source.files.front().name(),
                               *texts[program.source.files.front().name()]);
   request.path = main.name();
@@ -81,8 +83,9 @@ std::shared_ptr<const isa::Program> rebuild(const emu::Sequencer& start, driver:
   if (!is_direct_run(program)) return reassemble(start, main, request);
 
   for (const isa::Buffer& buffer : program.buffers) request.kernel.shapes[buffer.name] = buffer.shape;
-  for (const auto& [name, port] : change.places)
+  for (const auto& [name, port] : change.places) {
     request.kernel.places[name] = *driver::find_memory(isa::name(port));
+  }
   return driver::load_kernel(main, request, {}, {}).program;
 }
 

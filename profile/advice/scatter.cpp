@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "asm/scanner.hpp"
+#include "base/arithmetic.hpp"
 #include "base/words.hpp"
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/rebuild.hpp"
@@ -40,21 +41,15 @@ std::optional<LineEdit> respace(const base::Source& source, const isa::Buffer& t
       std::ssize(table.contents) != table.element_count() * size) {
     return std::nullopt;
   }
-  std::vector<std::int64_t> offsets(table.element_count());
-  for (std::int64_t byte = 0; byte < std::ssize(table.contents); ++byte) {
-    offsets[byte / size] |= std::int64_t{table.contents[byte]} << (8 * (byte % size));
-  }
-  for (std::int64_t& offset : offsets) {
-    offset = base::extend(offset, table.type);
-    offset += offset / pitch * (wider - pitch);
-  }
+  std::vector<std::int64_t> offsets = table.initial_values();
+  for (std::int64_t& offset : offsets) offset += offset / pitch * (wider - pitch);
   line.set_code(fmt::format("{}= {{{}}}", line.code().substr(0, contents), fmt::join(offsets, ", ")));
   return line.edit();
 }
 
 /// An odd number of words in a row puts the same column of 8 rows in 8 banks.
 std::int64_t odd_pitch(std::int64_t pitch) {
-  return ((pitch + isa::bank_bytes - 1) / isa::bank_bytes | 1) * isa::bank_bytes;
+  return (base::ceil_div(pitch, isa::bank_bytes) | 1) * isa::bank_bytes;
 }
 
 /// A change of pitch, still without its edits.
@@ -73,8 +68,9 @@ std::pair<std::string_view, std::int64_t> split_margin(std::string_view width) {
   const std::string_view term = base::trimmed(width.substr(plus + 1));
   std::int64_t margin = 0;
   const char* const end = term.data() + term.size();
-  if (plus == std::string_view::npos || std::from_chars(term.data(), end, margin).ptr != end)
+  if (plus == std::string_view::npos || std::from_chars(term.data(), end, margin).ptr != end) {
     return {width, 0};
+  }
   return {base::trimmed(width.substr(0, plus)), margin};
 }
 
@@ -125,12 +121,14 @@ std::vector<Change> odd_flat_pitches(const isa::Program& program, const isa::Buf
   const SourceLine line(program.source, buffer.span);
   std::vector<Change> changes;
   for (const isa::Constant& constant : program.constants) {
-    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name))
+    if (constant.value < 1 || buffer.shape[0] % constant.value != 0 || !line.mentions(constant.name)) {
       continue;
+    }
     const std::int64_t wider = odd_pitch(constant.value * size) / size;
     Change change = repitching(buffer, constant.value, wider);
-    if (wider != constant.value && set_constant(program, constant.name, wider, change))
+    if (wider != constant.value && set_constant(program, constant.name, wider, change)) {
       changes.push_back(change);
+    }
   }
   return changes;
 }
@@ -166,16 +164,18 @@ void suggest_scatters(const isa::Program& program, const Statistics& statistics,
                                             : odd_pitches(program, *stats.command, *buffer);
       }
       if (store->distribution == isa::StoreDistribution::Pdda) {
-        for (const Change& pitch : pitches)
+        for (const Change& pitch : pitches) {
           candidates.push_back({pitch, "pitch of " + buffer->name, stats.beats.bank_cycles});
+        }
       } else if (const auto parallel = in_parallel(program.source, *stats.command, statement.span)) {
         const Candidate alone{*parallel,
                               fmt::format("scatter {}:{}", statement.span.file, statement.span.line),
                               stats.beats.cycles - stats.beats[emu::Cause::Ops]};
         candidates.push_back(alone);
         for (const Change& pitch : pitches) {
-          if (const auto both = combine(*parallel, pitch))
+          if (const auto both = combine(*parallel, pitch)) {
             candidates.push_back({*both, alone.subject, alone.potential_gain});
+          }
         }
       }
     }

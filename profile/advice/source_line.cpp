@@ -58,8 +58,9 @@ std::optional<SourceLine> line_above(const base::Source& source, base::Span span
                                      std::initializer_list<std::string_view> keywords, std::int32_t limit) {
   for (std::int32_t number = span.line - 1; number > limit; --number) {
     SourceLine line(source, span.file, number);
-    if (std::ranges::any_of(keywords, [&](std::string_view keyword) { return line.starts_with(keyword); }))
+    if (std::ranges::any_of(keywords, [&](std::string_view keyword) { return line.starts_with(keyword); })) {
       return line;
+    }
   }
   return std::nullopt;
 }

@@ -54,13 +54,15 @@ std::optional<emu::Totals> Trial::totals_with(const Change& change,
                                               const std::set<ExtraCheck>& checks) const {
   const std::shared_ptr<const isa::Program> program = rebuild(start, request, change);
   if (!program) return std::nullopt;
-  if (checks.contains(ExtraCheck::SameDataflow) && !has_same_dataflow(original.program(), *program))
+  if (checks.contains(ExtraCheck::SameDataflow) && !has_same_dataflow(original.program(), *program)) {
     return std::nullopt;
+  }
 
   const bool was_checked = original.system().settings.check;
   const auto run = run_again(*this, program, was_checked);
-  if (!run || !raises_nothing_new(original, *run) || !has_same_results(original, *run, change))
+  if (!run || !raises_nothing_new(original, *run) || !has_same_results(original, *run, change)) {
     return std::nullopt;
+  }
   if (checks.contains(ExtraCheck::NoStaleRead) && !was_checked &&
       !raises_nothing_new(original, *run_again(*this, program, true), name(base::Warning::StaleRead))) {
     return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace vcop::isa::bytecode {
+namespace vcop::isa::print {
 namespace {
 
 TEST(Formula, TakesTheSimplestForm) {
@@ -21,10 +21,10 @@ TEST(Formula, TakesTheSimplestForm) {
       {{7, 1, 8, 2, 8, 2, 9, 3}, "y + pick(x, {7, 1, 8, 2})"},
       {{0, 0, 0, 0, 0, 1, 2, 3}, "pick(y * 4 + x, {0, 0, 0, 0, 0, 1, 2, 3})"},
   };
-  for (const Case& one : cases) EXPECT_EQ(formula(one.values, counters), one.text);
-  EXPECT_EQ(formula(cases[0].values, counters, "src"), "src");
-  EXPECT_EQ(formula(cases[2].values, counters, "src"), "src - x + 3");
+  for (const Case& one : cases) EXPECT_EQ(fitted_expression(one.values, counters), one.text);
+  EXPECT_EQ(fitted_expression(cases[0].values, counters, "src"), "src");
+  EXPECT_EQ(fitted_expression(cases[2].values, counters, "src"), "src - x + 3");
 }
 
 }  // namespace
-}  // namespace vcop::isa::bytecode
+}  // namespace vcop::isa::print

@@ -1,3 +1,4 @@
+// What the files of this folder share.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +11,9 @@
 
 namespace vcop::isa {
 
-/// Adds diagnostics to a list.
-struct Reporter {
+/// Adds to a check's diagnostics. Unlike a front end's base::Reporter, it keeps them in order and never
+/// throws.
+struct Findings {
   /// More than anyone would read.
   static constexpr std::size_t plenty = 200;
 
@@ -31,8 +33,7 @@ struct Reporter {
   void warn(base::Warning warning, base::Span span, std::string message,
             std::vector<base::Note> notes) const {
     if (found.size() < plenty) {
-      found.push_back(source.diagnose(name(warning), base::Severity::Warning, span, std::move(message),
-                                      std::move(notes)));
+      found.push_back(source.diagnose(warning, span, std::move(message), std::move(notes)));
     }
   }
 
@@ -59,9 +60,6 @@ struct FormulaRules {
 };
 
 /// The part of check_body() that depends on the kind of command, for a body that has passed the rest.
-void check_kind(const Command& command, Reporter reporter);
-
-/// Letters, digits and underscores, and not a digit first.
-bool is_identifier(std::string_view text);
+void check_kind(const Command& command, Findings findings);
 
 }  // namespace vcop::isa
