@@ -31,6 +31,7 @@ vcop_library(kernelc
   lower/tables.cpp
   lower/vector_rules.cpp
   syntax/ast.cpp
+  syntax/condition.cpp
   syntax/files.cpp
   syntax/logical_lines.cpp
   syntax/macro_tracker.cpp

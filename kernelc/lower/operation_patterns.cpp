@@ -186,8 +186,7 @@ class PatternMatcher {
       const std::string_view wanted = next_token(source);
       const std::string_view found = next_token(text);
       const bool is_letter = wanted.size() == 1 && base::starts_name(wanted[0]);
-      if (is_letter ? found.empty() || !(base::starts_name(found[0]) || found[0] == '$') : wanted != found)
-        return std::nullopt;
+      if (is_letter ? found.empty() || !base::starts_name(found[0]) : wanted != found) return std::nullopt;
       if (is_letter) letters += wanted;
     }
     return letters.size() == vectors_.size() ? std::optional(letters) : std::nullopt;

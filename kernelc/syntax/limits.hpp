@@ -10,7 +10,7 @@ namespace vcop::kernelc {
 inline constexpr std::size_t max_source_bytes = std::size_t{8} << 20;
 inline constexpr std::size_t max_directive_bytes = std::size_t{64} << 10;
 /// What the preprocessor may read and make, blanks included. A file counts each time that it is included.
-inline constexpr std::int64_t max_tokens = 1'500'000;
+inline constexpr std::int64_t max_tokens = 1'000'000;
 inline constexpr std::size_t max_include_depth = 64;
 inline constexpr std::size_t max_macro_parameters = 256;
 /// The `##` operators that make one token.

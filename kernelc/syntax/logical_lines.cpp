@@ -14,7 +14,7 @@ constexpr char dos_end_of_file = '\x1A';
 
 constexpr bool ends_line(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_space(char c) { return (base::is_blank(c) && !ends_line(c)) || c == dos_end_of_file; }
-constexpr bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '\\'; }
+constexpr bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '\\' && c != '$'; }
 
 /// Wave would read a trigraph from `??`, and a `#` from `%:`.
 constexpr bool starts_alternative_token(char first, char second) {
@@ -224,8 +224,7 @@ void LogicalLines::tidy_directive(std::size_t hash) {
   const std::string& argument = directive.argument;
   if (name == "define") return;
   if (name == "if" || name == "elif") {
-    // Wave cannot skip a condition that is empty.
-    if (argument.empty()) line_ += " ()";
+    line_ = fmt::format("#{} {}", name, condition_macro);
   } else if (name == "ifdef" || name == "ifndef" || name == "undef") {
     const std::size_t macro = std::min(line_.find_first_not_of(' ', end), line_.size());
     line_.resize(macro + name_length(std::string_view(line_).substr(macro)));

@@ -18,6 +18,9 @@ namespace vcop::kernelc {
 /// Takes the place of each byte that cannot be part of a token.
 inline constexpr char stray_byte = '@';
 
+/// Takes the place of the condition of each `#if` and `#elif`. No file can spell it, as `$` is a stray byte.
+inline constexpr std::string_view condition_macro = "$if";
+
 struct Directive {
   std::string name;      ///< "include"
   std::string argument;  ///< the rest of the line as it was written, without comments or outer blanks

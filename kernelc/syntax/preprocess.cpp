@@ -1,4 +1,4 @@
-// Boost.Wave expands macros and evaluates conditions. This is the only file that includes it, as it is slow
+// Boost.Wave runs the directives and expands macros. This is the only file that includes it, as it is slow
 // to compile.
 //
 // Wave reads LogicalLines, and tells Preprocessor of each step through Hooks. A token of Wave's has no room
@@ -21,6 +21,7 @@
 
 #include "base/error.hpp"
 #include "base/words.hpp"
+#include "kernelc/syntax/condition.hpp"
 #include "kernelc/syntax/files.hpp"
 #include "kernelc/syntax/limits.hpp"
 #include "kernelc/syntax/logical_lines.hpp"
@@ -37,7 +38,7 @@ using WaveError = wave::preprocess_exception;
 
 /// A directive takes about as long as so many tokens, and each of a condition's characters as the second.
 constexpr std::int64_t directive_cost = 30;
-constexpr std::int64_t condition_cost = 10;
+constexpr std::int64_t condition_cost = 2;
 
 /// Span::expansion of a token that is still in its macro's definition.
 constexpr std::int32_t in_definition = -2;
@@ -65,8 +66,7 @@ std::int64_t weight(const WaveTokens& tokens) {
 
 Token::Kind kind_of(std::string_view text) {
   using enum Token::Kind;
-  if (base::starts_name(text[0]) || text[0] == '$')
-    return text.ends_with('"') || text.ends_with('\'') ? String : Name;
+  if (base::starts_name(text[0])) return text.ends_with('"') || text.ends_with('\'') ? String : Name;
   if (base::is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && base::is_digit(text[1])))
     return Number;
   if (text[0] == '"') return String;
@@ -80,11 +80,16 @@ std::string describe(const WaveError& error) {
     case WaveError::empty_macroarguments: return "this macro is given too few arguments";
     case WaveError::too_many_macroarguments: return "this macro is given too many arguments";
     case WaveError::improperly_terminated_macro: return "the arguments of this macro have no ')'";
-    case WaveError::ill_formed_expression: return "this condition is not an expression of whole numbers";
+    case WaveError::ill_formed_expression: return "'defined' needs the name of a macro";
     case WaveError::ill_formed_directive: return "this directive is not well formed";
-    case WaveError::division_by_zero: return "this condition divides by zero";
+
     default: return WaveError::error_text(error.get_errorcode());
   }
+}
+
+/// "=text", made plain for Context::add_macro_definition().
+std::string macro_body(const std::string& text, base::Span origin) {
+  return std::string(base::trimmed(LogicalLines("=" + text, origin).text()));
 }
 
 class Preprocessor;
@@ -168,8 +173,7 @@ class Preprocessor {
     const auto& [name, argument, span] = *directive();
     macros_.spend(directive_cost, span);
     if (name == "if" || name == "elif") {
-      condition_operators_ = 0;
-      bound_condition(argument);
+      define_condition();
     } else if (name == "define") {
       forget(std::string(base::first_word(argument)));
     } else if (wave::token_id(token) == wave::T_PP_ERROR) {
@@ -244,6 +248,7 @@ class Preprocessor {
 
   /// Returns whether the name must be left as it is.
   bool call_object(const WaveToken& name) {
+    if (text_of(name) == condition_macro) return false;
     const bool is_left = given_ == GivenMacros::InDirectives && directive() == nullptr &&
                          options_.macros.contains(std::string(text_of(name)));
     if (is_left) return true;
@@ -270,21 +275,21 @@ class Preprocessor {
   }
 
   void substitute(WaveTokens& tokens) {
+    if (!macros_.is_expanding()) return begin_condition(tokens);
     macros_.substituted();
     macros_.spend(weight(tokens), macros_.call());
     for (WaveToken& token : tokens) {
-      if (is_layout(token) || !token.get_position().get_file().empty()) continue;
+      if (is_layout(token)) continue;
+      if (token.get_position().get_file() == "<built-in>") stamp(token, macros_.call());
+      if (!token.get_position().get_file().empty()) continue;
       const base::Span span = span_of(token);
       if (span.expansion == in_definition) stamp(token, macros_.expanded(span));
     }
   }
 
-  void end_call(const WaveTokens& tokens) {
+  void end_call(WaveTokens& tokens) {
+    if (!macros_.is_expanding()) return end_condition(tokens);
     macros_.leave(weight(tokens));
-    if (directive() == nullptr || macros_.is_expanding()) return;
-    for (const WaveToken& token : tokens) {
-      if (!is_layout(token)) bound_condition(text_of(token));
-    }
   }
 
   void emit(const WaveToken& token) {
@@ -346,14 +351,13 @@ class Preprocessor {
     std::map<std::string, std::string> macros = options_.macros;
     macros.emplace("VCOP_HOST_EMULATION", "0");
     for (const auto& [name, value] : macros) {
-      const std::string text = LogicalLines("=" + value, {.file = -1}).text();
-      const std::string_view body = base::trimmed(text);
+      const std::string body = macro_body(value, here());
       if (!base::starts_name(name[0]) || !std::ranges::all_of(name, base::continues_name) ||
           body.find('\n') != std::string_view::npos || body.size() > max_directive_bytes) {
         base::fail("preprocessor", here(), "the macro {} cannot be defined as {}", base::quote(name),
                    base::quote(value));
       }
-      context_->add_macro_definition(name + std::string(body));
+      context_->add_macro_definition(name + body);
     }
   }
 
@@ -383,14 +387,31 @@ class Preprocessor {
     }
   }
 
-  /// Wave's evaluator recurses at each bracket, unary operator and `?:`.
-  void bound_condition(std::string_view text) {
-    macros_.spend(condition_cost * std::ssize(text), directive()->span);
-    condition_operators_ += std::ranges::count_if(
-        text, [](char c) { return std::string_view("(!~+-?").find(c) != std::string_view::npos; });
-    if (condition_operators_ <= max_nesting) return;
-    base::fail(base::limit_error, directive()->span, "this condition has more than {} brackets and operators",
-               max_nesting);
+  // Wave has no hook between expanding a condition and evaluating it. So the condition is made the body of a
+  // macro, whose expansion is then replaced by its value.
+
+  void define_condition() {
+    macros_.spend(directive_cost + condition_cost * std::ssize(directive()->argument), directive()->span);
+    context_->remove_macro_definition(std::string(condition_macro), true);
+    context_->add_macro_definition(
+        std::string(condition_macro) + macro_body(directive()->argument, directive()->span), true);
+  }
+
+  void begin_condition(WaveTokens& tokens) {
+    for (WaveToken& token : tokens) {
+      note_use(token);
+      stamp(token, directive()->span);
+    }
+  }
+
+  void end_condition(WaveTokens& tokens) {
+    std::vector<Token> condition;
+    for (const WaveToken& token : tokens) {
+      if (is_layout(token) || wave::token_id(token) == wave::T_PLACEHOLDER) continue;
+      condition.push_back({kind_of(text_of(token)), std::string(text_of(token))});
+    }
+    const bool holds = evaluate_condition(std::move(condition), directive()->span, source_);
+    tokens = {WaveToken(wave::T_INTLIT, holds ? "1" : "0", context_->get_main_pos())};
   }
 
   void stamp(WaveToken& token, base::Span span) {
@@ -401,7 +422,7 @@ class Preprocessor {
   base::Span locate(const WavePosition& position, std::size_t length) const {
     const std::size_t line = position.get_line();
     if (position.get_file().empty()) return line < stamps_.size() ? stamps_[line] : base::Span{};
-    if (position.get_file() == "<built-in>") return macros_.is_expanding() ? macros_.call() : base::Span{};
+
     return open_files_.back().lines.locate(static_cast<int>(line), static_cast<int>(position.get_column()),
                                            static_cast<int>(length));
   }
@@ -427,7 +448,7 @@ class Preprocessor {
   MacroTracker macros_;
   Context* context_ = nullptr;
   std::deque<OpenFile> open_files_;
-  std::int64_t condition_operators_ = 0;
+
   std::map<std::string, Definition> definitions_;
   std::optional<Definition> replaced_;  ///< what the `#define` that is being run replaces
   const WaveToken::string_type no_file_;
@@ -478,7 +499,9 @@ void Hooks::expanded_macro(const auto&, const WaveTokens& tokens) {
   to->substitute(const_cast<WaveTokens&>(tokens));
 }
 
-void Hooks::rescanned_macro(const auto&, const WaveTokens& tokens) { to->end_call(tokens); }
+void Hooks::rescanned_macro(const auto&, const WaveTokens& tokens) {
+  to->end_call(const_cast<WaveTokens&>(tokens));
+}
 
 const WaveToken& Hooks::generated_token(const auto&, const WaveToken& token) {
   to->emit(token);

@@ -52,6 +52,23 @@ TEST(Preprocess, ExpandsAsCDoes) {
   EXPECT_EQ(expanded("0x1E+2 0b1 1.5"), "0x1E + 2 0b1 1.5");
 }
 
+TEST(Preprocess, EvaluatesConditionsIn64Bits) {
+  for (const std::string condition :
+       {"-1 < 0 && -1 > 0u", "1 << 40 > 0xFFFFFFFF", "-7 / 2 == -3 && -7 % 2 == -1 && -8 >> 1 == -4",
+        "-2u / 2 > 0 && 010L == 8", "(0 && 1 / 0) || (1 ? 2 : 1 / 0)", "(1 ? -1 : 0u) > 0",
+        "(-9223372036854775807 - 1) / -1 < 0", "(-9223372036854775807 - 1) % -1 == 0", "'a' == 97 && !true",
+        "(~5 & 7 | 8) == (11 ^ 1)", "defined F && defined(F) && F(2) == 3 && !F"}) {
+    EXPECT_EQ(expanded("#define F(x) (x + 1)\n#if " + condition + "\nyes\n#endif\n#if !(" + condition +
+                       ")\nno\n#endif"),
+              "yes")
+        << condition;
+  }
+  for (const std::string condition :
+       {"", "1.5", "1 2", "1) + (1", "sizeof(int)", "\"a\"", "99999999999999999999", "defined", "$if"}) {
+    EXPECT_EQ(expanded("#if " + condition + "\n#endif"), " [preprocessor]") << condition;
+  }
+}
+
 TEST(Preprocess, TakesTheNewDefinitionOfAMacro) {
   EXPECT_EQ(expanded("#define A 1\nA\n#define A 2\nA"), "1 2 [macro-redefined]");
   EXPECT_EQ(expanded("#define A (1 + 2)\n#define A  (1  +  2) // again\nA"), "( 1 + 2 )");
