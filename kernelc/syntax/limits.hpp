@@ -17,5 +17,8 @@ inline constexpr std::size_t max_macro_parameters = 256;
 inline constexpr int max_pastes = 32;
 /// Of macro calls, of operators in an expression, and of statements.
 inline constexpr int max_nesting = 200;
+inline constexpr std::size_t max_kernel_parameters = 1024;
+/// The declarations of one kernel.
+inline constexpr int max_names = 65'536;
 
 }  // namespace vcop::kernelc

@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/words.hpp"
+#include "kernelc/syntax/limits.hpp"
 #include "kernelc/syntax/parse_expression.hpp"
 #include "kernelc/syntax/token_stream.hpp"
 
@@ -75,6 +76,7 @@ class Parser {
                         {"a kernel is written: void name(parameters) { statements }",
                          "a macro can name a constant or a type"});
     }
+    names_ = 0;
     ast::Kernel result{tokens_.expect_identifier("the kernel's name")};
     tokens_.expect("(", "after the kernel's name");
     if (tokens_.at("void") && tokens_.at(")", 1)) {
@@ -82,6 +84,10 @@ class Parser {
     }
     if (!tokens_.at(")")) {
       do {
+        if (result.parameters.size() == max_kernel_parameters) {
+          base::fail(base::limit_error, tokens_.peek().span, "a kernel may have at most {} parameters",
+                     max_kernel_parameters);
+        }
         result.parameters.push_back(parameter());
       } while (tokens_.accept(","));
     }
@@ -217,6 +223,8 @@ class Parser {
       const std::size_t start = tokens_.position();
       const ast::Identifier name =
           tokens_.expect_identifier(is_generator ? "a generator's name" : "a vector's name");
+      if (++names_ > max_names)
+        base::fail(base::limit_error, name.span, "a kernel may declare at most {} names", max_names);
       body.push_back({ast::Declaration{is_generator, name}, name.span});
       if (tokens_.at("["))
         base::fail("syntax", tokens_.peek().span, "Kernel-C has no arrays; declare each one by name");
@@ -352,6 +360,7 @@ class Parser {
 
   TokenStream tokens_;
   base::Reporter& reporter_;
+  int names_ = 0;  ///< that the current kernel has declared
 };
 
 }  // namespace

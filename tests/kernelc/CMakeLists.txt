@@ -1,3 +1,5 @@
+add_subdirectory(front)
+
 vcop_tests(kernelc
   random_kernel.cpp
   random_kernel_test.cpp

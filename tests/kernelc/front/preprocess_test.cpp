@@ -162,6 +162,7 @@ TEST(Limits, StopNestingAndGrowth) {
   expect_limit("#define F(x) " + repeated("x ", 2000) + "\nF(F(F(1)))");
   expect_limit("#define C(x) x##x\n#define D(x) C(x)\n#define E(x) " + repeated("x ", 1000) + "\nE(" +
                repeated("D(", 60) + "a" + repeated(")", 61));
+  expect_limit("void f(" + repeated("int p, ", 1025));
   expect_limit("#define P a" + repeated("##a", 100));
   expect_limit(kernel_with("x = " + repeated("(", 1000)));
   expect_limit(kernel_with("x = " + repeated("-+", 1000)));
