@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/descriptor.hpp"
+#include "io/file_descriptor.hpp"
 #include "io/read_log.hpp"
 
 namespace vcop::io {

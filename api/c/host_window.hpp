@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "emu/system.hpp"
-#include "io/descriptor.hpp"
+#include "io/file_descriptor.hpp"
 
 namespace vcop::runtime {
 
