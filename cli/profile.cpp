@@ -15,7 +15,7 @@ namespace vcop::cli {
 namespace {
 
 /// "4ms" or "30fps", in seconds.
-struct Budget {
+struct TimeBudget {
   static double parse(const std::string& text) {
     constexpr std::array<std::pair<std::string_view, double>, 6> units{
         {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"fps", 0}}};
@@ -115,9 +115,8 @@ Status profile_program(const Arguments& arguments) {
     write_timeline(view, timeline, [&](std::string_view text) { timeline_file->write(text); });
   }
   if (roofline_file != nullptr) {
-    const std::string& path = runner.invocation().request.path;
-    roofline_file->write(
-        console::roofline_svg(profile::Roofline(measured), path.substr(path.rfind('/') + 1)));
+    roofline_file->write(console::roofline_svg(profile::Roofline(measured),
+                                               base::file_name(runner.invocation().request.path)));
   }
 
   const Status status = runner.finish();
@@ -137,7 +136,7 @@ Subcommand profile_subcommand() {
         {"timeline", "OUT.json", "write Chrome trace JSON, which Perfetto opens"},
         {"roofline", "OUT.svg", "draw the roofline of a program with frames"},
         {"budget", "TIME", "show each step's share of 4ms, 250us or 30fps; status 1 if it is exceeded",
-         console::one<Budget>},
+         console::one<TimeBudget>},
         {"all", "", "give the details of every command, however small"},
         {"no-advice", "", "do not try other versions of the program"}}});
   return {.name = "profile",

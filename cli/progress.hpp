@@ -1,3 +1,4 @@
+// Shows the progress of a long run.
 #pragma once
 
 #include <chrono>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -40,8 +39,7 @@ std::string run_summary(const Runner& runner) {
       fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
                   console::format_seconds(static_cast<double>(cycles) / (invocation.clock_mhz * 1e6)),
                   invocation.clock_mhz);
-  return fmt::format("{}: {}{} ({}, {})\n",
-                     base::printable(std::filesystem::path(invocation.request.path).filename().string()),
+  return fmt::format("{}: {}{} ({}, {})\n", base::printable(base::file_name(invocation.request.path)),
                      stream != nullptr ? base::counted(stream->totals().items, "item") + ", " : "",
                      invocation.settings.timing ? timing : "not timed",
                      base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(measured));

@@ -1,6 +1,5 @@
-#pragma once
-
 // Standard output, for results, and standard error, for diagnostics and progress.
+#pragma once
 
 #include <string_view>
 

@@ -15,13 +15,7 @@ namespace {
 // The types of the options' values.
 
 struct Definition {
-  std::string name;
-  std::string text;
-
-  static Definition parse(const std::string& word) {
-    const auto [name, text] = Assignment::parse(word, "NAME=VALUE");
-    return {name, text};
-  }
+  static Assignment parse(const std::string& word) { return Assignment::parse(word, "NAME=VALUE"); }
 };
 
 struct PointerShape {
@@ -143,7 +137,7 @@ void apply_files(const Arguments& arguments, const std::string& option, suite::D
 
 void apply_program_options(const Arguments& arguments, driver::Request& request) {
   driver::KernelRequest& kernel = request.kernel;
-  for (const auto& [name, text] : arguments.all<Definition>("D")) {
+  for (const auto& [name, text] : arguments.all<Assignment>("D")) {
     if (driver::is_kernel_c(request)) {
       kernel.definitions[name] = text;
     } else if (const std::optional value = read_integer(text)) {

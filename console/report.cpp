@@ -16,9 +16,8 @@ ReportJson cycles_or_null(const profile::Profile& run, std::int64_t cycles) {
 
 ReportJson command_entry(const profile::Profile& run, const profile::CommandProfile& stats) {
   ReportJson causes = ReportJson::object();
-  for (int cause = 0; cause < emu::cause_count; ++cause) {
-    const std::int64_t cycles = stats.beats.causes[cause];
-    if (cycles != 0) causes[std::string(name(static_cast<emu::Cause>(cause)))] = cycles;
+  for (const emu::CauseInfo& cause : emu::cause_table) {
+    if (stats.beats[cause.id] != 0) causes[std::string(cause.name)] = stats.beats[cause.id];
   }
   ReportJson entry{
       {"label", stats.command->label},

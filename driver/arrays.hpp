@@ -1,6 +1,5 @@
-#pragma once
-
 // Between a program's buffers and shaped arrays. Failures throw base::Error.
+#pragma once
 
 #include <cstdint>
 #include <string>

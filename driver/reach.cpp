@@ -6,23 +6,23 @@ namespace {
 /// Far beyond any memory, and small enough that four loops cannot overflow.
 constexpr isa::Address longest_stride = isa::Address{1} << 40;
 
-Extent bytes_of(isa::ElementRange elements, base::ElementType type) {
+AddressRange bytes_of(isa::ElementRange elements, base::ElementType type) {
   return {elements.first * size_of(type), (elements.last + 1) * size_of(type)};
 }
 
 /// What one access covers, counted from its address.
-std::optional<Extent> extent_of_load(const isa::Load& load, const isa::Parameters& parameters) {
+std::optional<AddressRange> covered_by_load(const isa::Load& load, const isa::Parameters& parameters) {
   return bytes_of(isa::elements_covered(load.lane_pattern(parameters), info(load.distribution).registers),
                   load.type);
 }
 
-std::optional<Extent> extent_of_store(const isa::Store& store, int lanes) {
+std::optional<AddressRange> covered_by_store(const isa::Store& store, int lanes) {
   const isa::StoreDistributionInfo& row = info(store.distribution);
   switch (row.layout) {
     case isa::Layout::Consecutive:
       return bytes_of(isa::elements_covered(row.pattern, row.registers, lanes), store.type);
     case isa::Layout::Banked:
-      return Extent{0, (isa::line_bytes + isa::bank_bytes) * (lanes - 1) + size_of(store.type)};
+      return AddressRange{0, (isa::line_bytes + isa::bank_bytes) * (lanes - 1) + size_of(store.type)};
     case isa::Layout::Indexed:
     case isa::Layout::Packed: break;
   }
@@ -30,8 +30,8 @@ std::optional<Extent> extent_of_store(const isa::Store& store, int lanes) {
 }
 
 /// Moves `access` through the loops. Those from `first_fixed` inwards count only on their last trip.
-Extent swept(Extent access, const std::array<std::int16_t, isa::loop_count>& increments,
-             const isa::Parameters& parameters, int first_fixed) {
+AddressRange swept(AddressRange access, const std::array<std::int16_t, isa::loop_count>& increments,
+                   const isa::Parameters& parameters, int first_fixed) {
   isa::Address inner_travel = 0;
   for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
     const isa::Address stride = std::clamp(increments[loop] + inner_travel, -longest_stride, longest_stride);
@@ -45,26 +45,26 @@ Extent swept(Extent access, const std::array<std::int16_t, isa::loop_count>& inc
 
 }  // namespace
 
-std::optional<Extent> reach_of(const isa::Command& command, std::size_t statement,
-                               const isa::Parameters& parameters) {
+std::optional<AddressRange> reach_of(const isa::Command& command, std::size_t statement,
+                                     const isa::Parameters& parameters) {
   const isa::Instruction& instruction = command.body[statement].instruction;
-  std::optional<Extent> access;
+  std::optional<AddressRange> access;
   isa::Condition when = isa::Condition::Always;
-  if (const auto* load = std::get_if<isa::Load>(&instruction)) access = extent_of_load(*load, parameters);
+  if (const auto* load = std::get_if<isa::Load>(&instruction)) access = covered_by_load(*load, parameters);
   if (const auto* store = std::get_if<isa::Store>(&instruction)) {
-    access = extent_of_store(*store, command.stored_lanes());
+    access = covered_by_store(*store, command.stored_lanes());
     when = store->when;
   }
   if (!access) return std::nullopt;
 
   const isa::MemoryOperand operand = *isa::memory_operand(instruction);
   const isa::Base base = isa::Base::decode(parameters.pair(operand.base));
-  const Extent offsets = swept(*access, isa::increments(command, parameters)[operand.agen->number],
-                               parameters, isa::first_loop_tested(when));
-  const Extent reach{base.address + offsets.first, base.address + offsets.end};
+  const AddressRange offsets = swept(*access, isa::increments(command, parameters)[operand.agen->number],
+                                     parameters, isa::first_loop_tested(when));
+  const AddressRange reach{base.address + offsets.first, base.address + offsets.end};
   if (!base.is_circular()) return reach;
   const isa::Address start = base.address & ~(base.ring_bytes() - 1);
-  const Extent ring{start, start + base.ring_bytes()};
+  const AddressRange ring{start, start + base.ring_bytes()};
   return ring.with(reach) == ring ? reach : ring;
 }
 

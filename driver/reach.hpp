@@ -10,21 +10,21 @@
 namespace vcop::driver {
 
 /// The bytes from `first` up to, but not including, `end`.
-struct Extent {
+struct AddressRange {
   isa::Address first = 0;
   isa::Address end = 0;
 
-  /// The least extent that holds both.
-  Extent with(Extent other) const { return {std::min(first, other.first), std::max(end, other.end)}; }
-  bool operator==(const Extent&) const = default;
+  /// The least range that holds both.
+  AddressRange with(AddressRange other) const {
+    return {std::min(first, other.first), std::max(end, other.end)};
+  }
+  bool operator==(const AddressRange&) const = default;
 };
 
-using isa::is_store;
-
-/// The least extent that holds every access of one statement, in a run that has no early exit and no lane
+/// The least range that holds every access of one statement, in a run that has no early exit and no lane
 /// turned off. An access that wraps in a ring reaches the whole ring. None if the addresses depend on data,
 /// as those of tables, scatters and packed lists do, or if the statement does not touch memory.
-std::optional<Extent> reach_of(const isa::Command& command, std::size_t statement,
-                               const isa::Parameters& parameters);
+std::optional<AddressRange> reach_of(const isa::Command& command, std::size_t statement,
+                                     const isa::Parameters& parameters);
 
 }  // namespace vcop::driver

@@ -28,10 +28,7 @@ io::Array fit_list(io::Data data, const io::Array& actual, const std::string& na
 }
 
 bool is_unset(const emu::Sequencer& run, const isa::Buffer& buffer) {
-  if (!buffer.is_local()) return false;
-  const auto marks =
-      run.machine().memory.marks().subspan(run.machine().physical_of(buffer.address), buffer.bytes());
-  return std::ranges::count(marks, 0) == std::ssize(marks);
+  return buffer.is_local() && std::ranges::count(run.machine().marks(buffer), 0) == buffer.bytes();
 }
 
 }  // namespace
@@ -91,7 +88,7 @@ base::Diagnostics warn_of_unset_results(const emu::Sequencer& run, std::span<con
            .remedy = {base::Remedy::Kind::Probe, {name}}});
     }
     warnings.push_back(program.source.diagnose(
-        base::name(base::Warning::UnsetResult), base::Severity::Warning, program[*id].span,
+        base::Warning::UnsetResult, program[*id].span,
         fmt::format("nothing in {} is set when the run ends", quoted(program[*id])), std::move(notes)));
   }
   return warnings;

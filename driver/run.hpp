@@ -1,3 +1,4 @@
+// Runs a loaded program on its inputs, and reads its results.
 #pragma once
 
 #include <cstdint>

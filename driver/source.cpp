@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
+#include "base/words.hpp"
 #include "driver/arrays.hpp"
 #include "driver/file_cache.hpp"
 #include "driver/inputs.hpp"
@@ -94,21 +95,22 @@ Attempt assemble_to_fit(const base::SourceFile& source, const Request& request, 
   return result;
 }
 
-/// Those of the caller's arguments that keep the inputs from fitting, as options. Empty if they are not why.
-std::string conflicting_arguments(const base::SourceFile& source, const Request& request,
-                                  const Inputs& inputs) {
+/// Those of the caller's arguments that keep the inputs from fitting, as NAME=VALUE. Empty if they are not
+/// why.
+std::vector<std::string> conflicting_arguments(const base::SourceFile& source, const Request& request,
+                                               const Inputs& inputs) {
   Request trial = request;
   trial.arguments.clear();
   if (request.arguments.empty() || !fits_all(assemble_to_fit(source, trial, inputs), inputs)) return {};
-  std::string options;
+  std::vector<std::string> culprits;
   for (const auto& [name, value] : request.arguments) {
     trial.arguments = {{name, value}};
     const Attempt result = assemble_to_fit(source, trial, inputs);
     if (result.program && !shapes_fit(*result.program, inputs)) {
-      options += fmt::format(" -D {}={}", name, value);
+      culprits.push_back(fmt::format("{}={}", name, value));
     }
   }
-  return options;
+  return culprits;
 }
 
 /// The error of an input that does not fit only because of an argument. Other misfits are left to the run.
@@ -117,14 +119,17 @@ std::optional<base::Diagnostic> find_conflict(const base::SourceFile& source, co
   const auto misfit =
       std::ranges::find_if_not(inputs, [&](const auto& input) { return shape_fits(program, input); });
   if (misfit == inputs.end() || misfit->second.kind == io::Data::Kind::Raw) return std::nullopt;
-  const std::string options = conflicting_arguments(source, request, inputs);
-  if (options.empty()) return std::nullopt;
+  const std::vector<std::string> culprits = conflicting_arguments(source, request, inputs);
+  if (culprits.empty()) return std::nullopt;
   try {
     to_contents(misfit->second, program[find_buffer(program, misfit->first)]);
   } catch (const base::Error& error) {
     base::Diagnostic diagnostic = error.diagnostic();
-    diagnostic.notes = {{fmt::format(
-        "it fits without{}: an input's shape sets only the arguments that are not given", options)}};
+    diagnostic.notes = {
+        {.message =
+             fmt::format("it fits without {}: an input's shape sets only the arguments that are not given",
+                         base::listed(culprits)),
+         .remedy = {base::Remedy::Kind::DropArguments, culprits}}};
     return diagnostic;
   }
   return std::nullopt;

@@ -1,3 +1,4 @@
+// Assembles a source to fit its inputs.
 #pragma once
 
 #include "asm/assemble.hpp"

@@ -1,3 +1,4 @@
+// The arrays that programs take and give.
 #pragma once
 
 #include <cstddef>

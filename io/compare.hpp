@@ -1,3 +1,4 @@
+// Compares two arrays element by element, in words and as a picture.
 #pragma once
 
 #include <cstddef>

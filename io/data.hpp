@@ -1,6 +1,5 @@
-#pragma once
-
 // Data files: reading them, fitting what they hold to a buffer, and writing them. Failures throw base::Error.
+#pragma once
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,5 @@
-#pragma once
-
 // The readers and writers behind data.hpp, one pair for each format.
+#pragma once
 
 #include <algorithm>
 #include <cstdint>

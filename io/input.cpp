@@ -31,7 +31,7 @@ namespace {
 
 std::vector<std::uint8_t> read_bytes(const std::string& path, std::size_t max_bytes) {
   if (path.find('\0') != std::string::npos) reject_read(path, ENOENT);
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (!file || ::fstat(file.get(), &status) != 0) reject_read(path, errno);
   note_read(path);

@@ -1,3 +1,4 @@
+// Prints an array as text.
 #pragma once
 
 #include <functional>

@@ -24,31 +24,33 @@ constexpr int partial_search_slots = 3'000;
 constexpr OperationSet only(std::size_t operation) { return OperationSet{1} << operation; }
 
 /// How one operation constrains another that issues later.
-struct Hazards {
+struct Dependence {
   bool orders = false;        ///< they cannot change places
   bool separates = false;     ///< they cannot be a pair
   bool stalls = false;        ///< the later one waits if it is in the next slot
   bool stalls_again = false;  ///< it does so even from one iteration to the next
 };
 
-Hazards hazards_between(const isa::Operation& earlier, const isa::Operation& later, isa::VRegSet replaced) {
+Dependence dependence_between(const isa::Operation& earlier, const isa::Operation& later,
+                              isa::VRegSet replaced) {
   const isa::OperationInfo& first = isa::info(earlier.opcode);
   const isa::OperationInfo& second = isa::info(later.opcode);
-  Hazards hazards;
+  Dependence dependence;
   for (int i = 0; i < first.operand_count(); ++i) {
     const isa::VReg shared = earlier.operands[i];
     for (int j = 0; j < second.operand_count(); ++j) {
       if (later.operands[j] != shared) continue;
-      hazards.orders = hazards.orders || writes(first.roles[i]) || writes(second.roles[j]);
+      dependence.orders = dependence.orders || writes(first.roles[i]) || writes(second.roles[j]);
       if (!writes(first.roles[i])) continue;
-      hazards.separates = true;
+      dependence.separates = true;
       const bool chains = first.accumulates() && second.roles[j] == isa::Role::Accumulate;
       if (first.delay == 0 || !reads(second.roles[j]) || chains) continue;
-      hazards.stalls = true;
-      if (shared.number >= isa::vector_count || (replaced & set_of(shared)) == 0) hazards.stalls_again = true;
+      dependence.stalls = true;
+      if (shared.number >= isa::vector_count || (replaced & set_of(shared)) == 0)
+        dependence.stalls_again = true;
     }
   }
-  return hazards;
+  return dependence;
 }
 
 /// An operation in the dependence graph.
@@ -65,13 +67,13 @@ std::vector<DependenceNode> dependence_graph(std::span<const isa::Operation> ope
   std::vector<DependenceNode> nodes(operations.size());
   for (std::size_t i = operations.size(); i-- > 0;) {
     for (std::size_t j = 0; j < operations.size(); ++j) {
-      const Hazards hazards = hazards_between(operations[i], operations[j], replaced);
-      if (hazards.separates) nodes[i].cannot_lead |= only(j);
-      if (hazards.stalls) nodes[i].stalls |= only(j);
-      if (hazards.stalls_again) nodes[j].carried_from |= only(i);
-      if (j <= i || (!hazards.orders && (stretches.empty() || stretches[i] == stretches[j]))) continue;
+      const Dependence dependence = dependence_between(operations[i], operations[j], replaced);
+      if (dependence.separates) nodes[i].cannot_lead |= only(j);
+      if (dependence.stalls) nodes[i].stalls |= only(j);
+      if (dependence.stalls_again) nodes[j].carried_from |= only(i);
+      if (j <= i || (!dependence.orders && (stretches.empty() || stretches[i] == stretches[j]))) continue;
       nodes[j].predecessors |= only(i);
-      const int latency = static_cast<int>(hazards.separates) + static_cast<int>(hazards.stalls);
+      const int latency = static_cast<int>(dependence.separates) + static_cast<int>(dependence.stalls);
       nodes[i].height = std::max(nodes[i].height, latency + nodes[j].height);
     }
   }

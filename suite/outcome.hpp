@@ -17,8 +17,8 @@ struct WrongBuffer {
   std::string name;
   std::string summary;  ///< "3 of 64 elements differ, by at most 9"
   std::vector<std::string> details;
-  bool left_by_update =
-      false;  ///< because what it is held against is an array, or is read for another purpose
+  /// Whether an update left it, because it is held against an array or a file that has another purpose.
+  bool left_by_update = false;
 
   WrongBuffer(std::string buffer, const driver::Verdict& verdict)
       : name(std::move(buffer)), summary(verdict.summary()), details(verdict.details()) {}

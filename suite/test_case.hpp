@@ -1,6 +1,5 @@
-#pragma once
-
 // The cases of *.test.toml files. A malformed file throws base::Error.
+#pragma once
 
 #include <cstdint>
 #include <optional>

@@ -35,10 +35,9 @@ toml::table parse_toml(const std::string& text, const std::string& path) {
 }
 
 bool needs_check(const std::string& diagnostic) {
-  using enum base::Warning;
-  constexpr std::array watched{UninitRead,   StaleRead,       MultiplyRange,    Overflow,     StoreWrap,
-                               BinSaturated, UnwrittenOutput, BlockOverwritten, BeyondSilicon};
-  return std::ranges::any_of(watched, [&](base::Warning warning) { return name(warning) == diagnostic; });
+  return std::ranges::any_of(base::warnings(), [&](const base::WarningInfo& warning) {
+    return warning.needs_check && warning.name == diagnostic;
+  });
 }
 
 class CaseReader {

@@ -49,21 +49,21 @@ void Heap::release_all() {
 
 const Heap::Block* Heap::find(isa::Address address) const {
   auto after = blocks_.upper_bound(address);
-  return after != blocks_.begin() && address < (--after)->second.extent.end ? &after->second : nullptr;
+  return after != blocks_.begin() && address < (--after)->second.range.end ? &after->second : nullptr;
 }
 
-bool Heap::is_free(Extent extent) const {
-  for (auto next = blocks_.lower_bound(extent.end); next != blocks_.begin();) {
+bool Heap::is_free(AddressRange range) const {
+  for (auto next = blocks_.lower_bound(range.end); next != blocks_.begin();) {
     const Block& block = (--next)->second;
-    if (!overlap(block.extent, extent)) break;
+    if (!overlap(block.range, range)) break;
     if (!block.is_freed) return false;
   }
   return true;
 }
 
 void Heap::insert(const Block& block) {
-  std::erase_if(blocks_, [&block](const auto& entry) { return overlap(entry.second.extent, block.extent); });
-  blocks_.emplace(block.extent.first, block);
+  std::erase_if(blocks_, [&block](const auto& entry) { return overlap(entry.second.range, block.range); });
+  blocks_.emplace(block.range.first, block);
 }
 
 }  // namespace vcop::runtime

@@ -12,14 +12,14 @@
 
 namespace vcop::runtime {
 
-using driver::Extent;
+using driver::AddressRange;
 
-constexpr bool overlap(Extent a, Extent b) { return a.first < b.end && b.first < a.end; }
+constexpr bool overlap(AddressRange a, AddressRange b) { return a.first < b.end && b.first < a.end; }
 
 class Heap {
  public:
   struct Block {
-    Extent extent;
+    AddressRange range;
     isa::Address twin = 0;  ///< the start of the block that it reserves in the other copy, if any
     bool is_freed = false;  ///< a freed block is remembered until its memory is used again
   };
@@ -37,7 +37,7 @@ class Heap {
   const std::vector<base::Remark>& null_notes() const { return null_notes_; }
 
  private:
-  bool is_free(Extent extent) const;
+  bool is_free(AddressRange range) const;
   void insert(const Block& block);
 
   std::map<isa::Address, Block> blocks_;  ///< by their starts; no two overlap

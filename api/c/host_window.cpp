@@ -66,8 +66,8 @@ HostWindow::HostWindow(const emu::Settings& settings) : storage_(sizeof(emu::Sys
   adopt(copy_to_file());
 }
 
-io::Descriptor HostWindow::copy_to_file() const {
-  io::Descriptor file(::memfd_create("vcop", MFD_CLOEXEC));
+io::FileDescriptor HostWindow::copy_to_file() const {
+  io::FileDescriptor file(::memfd_create("vcop", MFD_CLOEXEC));
   if (!file ||
       ::write(file.get(), system_->machine.memory.bytes().data(), emu::Memory::size) != emu::Memory::size) {
     cannot_map(std::generic_category().message(errno));
@@ -82,7 +82,7 @@ void HostWindow::map(void* address, std::size_t bytes, emu::PhysicalAddress from
   }
 }
 
-void HostWindow::adopt(io::Descriptor file) {
+void HostWindow::adopt(io::FileDescriptor file) {
   file_ = std::move(file);
   map(system_->machine.memory.bytes().data(), emu::Memory::size, 0);
   shown_.fill(-1);
@@ -106,7 +106,7 @@ void HostWindow::mark_all_as_defined() {
 void HostWindow::before_fork() { file_for_child_ = copy_to_file(); }
 
 void HostWindow::after_fork(bool is_child) {
-  io::Descriptor file = std::move(file_for_child_);
+  io::FileDescriptor file = std::move(file_for_child_);
   if (is_child) adopt(std::move(file));
 }
 

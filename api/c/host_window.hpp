@@ -42,14 +42,14 @@ class HostWindow {
   void after_fork(bool is_child);
 
  private:
-  io::Descriptor copy_to_file() const;
+  io::FileDescriptor copy_to_file() const;
   void map(void* address, std::size_t bytes, emu::PhysicalAddress from) const;
-  void adopt(io::Descriptor file);
+  void adopt(io::FileDescriptor file);
 
   std::vector<std::byte> storage_;  ///< holds the system, placed so that its memories start on a page
   emu::System* system_ = nullptr;
-  io::Descriptor file_;
-  io::Descriptor file_for_child_;
+  io::FileDescriptor file_;
+  io::FileDescriptor file_for_child_;
   std::array<emu::PhysicalAddress, isa::region_count> shown_{};
 };
 

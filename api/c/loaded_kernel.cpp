@@ -49,7 +49,7 @@ LoadedKernel::LoadedKernel(isa::Kernel kernel, base::Source source)
       const std::optional<std::uint32_t> pointer = each.pointers[n];
       if (!operand || !pointer) continue;
       loaded.accessors.push_back({n, operand->base, *pointer, circular_code_of(compiled, each, operand->base),
-                                  driver::is_store(instruction),
+                                  isa::is_store(instruction),
                                   static_cast<isa::BufferId>(program->buffers.size())});
       program->buffers.push_back({.name = compiled.parameters[*pointer].name, .shape = {0}});
     }

@@ -49,11 +49,14 @@ class Recording {
         "# A call that a C test bench made. It expects what the kernel gave then, right or wrong.\n"
         "[[case]]\nname = '{0}'\nprogram = '{0}.vbc'\ncheck = {1}\n",
         name, settings_.check);
+    const auto save = [&files](const std::string& path, const io::Array& array) {
+      io::write_data(files.open(path), array, path);
+    };
     for (const auto& [buffer, data] : inputs_) {
-      io::write_data(files.open(fmt::format("{}.{}.npy", stem, buffer)), data.array);
+      save(fmt::format("{}.{}.npy", stem, buffer), data.array);
       toml += fmt::format("in.'{1}' = '{0}.{1}.npy'\n", name, buffer);
       if (!stored_.contains(buffer) || run.faulted()) continue;
-      io::write_data(files.open(fmt::format("{}.{}.expected.npy", stem, buffer)), run.read(buffer));
+      save(fmt::format("{}.{}.expected.npy", stem, buffer), run.read(buffer));
       toml += fmt::format("expect.'{1}' = '{0}.{1}.expected.npy'\n", name, buffer);
     }
     std::set<std::string> raised;
@@ -67,33 +70,33 @@ class Recording {
   }
 
  private:
-  Extent extent_of(const Target& target) const {
-    return target.bounds != Extent() ? target.bounds : plan_.reach(target);
+  AddressRange range_of(const Target& target) const {
+    return target.bounds != AddressRange() ? target.bounds : plan_.reach(target);
   }
 
   /// Targets that overlap share a buffer, which takes the name and the type of the lowest.
   void add_buffers(const isa::RegionInfo& memory) {
-    std::vector<std::pair<Extent, const Accessor*>> parts;
+    std::vector<std::pair<AddressRange, const Accessor*>> parts;
     for (const Target& target : plan_.targets()) {
-      const Extent whole = extent_of(target);
-      const Extent part{std::max(whole.first, memory.start), std::min(whole.end, memory.end())};
+      const AddressRange whole = range_of(target);
+      const AddressRange part{std::max(whole.first, memory.start), std::min(whole.end, memory.end())};
       if (part.first < part.end && before_.memory.locate(part.first))
         parts.emplace_back(part, target.accessor);
     }
     std::ranges::stable_sort(parts, {}, [](const auto& part) { return part.first.first; });
     for (std::size_t first = 0, end = 0; first < parts.size(); first = end) {
-      Extent extent = parts[first].first;
+      AddressRange range = parts[first].first;
       bool is_stored = false;
-      for (; end < parts.size() && parts[end].first.first < extent.end; ++end) {
-        extent = extent.with(parts[end].first);
+      for (; end < parts.size() && parts[end].first.first < range.end; ++end) {
+        range = range.with(parts[end].first);
         is_stored = is_stored || parts[end].second->is_store;
       }
       const isa::KernelParameter& parameter =
           plan_.kernel().compiled.parameters[parts[first].second->pointer];
       const auto bytes =
-          before_.memory.bytes().subspan(*before_.memory.locate(extent.first), extent.end - extent.first);
-      const bool is_whole = (extent.first | extent.end) % size_of(parameter.type) == 0;
-      add_buffer(parameter.name, is_whole ? parameter.type : base::ElementType::U8, extent.first, bytes,
+          before_.memory.bytes().subspan(*before_.memory.locate(range.first), range.end - range.first);
+      const bool is_whole = (range.first | range.end) % size_of(parameter.type) == 0;
+      add_buffer(parameter.name, is_whole ? parameter.type : base::ElementType::U8, range.first, bytes,
                  parameter.span);
       if (is_stored) stored_.insert(program_.buffers.back().name);
     }
@@ -113,7 +116,7 @@ class Recording {
   isa::Address reserve(std::int64_t bytes) {
     for (const isa::RegionInfo& memory : isa::regions) {
       if (const auto place = find_room(memory, bytes, taken_))
-        return taken_.emplace_back(Extent{*place, *place + bytes}).first;
+        return taken_.emplace_back(AddressRange{*place, *place + bytes}).first;
     }
     base::fail("memory-full", {}, "the call's buffers leave no room for its parameter blocks");
   }
@@ -186,7 +189,7 @@ class Recording {
   isa::Program program_;
   driver::Inputs inputs_;
   std::set<std::string> stored_;
-  std::vector<Extent> taken_;
+  std::vector<AddressRange> taken_;
 };
 
 }  // namespace

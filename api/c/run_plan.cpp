@@ -36,20 +36,20 @@ base::Remark ownership_hint() {
 }
 
 std::optional<isa::Address> find_room(const isa::RegionInfo& memory, std::int64_t bytes,
-                                      std::span<const Extent> taken, std::int64_t alignment,
+                                      std::span<const AddressRange> taken, std::int64_t alignment,
                                       std::int64_t phase) {
   for (isa::Address at = memory.start;;) {
     at += (phase - at) & (alignment - 1);
     if (at + bytes > memory.end()) return std::nullopt;
     const auto other =
-        std::ranges::find_if(taken, [&](Extent extent) { return overlap(extent, {at, at + bytes}); });
+        std::ranges::find_if(taken, [&](AddressRange range) { return overlap(range, {at, at + bytes}); });
     if (other == taken.end()) return at;
     at = other->end;
   }
 }
 
 void RunPlan::begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first,
-                    Extent block) {
+                    AddressRange block) {
   kernel_ = &kernel;
   runs_.clear();
   targets_.clear();
@@ -79,11 +79,11 @@ std::span<const Target> RunPlan::targets(const PlannedRun& run) const {
   return targets().subspan(run.first_target, kernel_->commands[run.cursor.command].accessors.size());
 }
 
-Extent RunPlan::reach(const Target& target) const {
+AddressRange RunPlan::reach(const Target& target) const {
   const PlannedRun& run = runs_[target.run];
   const isa::Command& command = kernel_->commands[run.cursor.command].command;
   if (const auto known = driver::reach_of(command, target.accessor->statement, run.parameters)) return *known;
-  if (target.bounds != Extent()) return target.bounds;
+  if (target.bounds != AddressRange()) return target.bounds;
   const isa::Address base = isa::Base::decode(run.parameters.pair(target.accessor->base)).address;
   const std::optional<isa::Region> region = isa::region_at(base);
   return {base, region ? isa::info(*region).end() : base};
@@ -136,15 +136,15 @@ void RunPlan::trace_to_heap(Target& target, isa::Address pointer) const {
   const Heap::Block* block = heap_.find(pointer);
   if (block == nullptr || block->is_freed) {
     // A pointer may stand just outside its block, for the kernel's offsets to bring it back.
-    const Extent reached = reach(target);
+    const AddressRange reached = reach(target);
     const Heap::Block* other = heap_.find((reached.first + reached.end) / 2);
-    if (other != nullptr && !other->is_freed && reached.first >= other->extent.first) block = other;
+    if (other != nullptr && !other->is_freed && reached.first >= other->range.first) block = other;
   }
   if (block != nullptr && block->is_freed) {
     throw kernel_->error("freed-block", target.accessor->pointer, "points into a block that has been freed");
   }
-  if (block != nullptr) target.bounds = block->extent;
-  const isa::Address inside = block != nullptr ? block->extent.first : pointer;
+  if (block != nullptr) target.bounds = block->range;
+  const isa::Address inside = block != nullptr ? block->range.first : pointer;
   if (!isa::region_at(inside) || memory_.locate(inside)) return;
   const emu::Refusal refusal = memory_.refusal(inside, isa::Owner::Vcop);
   throw kernel_->error(refusal.name, target.accessor->pointer, "is out of reach: " + refusal.message,
@@ -160,7 +160,7 @@ void RunPlan::trace_to_array(Target& target, const PassedPointer& pointer, std::
   const isa::Address stand_in = base & (largest_memory - 1);
   isa::Parameters parameters = run.written;
   set_base(parameters, accessor, stand_in);
-  const std::optional<Extent> reached =
+  const std::optional<AddressRange> reached =
       driver::reach_of(kernel_->commands[run.cursor.command].command, accessor.statement, parameters);
   if (!reached) {
     throw kernel_->error("needs-vcop-malloc", accessor.pointer,
@@ -171,26 +171,27 @@ void RunPlan::trace_to_array(Target& target, const PassedPointer& pointer, std::
 }
 
 /// Targets whose bytes overlap share a loan, and so do those of one pointer, since they may share a base.
-void RunPlan::lend(Extent block) {
+void RunPlan::lend(AddressRange block) {
   const auto offset = static_cast<isa::Address>(chip_offset);
-  std::vector<Extent> taken{{block.first - offset, block.end - offset}};
+  std::vector<AddressRange> taken{{block.first - offset, block.end - offset}};
   std::vector<Target*> arrays;
-  std::map<isa::Address, Extent> reach_by_pointer;
+  std::map<isa::Address, AddressRange> reach_by_pointer;
   for (Target& target : targets_) {
     if (!target.array) {
       taken.insert(taken.end(), {target.bounds, reach(target)});
       continue;
     }
     arrays.push_back(&target);
-    Extent& all = reach_by_pointer.try_emplace(target.array->pointer, target.array->reach).first->second;
+    AddressRange& all =
+        reach_by_pointer.try_emplace(target.array->pointer, target.array->reach).first->second;
     all = all.with(target.array->reach);
   }
   const auto whole = [&](const Target* target) { return reach_by_pointer[target->array->pointer]; };
   std::ranges::stable_sort(arrays, {}, [&](const Target* target) { return whole(target).first; });
 
-  std::vector<std::pair<std::vector<Target*>, Extent>> groups;
+  std::vector<std::pair<std::vector<Target*>, AddressRange>> groups;
   for (std::size_t first = 0, end = 0; first < arrays.size(); first = end) {
-    Extent host = whole(arrays[first]);
+    AddressRange host = whole(arrays[first]);
     std::vector<Target*> group;
     for (; end < arrays.size() && whole(arrays[end]).first < host.end; ++end) {
       host = host.with(whole(arrays[end]));
@@ -207,7 +208,7 @@ void RunPlan::lend(Extent block) {
   for (const auto& [group, host] : groups) lend(group, host, taken);
 }
 
-void RunPlan::lend(std::span<Target* const> group, Extent host, std::vector<Extent>& taken) {
+void RunPlan::lend(std::span<Target* const> group, AddressRange host, std::vector<AddressRange>& taken) {
   const isa::Address place = find_place(group, host, taken);
   const std::int64_t size = host.end - host.first;
   const emu::PhysicalAddress physical = *memory_.locate(place);
@@ -227,8 +228,8 @@ void RunPlan::lend(std::span<Target* const> group, Extent host, std::vector<Exte
 }
 
 /// Each loan goes to the port that has the fewest so far, as a programmer would spread them.
-isa::Address RunPlan::find_place(std::span<Target* const> group, Extent host,
-                                 std::span<const Extent> taken) const {
+isa::Address RunPlan::find_place(std::span<Target* const> group, AddressRange host,
+                                 std::span<const AddressRange> taken) const {
   // The pointer lands on a line. In a ring, it keeps its place instead.
   std::int64_t alignment = isa::line_bytes;
   std::int64_t phase = host.first - group.front()->array->pointer;
@@ -243,8 +244,8 @@ isa::Address RunPlan::find_place(std::span<Target* const> group, Extent host,
     if (memory_.locate(isa::info(region).start)) memories.push_back(isa::info(region));
   }
   std::ranges::stable_sort(memories, {}, [&](const isa::RegionInfo& memory) {
-    return std::ranges::count_if(taken.subspan(1), [&](Extent extent) {
-      const std::optional<isa::Region> region = isa::region_at(extent.first);
+    return std::ranges::count_if(taken.subspan(1), [&](AddressRange range) {
+      const std::optional<isa::Region> region = isa::region_at(range.first);
       return region && isa::info(*region).port == memory.port;
     });
   });

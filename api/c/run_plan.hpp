@@ -30,13 +30,13 @@ struct BlockCursor {
 /// Where one accessor goes in one run.
 struct Target {
   const Accessor* accessor = nullptr;
-  std::size_t run = 0;  ///< in RunPlan::runs()
-  Extent bounds{};      ///< its heap block or its loan; empty if it has neither
+  std::size_t run = 0;    ///< in RunPlan::runs()
+  AddressRange bounds{};  ///< its heap block or its loan; empty if it has neither
   /// For an ordinary array, in the host's addresses: the pointer that was passed, the base, and its reach.
   struct Array {
     isa::Address pointer = 0;
     isa::Address base = 0;
-    Extent reach;
+    AddressRange reach;
   };
   std::optional<Array> array{};
 };
@@ -54,7 +54,8 @@ class RunPlan {
   RunPlan(emu::Memory& memory, const Heap& heap) : memory_(memory), heap_(heap) {}
 
   /// Plans at least the run at `first`, and copies the arrays in. `block` is in the host's addresses.
-  void begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first, Extent block);
+  void begin(const LoadedKernel& kernel, const BlockRegistry::Found& found, BlockCursor first,
+             AddressRange block);
   /// Copies the bytes that were stored back to the arrays, and ends the loans.
   void end();
 
@@ -63,11 +64,11 @@ class RunPlan {
   std::span<const Target> targets() const { return targets_; }
   std::span<const Target> targets(const PlannedRun& run) const;
   /// In VCOP's addresses. Where that depends on data, its bounds, or else all of its memory from its base on.
-  Extent reach(const Target& target) const;
+  AddressRange reach(const Target& target) const;
 
  private:
   struct Loan {
-    Extent host;
+    AddressRange host;
     isa::Address place = 0;
     std::vector<std::uint8_t> displaced{};
   };
@@ -76,9 +77,10 @@ class RunPlan {
   void trace(Target& target, const BlockRegistry::Found& found, const PlannedRun& run) const;
   void trace_to_heap(Target& target, isa::Address pointer) const;
   void trace_to_array(Target& target, const PassedPointer& pointer, std::uint32_t word) const;
-  void lend(Extent block);
-  void lend(std::span<Target* const> group, Extent host, std::vector<Extent>& taken);
-  isa::Address find_place(std::span<Target* const> group, Extent host, std::span<const Extent> taken) const;
+  void lend(AddressRange block);
+  void lend(std::span<Target* const> group, AddressRange host, std::vector<AddressRange>& taken);
+  isa::Address find_place(std::span<Target* const> group, AddressRange host,
+                          std::span<const AddressRange> taken) const;
 
   emu::Memory& memory_;
   const Heap& heap_;
@@ -91,8 +93,8 @@ class RunPlan {
 /// The lowest address of a memory at which `bytes` overlap none of `taken`, and that is `phase` past a
 /// multiple of `alignment`.
 std::optional<isa::Address> find_room(const isa::RegionInfo& memory, std::int64_t bytes,
-                                      std::span<const Extent> taken, std::int64_t alignment = isa::line_bytes,
-                                      std::int64_t phase = 0);
+                                      std::span<const AddressRange> taken,
+                                      std::int64_t alignment = isa::line_bytes, std::int64_t phase = 0);
 
 /// The note of a `not-owner` error.
 base::Remark ownership_hint();

@@ -75,12 +75,6 @@ std::map<std::string, std::string> definitions_of(const Request& request) {
   return definitions;
 }
 
-base::Diagnostics collect_diagnostics(const base::Source& source,
-                                      const std::function<void(base::Reporter&)>& work) {
-  base::Reporter reporter(source, "compiler");
-  return reporter.collect([&] { work(reporter); });
-}
-
 kernelc::Options compiler_options(const Request& request) {
   return {.include_folders = request.include_folders,
           .read_source =
@@ -120,9 +114,9 @@ LoadedKernels load_kernels(Request request, const std::map<std::string, std::str
   options.macros = macros;
   LoadedKernels loaded;
   isa::KernelLibrary& library = loaded.library;
-  loaded.diagnostics = collect_diagnostics(library.source, [&](base::Reporter& reporter) {
-    library.kernels = kernelc::compile(file, options, library.source, reporter).kernels;
-  });
+  base::Reporter reporter(library.source, "compiler");
+  loaded.diagnostics = reporter.collect(
+      [&] { library.kernels = kernelc::compile(file, options, library.source, reporter).kernels; });
   std::erase_if(loaded.diagnostics,
                 [policy = base::WarningPolicy{request.silenced}](const base::Diagnostic& diagnostic) {
                   return policy.silences(diagnostic);

@@ -1,7 +1,6 @@
 // From a Kernel-C file and the caller's definitions to one compiled kernel and its scalar arguments.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -16,10 +15,6 @@ namespace vcop::driver {
 
 /// Every value of the request as text.
 std::map<std::string, std::string> definitions_of(const Request& request);
-
-/// Runs `work` until it ends or throws, and returns all that went wrong. `source` is what its spans refer to.
-base::Diagnostics collect_diagnostics(const base::Source& source,
-                                      const std::function<void(base::Reporter&)>& work);
 
 /// With no macros. Here and below, Request::files must be set.
 kernelc::Options compiler_options(const Request& request);

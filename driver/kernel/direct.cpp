@@ -70,9 +70,9 @@ void build_call(const base::SourceFile& file, const Request& request, const Inpu
 Loaded load_kernel(const base::SourceFile& file, const Request& request, const Inputs& inputs,
                    const Inputs& expected) {
   auto program = std::make_shared<isa::Program>();
-  base::Diagnostics diagnostics = collect_diagnostics(program->source, [&](base::Reporter& reporter) {
-    build_call(file, request, inputs, expected, *program, reporter);
-  });
+  base::Reporter reporter(program->source, "compiler");
+  base::Diagnostics diagnostics =
+      reporter.collect([&] { build_call(file, request, inputs, expected, *program, reporter); });
   if (base::has_errors(diagnostics)) program.reset();
   return {std::move(program), std::move(diagnostics)};
 }

@@ -182,7 +182,8 @@ Scaffold write_scaffold(Request request, const Inputs& inputs) {
   const base::SourceFile file(request.path, base::decode_text(bytes, request.path));
   Scaffold scaffold;
   base::Source source;
-  scaffold.diagnostics = collect_diagnostics(source, [&](base::Reporter& reporter) {
+  base::Reporter reporter(source, "compiler");
+  scaffold.diagnostics = reporter.collect([&] {
     const isa::Kernel kernel = compile_kernel(file, request, source, reporter);
     ScaffoldWriter writer(kernel, request, inputs, source);
     if (writer.plan(reporter)) scaffold = writer.write();

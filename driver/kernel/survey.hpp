@@ -23,7 +23,7 @@ inline constexpr isa::Address survey_address = 0x80000;
 
 /// One statement's accesses, or one read by the scalar core.
 struct PointerUse {
-  std::optional<Extent> reach;  ///< counted from the pointer; none if it depends on data
+  std::optional<AddressRange> reach;  ///< counted from the pointer; none if it depends on data
   bool is_store = false;
   bool may_fall_short = false;  ///< whether a predicate or an early exit may keep it from reaching so far
   base::Span span{};

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "base/words.hpp"
 #include "io/formats.hpp"
 
@@ -55,8 +56,7 @@ Components components(Order order, std::int64_t luma, std::int64_t chroma) {
 base::Shape chroma_shape(const PictureLayout& layout) {
   const PixelFormat& format = *layout.format;
   if (format.across == 0) return {0, 0};
-  return {(layout.height + format.down - 1) / format.down,
-          (layout.width + format.across - 1) / format.across};
+  return {base::ceil_div(layout.height, format.down), base::ceil_div(layout.width, format.across)};
 }
 
 /// One component, in the picture and in the array of a plane.

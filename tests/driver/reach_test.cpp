@@ -20,8 +20,9 @@ class ReachChecker : public emu::Observer {
                  const emu::Access& access) override {
     for (int e = 0; e < emu::Access::max_elements; ++e) {
       if (!access.is_enabled(e)) continue;
-      const Extent element{access.addresses[e], access.addresses[e] + size_of(access.type)};
-      Extent& seen = seen_.emplace(&statement - context.run.command->body.data(), element).first->second;
+      const AddressRange element{access.addresses[e], access.addresses[e] + size_of(access.type)};
+      AddressRange& seen =
+          seen_.emplace(&statement - context.run.command->body.data(), element).first->second;
       seen = seen.with(element);
     }
   }
@@ -29,7 +30,7 @@ class ReachChecker : public emu::Observer {
   void command_ended(const emu::Context& context) override {
     const isa::Command& command = *context.run.command;
     for (const auto& [n, seen] : std::exchange(seen_, {})) {
-      const std::optional<Extent> reach = reach_of(command, n, context.run.parameters);
+      const std::optional<AddressRange> reach = reach_of(command, n, context.run.parameters);
       if (!reach) continue;
       EXPECT_EQ(reach->with(seen), *reach) << "statement " << n;
 
@@ -44,7 +45,7 @@ class ReachChecker : public emu::Observer {
   }
 
  private:
-  std::map<std::size_t, Extent> seen_;
+  std::map<std::size_t, AddressRange> seen_;
 };
 
 TEST(Reach, IsWhatRandomProgramsTouch) {

@@ -1,3 +1,4 @@
+// What goes wrong in a program, a file or a run, and the exception that carries it.
 #pragma once
 
 #include <iosfwd>
