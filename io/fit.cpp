@@ -46,10 +46,11 @@ std::optional<std::int64_t> channels_taken(const base::Shape& image, const base:
   }
   const std::string wanted = fmt::format("{} is {} {}", target, base::name(type), base::format_shape(shape));
   if (is_memory(data)) {
-    throw base::Error("shape-mismatch", data.origin,
-                      fmt::format("the file has {} bytes, but {}, which takes {}", data.array.bytes().size(),
-                                  wanted, base::element_count(shape) * size_of(type)),
-                      {"raw bytes have no shape of their own; -D sets the program's dimensions"});
+    throw base::Error(
+        "shape-mismatch", data.origin,
+        fmt::format("the file has {} bytes, but {}, which takes {}", data.array.bytes().size(), wanted,
+                    base::element_count(shape) * size_of(type)),
+        {{"raw bytes have no shape of their own", base::Remedy{base::Remedy::Kind::SetDimensions}}});
   }
   if (data.array.size() == 0) {
     throw base::Error("shape-mismatch", data.origin, "there are no values, but " + wanted);
@@ -84,8 +85,7 @@ void drop_channels(Data& data, std::size_t kept, std::string_view target) {
           "colour-image", data.origin,
           fmt::format("the image is in colour, but {} is grey: the pixel at {} is ({}, {}, {})", target,
                       base::format_position(plane, pixel), sample(0), sample(1), sample(2)),
-          {"convert it to grey first: `vcop run rgb_to_gray --in src=IMAGE --out dst=gray.png`, or "
-           "ImageMagick's `convert IMAGE -colorspace Gray gray.png`"});
+          {{"convert it to grey first", base::Remedy{base::Remedy::Kind::ConvertToGrey}}});
     }
     if (channels % 2 == 0 && sample(channels - 1) != max_of(image.type())) {
       throw base::Error(
