@@ -7,6 +7,7 @@
 #include "link/scheduler.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <numeric>
 #include <optional>
@@ -100,14 +101,17 @@ class ScheduleSearch {
       if (budget_ > 0) break;
     }
 
-    Schedule result{.cycles = best_cycles_};
+    Schedule result;
+    State state;
     for (const Slot& slot : best_) {
+      state = after(state, slot);
       result.order.push_back(slot.first);
       result.paired.push_back(false);
       if (!slot.second) continue;
       result.order.push_back(*slot.second);
       result.paired.push_back(true);
     }
+    result.cycles = state.cycles;
     return result;
   }
 
@@ -146,17 +150,19 @@ class ScheduleSearch {
     return next;
   }
 
-  /// The rule of isa::pair_automatically().
+  /// The rule of isa::pair_automatically(). If that order does not fit, any that does is better.
   void pair_as_written() {
     State state;
+    bool fits = true;
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       Slot slot{n};
       const bool delays = (state.waiting & (only(n) | only(n + 1))) == only(n + 1);
       if (n + 1 < nodes_.size() && can_lead(n, n + 1) && !delays) slot.second = ++n;
       state = after(state, slot);
+      fits = fits && (!fits_ || fits_(state.issued));
       best_.push_back(slot);
     }
-    best_cycles_ = state.cycles;
+    best_cycles_ = fits ? state.cycles : std::numeric_limits<int>::max();
   }
 
   /// Hu's bound: the k highest operations need k / 2 slots, and the last of them its height after that.

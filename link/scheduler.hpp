@@ -24,7 +24,8 @@ struct Schedule {
 using PressureTest = std::function<bool(OperationSet issued)>;
 
 /// The quickest order that a bounded search finds; for up to 10 operations, the quickest that there is. It is
-/// the order given, with the assembler's pairing, unless another takes fewer cycles.
+/// the order given, with the assembler's pairing, unless another takes fewer cycles, or fits where
+/// that one does not.
 ///
 /// There are at most isa::max_operations. Registers may have numbers above 15, which a compiler uses for
 /// values that it has yet to place. `replaced` is as for isa::plan_issue(). If there are `stretches`, one for

@@ -21,13 +21,22 @@ struct Placement {
   Allocation allocation;
 };
 
+bool has_single_trip(const ir::Kernel& kernel) {
+  for (const ir::Command& command : kernel.commands) {
+    for (int loop = 0; loop < isa::loop_count; ++loop) {
+      if (!is_missing(command, loop) && last_trip(command, loop).is(0)) return true;
+    }
+  }
+  return false;
+}
+
 /// Looks for a placement under the fewest assumptions.
 class Placer {
  public:
   explicit Placer(const ir::Kernel& kernel) : kernel_(kernel) {}
 
   Placement place() && {
-    if (fits({}) || fits({.single_trips_stay = true})) return std::move(*placement_);
+    if (fits({}) || (has_single_trip(kernel_) && fits({.single_trips_stay = true}))) return std::move(*placement_);
 
     Assumptions least{.dead_at_end = named_registers(kernel_), .single_trips_stay = true};
     if (least.dead_at_end == 0 || !fits(least)) throw std::move(*refusal_);
@@ -83,13 +92,26 @@ void warn_of_unset_vectors(const ir::Kernel& kernel, const KernelLiveness& liven
   }
 }
 
-void assert_about_loads(const Placement& placement, const Block& block,
-                        std::vector<isa::Assertion>& assertions) {
+/// The first load of the same generator whose register has been released, or null. A call that skips one skips
+/// them all, and its results are wrong already, so the others have nothing to keep their registers for.
+const LoadedVector* released_with(const LoadedVector& loaded, const Block& block, const Allocation& allocation) {
+  const auto key = [](const LoadedVector& other) {
+    const auto& load = std::get<ir::Load>(other.load->action);
+    return std::pair(load.instruction.agen, load.loops_out);
+  };
+  const auto found = std::ranges::find_if(block.doubtful_loads, [&](const LoadedVector& other) {
+    return key(other) == key(loaded) && allocation.released.contains(other.loaded);
+  });
+  return found == block.doubtful_loads.end() ? nullptr : &*found;
+}
+
+void assert_about_loads(const Placement& placement, const Block& block, std::vector<isa::Assertion>& assertions) {
   for (const LoadedVector& loaded : block.doubtful_loads) {
     const ir::Vector& vector = placement.graph.vector_of(loaded.loaded);
-    if (placement.allocation.released.contains(loaded.loaded)) {
+    const LoadedVector* released = released_with(loaded, block, placement.allocation);
+    if (released == &loaded) {
       assertions.push_back(load_must_repeat(*block.command, *loaded.load, vector));
-    } else if (loaded.is_changed()) {
+    } else if (released == nullptr && loaded.is_changed()) {
       assertions.push_back(host_repeats_load(*block.command, *loaded.load, vector));
     }
   }
@@ -106,7 +128,7 @@ RegisterUse register_use(const Allocation& allocation, const Block& block, isa::
     use.replaced |= register_of(setter.value) | register_of(setter.second.value_or(setter.value));
   }
   for (const LoadedVector& loaded : block.doubtful_loads) {
-    if (!allocation.released.contains(loaded.loaded)) use.preserved |= register_of(loaded.loaded);
+    if (released_with(loaded, block, allocation) == nullptr) use.preserved |= register_of(loaded.loaded);
     if (loaded.repetition == Repetition::Skipped) use.replaced &= ~register_of(loaded.loaded);
   }
   return use;
@@ -127,7 +149,7 @@ std::vector<isa::KernelCommand> generate_code(const ir::Kernel& kernel, Scheduli
     assert_about_loads(placement, block, result.assertions);
     isa::pair_automatically(result.command);
     if (scheduling == Scheduling::Reorder && result.command.kind == isa::CommandKind::Comp) {
-      reorder_operations(result.command, register_use(placement.allocation, block, named));
+      reorder_operations(result, register_use(placement.allocation, block, named));
     }
   }
   return commands;

@@ -26,11 +26,13 @@ struct Effort {
 
 constexpr Effort usual_effort{3, 100};
 /// For a command that would otherwise be refused for its length.
-constexpr Effort utmost_effort{24, 400};
+constexpr Effort utmost_effort{12, 300};
+/// A command that is longer than this after its first attempts is not worth that effort.
+constexpr int most_operations_to_rescue = isa::max_operations + 2;
 constexpr int dead_ends_for_named_registers = 16;
 
 /// How often the commands may choose again, with one that came out too long choosing first.
-constexpr int most_fresh_starts = 3;
+constexpr int most_fresh_starts = 2;
 
 using Wishes = std::vector<Wish>;
 
@@ -171,7 +173,7 @@ class Allocator {
     };
     Outcome best = attempt(usual_effort);
     Wishes refused = best.refused;
-    const auto effort = [&] { return best.is_too_long() ? utmost_effort : usual_effort; };
+    const auto effort = [&] { return best.is_too_long() && best.operations <= most_operations_to_rescue ? utmost_effort : usual_effort; };
     const auto retry = [&] {
       Assignment::Checkpoint checkpoint = assignment_.reopen(index);
       Outcome outcome = attempt(effort());

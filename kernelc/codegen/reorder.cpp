@@ -2,6 +2,9 @@
 // and ends within an iteration gets a virtual register. The scheduler orders the operations with only their
 // true dependences and a limit on how many ranges are live at once, and then the ranges are coloured again in
 // the new order. If that fails, fewer ranges are set free, and at last none.
+//
+// A copy that the order of the source needed may be needless in another. So the same is tried with each such
+// copy left out, and its source computed straight into its target.
 
 #include "kernelc/codegen/reorder.hpp"
 
@@ -10,6 +13,7 @@
 #include <bit>
 #include <numeric>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "isa/issue.hpp"
@@ -24,6 +28,20 @@ constexpr int dead_ends_for_renaming = 200;
 
 /// Which live ranges may change their registers.
 enum class Renaming : std::uint8_t { All, Unconstrained, None };
+
+/// Which registers the scheduler may count on. The fewer, the likelier it is that its order can be coloured.
+struct Room {
+  bool has_gaps = true;  ///< whether a preserved register counts as free between its last read and its write
+  int spare = 0;
+};
+
+constexpr auto attempts = std::to_array<std::pair<Renaming, Room>>({
+    {Renaming::All, {}},
+    {Renaming::All, {.has_gaps = false}},
+    {Renaming::All, {.has_gaps = false, .spare = 1}},
+    {Renaming::Unconstrained, {}},
+    {Renaming::None, {}},
+});
 
 /// A register from one write to the last use of what was written. The first 16 are the registers as the
 /// operations find them.
@@ -40,37 +58,73 @@ using RangeOfRegister = std::array<RangeId, isa::vector_count>;
 
 class Reordering {
  public:
-  Reordering(const isa::Command& command, const RegisterUse& use) : command_(command), use_(use) {
+  /// `omitted` has the copies to leave out, by their places among the command's operations.
+  Reordering(const isa::Command& command, const RegisterUse& use, link::OperationSet omitted = 0)
+      : command_(command), use_(use) {
     RangeOfRegister current{};
     std::iota(current.begin(), current.end(), 0);
     for (int n = 0; n < isa::vector_count; ++n) ranges_.push_back({isa::VReg(n), set_of(isa::VReg(n))});
     for (const isa::Statement& statement : command.body) {
       if (precedes_operations(stage_of(statement.instruction))) ++first_operation_;
-      if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction)) {
+      if (const auto* store = std::get_if<isa::Store>(&statement.instruction)) add(*store, current);
+      const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
+      if (operation == nullptr) continue;
+      if ((omitted >> operation_count_++ & 1) != 0) {
+        const RangeId source = current[operation->operands[2].number] = current[operation->operands[0].number];
+        is_sound_ = is_sound_ && source >= isa::vector_count;
+      } else {
+        statements_.push_back(&statement);
         add(*operation, current);
       }
-      if (const auto* store = std::get_if<isa::Store>(&statement.instruction)) add(*store, current);
     }
     at_end_ = current;
-    for (const RangeId id : at_end_) {
-      LiveRange& range = ranges_[id];
-      if ((use.preserved & set_of(range.home)) == 0) continue;
-      range.reaches_end = true;
-      range.allowed = set_of(range.home);
+    for (int n = 0; n < isa::vector_count; ++n) {
+      if ((use.preserved & set_of(isa::VReg(n))) == 0) continue;
+      ranges_[at_end_[n]].reaches_end = true;
+      ranges_[at_end_[n]].allowed &= set_of(isa::VReg(n));
     }
     for (LiveRange& range : ranges_) {
       range.allowed &= (use.named & set_of(range.home)) != 0 ? set_of(range.home) : ~use.named;
+      if (std::has_single_bit(range.allowed)) range.home = isa::VReg(std::countr_zero(range.allowed));
     }
   }
 
-  link::Schedule schedule(Renaming renaming) const {
+  /// Whether the operations still mean the same without the omitted copies.
+  bool is_sound() const {
+    link::Schedule in_order{std::vector<std::size_t>(operands_.size()), std::vector<bool>(operands_.size())};
+    std::iota(in_order.order.begin(), in_order.order.end(), 0);
+    std::array<int, isa::vector_count> busy_until{};
+    busy_until.fill(-2);
+    return is_sound_ && std::ranges::all_of(ranges_, [&](const LiveRange& range) {
+             if (!std::has_single_bit(range.allowed)) return range.allowed != 0;
+             const Interval interval = interval_of(range, in_order);
+             return std::exchange(busy_until[range.home.number], interval.end) < interval.start;
+           });
+  }
+
+  /// The first order that can be coloured, if it takes fewer than `cycles`.
+  std::optional<isa::Command> quicker_than(int cycles) const {
+    const bool omits_copies = statements_.size() < operation_count_;
+    for (const auto& [renaming, room] : attempts) {
+      if (omits_copies && renaming != Renaming::All) break;
+      const link::Schedule order = schedule(renaming, room);
+      if (order.cycles >= cycles && room.has_gaps) break;
+      if (order.cycles >= cycles) continue;
+      if (const auto registers = recolour(order, renaming)) return rewritten(order, *registers);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  link::Schedule schedule(Renaming renaming, Room room) const {
     std::vector<isa::Operation> operations;
+    operations.reserve(operands_.size());
     for (std::size_t n = 0; n < operands_.size(); ++n) {
       operations.push_back(with_operands(n, [&](RangeId id) {
         return is_free(id, renaming) ? isa::VReg(static_cast<int>(id)) : ranges_[id].home;
       }));
     }
-    const link::PressureTest fits = [&](link::OperationSet issued) { return has_room(issued); };
+    const link::PressureTest fits = [&](link::OperationSet issued) { return has_room(issued, room); };
     const bool is_short = renaming != Renaming::None && !has_room_in_any_order();
     return link::schedule(operations, use_.replaced, {}, is_short ? fits : nullptr);
   }
@@ -96,12 +150,14 @@ class Reordering {
 
   isa::Command rewritten(const link::Schedule& schedule, const std::vector<isa::VReg>& registers) const {
     isa::Command command = command_;
+    const auto operations = command.body.begin() + first_operation_;
+    command.body.erase(operations + schedule.order.size(), operations + operation_count_);
     for (std::size_t place = 0; place < schedule.order.size(); ++place) {
       const std::size_t n = schedule.order[place];
       isa::Operation renamed = with_operands(n, [&](RangeId id) { return registers[id]; });
       renamed.paired = schedule.paired[place];
       isa::Statement& statement = command.body[first_operation_ + place];
-      statement = command_.body[first_operation_ + n];
+      statement = *statements_[n];
       statement.instruction = renamed;
       const isa::OperationInfo& row = info(renamed.opcode);
       for (isa::RegisterName& name : statement.names) {
@@ -124,7 +180,6 @@ class Reordering {
     return command;
   }
 
- private:
   /// The operation in place n reads at time 2n, and writes at 2n + 1.
   struct Interval {
     int start = -1;
@@ -141,6 +196,8 @@ class Reordering {
       if (reads(row.roles[n])) ranges_[operands[n] = current[operation.operands[n].number]].uses |= self;
     }
     for (int n = 0; n < row.operand_count(); ++n) {
+      const bool is_updated = reads(row.roles[n]) && writes(row.roles[n]);
+      if (is_updated && std::ranges::count(current, operands[n]) > 1) is_sound_ = false;
       if (row.roles[n] != isa::Role::Write) continue;
       operands[n] = current[operation.operands[n].number] = static_cast<RangeId>(ranges_.size());
       ranges_.push_back({.home = operation.operands[n], .definition = self});
@@ -164,7 +221,7 @@ class Reordering {
   }
 
   const isa::Operation& operation(std::size_t n) const {
-    return std::get<isa::Operation>(command_.body[first_operation_ + n].instruction);
+    return std::get<isa::Operation>(statements_[n]->instruction);
   }
 
   isa::Operation with_operands(std::size_t n, const auto& register_of) const {
@@ -181,20 +238,20 @@ class Reordering {
     return renaming == Renaming::All || (allowed | use_.named) == all_registers;
   }
 
-  /// Whether the registers that the source does not name can hold the ranges of which `is_live` is true.
-  bool can_hold(const auto& is_live) const {
+  /// Whether the other registers can hold the ranges of which `is_live` is true.
+  bool can_hold(isa::VRegSet reserved, int spare, const auto& is_live) const {
     const auto needed = std::ranges::count_if(ranges_, [&](const LiveRange& range) {
-      return is_live(range) && (use_.named & set_of(range.home)) == 0;
+      return is_live(range) && (range.allowed & ~reserved) != 0;
     });
-    return needed <= isa::vector_count - std::popcount(use_.named);
+    return needed + spare <= isa::vector_count - std::popcount(reserved);
   }
-  bool has_room(link::OperationSet issued) const {
-    return can_hold([&](const LiveRange& range) {
+  bool has_room(link::OperationSet issued, Room room) const {
+    return can_hold(room.has_gaps ? use_.named : use_.named | use_.preserved, room.spare, [&](const LiveRange& range) {
       return (range.definition & ~issued) == 0 && (range.reaches_end || (range.uses & ~issued) != 0);
     });
   }
   bool has_room_in_any_order() const {
-    return can_hold([](const LiveRange& range) { return range.reaches_end || range.uses != 0; });
+    return can_hold(use_.named, 0, [](const LiveRange& range) { return range.reaches_end || range.uses != 0; });
   }
 
   Interval interval_of(const LiveRange& range, const link::Schedule& schedule) const {
@@ -219,35 +276,55 @@ class Reordering {
   const isa::Command& command_;
   const RegisterUse& use_;
   std::size_t first_operation_ = 0;  ///< in the body
+  std::size_t operation_count_ = 0;  ///< with the omitted copies
+  std::vector<const isa::Statement*> statements_;  ///< of the other operations
+  bool is_sound_ = true;
   std::vector<LiveRange> ranges_;
   std::vector<std::array<RangeId, 3>> operands_;  ///< of each operation
   std::vector<std::pair<RangeId, RangeId>> pairs_;
   RangeOfRegister at_end_{};
 };
 
+link::OperationSet omissible_copies(const isa::Command& command, const RegisterUse& use) {
+  link::OperationSet copies = 0;
+  int place = 0;
+  for (const isa::Statement& statement : command.body) {
+    const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
+    if (operation == nullptr) continue;
+    const link::OperationSet with_it = copies | link::OperationSet{1} << place++;
+    const bool is_copy = operation->opcode == isa::Opcode::Or && operation->operands[0] == operation->operands[1];
+    const bool is_named = ((isa::registers_read(*operation) | isa::registers_written(*operation)) & use.named) != 0;
+    if (is_copy && !is_named && Reordering(command, use, with_it).is_sound()) copies = with_it;
+  }
+  return copies;
+}
+
 }  // namespace
 
-void reorder_operations(isa::Command& command, const RegisterUse& use) {
+void reorder_operations(isa::KernelCommand& compiled, const RegisterUse& use) {
+  const isa::Command& command = compiled.command;
   isa::VRegSet ever_replaced = 0;
   for (const isa::Statement& statement : command.body) {
-    if (precedes_operations(stage_of(statement.instruction))) {
-      ever_replaced |= registers_written(statement.instruction);
-    }
+    if (precedes_operations(stage_of(statement.instruction))) ever_replaced |= registers_written(statement.instruction);
   }
-  const int as_written = isa::plan_issue(command, use.replaced).cycles();
-  const int at_best = isa::plan_issue(command, ever_replaced).cycles();
+  const int as_written_at_best = isa::plan_issue(command, ever_replaced).cycles();
 
-  const Reordering reordering(command, use);
-  for (const Renaming renaming : {Renaming::All, Renaming::Unconstrained, Renaming::None}) {
-    const link::Schedule schedule = reordering.schedule(renaming);
-    if (schedule.cycles >= as_written) return;
-    const std::optional<std::vector<isa::VReg>> registers = reordering.recolour(schedule, renaming);
-    if (!registers) continue;
-    isa::Command candidate = reordering.rewritten(schedule, *registers);
-    if (isa::plan_issue(candidate, 0).cycles() > at_best) continue;
-    command = std::move(candidate);
-    return;
-  }
+  std::optional<isa::Command> best;
+  int cycles = isa::plan_issue(command, use.replaced).cycles();
+  const auto consider = [&](link::OperationSet omitted) {
+    std::optional<isa::Command> candidate = Reordering(command, use, omitted).quicker_than(cycles);
+    if (!candidate || isa::plan_issue(*candidate, 0).cycles() > as_written_at_best) return;
+    cycles = isa::plan_issue(*candidate, use.replaced).cycles();
+    best = std::move(candidate);
+  };
+  if (const link::OperationSet copies = omissible_copies(command, use)) consider(copies);
+  consider(0);
+  if (!best) return;
+
+  const auto is_operation = [](const isa::Statement& statement) { return stage_of(statement.instruction) == isa::Stage::Operate; };
+  const auto first = compiled.pointers.begin() + (std::ranges::find_if(command.body, is_operation) - command.body.begin());
+  compiled.pointers.erase(first, first + (std::ssize(command.body) - std::ssize(best->body)));
+  compiled.command = std::move(*best);
 }
 
 }  // namespace vcop::kernelc

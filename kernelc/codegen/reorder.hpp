@@ -1,7 +1,7 @@
 // Schedules a command whose registers have been allocated, and renames them where they are in the way.
 #pragma once
 
-#include "isa/command.hpp"
+#include "isa/kernel.hpp"
 
 namespace vcop::kernelc {
 
@@ -14,6 +14,6 @@ struct RegisterUse {
 
 /// The command's operations must be paired as the assembler would pair them. They stay as they are unless
 /// another order is quicker, and is no slower whichever loads turn out to be repeated.
-void reorder_operations(isa::Command& command, const RegisterUse& use);
+void reorder_operations(isa::KernelCommand& compiled, const RegisterUse& use);
 
 }  // namespace vcop::kernelc
