@@ -36,7 +36,8 @@ class Placer {
   explicit Placer(const ir::Kernel& kernel) : kernel_(kernel) {}
 
   Placement place() && {
-    if (fits({}) || (has_single_trip(kernel_) && fits({.single_trips_stay = true}))) return std::move(*placement_);
+    if (fits({}) || (has_single_trip(kernel_) && fits({.single_trips_stay = true})))
+      return std::move(*placement_);
 
     Assumptions least{.dead_at_end = named_registers(kernel_), .single_trips_stay = true};
     if (least.dead_at_end == 0 || !fits(least)) throw std::move(*refusal_);
@@ -92,9 +93,10 @@ void warn_of_unset_vectors(const ir::Kernel& kernel, const KernelLiveness& liven
   }
 }
 
-/// The first load of the same generator whose register has been released, or null. A call that skips one skips
-/// them all, and its results are wrong already, so the others have nothing to keep their registers for.
-const LoadedVector* released_with(const LoadedVector& loaded, const Block& block, const Allocation& allocation) {
+/// The first load of the same generator whose register has been released, or null. A call that skips one
+/// skips them all, and its results are wrong already, so the others have nothing to keep their registers for.
+const LoadedVector* released_with(const LoadedVector& loaded, const Block& block,
+                                  const Allocation& allocation) {
   const auto key = [](const LoadedVector& other) {
     const auto& load = std::get<ir::Load>(other.load->action);
     return std::pair(load.instruction.agen, load.loops_out);
@@ -105,7 +107,8 @@ const LoadedVector* released_with(const LoadedVector& loaded, const Block& block
   return found == block.doubtful_loads.end() ? nullptr : &*found;
 }
 
-void assert_about_loads(const Placement& placement, const Block& block, std::vector<isa::Assertion>& assertions) {
+void assert_about_loads(const Placement& placement, const Block& block,
+                        std::vector<isa::Assertion>& assertions) {
   for (const LoadedVector& loaded : block.doubtful_loads) {
     const ir::Vector& vector = placement.graph.vector_of(loaded.loaded);
     const LoadedVector* released = released_with(loaded, block, placement.allocation);

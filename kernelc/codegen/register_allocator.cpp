@@ -173,7 +173,10 @@ class Allocator {
     };
     Outcome best = attempt(usual_effort);
     Wishes refused = best.refused;
-    const auto effort = [&] { return best.is_too_long() && best.operations <= most_operations_to_rescue ? utmost_effort : usual_effort; };
+    const auto effort = [&] {
+      return best.is_too_long() && best.operations <= most_operations_to_rescue ? utmost_effort
+                                                                                : usual_effort;
+    };
     const auto retry = [&] {
       Assignment::Checkpoint checkpoint = assignment_.reopen(index);
       Outcome outcome = attempt(effort());

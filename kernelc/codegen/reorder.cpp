@@ -70,7 +70,8 @@ class Reordering {
       const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
       if (operation == nullptr) continue;
       if ((omitted >> operation_count_++ & 1) != 0) {
-        const RangeId source = current[operation->operands[2].number] = current[operation->operands[0].number];
+        const RangeId source = current[operation->operands[2].number] =
+            current[operation->operands[0].number];
         is_sound_ = is_sound_ && source >= isa::vector_count;
       } else {
         statements_.push_back(&statement);
@@ -240,18 +241,19 @@ class Reordering {
 
   /// Whether the other registers can hold the ranges of which `is_live` is true.
   bool can_hold(isa::VRegSet reserved, int spare, const auto& is_live) const {
-    const auto needed = std::ranges::count_if(ranges_, [&](const LiveRange& range) {
-      return is_live(range) && (range.allowed & ~reserved) != 0;
-    });
+    const auto needed = std::ranges::count_if(
+        ranges_, [&](const LiveRange& range) { return is_live(range) && (range.allowed & ~reserved) != 0; });
     return needed + spare <= isa::vector_count - std::popcount(reserved);
   }
   bool has_room(link::OperationSet issued, Room room) const {
-    return can_hold(room.has_gaps ? use_.named : use_.named | use_.preserved, room.spare, [&](const LiveRange& range) {
-      return (range.definition & ~issued) == 0 && (range.reaches_end || (range.uses & ~issued) != 0);
-    });
+    return can_hold(
+        room.has_gaps ? use_.named : use_.named | use_.preserved, room.spare, [&](const LiveRange& range) {
+          return (range.definition & ~issued) == 0 && (range.reaches_end || (range.uses & ~issued) != 0);
+        });
   }
   bool has_room_in_any_order() const {
-    return can_hold(use_.named, 0, [](const LiveRange& range) { return range.reaches_end || range.uses != 0; });
+    return can_hold(use_.named, 0,
+                    [](const LiveRange& range) { return range.reaches_end || range.uses != 0; });
   }
 
   Interval interval_of(const LiveRange& range, const link::Schedule& schedule) const {
@@ -275,8 +277,8 @@ class Reordering {
 
   const isa::Command& command_;
   const RegisterUse& use_;
-  std::size_t first_operation_ = 0;  ///< in the body
-  std::size_t operation_count_ = 0;  ///< with the omitted copies
+  std::size_t first_operation_ = 0;                ///< in the body
+  std::size_t operation_count_ = 0;                ///< with the omitted copies
   std::vector<const isa::Statement*> statements_;  ///< of the other operations
   bool is_sound_ = true;
   std::vector<LiveRange> ranges_;
@@ -292,8 +294,10 @@ link::OperationSet omissible_copies(const isa::Command& command, const RegisterU
     const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
     if (operation == nullptr) continue;
     const link::OperationSet with_it = copies | link::OperationSet{1} << place++;
-    const bool is_copy = operation->opcode == isa::Opcode::Or && operation->operands[0] == operation->operands[1];
-    const bool is_named = ((isa::registers_read(*operation) | isa::registers_written(*operation)) & use.named) != 0;
+    const bool is_copy =
+        operation->opcode == isa::Opcode::Or && operation->operands[0] == operation->operands[1];
+    const bool is_named =
+        ((isa::registers_read(*operation) | isa::registers_written(*operation)) & use.named) != 0;
     if (is_copy && !is_named && Reordering(command, use, with_it).is_sound()) copies = with_it;
   }
   return copies;
@@ -305,7 +309,8 @@ void reorder_operations(isa::KernelCommand& compiled, const RegisterUse& use) {
   const isa::Command& command = compiled.command;
   isa::VRegSet ever_replaced = 0;
   for (const isa::Statement& statement : command.body) {
-    if (precedes_operations(stage_of(statement.instruction))) ever_replaced |= registers_written(statement.instruction);
+    if (precedes_operations(stage_of(statement.instruction)))
+      ever_replaced |= registers_written(statement.instruction);
   }
   const int as_written_at_best = isa::plan_issue(command, ever_replaced).cycles();
 
@@ -321,8 +326,11 @@ void reorder_operations(isa::KernelCommand& compiled, const RegisterUse& use) {
   consider(0);
   if (!best) return;
 
-  const auto is_operation = [](const isa::Statement& statement) { return stage_of(statement.instruction) == isa::Stage::Operate; };
-  const auto first = compiled.pointers.begin() + (std::ranges::find_if(command.body, is_operation) - command.body.begin());
+  const auto is_operation = [](const isa::Statement& statement) {
+    return stage_of(statement.instruction) == isa::Stage::Operate;
+  };
+  const auto first =
+      compiled.pointers.begin() + (std::ranges::find_if(command.body, is_operation) - command.body.begin());
   compiled.pointers.erase(first, first + (std::ssize(command.body) - std::ssize(best->body)));
   compiled.command = std::move(*best);
 }
