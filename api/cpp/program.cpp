@@ -4,6 +4,7 @@
 #include <vcop/program.hpp>
 
 #include "api/cpp/translate.hpp"
+#include "base/words.hpp"
 #include "driver/bundled.hpp"
 #include "driver/file_cache.hpp"
 #include "driver/inputs.hpp"
@@ -116,6 +117,7 @@ Result Stream::run(std::map<std::string, Array> inputs) {
       run = std::make_shared<driver::Run>(loaded.program, std::move(data), api::to_settings(options_));
       if (has_later_items_) stream_ = std::make_shared<const driver::Stream>(*run);
     }
+    run->ask_for(base::names_in(options_.probes, driver::probe_name));
     run->execute();
     diagnostics.insert(diagnostics.end(), run->diagnostics().begin(), run->diagnostics().end());
     Result result;

@@ -26,6 +26,16 @@ CommandProfile public_profile_of(const profile::CommandProfile& stats, bool time
   return row;
 }
 
+std::string describe_differences(const driver::Run& run, const std::string& name, const io::Data& expected,
+                                 driver::Criterion criterion) {
+  const driver::Verdict verdict =
+      api::with_public_errors([&] { return run.compare(name, expected, criterion); });
+  if (verdict.matches()) return {};
+  std::string text = name + ": " + verdict.summary();
+  for (const std::string& detail : verdict.details()) text += "\n  " + detail;
+  return text;
+}
+
 }  // namespace
 
 bool Result::finished() const { return !run_->faulted(); }
@@ -36,12 +46,11 @@ Array Result::operator[](const std::string& name) const {
 
 std::string Result::differences(const std::string& name, const Array& expected,
                                 std::uint64_t tolerance) const {
-  const driver::Verdict verdict =
-      api::with_public_errors([&] { return run_->compare(name, *expected.data_, {tolerance}); });
-  if (verdict.matches()) return {};
-  std::string text = name + ": " + verdict.summary();
-  for (const std::string& detail : verdict.details()) text += "\n  " + detail;
-  return text;
+  return describe_differences(*run_, name, *expected.data_, {.tolerance = tolerance});
+}
+
+std::string Result::unordered_differences(const std::string& name, const Array& expected) const {
+  return describe_differences(*run_, name, *expected.data_, {.unordered = true});
 }
 
 std::vector<BufferInfo> Result::buffers() const {

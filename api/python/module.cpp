@@ -164,9 +164,9 @@ void bind_options(py::module_& native) {
 
   py::class_<vcop::RunOptions>(native, "RunOptions")
       .def(py::init<Engine, bool, bool, bool, std::uint8_t, std::uint64_t, std::optional<std::uint64_t>,
-                    vcop::DmaFigures, std::vector<std::string>>(),
+                    vcop::DmaFigures, std::vector<std::string>, std::vector<std::string>>(),
            "engine"_a, "timing"_a, "check"_a, "single_buffer"_a, "fill"_a, "max_iterations"_a,
-           "random_fill"_a, "dma"_a, "extra_warnings"_a);
+           "random_fill"_a, "dma"_a, "extra_warnings"_a, "probes"_a);
 }
 
 void bind_programs(py::module_& native) {
@@ -182,6 +182,10 @@ void bind_programs(py::module_& native) {
            [](const Result& result) { return list_of(result.diagnostics(), diagnostic_record); })
       .def("buffers", [](const Result& result) { return list_of(result.buffers(), buffer_record); })
       .def("profile", [](const Result& result) { return profile_record(result.profile()); })
+      .def("unordered_differences",
+           [](const Result& result, const std::string& name, const ArrayParts& expected) {
+             return result.unordered_differences(name, to_array(expected));
+           })
       .def("differences",
            [](const Result& result, const std::string& name, const ArrayParts& expected,
               std::uint64_t tolerance) { return result.differences(name, to_array(expected), tolerance); });

@@ -160,6 +160,26 @@ def test_compares_and_saves(tmp_path):
     assert np.load(tmp_path / "dst.npy").tolist() == [1, 2]
 
 
+def test_probes_each_tile():
+    program = vcop.assemble("""
+.frame src, u8, [2, 4], in
+.buffer part, u8, [2], IBUFL
+.tiles y: 2, x: 2
+  FETCH src[y, 2 * x], part
+.endtiles
+""")
+    result = program.run({"src": np.arange(8).reshape(2, 4)}, probes=["part"])
+    assert result["probe.part"].tolist() == [[[0, 1], [2, 3]], [[4, 5], [6, 7]]]
+    with pytest.raises(vcop.Error):
+        program.run({"src": np.arange(8).reshape(2, 4)})["probe.part"]
+
+
+def test_compares_rows_in_any_order():
+    result = vcop.assemble(".buffer pairs, u8, [2, 2], WBUF = {5, 6, 1, 2}").run()
+    assert result.unordered_differences("pairs", [[1, 2], [5, 6]]) == ""
+    assert result.unordered_differences("pairs", [[2, 1], [5, 6]]) != ""
+
+
 def test_one_program_serves_threads_with_different_shapes():
     program = copier()
     with concurrent.futures.ThreadPoolExecutor(4) as pool:

@@ -58,6 +58,8 @@ struct RunOptions {
   /// Warnings that are newer than release 1.0 and could fire on its programs are reported only if they are
   /// named here, or if "all" is.
   std::vector<std::string> extra_warnings{};
+  /// The buffers to record in every tile. The result "probe.NAME" then has a plane for each tile.
+  std::vector<std::string> probes{};
 };
 
 /// The sums over all runs of one command. Cycles are estimates, and 0 with timing off. CommandProfile has
@@ -94,6 +96,8 @@ class Result {
   Array operator[](const std::string& name) const;
   /// Empty if a buffer is within `tolerance` of `expected`; else how many elements differ, and the first few.
   std::string differences(const std::string& name, const Array& expected, std::uint64_t tolerance = 0) const;
+  /// The same for a list whose rows may come in any order, and must be exact.
+  std::string unordered_differences(const std::string& name, const Array& expected) const;
   std::vector<BufferInfo> buffers() const;
 
   /// An estimate for the whole run, transfers included; none with timing off.

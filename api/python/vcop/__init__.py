@@ -65,6 +65,10 @@ class Result:
         array = _convert.to_native(expected, "the expected array")
         return self._native.differences(name, array, _convert.integer(tolerance, "tolerance", 0))
 
+    def unordered_differences(self, name: str, expected: ArrayLike) -> str:
+        """As differences(), for a list whose rows may come in any order, and must be exact."""
+        return self._native.unordered_differences(name, _convert.to_native(expected, "the expected array"))
+
     @property
     def finished(self) -> bool:
         """Whether the run reached its end. Only the result of a Fault did not."""
@@ -138,6 +142,7 @@ class Program:
         max_iterations: int = 1_000_000_000,
         dma: DmaFigures = DmaFigures(),
         extra_warnings: Iterable[str] = (),
+        probes: Iterable[str] = (),
     ) -> Result:
         """Runs on a machine of its own, from reset, and without the GIL.
 
@@ -152,6 +157,7 @@ class Program:
             max_iterations: The limit on iterations and DMA rows.
             dma: What the timing of transfers assumes.
             extra_warnings: The warnings to report among those that must be named, or "all".
+            probes: The buffers to record in every tile. The result "probe.NAME" then has a plane for each tile.
 
         Raises:
             Error: An input or an option is bad.
@@ -171,6 +177,7 @@ class Program:
             random_fill=_convert.integer(seed, "seed", 0) if is_random else None,
             dma=_native.DmaFigures(**figures),
             extra_warnings=[extra_warnings] if isinstance(extra_warnings, str) else list(extra_warnings),
+            probes=[probes] if isinstance(probes, str) else list(probes),
         )
         arrays = {name: _convert.to_native(values, f"the input '{name}'") for name, values in (inputs or {}).items()}
         result = Result(self._native.run(arrays, options))
