@@ -4,4 +4,4 @@ vcop_tests(asm
   scanner_test.cpp
   source_test.cpp
 )
-target_link_libraries(asm_tests PRIVATE vcop_asm)
+target_link_libraries(asm_tests PRIVATE vcop_asm vcop_console)

@@ -7,6 +7,8 @@
 //
 // A diagnostic in another file comes at the end of its program.
 
+#include "console/diagnostics.hpp"
+
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -40,7 +42,7 @@ std::string annotation(const base::Diagnostic& diagnostic, bool in_place) {
   for (const base::Note& note : diagnostic.notes) {
     const std::string at =
         note.place.line == 0 ? "" : fmt::format(" at {}, '{}'", note.place.line, underlined(note.place));
-    text += fmt::format(";   note{}: {}\n", at, note.message);
+    text += fmt::format(";   note{}: {}\n", at, console::wording(note));
   }
   return text;
 }

@@ -1,5 +1,7 @@
 // The numbers that a source comes to. Each expected value is worked out from the manual.
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -141,8 +143,10 @@ TEST(Instructions, HaveShorterSpellings) {
               last_command("VLOOP COMP\n" + full).body[0].instruction)
         << brief;
   }
-  EXPECT_EQ(last_command("VLOOP COMP\n.reg x = V1\n.reg y = V1\n.reg z = V2\nVNOT x, V2").body[0].names,
-            (std::vector<isa::RegisterName>{{isa::VReg(1), "x"}, {isa::VReg(2), "z"}}));
+  std::vector<isa::RegisterName> names =
+      last_command("VLOOP COMP\n.reg x = V1\n.reg y = V1\n.reg z = V2\nVNOT x, V2").body[0].names;
+  EXPECT_FALSE(std::exchange(names.at(1).is_spelled, true));  // the line says V2, and not z
+  EXPECT_EQ(names, (std::vector<isa::RegisterName>{{isa::VReg(1), "x"}, {isa::VReg(2), "z"}}));
 }
 
 TEST(Instructions, PairUnlessTheSourceDecides) {

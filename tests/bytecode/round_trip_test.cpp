@@ -1,5 +1,6 @@
 // Source, bytecode, disassembly and bytecode again must all be one program.
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -17,8 +18,32 @@ namespace {
 
 /// Takes out what a disassembly does not keep: the source, the places in it, and how values are written.
 struct Stripper {
+  bool has_kernels = false;  ///< the disassembly labels their commands, and drops what they assert
+
+  /// A late formula comes back as another tree, so its value on some data stands for it.
+  static void sample(Formula& formula) {
+    formula = formula.evaluate({.counters = {1, 2, 3}, .read = [](const Reference& leaf) {
+                                  std::int64_t value = 1 + leaf.which;
+                                  for (const std::int64_t subscript : leaf.subscripts)
+                                    value = 3 * value + subscript;
+                                  return value % 13;
+                                }});
+  }
+
+  void operator()(Transfer& transfer) const {
+    transfer.span = {};
+    for (LateSlot& late : transfer.late_slots) sample(late.value);
+  }
+  void operator()(Assertion& assertion) const {
+    assertion.span = {};
+    sample(assertion.holds);
+  }
   void operator()(Command& command) const {
     command.span = {};
+    command.origin.reset();
+    command.assertions.clear();
+    if (has_kernels) command.label.clear();
+    for (ParameterFormula& late : command.late_parameters) sample(late.value);
     for (Statement& statement : command.body) {
       statement.span = {};
       statement.names.clear();
@@ -28,6 +53,7 @@ struct Stripper {
   }
   void operator()(TileBlock& block) const {
     block.span = {};
+    for (Assertion& assertion : block.assertions) (*this)(assertion);
     for (Transfer& fetch : block.fetches) (*this)(fetch);
     for (Command& command : block.commands) (*this)(command);
     for (Transfer& drain : block.drains) (*this)(drain);
@@ -35,11 +61,11 @@ struct Stripper {
   void operator()(auto& other) const { other.span = {}; }
 };
 
-std::vector<std::uint8_t> stripped_bytes(Program program) {
+std::vector<std::uint8_t> stripped_bytes(Program program, Stripper strip) {
   program.source = {};
   program.constants.clear();
-  for (Buffer& buffer : program.buffers) Stripper()(buffer);
-  for (Step& step : program.steps) std::visit(Stripper(), step);
+  for (Buffer& buffer : program.buffers) strip(buffer);
+  for (Step& step : program.steps) std::visit(strip, step);
   return encode_program(program);
 }
 
@@ -58,7 +84,9 @@ std::string round_trip_problem(const Program& program) {
   const std::string text = disassemble(*decoded.program);
   const driver::Loaded again = driver::load({.path = "trip.vasm", .text = text});
   if (!again.program) return first_error(again.diagnostics) + "\nin:\n" + text;
-  if (stripped_bytes(*again.program) == stripped_bytes(program)) return "";
+  const Stripper strip{std::ranges::any_of(
+      program.commands(), [](const Command* command) { return command->origin.has_value(); })};
+  if (stripped_bytes(*again.program, strip) == stripped_bytes(program, strip)) return "";
   return text + "\nassembles to:\n" + disassemble(*again.program);
 }
 
