@@ -97,7 +97,7 @@ $ cat a.y4m | vcop run planes.vasm --in y=- --in uv=-:uv --out y=c.yuv --out uv=
 $ printf '\1\2\3\4vu\5\6\7\10VU\0\0\0\1yx' | cmp - c.yuv
 $ vcop run planes.vasm --in y=c.yuv --in uv=c.yuv:uv --pixel-format nv21 --out y=c.y4m --out uv=c.y4m:uv > /dev/null
 $ printf 'YUV4MPEG2 W2 H2 F25:1 Ip A1:1 C420jpeg\nFRAME\n\1\2\3\4uvFRAME\n\5\6\7\10UVFRAME\n\0\0\0\1xy' | cmp - c.y4m
-$ vcop run sum.vasm --in src=a.y4m:nv12 --items 0 --print dst | head -n 4
+$ vcop run sum.vasm --in src=a.y4m:nv12 --items 0 --print dst | sed -n 1,4p
 dst, item 0: u8 [3, 2]
   1   2
   3   4
