@@ -9,6 +9,7 @@ vcop_library(debugger
   core/history.cpp
   core/lane_sources.cpp
   core/names.cpp
+  core/parameter_sources.cpp
   core/provenance.cpp
   core/session.cpp
   core/source_frames.cpp

@@ -54,15 +54,15 @@ class Outliner {
     return rows_;
   }
 
-  /// A node, and then each earlier value of its instruction along its longest chain.
+  /// A node, and then each earlier value of its instruction along its spine.
   const std::vector<NodeId>& passes(NodeId id) {
     std::vector<NodeId>& found = passes_[id];
     if (!found.empty()) return found;
     found.push_back(id);
     const isa::Statement* statement = statement_of(id);
     int distance = 0;
-    for (auto at = nodes_[id].longest; statement != nullptr && at && ++distance < longest_pass;
-         at = nodes_[*at].longest) {
+    for (auto at = nodes_[id].spine; statement != nullptr && at && ++distance < longest_pass;
+         at = nodes_[*at].spine) {
       if (statement_of(*at) != statement) continue;
       found.push_back(*at);
       distance = 0;
@@ -101,10 +101,10 @@ class Outliner {
         const bool is_last = !goes_on && source + 1 == node.sources.end();
         add({TreeRow::Kind::Value, source->node, indent + (is_last ? "└─" : "├─"), source->role, id},
             indent + (is_last ? "  " : "│ "), depth - 1, branches + 1,
-            source->node == node.longest ? fold : std::nullopt);
+            source->node == node.spine ? fold : std::nullopt);
       }
       if (!goes_on) return;
-      if (straight->node != node.longest) fold.reset();
+      if (straight->node != node.spine) fold.reset();
       row = {TreeRow::Kind::Value, straight->node, indent, straight->role, id};
     }
   }

@@ -31,6 +31,13 @@ bool is_set(const emu::Machine& machine, const ByteRange& bytes) {
   return bytes.space != emu::Rows::local || machine.memory.marks()[bytes.offset] != 0;
 }
 
+unsigned set_bytes_of(const emu::Machine& machine, const ByteRange& bytes) {
+  unsigned mask = 0;
+  for (int n = 0; n < bytes.length; ++n)
+    mask |= is_set(machine, {bytes.space, bytes.offset + n, 1}) ? 1U << n : 0;
+  return mask;
+}
+
 std::string element_name(const isa::Buffer& buffer, std::int64_t index) {
   return buffer.name + base::format_position(buffer.saved_shape(), index);
 }

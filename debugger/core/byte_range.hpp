@@ -40,6 +40,9 @@ ByteRange in_a_copy(ByteRange bytes);
 /// Whether anything has set the first byte. Frames keep no such record, and count as set.
 bool is_set(const emu::Machine& machine, const ByteRange& bytes);
 
+/// Bit n says whether anything has set byte n of a few.
+unsigned set_bytes_of(const emu::Machine& machine, const ByteRange& bytes);
+
 /// "dst[3, 5]"
 std::string element_name(const isa::Buffer& buffer, std::int64_t index);
 

@@ -7,6 +7,16 @@
 #include "emu/element.hpp"
 
 namespace vcop::debugger {
+namespace {
+
+ByteRange renewed_bytes(const emu::Machine& machine, bool both_copies) {
+  constexpr emu::PhysicalAddress first = emu::Memory::physical_start(isa::Region::IbufLA);
+  constexpr emu::PhysicalAddress both = emu::Memory::size - first;
+  if (both_copies) return {emu::Rows::local, first, both};
+  return {emu::Rows::local, machine.physical_of(info(isa::Region::IbufLA).start), both / 2};
+}
+
+}  // namespace
 
 std::int64_t InstructionEvent::read(LanePlace place) const {
   const unsigned below =
@@ -32,7 +42,9 @@ const std::vector<Event>& EventLog::record(Time end) {
     next_.order = Moment::after_step;
     if (begins_block || now.tile() != tile) {
       const bool is_first = begins_block && std::none_of(now.program().steps.data(), step, is_block);
-      add(RenewalEvent{begins_block, now.tile().block == nullptr, is_first});
+      const bool ends_block = now.tile().block == nullptr;
+      add(RenewalEvent{renewed_bytes(now.machine(), begins_block || ends_block), begins_block, ends_block,
+                       is_first});
       find_tile();
     }
     add_edits();
@@ -42,7 +54,11 @@ const std::vector<Event>& EventLog::record(Time end) {
 
 void EventLog::command_started(const emu::Context& context) {
   setup_.reset();
-  add(StartEvent{context.machine.physical_of(context.run.command->block_address(context.run.repeat))});
+  const isa::Command& command = *context.run.command;
+  StartEvent event{context.machine.physical_of(command.block_address(context.run.repeat))};
+  event.prepares = context.run.repeat == 0 && !command.continues_call;
+  if (event.prepares) event.reads = scalar_reads(history_.now(), command, tile_);
+  add(std::move(event));
 }
 
 void EventLog::executing(const emu::Context& context, const isa::Statement& statement) {

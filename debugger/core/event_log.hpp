@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "debugger/core/provenance.hpp"
+#include "debugger/core/parameter_sources.hpp"
 
 namespace vcop::debugger {
 
@@ -39,10 +39,13 @@ struct MoveEvent {
 /// A command copied its parameter block.
 struct StartEvent {
   emu::PhysicalAddress block;
+  bool prepares = false;  ///< whether the scalar core has just worked out the parameters of a call
+  std::vector<ScalarRead> reads{};
 };
 
 /// A tile or a `.tiles` block began or ended, which clears the IBUF buffers that do not last.
 struct RenewalEvent {
+  ByteRange bytes;  ///< both copies of the IBUFs at the ends of a block, and else the one that VCOP gets
   bool begins_block;
   bool ends_block;
   bool is_first;  ///< whether the first block began, which is when the contents that last are taken

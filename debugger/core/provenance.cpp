@@ -74,7 +74,8 @@ class Tracer {
   using MemoryKey = std::pair<int, std::int64_t>;
 
   bool done() const {
-    return wanted_registers_ == 0 && wanted_bytes_.empty() && lasting_.empty() && inits_.empty();
+    return wanted_registers_ == 0 && wanted_bytes_.empty() && lasting_.empty() && inits_.empty() &&
+           inits_from_data_.empty();
   }
   const MemoryPlace& memory_of(NodeId id) const { return std::get<MemoryPlace>(nodes_[id].place); }
 
@@ -235,11 +236,14 @@ class Tracer {
   void explain_lane(NodeId id, const InstructionEvent& event) {
     const isa::Statement& statement = *event.producer.statement;
     const LanePlace place = std::get<LanePlace>(nodes_[id].place);
-    if (std::holds_alternative<isa::Init>(statement.instruction)) {
+    if (const auto* init = std::get_if<isa::Init>(&statement.instruction)) {
       explain(id, NodeKind::Init, event.producer, place.lane);
-      const std::optional<MemoryPlace> parameter = parameter_of(id, std::nullopt);
-      const bool follows = depths_[id] < limits_.depth && !limits_.to_first_instruction;
-      if (follows && parameter && written_.contains(parameter->bytes)) inits_.push_back(id);
+      if (depths_[id] >= limits_.depth || limits_.to_first_instruction) return;
+      const CommandSetup& setup = *event.producer.setup;
+      const auto parameter = parameter_place(
+          event.producer, emu::Memory::flat_physical(setup.command->block_address(setup.repeat)));
+      if (parameter && written_.contains(parameter->bytes)) inits_.push_back(id);
+      if (is_from_data(*setup.command, *init)) inits_from_data_.push_back(id);
       return;
     }
     const auto* load = std::get_if<isa::Load>(&statement.instruction);
@@ -318,42 +322,28 @@ class Tracer {
     }
   }
 
-  /// Where a VINIT's parameter lay in its block. None for a loop counter, for P0 and P1, and for a parameter
-  /// that the scalar core writes before each run.
-  std::optional<MemoryPlace> parameter_of(NodeId id, std::optional<emu::PhysicalAddress> block) const {
-    const CommandSetup& setup = *nodes_[id].producer->setup;
-    const auto& init = std::get<isa::Init>(nodes_[id].producer->statement->instruction);
-    const isa::Command& command = *setup.command;
-    const int slot = init.source.number - isa::first_block_parameter;
-    const auto rewrites = [&](const isa::Column& column) {
-      return std::cmp_equal(column.slot, setup.repeat * command.block_size() + slot);
-    };
-    if (init.counter() || slot < 0 || slot >= command.block_size() ||
-        std::ranges::any_of(command.columns, rewrites) ||
-        std::ranges::count(command.late_parameters, init.source, &isa::ParameterFormula::parameter) != 0) {
-      return std::nullopt;
-    }
-    const isa::Address address = command.block_address(setup.repeat);
-    const emu::PhysicalAddress start = block.value_or(emu::Memory::flat_physical(address));
-    return MemoryPlace{
-        {emu::Rows::local, start + 2 * slot, size_of(init.type)}, init.type, {}, address + 2 * slot, 0xF};
-  }
-
   void undo(const StartEvent& event) {
     for (const NodeId id : std::exchange(inits_, {})) {
-      add_source(id, SourceRole::Parameter, *parameter_of(id, event.block), nodes_[id].value);
+      add_source(id, SourceRole::Parameter, *parameter_place(*nodes_[id].producer, event.block),
+                 nodes_[id].value);
+    }
+    if (!event.prepares) return;
+    for (const NodeId id : std::exchange(inits_from_data_, {})) {
+      for (const ScalarRead& read : event.reads) {
+        const Producer& init = *nodes_[id].producer;
+        if (read.init == init.statement && read.repeat == init.setup->repeat)
+          add_source(id, SourceRole::Operand, read.place, read.value);
+      }
     }
   }
 
   /// What is set after a renewal is as it was before the first block. Inside a block, both copies of an IBUF
   /// have what the A copy had.
   void undo(const RenewalEvent& event) {
-    constexpr emu::PhysicalAddress first = emu::Memory::physical_start(isa::Region::IbufLA);
     const auto is_renewed = [&](const MemoryPlace& place) {
       return event.begins_block || event.ends_block || place.buffer || place.set_bytes == 0;
     };
-    for (const NodeId id :
-         take_overlapping({emu::Rows::local, first, emu::Memory::size - first}, is_renewed)) {
+    for (const NodeId id : take_overlapping(event.bytes, is_renewed)) {
       auto& place = std::get<MemoryPlace>(nodes_[id].place);
       if (place.set_bytes == 0) continue;
       if (!event.ends_block) place.bytes = in_a_copy(place.bytes);
@@ -388,7 +378,7 @@ class Tracer {
     }
   }
 
-  /// Drops the parameters that nothing patched, and finds the longest chains. Every source was explained
+  /// Drops the parameters that nothing patched, and finds the spines. Every source was explained
   /// after the node that it is a source of, or is a leaf.
   void finish() {
     std::vector<int> heights(nodes_.size());
@@ -397,11 +387,16 @@ class Tracer {
       std::erase_if(node.sources, [&](const ValueNode::Source& source) {
         return source.role == SourceRole::Parameter && nodes_[source.node].kind == NodeKind::Initial;
       });
-      for (const ValueNode::Source& source : node.sources) {
-        if (heights[source.node] + (source.role == SourceRole::Carried ? 1 : 0) < heights[*id]) continue;
-        heights[*id] = heights[source.node] + 1;
-        node.longest = source.node;
-      }
+      if (node.sources.empty()) continue;
+      node.spine =
+          std::ranges::max(node.sources, {}, [&](const auto& source) { return heights[source.node]; }).node;
+      const int tallest = heights[*node.spine];
+      heights[*id] = tallest + 1;
+      // Where two chains run side by side, as the quotient and the remainder of a division do, each keeps to
+      // itself.
+      const auto carried = std::ranges::find(node.sources, SourceRole::Carried, &ValueNode::Source::role);
+      if (carried != node.sources.end() && heights[carried->node] >= std::max(tallest - 4, tallest / 2 + 1))
+        node.spine = carried->node;
     }
   }
 
@@ -419,7 +414,8 @@ class Tracer {
   std::multimap<MemoryKey, NodeId> wanted_bytes_;
   std::vector<NodeId> lasting_;  ///< places that become wanted again before the first tile block
   bool met_masked_store_ = false;
-  std::vector<NodeId> inits_;  ///< whose parameters become wanted at the start of their command
+  std::vector<NodeId> inits_;            ///< whose parameters become wanted at the start of their command
+  std::vector<NodeId> inits_from_data_;  ///< whose data become wanted at the start of their call
 };
 
 }  // namespace
@@ -440,9 +436,7 @@ ValueNode present_value(const State& state, const Lvalue& lvalue) {
   const isa::Buffer& buffer = state.program()[lvalue.buffer];
   MemoryPlace place{bytes_of(state.program(), state.machine(), lvalue.buffer, lvalue.first), buffer.type,
                     lvalue.buffer, buffer.offset_of(lvalue.first)};
-  for (int n = 0; n < place.bytes.length; ++n) {
-    if (is_set(state.machine(), {place.bytes.space, place.bytes.offset + n, 1})) place.set_bytes |= 1U << n;
-  }
+  place.set_bytes = set_bytes_of(state.machine(), place.bytes);
   return {place, state.machine().element(state.program(), lvalue.buffer, lvalue.first), moment};
 }
 

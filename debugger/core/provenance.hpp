@@ -107,8 +107,9 @@ struct ValueNode {
   int shift = 0;    ///< how many bytes into a stored element the value starts
   std::vector<Source> sources{};
   bool cut = false;  ///< whether a limit left its sources out
-  /// The source with the longest chain behind it. An accumulation is a long run of these.
-  std::optional<NodeId> longest{};
+  /// The source with the longest chain behind it, or nearly so if it is the carried one. An accumulation is a
+  /// long run of these.
+  std::optional<NodeId> spine{};
 };
 
 /// The first node is the value that was asked about. A value that is used twice is one node.

@@ -1,6 +1,7 @@
 #include <random>
 
 #include <gtest/gtest.h>
+#include <malloc.h>
 
 #include "tests/debugger/rig.hpp"
 #include "tests/support/random_program.hpp"
@@ -85,6 +86,24 @@ TEST(History, BackAndForwardRestoreTheState) {
       session.step(-1 - count / 2);
     }
   }
+}
+
+/// Each waiting transfer is state, which a snapshot must either share or count.
+TEST(History, StaysWithinItsLimitWithTransfersWaiting) {
+  const Rig rig(R"(.frame from, u8, [3000]
+.frame to, u8, [3000]
+.rept 3000, k
+  DMA from + k, to + k, LEN: 1
+.endr
+WAIT DMA)");
+  const HistoryLimits limits{.spacing = 600, .bytes = 5'000'000};
+  const auto heap = [] { return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  const Target target = rig.load();
+  const std::int64_t before = heap();
+  Session session(*target.start, limits);
+  session.resume();
+  EXPECT_EQ(session.stop().reason, StopReason::End);
+  EXPECT_LE(heap() - before, limits.bytes * 3 / 2);
 }
 
 /// Each tile dirties another page, and each pass all of them again.

@@ -1,5 +1,7 @@
 // The debugger in Kernel-C's terms.
 
+#include <regex>
+
 #include "debugger/tui/screen.hpp"
 #include "io/output.hpp"
 #include "tests/debugger/exchange.hpp"
@@ -112,6 +114,13 @@ TEST_F(KernelC, ExplainsInItsNames) {
                                "square[0] = 576", "rows.k:13", "y 1, k 1", "src[1, 8] = 24"}) {
     EXPECT_NE(tree.find(expected), std::string::npos) << expected << " is not in\n" << tree;
   }
+}
+
+TEST_F(KernelC, NamesItsVectorsOnASmallScreen) {
+  Screen screen(rig_.host(), target_);
+  screen.debugger().execute("until rows.k:14");
+  const std::string text = screen.draw({80, 24}, Palette::Ascii).text();
+  EXPECT_TRUE(std::regex_search(text, std::regex("V[0-9]+ +square +0 +1 +4 +9 "))) << text;
 }
 
 TEST_F(KernelC, IsHighlighted) {

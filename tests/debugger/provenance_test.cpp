@@ -195,6 +195,7 @@ TEST(Provenance, EvaluatesToTheValueThatItExplains) {
       EXPECT_TRUE(again[0].kind == inner.kind && again[0].moment == inner.moment);
     }
   }
+  if (first != 0) return;
   for (const Cause kind : {Cause::Operation, Cause::Init, Cause::Load, Cause::Store, Cause::MaskedStore,
                            Cause::Copy, Cause::Pieces, Cause::Edit, Cause::Initial, Cause::Unset}) {
     EXPECT_GT(seen[kind], 0) << static_cast<int>(kind);

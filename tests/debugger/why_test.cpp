@@ -118,6 +118,28 @@ use: VLOOP COMP
 )");
 }
 
+TEST(Why, FollowsWhatTheScalarCoreRead) {
+  check_tree(R"(.frame gains, u8, [2] = {3, 5}
+.buffer level, u16, [8], WBUF
+.buffer dst, u8, [8], IBUFH, out
+VLOOP COMP
+  VINITH_ONCE 7, V0
+  VAGEN A0
+  VSTHU_NPT_ALWS V0, level[A0]
+VLOOP COMP
+  VINITH_ONCE peek(u16, level + 2) * gains[1], V2
+  VAGEN A0
+  VSTBU_NPT_ALWS V2, dst[A0]
+)",
+             "c | why dst[3]", R"(
+@1 dst[3] = 35 VSTBU k.vasm:11
+@2 V2[3] = 35 VINITH k.vasm:9
+@3 |-level[1] = 7 VSTHU k.vasm:7
+@4 | V0[1] = 7 VINITH k.vasm:5
+@5 `-gains[1] = 5 as declared
+)");
+}
+
 TEST(Why, SplitsBytesAndFindsWhatNothingWrote) {
   check_tree(R"(.buffer mid, u16, [8], IBUFL
 VLOOP COMP
