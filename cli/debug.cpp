@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <functional>
 #include <iostream>
+#include <optional>
 
 #include <unistd.h>
 
@@ -24,24 +26,69 @@ class StreamConsole : public debugger::Console {
  public:
   void say(const debugger::StyledLine& line) override { print(line.text(true) + "\n"); }
   void complain(const debugger::StyledLine& line) override { print_aside(line.text() + "\n"); }
+  bool interrupted(const debugger::State& /*state*/) override { return debugger::take_interrupt(); }
 };
 
-/// Reads every file afresh, since `reload` calls it too.
-debugger::Target load_target(const Arguments& arguments) {
-  const console::Invocation invocation = console::make_invocation(arguments);
-  suite::OpenItem item = suite::open_item(invocation, invocation.items.first);
-  return {.start = std::move(item.start),
-          .diagnostics = invocation.renumbered(std::move(item.loaded.diagnostics)),
-          .expected = std::move(item.expected),
-          .tolerance = invocation.tolerance};
+/// Kernel-C keeps the order of its source, so that stepping follows it.
+console::Invocation unscheduled_invocation(const Arguments& arguments) {
+  console::Invocation invocation = console::make_invocation(arguments);
+  invocation.request.kernel.schedule = false;
+  return invocation;
+}
+
+/// Reads every file afresh, since `reload` and `item` call it too.
+debugger::Target load_target(const Arguments& arguments, std::optional<std::int64_t> number) {
+  const console::Invocation invocation = unscheduled_invocation(arguments);
+  suite::OpenItem item = suite::open_item(invocation, number.value_or(invocation.items.first));
+  debugger::Target target{.start = std::move(item.start),
+                          .diagnostics = invocation.renumbered(std::move(item.loaded.diagnostics)),
+                          .expected = std::move(item.expected),
+                          .tolerance = invocation.tolerance,
+                          .unordered = invocation.unordered,
+                          .warning_policy = invocation.warnings};
+  if (invocation.is_streamed()) target.item = number.value_or(invocation.items.first);
+  const auto is_compiled = [](const isa::Command* command) { return command->origin.has_value(); };
+  if (target.start && std::ranges::any_of(target.start->program().commands(), is_compiled)) {
+    target.note =
+        invocation.request.path.ends_with(".vbc")
+            ? "Bytecode steps in the order that it was compiled to; --no-schedule keeps the source's."
+            : "Kernel-C is compiled with --no-schedule here, so that steps follow the source.";
+  }
+  return target;
+}
+
+/// Runs a stream as far as the first item in which a result is wrong. An empty name stands for any result.
+std::optional<std::int64_t> find_wrong_item(const Arguments& arguments, std::string_view name,
+                                            const std::function<void()>& poll) {
+  const console::Invocation invocation = unscheduled_invocation(arguments);
+  suite::StreamedRun stream(invocation);
+  if (!stream.load().program) base::fail("debugger", {}, "the source no longer assembles; 'reload' says why");
+  driver::Run run = stream.start(invocation.compared());
+  stream.open_expectations();
+  for (bool goes_on = true; goes_on; poll()) {
+    goes_on = stream.execute_item(run);
+    if (run.faulted()) return stream.item();
+    for (const auto& [result, wrong] : stream.wrong_buffers()) {
+      if (name.empty() || name == result) return wrong.item;
+    }
+  }
+  // State is compared once, after the last item.
+  for (const auto& [result, source] : invocation.expectations) {
+    if (stream.is_per_item(result, source.path) || (!name.empty() && name != result)) continue;
+    if (!run.compare(result, source.read(), invocation.criterion(result)).matches()) return stream.item();
+  }
+  return std::nullopt;
 }
 
 /// As at a prompt, a wrong command does not end the session.
 bool read_commands(debugger::Debugger& debugger) {
+  const bool is_typed = isatty(STDIN_FILENO) != 0;
+  if (is_typed) debugger::catch_interrupts();
   bool all_sound = true;
   for (std::string line; !debugger.has_quit();) {
-    if (isatty(STDIN_FILENO) != 0) print_aside("(vcop) ");
+    if (is_typed) print_aside("(vcop) ");
     if (!std::getline(std::cin, line)) break;
+    debugger::take_interrupt();
     all_sound &= debugger.execute(line);
   }
   return all_sound;
@@ -54,8 +101,8 @@ Status debug_program(const Arguments& arguments) {
     usage_error("--batch needs a --script", {"without either, commands may be piped to standard input"});
   }
   const std::string script = arguments.has("script") ? io::read_text(script_name, max_script_bytes) : "";
-  const debugger::Host host{
-      .load = [&] { return load_target(arguments); },
+  debugger::Host host{
+      .load = [&] { return load_target(arguments, std::nullopt); },
       .save =
           [](const std::string& path, const io::Array& array) {
             io::OutputFile file(io::path_of(path), io::Purpose::Input);
@@ -63,23 +110,36 @@ Status debug_program(const Arguments& arguments) {
             file.commit();
           },
       .render = [](const base::Diagnostic& diagnostic) { return console::render(diagnostic, {}); },
+      .load_item = [&](std::int64_t item) { return load_target(arguments, item); },
   };
   debugger::Target target = host.load();
-  if (target.start && !batch && debugger::can_show_screen()) {
-    debugger::show_screen(host, std::move(target), script, script_name);
-    return Status::Success;
+  if (target.item && !console::make_invocation(arguments).expectations.empty()) {
+    host.find_wrong_item = [&](std::string_view name, const std::function<void()>& poll) {
+      return find_wrong_item(arguments, name, poll);
+    };
+  }
+  if (target.start && !batch && isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
+    const std::string reason = debugger::screen_unavailable_reason();
+    if (reason.empty()) {
+      debugger::show_screen(host, std::move(target), script, script_name);
+      return Status::Success;
+    }
+    print_aside("note: " + base::printable(reason) + ", so there is only a prompt\n" +
+                "note: for the full screen, set TERM to a type that this terminal can act as, such as "
+                "xterm-256color\n");
   }
 
   print_diagnostics(target.diagnostics);
   if (!target.start) return Status::BadInput;
+  if (!target.note.empty()) print_aside(target.note + "\n");
   StreamConsole console;
   debugger::Debugger debugger(host, std::move(target), console);
   if (!debugger.execute_script(script, script_name) || (!batch && !read_commands(debugger))) {
     return Status::BadInput;
   }
-  suite::RunSpec spec;
-  console::apply_options(arguments, spec);
-  const auto fails = [&spec](const base::Diagnostic& warning) { return spec.warnings.fails(warning); };
+  const auto fails = [&](const base::Diagnostic& warning) {
+    return debugger.target().warning_policy.fails(warning);
+  };
   const bool failed = std::ranges::any_of(debugger.target().diagnostics, fails) ||
                       std::ranges::any_of(debugger.session().warnings(), fails);
   return failed ? Status::Failed : Status::Success;
@@ -102,7 +162,7 @@ Subcommand debug_subcommand() {
           "Opens the debugger on a program, with the same inputs as 'vcop run'. Its commands have gdb's "
           "names, "
           "and 'help' lists them. 'mismatch' goes to the store behind the first element that --expect or the "
-          "test case finds wrong.\n"
+          "test case finds wrong, and 'why' shows the values that made it.\n"
           "Without a terminal it reads commands from standard input. It always steps the reference engine.",
       .examples = {"vcop debug threshold --in src=photo.png",
                    "vcop debug keep.test.toml --case 'keeps bright pixels'",

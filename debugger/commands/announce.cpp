@@ -30,8 +30,9 @@ std::string describe_position(const StateView& view) {
   const base::Span span = position.span();
   std::string text = line_name(view.program(), span.file, span.line);
   const isa::Command* command = position.command();
-  if (command != nullptr && !command_name(*command).empty())
+  if (command != nullptr && !command_name(*command).empty()) {
     text += fmt::format(" in {}", command_name(*command));
+  }
   if (position.tile().block != nullptr) text += "; tile " + tile_counters(position.tile());
   const std::string counters = command != nullptr ? loop_counters(view.run()) : "";
   return counters.empty() ? text : text + "; " + counters;
@@ -75,8 +76,9 @@ void announce_hits(Debugger& debugger, const StopEvent& stop) {
     if (breakpoint->temporary) breakpoints.erase(breakpoint);
     return;
   }
-  if (!debugger.console().shows_panes())
+  if (!debugger.console().shows_panes()) {
     say_position(debugger, {debugger.session().view().is_after() ? "After " : ""});
+  }
 }
 
 void announce_end(const Debugger& debugger) {

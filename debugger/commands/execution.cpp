@@ -116,8 +116,9 @@ void reload(Debugger& debugger, const ParsedCommand& parsed) {
 
 void item(Debugger& debugger, const ParsedCommand& parsed) {
   if (!debugger.target().item) fail("there are no items, since no input is a stream");
-  if (parsed.text.empty())
+  if (parsed.text.empty()) {
     return debugger.say(StyledLine(fmt::format("This is item {}.", *debugger.target().item)));
+  }
   const std::int64_t number = count_of(debugger, parsed);
   switch_target(debugger, debugger.host().load_item(number));
   say_position(debugger, StyledLine(fmt::format("At the start of item {}: ", number)));

@@ -59,8 +59,9 @@ void explain_instruction(const Debugger& debugger, const isa::Instruction& instr
 
 /// Lists a table of the parts of mnemonics.
 void list_suffixes(const Debugger& debugger, const auto& rows) {
-  for (const auto& row : rows)
+  for (const auto& row : rows) {
     debugger.say(StyledLine("  ").add(row.name, Tone::Name).pad(13).add(row.meaning));
+  }
 }
 
 /// Explains each distribution and condition of that name.
@@ -92,8 +93,9 @@ void list_conditions(const Debugger& debugger) {
 }
 
 void list_directives(const Debugger& debugger) {
-  for (const HelpPage& page : directive_pages())
+  for (const HelpPage& page : directive_pages()) {
     debugger.say(StyledLine(page.text.substr(0, page.text.find('\n'))));
+  }
 }
 
 struct HelpList {

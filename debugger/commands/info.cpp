@@ -157,8 +157,9 @@ void view(Debugger& debugger, const ParsedCommand& parsed) {
 
 void layout(Debugger& debugger, const ParsedCommand& parsed) {
   const auto [pane_kind, size] = split_word(parsed.required());
-  if (!size.empty() && size != "full")
+  if (!size.empty() && size != "full") {
     parsed.reject(fmt::format("expected 'full', but found {}", base::quote(size)));
+  }
   debugger.options().pane_kind = choose(pane_kind, pane_kinds, "the pane").id;
   debugger.options().zoomed = !size.empty() || debugger.options().pane_kind == PaneKind::Source;
 }

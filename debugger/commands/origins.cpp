@@ -37,8 +37,9 @@ std::optional<int> read_number(std::string_view digits) {
 const ValueNode& numbered_value(Debugger& debugger, std::string_view text) {
   const std::vector<ValueNode>& values = debugger.explained().numbered;
   const int number = read_number(text.substr(1)).value_or(0);
-  if (values.empty())
+  if (values.empty()) {
     fail("{} stands for a value in the tree of 'why', and there is none yet", base::quote(text));
+  }
   if (number < 1 || number > std::ssize(values)) {
     fail("there is no value {}; 'why' has shown @1 to @{}", base::quote(text), values.size());
   }
@@ -109,8 +110,9 @@ void go_along(Debugger& debugger, const std::vector<const ValueNode*>& way) {
   const auto made = std::find_if(way.rbegin(), way.rend(),
                                  [](const ValueNode* node) { return node->producer.has_value(); });
   if (made != way.rend()) debugger.session().go_before(**made);
-  if (made != way.rend() && debugger.session().stop().reason == StopReason::Interrupted)
+  if (made != way.rend() && debugger.session().stop().reason == StopReason::Interrupted) {
     return announce_stop(debugger);
+  }
   for (std::size_t n = 0; n < way.size(); ++n) {
     say_cause(debugger, *way[n], n + 1 < way.size() ? way[n + 1] : nullptr, n == 0);
   }
@@ -146,8 +148,9 @@ bool find_mismatch(Debugger& debugger, const std::string& name, const io::Data& 
   const std::optional<std::size_t> wrong = verdict.first_wrong();
   if (!wrong) {
     // Something is only missing, and another buffer holds the length.
-    if (buffer.length && !id.is_probe)
+    if (buffer.length && !id.is_probe) {
       go_to_origin(debugger, present_value(session.state(), {Lvalue::Kind::Elements, 0, *buffer.length}));
+    }
     return true;
   }
   const std::int64_t actual = verdict.actual.get(*wrong);
@@ -233,8 +236,9 @@ void mismatch(Debugger& debugger, const ParsedCommand& parsed) {
     const std::string_view name = parsed.text.empty() ? "NAME" : parsed.text;
     fail("there is nothing to compare with; start the debugger with --expect {}=FILE", name);
   }
-  if (compare_results(debugger, parsed.text) && go_to_wrong_item(debugger, parsed.text))
+  if (compare_results(debugger, parsed.text) && go_to_wrong_item(debugger, parsed.text)) {
     compare_results(debugger, parsed.text);
+  }
 }
 
 void why(Debugger& debugger, const ParsedCommand& parsed) {

@@ -133,8 +133,9 @@ std::string operation_text(const Provenance& nodes, const ValueNode& node) {
     const auto source =
         std::ranges::find(node.sources, LanePlace{operation.operands[n], node.element},
                           [&](const auto& s) { return std::get<LanePlace>(nodes[s.node].place); });
-    if (source == node.sources.end() || node.sources.size() > operation.operands.size())
+    if (source == node.sources.end() || node.sources.size() > operation.operands.size()) {
       return std::string(row.mnemonic);
+    }
     values.push_back(nodes[source->node].value);
   }
   const std::string scale = to_text(isa::Scale::decode(node.producer->setup->parameters[operation.scale]));
@@ -146,8 +147,9 @@ StyledLine load_text(const Provenance& nodes, const ValueNode& node) {
   const isa::Instruction& instruction = node.producer->statement->instruction;
   StyledLine text(stem_of(instruction));
   const auto* load = std::get_if<isa::Load>(&instruction);
-  if (load != nullptr && load->distribution == isa::LoadDistribution::Nbits)
+  if (load != nullptr && load->distribution == isa::LoadDistribution::Nbits) {
     return text.add(fmt::format(" bit {}", node.element));
+  }
   if (node.sources.empty() || node.sources.back().role != ValueNode::Role::Carried ||
       nodes[node.sources.back().node].value == node.value) {
     return text;
@@ -214,8 +216,9 @@ std::string counters_text(const Producer& producer, const ValueNode* user) {
     }
   }
   if (const CommandSetup* setup = producer.setup.get()) {
-    if (setup->command->runs > 1)
+    if (setup->command->runs > 1) {
       parts.push_back(fmt::format("{} {}", repeat_name(*setup->command), setup->repeat));
+    }
     for (int loop = 0; loop < isa::loop_count; ++loop) {
       if (setup->parameters.trips(loop) == 1) continue;
       parts.push_back(fmt::format("{} {}", counter_name(*setup->command, loop), producer.counters[loop]));
@@ -259,8 +262,9 @@ StyledLines aligned(const std::vector<TreeColumns>& rows) {
   for (std::size_t column = 0; column + 1 < starts.size(); ++column) {
     int width = 0;
     for (const TreeColumns& row : rows) {
-      if (row[column + 1].width() > 0 && row[column].width() <= widest[column])
+      if (row[column + 1].width() > 0 && row[column].width() <= widest[column]) {
         width = std::max(width, row[column].width());
+      }
     }
     starts[column + 1] = starts[column] + width + 2;
   }
@@ -284,12 +288,14 @@ std::string value_name(const isa::Program& program, const ValueNode& node) {
   }
   const auto& place = std::get<MemoryPlace>(node.place);
   if (const auto index = element_index(program, place)) return element_name(program[*place.buffer], *index);
-  if (place.buffer)
+  if (place.buffer) {
     return fmt::format("{} at {} + {}", name(place.type), program[*place.buffer].name, place.offset);
+  }
   for (const isa::Command* command : program.commands()) {
     const std::int64_t slot = (place.offset - command->block) / 2;
-    if (command->label.empty() || place.offset < command->block || slot >= std::ssize(command->parameters))
+    if (command->label.empty() || place.offset < command->block || slot >= std::ssize(command->parameters)) {
       continue;
+    }
     return fmt::format("{}.P{}", command->label, isa::first_block_parameter + slot % command->block_size());
   }
   return fmt::format("{} at {:#x}", name(place.type), place.offset);

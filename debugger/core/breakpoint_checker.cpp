@@ -146,8 +146,9 @@ void BreakpointChecker::moving(const emu::Machine& machine, const emu::Move& mov
     const Breakpoint& breakpoint = *watch.breakpoint;
     if (!watches_memory(breakpoint)) continue;
     std::optional<Touch> touch;
-    if (cares(breakpoint, true))
+    if (cares(breakpoint, true)) {
       touch = first_touch(*breakpoint.lvalue, emu::Rows::target_of(program, move), false);
+    }
     if (!touch && cares(breakpoint, false) && has_source) {
       touch = first_touch(*breakpoint.lvalue, emu::Rows::source_of(program, move), false);
     }

@@ -43,8 +43,9 @@ std::vector<Candidate> candidates(const isa::Program& program) {
     all.push_back({&command, command.span, &command});
     for (const isa::Statement& statement : command.body) {
       if (std::holds_alternative<isa::Agen>(statement.instruction)) continue;
-      if (!command.origin || stands_for_its_line(command, statement))
+      if (!command.origin || stands_for_its_line(command, statement)) {
         all.push_back({&statement, statement.span, &command});
+      }
     }
   };
   const auto add_transfer = [&](const isa::Transfer& transfer) { all.push_back({&transfer, transfer.span}); };
@@ -69,8 +70,10 @@ std::vector<Candidate> candidates_with_calls(const isa::Program& program) {
   int calls = 0;
   for (Candidate candidate : candidates(program)) {
     const bool in_kernel = candidate.command != nullptr && candidate.command->origin;
-    if (in_kernel && candidate.program_point == candidate.command && candidate.command->origin->position == 0)
+    if (in_kernel && candidate.program_point == candidate.command &&
+        candidate.command->origin->position == 0) {
       ++calls;
+    }
     all.push_back(candidate);
     while (candidate.span.expansion >= 0 &&
            candidate.span.expansion < std::ssize(program.source.expansions) &&
@@ -136,8 +139,9 @@ ProgramPoint program_point_of(const State& state) {
   if (const isa::Statement* statement = state.statement()) return statement;
   if (state.ended()) return nullptr;
   if (const isa::Command* command = state.command()) return command;
-  if (state.tile().block == nullptr)
+  if (state.tile().block == nullptr) {
     return state.transfer() != nullptr ? ProgramPoint{state.transfer()} : state.program_step();
+  }
   // A block that depends on data runs from a copy, so this finds the transfer in the program's own.
   const auto& block = std::get<isa::TileBlock>(*state.program_step());
   const std::size_t part = state.position().part;
@@ -172,12 +176,14 @@ BreakpointLocation find_location(const isa::Program& program, int file, int line
     if (candidate.span.file != file || candidate.span.line < line || candidate.span.line > location.line) {
       continue;
     }
-    if (candidate.span.line < location.line)
+    if (candidate.span.line < location.line) {
       location = {file, candidate.span.line, {}, {}, candidate.command};
+    }
     location.program_points.push_back(candidate.program_point);
   }
-  if (location.program_points.empty())
+  if (location.program_points.empty()) {
     fail("nothing happens on {} or after it", line_name(program, file, line));
+  }
   std::ranges::sort(location.program_points, std::less{});
   return location;
 }
@@ -204,8 +210,9 @@ std::vector<std::string> labels(const isa::Program& program) {
   std::vector<std::string> all;
   for (const isa::Command* command : program.commands()) {
     if (!command->label.empty()) all.push_back(command->label);
-    if (command->origin && std::ranges::count(all, command->origin->kernel) == 0)
+    if (command->origin && std::ranges::count(all, command->origin->kernel) == 0) {
       all.push_back(command->origin->kernel);
+    }
   }
   return all;
 }

@@ -33,8 +33,9 @@ bool is_set(const emu::Machine& machine, const ByteRange& bytes) {
 
 unsigned set_bytes_of(const emu::Machine& machine, const ByteRange& bytes) {
   unsigned mask = 0;
-  for (int n = 0; n < bytes.length; ++n)
+  for (int n = 0; n < bytes.length; ++n) {
     mask |= is_set(machine, {bytes.space, bytes.offset + n, 1}) ? 1U << n : 0;
+  }
   return mask;
 }
 

@@ -82,8 +82,9 @@ void Edit::apply(State& state) const {
   }
   keep_counters_in_range(run);
   if (lvalue.kind == Lvalue::Kind::Vector) state.written().add(isa::set_of(isa::VReg(lvalue.number)));
-  if (lvalue.kind == Lvalue::Kind::Elements)
+  if (lvalue.kind == Lvalue::Kind::Elements) {
     state.written().add(bytes_of(state.program(), machine, lvalue.buffer));
+  }
 }
 
 }  // namespace vcop::debugger

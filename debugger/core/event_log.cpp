@@ -65,8 +65,9 @@ void EventLog::executing(const emu::Context& context, const isa::Statement& stat
   const emu::CommandRun& run = context.run;
   const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
   if (operation != nullptr && !run.holds(operation->when)) return;
-  if (!setup_)
+  if (!setup_) {
     setup_ = std::make_shared<const CommandSetup>(CommandSetup{run.command, run.repeat, run.parameters});
+  }
 
   InstructionEvent event{{statement.span, tile_, {}, &statement, setup_, run.counters}, {}};
   unsigned left = isa::registers_read(statement.instruction);

@@ -84,15 +84,17 @@ class Evaluator {
       const State& state = view_.state();
       inputs.insert(inputs.end(), {static_cast<std::int64_t>(state.position().step), state.tile().index()});
     } else if (bound.kind != Buffer && bound.operands.empty() && has_value(bound)) {
-      for (std::int64_t element = 0; element < bound.count; ++element)
+      for (std::int64_t element = 0; element < bound.count; ++element) {
         inputs.push_back(value(bound, element));
+      }
     }
   }
 
  private:
   bool has_value(const BoundExpression& leaf) const {
-    if (leaf.kind == BoundExpression::Kind::KernelCounter)
+    if (leaf.kind == BoundExpression::Kind::KernelCounter) {
       return find_counter(view_.run().command, leaf.text).has_value();
+    }
     return leaf.kind != BoundExpression::Kind::KernelVector ||
            view_.state().kernel_vectors().find(leaf.text) != nullptr;
   }

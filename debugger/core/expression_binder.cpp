@@ -46,8 +46,9 @@ BoundExpression whole_register(isa::VReg v) {
 
 /// A register by its name from `.reg`, or a kernel's vector or counter.
 std::optional<BoundExpression> name_in(const isa::Command& command, std::string_view name) {
-  if (find_counter(&command, name))
+  if (find_counter(&command, name)) {
     return BoundExpression{.kind = BoundKind::KernelCounter, .text = std::string(name)};
+  }
   for (const isa::Statement& statement : command.body) {
     const auto found = std::ranges::find(statement.names, name, &isa::RegisterName::name);
     if (found == statement.names.end()) continue;
@@ -64,8 +65,10 @@ std::optional<BoundExpression> name_in_kernel(const isa::Program& program, const
   if (present == nullptr || !present->origin) return std::nullopt;
   if (std::optional<BoundExpression> own = name_in(*present, name)) return own;
   for (const isa::Command* command : program.commands()) {
-    if (!command->origin || command->origin->kernel != present->origin->kernel || find_counter(command, name))
+    if (!command->origin || command->origin->kernel != present->origin->kernel ||
+        find_counter(command, name)) {
       continue;
+    }
     if (std::optional<BoundExpression> found = name_in(*command, name)) return found;
   }
   return std::nullopt;
@@ -275,8 +278,9 @@ std::vector<std::string> Scope::names() const {
   for (const isa::Constant& constant : program().constants) all.push_back(constant.name);
   for_each_tile_counter(program(), [&](const isa::TileCounter& counter) { all.push_back(counter.name); });
   for (const isa::Command* each : program().commands()) {
-    for (int loop = 0; each->origin && loop < isa::loop_count; ++loop)
+    for (int loop = 0; each->origin && loop < isa::loop_count; ++loop) {
       all.push_back(counter_name(*each, loop));
+    }
     if (each->origin) all.push_back(repeat_name(*each));
     for (const isa::Statement& statement : each->body) {
       for (const isa::RegisterName& named : statement.names) all.push_back(named.name);

@@ -117,8 +117,9 @@ class Tracer {
   }
 
   void add_sources(NodeId id, const InstructionEvent& event, const std::vector<LaneSource>& sources) {
-    for (const LaneSource& source : sources)
+    for (const LaneSource& source : sources) {
       add_source(id, source.role, source.place, event.read(source.place));
+    }
   }
 
   // Explaining a wanted place.
@@ -187,8 +188,9 @@ class Tracer {
       std::array<std::uint8_t, largest_element> bytes{};
       const auto used = std::span(bytes).first(range.length);
       if (range.space != emu::Rows::local) start.frames[range.space].read(range.offset, used);
-      if (range.space == emu::Rows::local)
+      if (range.space == emu::Rows::local) {
         std::copy_n(start.memory.bytes().data() + range.offset, used.size(), used.begin());
+      }
       for (int n = 0; n < range.length; ++n) {
         if ((place.set_bytes >> n & 1) != 0 && bytes[n] != (nodes_[id].value >> 8 * n & 0xFF)) return false;
       }
@@ -248,8 +250,10 @@ class Tracer {
     }
     const auto* load = std::get_if<isa::Load>(&statement.instruction);
     const int element = place.lane + (load != nullptr && load->target != place.vector ? isa::lane_count : 0);
-    if (!explain(id, event.access != nullptr ? NodeKind::Load : NodeKind::Operation, event.producer, element))
+    if (!explain(id, event.access != nullptr ? NodeKind::Load : NodeKind::Operation, event.producer,
+                 element)) {
       return;
+    }
     add_sources(id, event, sources_of_lane(event, place));
     if (event.access == nullptr || !event.access->access.is_enabled(element)) return;
 
@@ -274,8 +278,9 @@ class Tracer {
       if (!access.is_enabled(e)) continue;
       for (const NodeId id : take_written(bytes_of_element(e))) {
         nodes_[id].shift = static_cast<int>(memory_of(id).bytes.offset - event.access->physical[e]);
-        if (explain(id, NodeKind::Store, event.producer, e))
+        if (explain(id, NodeKind::Store, event.producer, e)) {
           add_sources(id, event, sources_of_stored(event, e));
+        }
       }
     }
     for (int e = 0; e < emu::Access::max_elements && access.masked != 0; ++e) {
@@ -314,8 +319,9 @@ class Tracer {
         from.offset = descriptor.source.row(i, j) + within;
         from.set_bytes = 0;
         for (int byte = 0; byte < from.bytes.length; ++byte) {
-          if (event.source_marks.empty() || event.source_marks[from.offset + byte] != 0)
+          if (event.source_marks.empty() || event.source_marks[from.offset + byte] != 0) {
             from.set_bytes |= 1U << byte;
+          }
         }
         add_source(id, SourceRole::Carried, from, nodes_[id].value);
       }
@@ -331,8 +337,9 @@ class Tracer {
     for (const NodeId id : std::exchange(inits_from_data_, {})) {
       for (const ScalarRead& read : event.reads) {
         const Producer& init = *nodes_[id].producer;
-        if (read.init == init.statement && read.repeat == init.setup->repeat)
+        if (read.init == init.statement && read.repeat == init.setup->repeat) {
           add_source(id, SourceRole::Operand, read.place, read.value);
+        }
       }
     }
   }
@@ -366,8 +373,9 @@ class Tracer {
       });
     }
     for (std::int64_t k = 0; k < edited.count && edited.kind == Lvalue::Kind::Vector; ++k) {
-      if (const auto id = std::exchange(wanted_lanes_[edited.number][edited.at(k)], {}))
+      if (const auto id = std::exchange(wanted_lanes_[edited.number][edited.at(k)], {})) {
         explain(*id, NodeKind::Edit);
+      }
     }
     for (std::int64_t k = 0; k < edited.count && edited.kind == Lvalue::Kind::Elements; ++k) {
       const isa::Buffer& buffer = program_[edited.buffer];
@@ -395,8 +403,9 @@ class Tracer {
       // Where two chains run side by side, as the quotient and the remainder of a division do, each keeps to
       // itself.
       const auto carried = std::ranges::find(node.sources, SourceRole::Carried, &ValueNode::Source::role);
-      if (carried != node.sources.end() && heights[carried->node] >= std::max(tallest - 4, tallest / 2 + 1))
+      if (carried != node.sources.end() && heights[carried->node] >= std::max(tallest - 4, tallest / 2 + 1)) {
         node.spine = carried->node;
+      }
     }
   }
 
@@ -425,8 +434,9 @@ ValueNode present_value(const State& state, const Lvalue& lvalue) {
   if (!lvalue.vector_name.empty()) {
     const KernelVectors::Vector& vector = state.kernel_vector(lvalue.vector_name);
     const LanePlace place{vector.target, static_cast<int>(lvalue.first)};
-    if (vector.evicted_at)
+    if (vector.evicted_at) {
       return {place, vector.last_value[place.lane], {*vector.evicted_at - 1, moment.order}};
+    }
     return {place, state.machine()[vector.target][place.lane], moment};
   }
   if (lvalue.kind == Lvalue::Kind::Vector) {

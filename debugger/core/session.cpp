@@ -103,8 +103,9 @@ void Session::resume() {
   const bool fresh = !moved_;
   move([&] {
     // Nothing has stopped at the very first step yet, so a breakpoint there must.
-    if (auto hit = BreakpointChecker(history_, breakpoints).breakpoint(); hit && fresh)
+    if (auto hit = BreakpointChecker(history_, breakpoints).breakpoint(); hit && fresh) {
       return stop_at({*hit});
+    }
     leave_watch();
     run_until([](const State&) { return false; });
   });

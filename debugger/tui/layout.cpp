@@ -22,8 +22,9 @@ enum class Arrangement : std::uint8_t {
 };
 
 Arrangement arrangement_for(Size size) {
-  if (size.width >= 120 && size.height >= 26)
+  if (size.width >= 120 && size.height >= 26) {
     return size.height >= 39 ? Arrangement::Large : Arrangement::Wide;
+  }
   return size.height >= 28 ? Arrangement::Tall : Arrangement::Compact;
 }
 
@@ -102,8 +103,9 @@ class PaneArranger {
     }
     const bool pictured = context_.options.buffer_style == BufferStyle::Picture;
     const int height = left.height;
-    if (arrangement == Arrangement::Large && moves_data(context_.program()))
+    if (arrangement == Arrangement::Large && moves_data(context_.program())) {
       place(left.take_bottom(7), tile_pane);
+    }
     place(left.take_top(height * (pictured ? 5 : 9) / 20), source_pane);
     draw_memory(left, nullptr);
   }

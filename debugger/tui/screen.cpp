@@ -55,7 +55,7 @@ void cycle(Id& chosen, const std::array<Choice<Id>, Count>& rows) {
 Screen::Screen(Host host, Target target, std::function<bool(const State&)> poll)
     : poll_(std::move(poll)), debugger_(std::move(host), std::move(target), *this) {
   debugger_.report(debugger_.target().diagnostics);
-  if (!debugger_.target().note.empty()) say({debugger_.target().note, Tone::Faint});
+  if (!debugger_.target().note.empty()) Screen::say({debugger_.target().note, Tone::Faint});
   const bool compares = !debugger_.target().expected.empty();
   output_.emplace_back(compares
                            ? "Type 'mismatch' to go to the store behind the first wrong element, or 'help'."

@@ -110,10 +110,6 @@ class TerminalSession {
 
 std::string screen_unavailable_reason() { return Curses::unusable_reason(); }
 
-bool can_show_screen() {
-  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && screen_unavailable_reason().empty();
-}
-
 void catch_interrupts() {
   std::signal(SIGINT, [](int) { interrupt_pending = 1; });
 }

@@ -7,8 +7,6 @@
 
 namespace vcop::debugger {
 
-/// Whether standard input and output are a terminal that can show the screen.
-bool can_show_screen();
 /// Why the terminal on standard output cannot show the screen; empty if it can.
 std::string screen_unavailable_reason();
 

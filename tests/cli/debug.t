@@ -42,3 +42,57 @@ dst: 11 of 16 elements differ, by at most 2
 dst[0, 0] is 39, but should be 41
 dst[0, 0] was written by lane 0 of the store at k.vasm:...
 ...
+
+# Kernel-C has its own names, from source and from bytecode.
+$ cat > twice.k <<'END'
+> void twice(__vptr_uint8 src, __vptr_uint16 dst)
+> {
+>     for (int y = 0; y < 2; y++) {
+>         __vector x, sum;
+>         __agen from = y * 8;
+>         __agen to = y * 16;
+>         x = src[from];
+>         sum = x + x;
+>         dst[to] = sum;
+>     }
+> }
+> END
+$ printf 'break twice.k:9 if y == 1\ncontinue\nprint sum[0]\nwhy sum[0]\n' > look; vcop debug twice.k --in src=src.csv < look
+Kernel-C is compiled with --no-schedule here, so that steps follow the source.
+Breakpoint 1 at twice.k:9 if y == 1
+Breakpoint 1, twice.k:9 in twice; y 1/2
+9       dst[to] = sum;
+sum[0] = 420
+@1 sum[0] = 420 ... VADD 210, 210  twice.k:8  y 1
+@2 x[0] = 210 ... twice.k:7  y 1
+@3 src[1, 0] = 210 ... input
+$ vcop asm twice.k --shape src=2x8 -o twice.vbc >/dev/null; vcop debug twice.vbc --in src=src.csv < look 2>/dev/null | grep ^sum
+sum[0] = 420
+
+# In a stream, `item` goes to any item with its state, and `mismatch` to the first that is wrong.
+$ cat > total.vasm <<'END'
+> .buffer src, u8, [8], IBUFL, in
+> .buffer total, u8, [8], WBUF, state = 0
+> .buffer dst, u8, [8], IBUFH, out
+> VLOOP COMP
+>   VAGEN A0
+>   VLDBU_NPT src[A0], V0
+>   VLDBU_NPT total[A0], V2
+>   VADD V0, V2, V2
+>   VSTBU_NPT_ALWS V2, total[A0]
+>   VSTBU_NPT_ALWS V2, dst[A0]
+> END
+$ printf '\1\1\1\1\1\1\1\1\2\2\2\2\2\2\2\2\4\4\4\4\4\4\4\4' > items.raw
+$ printf '\1\1\1\1\1\1\1\1\3\3\3\3\3\3\3\3\7\7\7\7\7\6\7\7' > totals.raw
+$ printf 'item 2\nprint total[0]\nitem 0\nmismatch\nitem\nitem 3\n' | vcop debug total.vasm --stream src=items.raw --expect dst=totals.raw 2>&1 | grep -v '^[0-9]'
+At the start of item 2: total.vasm:4
+total[0] = 3
+At the start of item 0: total.vasm:4
+dst is as expected.
+Item 2 is the first that differs.
+dst: 1 of 8 elements differ, by at most 1
+dst[5] is 7, but should be 6
+dst[5] was written by lane 5 of the store at total.vasm:10
+total.vasm:10
+This is item 2.
+error: there is no item 3: the last is item 2

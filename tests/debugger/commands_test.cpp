@@ -230,8 +230,9 @@ TEST(Commands, KeepTheirShortNames) {
     for (std::size_t length = 1; length <= name.size(); ++length) {
       const std::string prefix = name.substr(0, length);
       if (std::ranges::count_if(first_release,
-                                [&](const std::string& other) { return other.starts_with(prefix); }) > 1)
+                                [&](const std::string& other) { return other.starts_with(prefix); }) > 1) {
         continue;
+      }
       if (prefix == "f") continue;  // It was an alias of `frame` already.
       ASSERT_NE(find_command(prefix), nullptr) << prefix;
       EXPECT_EQ(find_command(prefix)->name, name);
@@ -404,8 +405,9 @@ TEST(Commands, ReloadKeepsBreakpoints) {
   Debugger debugger(rig.host(), rig.load(), rig);
   play(debugger, rig, "b 17 if I4 == 2; b add; watch total; disable 2; c");
   rig.source = "\n\n" + keep;
-  for (std::size_t at = 0; (at = rig.source.find("total")) != std::string::npos;)
+  for (std::size_t at = 0; (at = rig.source.find("total")) != std::string::npos;) {
     rig.source.replace(at, 5, "sums");
+  }
   play(debugger, rig, "reload; c | info breakpoints; p I4");
   EXPECT_EQ(rig.output,
             "Num  Type    On   Hits  What\n1    break   yes  1     k.vasm:19 if I4 == 2\n"

@@ -61,8 +61,9 @@ class GraphEvaluator {
       case Cause::Copy: return source(node, Role::Carried).value();
       case Cause::Pieces: {
         std::int64_t bits = 0;
-        for (std::size_t n = 0; n < node.sources.size(); ++n)
+        for (std::size_t n = 0; n < node.sources.size(); ++n) {
           bits |= (value(node.sources[n].node) & 255) << 8 * n;
+        }
         return bits;
       }
       case Cause::Initial: return initial(node);
@@ -82,8 +83,9 @@ class GraphEvaluator {
   std::int64_t operate(const ValueNode& node) {
     std::array<isa::Lanes, isa::vector_count> vectors{};
     for (isa::Lanes& lanes : vectors) {
-      for (std::int64_t& lane : lanes)
+      for (std::int64_t& lane : lanes) {
         lane = base::signed_bits(static_cast<std::int64_t>(junk_()), isa::lane_bits);
+      }
     }
     for (const ValueNode::Source& each : node.sources) {
       const auto [vector, lane] = std::get<LanePlace>(nodes_[each.node].place);
@@ -134,8 +136,9 @@ class GraphEvaluator {
     const std::optional<std::int64_t> index = element_index(start_.program(), place);
     // In the aliased view, a buffer in a B copy shows its twin.
     if (index && start_.program()[*place.buffer].is_local() &&
-        is_b_copy(start_.program()[*place.buffer].region()))
+        is_b_copy(start_.program()[*place.buffer].region())) {
       return node.value;
+    }
     return index ? start_.machine().element(start_.program(), *place.buffer, *index) : node.value;
   }
 

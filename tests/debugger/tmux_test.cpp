@@ -133,6 +133,13 @@ TEST_F(Tmux, IgnoresUnknownKeys) {
   await({"12 = 12"});
 }
 
+TEST_F(Tmux, ExplainsAnUnknownTerminal) {
+  launch({120, 24}, keep, "TERM=no-such-terminal");
+  await({"TERM is 'no-such-terminal', which this system has no description of", "(vcop)"});
+  type("print 6 * 7");
+  await({"6 * 7 = 42"});
+}
+
 TEST_F(Tmux, InterruptsAndDiesCleanly) {
   start({80, 24},
         "VLOOP COMP, I3: 15000, I4: 65536\n  VINITH_ALWS 1, V0\n  VADD V0, V0, V1\n  VADD V1, V1, V2\n");

@@ -43,8 +43,9 @@ class LaneTable {
     pane.lines = block(all, size.width);
     // Two columns leave no room for names, which in a kernel say more than the unused registers do.
     const isa::Command* command = context_.view.run().command;
-    if (std::ssize(pane.lines) > size.height && (command == nullptr || !command->origin))
+    if (std::ssize(pane.lines) > size.height && (command == nullptr || !command->origin)) {
       pane.lines = two_blocks(all, size.width);
+    }
     while (std::ssize(pane.lines) > size.height && all.size() > 1) {
       all.erase(
           std::min_element(all.rbegin(), all.rend(), [&](int a, int b) { return rank(a) < rank(b); }).base() -

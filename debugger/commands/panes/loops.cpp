@@ -51,8 +51,9 @@ Pane loops_pane(const PaneContext& context, Size size) {
   }
 
   Pane pane{"Loops"};
-  if (run.command->runs > 1)
+  if (run.command->runs > 1) {
     pane.remark = fmt::format("{} {}/{}", repeat_name(*run.command), run.repeat, run.command->runs);
+  }
   for (int loop = 0; loop < std::min(isa::loop_count, size.height); ++loop) {
     const std::int64_t trips = run.parameters.trips(loop);
     StyledLine row(counter_name(*run.command, loop), trips == 1 ? Tone::Faint : Tone::Name);

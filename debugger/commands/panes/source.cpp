@@ -25,8 +25,9 @@ StyledLine breakpoint_mark(const Breakpoints& breakpoints, int file, int line) {
   StyledLine mark(" ");
   for (const Breakpoint& breakpoint : breakpoints) {
     if (breakpoint.kind != Breakpoint::Kind::Break || breakpoint.location.file != file ||
-        breakpoint.location.line != line)
+        breakpoint.location.line != line) {
       continue;
+    }
     if (breakpoint.enabled) return {"●", Tone::Bad};
     mark = {"○", Tone::Faint};
   }
