@@ -5,7 +5,7 @@
 namespace vcop::debugger {
 namespace {
 
-constexpr auto pages = std::to_array<HelpPage>({
+constexpr auto topic_table = std::to_array<HelpPage>({
     {"expressions",
      "Expressions have C's operators, on 64-bit integers. They can read:\n"
      "  V0, V0[2]       a register, or one lane; also by its name from .reg\n"
@@ -40,7 +40,7 @@ constexpr auto pages = std::to_array<HelpPage>({
      "  Ctrl-C          interrupt a run, or clear the line"},
 });
 
-constexpr auto statements = std::to_array<HelpPage>({
+constexpr auto statement_table = std::to_array<HelpPage>({
     {"VLOOP",
      "VLOOP COMP|TLU|HIST, I1: n, ..., I4: n\nStarts a command: it copies the parameter block, and runs the "
      "body in four nested loops, I4 innermost."},
@@ -64,7 +64,7 @@ constexpr auto statements = std::to_array<HelpPage>({
     {"CALL", "CALL kernel(arguments)\nRuns the commands of a Kernel-C kernel that .import has read."},
 });
 
-constexpr auto directives = std::to_array<HelpPage>({
+constexpr auto directive_table = std::to_array<HelpPage>({
     {".const", ".const name = expr\nNames a value."},
     {".arg", ".arg name = default\nNames a value that the caller, or the shape of an input, may set."},
     {".reg", ".reg name = Vn\nNames a vector register. A later .reg may move the name."},
@@ -99,8 +99,8 @@ constexpr auto directives = std::to_array<HelpPage>({
 
 }  // namespace
 
-std::span<const HelpPage> topic_pages() { return pages; }
-std::span<const HelpPage> statement_pages() { return statements; }
-std::span<const HelpPage> directive_pages() { return directives; }
+std::span<const HelpPage> topic_pages() { return topic_table; }
+std::span<const HelpPage> statement_pages() { return statement_table; }
+std::span<const HelpPage> directive_pages() { return directive_table; }
 
 }  // namespace vcop::debugger

@@ -21,8 +21,8 @@
 namespace vcop::debugger {
 namespace {
 
-constexpr std::size_t usual_rows = 150;
-constexpr std::size_t most_rows = 5000;
+constexpr std::size_t usual_tree_rows = 150;
+constexpr std::size_t most_tree_rows = 5000;
 constexpr int most_branches = 24;
 /// An accumulation is folded from this many passes. One pass may have this many values in a chain.
 constexpr std::size_t least_passes = 5;
@@ -305,7 +305,7 @@ ValueTree draw_value_tree(const isa::Program& program, const Provenance& nodes, 
                           std::size_t first_number) {
   // Finds the greatest depth whose rows fit.
   Outliner outliner(nodes, folds);
-  const std::size_t budget = folds ? usual_rows : most_rows;
+  const std::size_t budget = folds ? usual_tree_rows : most_tree_rows;
   int depth = 1;
   for (int too_deep = static_cast<int>(budget); depth + 1 < too_deep;) {
     const int middle = (depth + too_deep) / 2;

@@ -8,7 +8,7 @@
 namespace vcop::debugger {
 namespace {
 
-using Role = ValueNode::Role;
+using LaneRole = ValueNode::Role;
 
 /// Finds the lane that a shuffle moves to `result`, by running it on lanes that hold their own numbers.
 LanePlace shuffled_from(const isa::Operation& operation, LanePlace result) {
@@ -62,16 +62,16 @@ std::vector<LaneSource> sources_of_lane(const InstructionEvent& event, LanePlace
   if (const auto* operation = std::get_if<isa::Operation>(&instruction)) {
     for (const LanePlace place : operands_of(event, *operation, result)) {
       if (std::ranges::find(sources, place, &LaneSource::place) != sources.end()) continue;
-      sources.push_back({place == result ? Role::Carried : Role::Operand, place});
+      sources.push_back({place == result ? LaneRole::Carried : LaneRole::Operand, place});
     }
   } else if (std::holds_alternative<isa::ExpandLoad>(instruction)) {
-    sources.push_back({Role::Predicate, {isa::index_register, result.lane}});
+    sources.push_back({LaneRole::Predicate, {isa::index_register, result.lane}});
   } else if (event.access == nullptr || !event.access->access.is_enabled(result.lane)) {
     return {};
   } else if (const auto* lookup = std::get_if<isa::TableLoad>(&instruction)) {
-    sources.push_back({Role::Index, {isa::index_register, result.lane / lookup->points}});
+    sources.push_back({LaneRole::Index, {isa::index_register, result.lane / lookup->points}});
   } else if (std::holds_alternative<isa::HistLoad>(instruction)) {
-    sources.push_back({Role::Index, {isa::index_register, result.lane}});
+    sources.push_back({LaneRole::Index, {isa::index_register, result.lane}});
   }
   return sources;
 }
@@ -80,12 +80,13 @@ std::vector<LaneSource> sources_of_stored(const InstructionEvent& event, int ele
   const int lane = element % isa::lane_count;
   const auto* store = std::get_if<isa::Store>(&event.producer.statement->instruction);
   // The bin of a VHST is the one that its VHLD read, which shows the index.
-  if (store == nullptr) return {{Role::Carried, {isa::table_register, lane}}};
+  if (store == nullptr) return {{LaneRole::Carried, {isa::table_register, lane}}};
   std::vector<LaneSource> sources;
-  if (store->predicate) sources.push_back({Role::Predicate, {*store->predicate, lane}});
+  if (store->predicate) sources.push_back({LaneRole::Predicate, {*store->predicate, lane}});
   if (!event.access->access.is_enabled(element)) return sources;
-  if (isa::is_scatter(store->distribution)) sources.push_back({Role::Index, {isa::scatter_register, lane}});
-  sources.push_back({Role::Carried, {element == lane ? store->source : store->source.next(), lane}});
+  if (isa::is_scatter(store->distribution))
+    sources.push_back({LaneRole::Index, {isa::scatter_register, lane}});
+  sources.push_back({LaneRole::Carried, {element == lane ? store->source : store->source.next(), lane}});
   return sources;
 }
 
