@@ -13,7 +13,7 @@ $ cat > k.vasm <<'END'
 >   VSTBU_NPT_ALWS V0, dst[A0]
 > END
 $ printf '[[case]]\nprogram = "k.vasm"\nin.src = "in.csv"\nexpect.src = "golden.csv"\n' > k.test.toml
-$ vcop run k.vasm --out src=golden.png >/dev/null; echo 'save dst table.csv' > script; cksum * | grep -v sums > sums
+$ vcop run k.vasm --out dst=golden.png >/dev/null; echo 'save dst table.csv' > script; cksum * | grep -v sums > sums
 $ while read -r words; do vcop $words 2>&1 >/dev/null | head -n 1; done <<'END'
 > run k.vasm --report n.inc
 > run k.vasm --trace ./n.inc
