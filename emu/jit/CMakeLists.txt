@@ -1,4 +1,4 @@
-# All but the back end is plain C++, and is always built.
+# All that needs no assembler is plain C++, and is always built.
 if(VCOP_JIT AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
   find_package(xbyak CONFIG QUIET)
   if(NOT xbyak_FOUND)
@@ -13,6 +13,7 @@ if(xbyak_FOUND)
     x86/code.cpp
     x86/elements.cpp
     x86/block_emitter.cpp
+    x86/instruction_selection.cpp
     x86/loop_nest.cpp
     x86/output.cpp
     x86/register_allocator.cpp
@@ -27,7 +28,6 @@ target_sources(vcop_emu PRIVATE
   cache.cpp
   call.cpp
   engine.cpp
-  call_frame.cpp
   compiled_command.cpp
   loop_strides.cpp
   command_summary.cpp
@@ -36,9 +36,11 @@ target_sources(vcop_emu PRIVATE
   jit_timer.cpp
   ir/builder.cpp
   ir/accumulator_range.cpp
+  ir/dump.cpp
   ir/epilogue.cpp
   ir/graph.cpp
   ir/range.cpp
+  ir/verifier.cpp
   lower/accessor.cpp
   lower/bits.cpp
   lower/iteration.cpp
@@ -48,4 +50,5 @@ target_sources(vcop_emu PRIVATE
   lower/lowering.cpp
   lower/stores.cpp
   lower/tables.cpp
+  x86/slot.cpp
 )

@@ -5,23 +5,13 @@
 #include <array>
 #include <cstdint>
 
+#include "emu/jit/x86/slot.hpp"
 #include "isa/command.hpp"
 
 namespace vcop::emu::jit {
 
 /// A memory op is an instruction that touches memory. They are numbered in the order of the body.
 inline constexpr int max_memory_ops = isa::max_loads + isa::max_stores;
-
-/// A vector as compiled code keeps it: 8 lanes of 32 bits, or 8 of 64 in the order of `wide_order`.
-struct alignas(32) Slot {
-  std::array<std::uint8_t, 64> bytes;
-
-  /// This order lets AVX2 widen and narrow without crossing the halves of a register.
-  static constexpr std::array wide_order{0, 1, 4, 5, 2, 3, 6, 7};
-
-  static Slot of(const isa::Lanes& lanes, bool wide);
-  isa::Lanes lanes(bool wide) const;
-};
 
 struct MemoryOpFields {
   std::uintptr_t origin;   ///< where address 0 would be in the host's memory, as seen from the safe range

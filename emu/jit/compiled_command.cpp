@@ -1,16 +1,17 @@
 #include "emu/jit/compiled_command.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace vcop::emu::jit {
 
-CompiledCommand::CompiledCommand(const CompileRequest& request, const Lowered& lowered, const Memory& memory)
+CompiledCommand::CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Memory& memory)
     : key_(request.key),
       reaches_(lowered.premises.reaches.begin(),
                lowered.premises.reaches.begin() + std::ssize(request.memory_ops)),
       linkage_(lowered.linkage),
-      code_(lowered.routine, reinterpret_cast<std::intptr_t>(memory.marks().data()) -
-                                 reinterpret_cast<std::intptr_t>(memory.bytes().data())) {
+      code_(std::move(lowered.routine), reinterpret_cast<std::intptr_t>(memory.marks().data()) -
+                                            reinterpret_cast<std::intptr_t>(memory.bytes().data())) {
   for (int index = 0; index < Fact::count; ++index) {
     if (lowered.premises.facts[index]) assumptions_.push_back({{index}, request.facts[index]});
   }

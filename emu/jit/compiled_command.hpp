@@ -30,7 +30,7 @@ class CompiledCommand {
     Range range;
   };
 
-  CompiledCommand(const CompileRequest& request, const Lowered& lowered, const Memory& memory);
+  CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Memory& memory);
 
   SpecializationKey key_;
   std::vector<Assumption> assumptions_;

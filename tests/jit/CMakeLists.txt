@@ -10,6 +10,7 @@ if(TARGET vcop_suite)
   vcop_tests(jit
     engine_test.cpp
     engines_test.cpp
+    ir_test.cpp
     range_test.cpp
   )
   target_link_libraries(jit_tests PRIVATE vcop_jit_rig vcop_suite)

@@ -10,7 +10,7 @@ namespace vcop::emu::jit {
 
 std::string_view unavailable_reason() { return "this build has no JIT, which needs Xbyak and x86-64"; }
 
-Code::Code(const Routine& /*routine*/, std::ptrdiff_t /*marks_distance*/) {
+Code::Code(Routine&& /*routine*/, std::ptrdiff_t /*marks_distance*/) {
   throw std::runtime_error("is not in this build");
 }
 

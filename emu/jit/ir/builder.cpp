@@ -20,13 +20,10 @@ bool computes_the_same(const Node& a, const Node& b) {
 
 Vec binary(Op op, Range range, Vec a, Vec b) { return a.builder->make(op, range, {a, b}); }
 
-/// Puts a constant second, where the host can read it from memory.
+/// Puts a constant second, which is the only place where later rules look for one.
 void order_operands(Vec& a, Vec& b) {
   if (is_free(a.node().op) && b.node().op != Op::Constant) std::swap(a, b);
 }
-
-/// What has the same low 16 bits as `a`, and is cheaper.
-Vec low_half_source(Vec a) { return a.node().op == Op::SignExtend && a.node().number == 16 ? a.input(0) : a; }
 
 }  // namespace
 
@@ -76,12 +73,7 @@ Vec operator-(Vec a, Vec b) {
 
 Vec operator*(Vec a, Vec b) {
   order_operands(a, b);
-  if (b.is(1)) return a;
-  const Range range = a.range() * b.range();
-  if (!hull(a.range(), b.range()).fits(16)) return binary(Op::Mul, range, a, b);
-  if (b.range().is_natural()) return binary(Op::MulHalves, range, low_half_source(a), b);
-  if (a.range().is_natural()) return binary(Op::MulHalves, range, low_half_source(b), a);
-  return binary(Op::Mul, range, a, b);
+  return b.is(1) ? a : binary(Op::Mul, a.range() * b.range(), a, b);
 }
 
 Vec operator&(Vec a, Vec b) {

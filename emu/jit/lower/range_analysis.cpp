@@ -35,8 +35,7 @@ class RangeAnalysis {
       : request_(request), trips_(trips), can_exit_mid_row_(can_exit_mid_row) {}
 
   /// Returns nothing if the routine may have to stop in the middle of a row, and was not lowered for that.
-  /// The
-  /// caller then lowers it again, without unrolling.
+  /// The caller then lowers it again, without unrolling.
   std::optional<Lowered> run() {
     lower_heads();
     seed();

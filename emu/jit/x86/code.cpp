@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #include "emu/jit/engine.hpp"
+#include "emu/jit/ir/verifier.hpp"
+#include "emu/jit/x86/instruction_selection.hpp"
 #include "emu/jit/x86/loop_nest.hpp"
 
 namespace vcop::emu::jit {
@@ -20,7 +22,9 @@ std::string_view unavailable_reason() {
   return __builtin_cpu_supports("popcnt") ? "" : "this processor has no POPCNT";
 }
 
-Code::Code(const Routine& routine, std::ptrdiff_t marks_distance) try {
+Code::Code(Routine&& routine, std::ptrdiff_t marks_distance) try {
+  x86::select_instructions(routine);
+  verify(routine);
   x86::Output output(routine, static_cast<std::int32_t>(marks_distance));
   const std::size_t entry = x86::emit_loop_nest(output);
   output.as.ready();

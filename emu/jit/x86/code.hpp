@@ -13,7 +13,7 @@ namespace vcop::emu::jit {
 class Code {
  public:
   /// `marks_distance` is from each byte of memory to its mark. Throws std::runtime_error if the host refuses.
-  Code(const Routine& routine, std::ptrdiff_t marks_distance);
+  Code(Routine&& routine, std::ptrdiff_t marks_distance);
 
   void operator()(CallFrame& frame) const { entry_(&frame); }
   std::size_t size() const { return pages_.get_deleter().size; }

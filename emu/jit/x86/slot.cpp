@@ -1,4 +1,4 @@
-#include "emu/jit/call_frame.hpp"
+#include "emu/jit/x86/slot.hpp"
 
 #include <cstring>
 

@@ -1,0 +1,22 @@
+// How vectors lie in memory for compiled code.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isa/registers.hpp"
+
+namespace vcop::emu::jit {
+
+/// A vector as compiled code keeps it: 8 lanes of 32 bits, or 8 of 64 in the order of `wide_order`.
+struct alignas(32) Slot {
+  std::array<std::uint8_t, 64> bytes;
+
+  /// This order lets AVX2 widen and narrow without crossing the halves of a register.
+  static constexpr std::array wide_order{0, 1, 4, 5, 2, 3, 6, 7};
+
+  static Slot of(const isa::Lanes& lanes, bool wide);
+  isa::Lanes lanes(bool wide) const;
+};
+
+}  // namespace vcop::emu::jit
