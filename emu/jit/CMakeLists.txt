@@ -16,6 +16,7 @@ if(xbyak_FOUND)
     x86/instruction_selection.cpp
     x86/loop_nest.cpp
     x86/output.cpp
+    x86/packed.cpp
     x86/register_allocator.cpp
   )
   # Xbyak is only headers, so those who link the library do not need it.
@@ -50,5 +51,9 @@ target_sources(vcop_emu PRIVATE
   lower/lowering.cpp
   lower/stores.cpp
   lower/tables.cpp
+  pack/carried_values.cpp
+  pack/dependence.cpp
+  pack/narrowing.cpp
+  pack/packing.cpp
   x86/slot.cpp
 )

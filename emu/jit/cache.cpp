@@ -56,7 +56,7 @@ void Cache::compile(const Entry& entry, const Context& context, const Plan& plan
   }
   variants.emplace_front(
       CompileRequest{*context.run.command, entry.summary.memory_ops, plan.key, facts, plan.safe_offsets},
-      context.machine.memory);
+      context, variants.size() < max_packed_variants);
   code_bytes_ += variants.front().code().size();
   ++compilations_;
 }

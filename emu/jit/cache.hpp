@@ -19,6 +19,9 @@ class Cache {
   /// its bound, all of it goes.
   static constexpr std::size_t max_variants = 32;
   static constexpr std::size_t max_code_bytes = std::size_t{8} << 20;
+  /// A packed loop is compiled for its strides. Past this many variants, new ones have none, so that a
+  /// command whose strides keep changing is not compiled for ever.
+  static constexpr std::size_t max_packed_variants = 16;
 
   struct Entry {
     CommandSummary summary;

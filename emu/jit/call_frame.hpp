@@ -38,12 +38,16 @@ inline constexpr int max_segments = 3;
 struct CallFrame {
   /// The step before the first iteration, which no loop makes.
   static constexpr int first_level = -1;
+  /// One for each register, and then those of a packed loop.
+  static constexpr int variable_count = 3 * isa::vector_count;
 
   std::array<std::int32_t, isa::loop_count> counters;
   std::array<std::int32_t, isa::loop_count> last;  ///< each counter's last value
   std::int64_t budget;                             ///< counts down, by one for each pass through the body
   std::int32_t level;                              ///< the loop that stepped last
   std::uint32_t exit;                              ///< bit n is set by a VEXITNZ whose isa::ExitScope is n
+  std::uint32_t may_pack;                          ///< 1 if the run's accesses allow the packed loop
+  std::uint32_t has_packed;                        ///< set to 1 when that loop runs
   std::array<std::int64_t, isa::agen_count> agens;
   /// What each loop adds to each generator. An outer loop's step also undoes the row's last.
   std::array<std::array<std::int64_t, isa::agen_count>, isa::loop_count> steps;
@@ -55,7 +59,7 @@ struct CallFrame {
   std::int32_t* tapped_lanes;
   std::uintptr_t stack;  ///< the caller's stack pointer
 
-  std::array<Slot, isa::vector_count> variables;
+  std::array<Slot, variable_count> variables;
   std::array<Slot, isa::vector_count> results;  ///< the registers after the last complete pass
   Slot scratch;
 };

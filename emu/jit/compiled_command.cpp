@@ -3,15 +3,28 @@
 #include <algorithm>
 #include <utility>
 
-namespace vcop::emu::jit {
+#include "emu/jit/loop_strides.hpp"
 
-CompiledCommand::CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Memory& memory)
+namespace vcop::emu::jit {
+namespace {
+
+std::ptrdiff_t distance_to_marks(const Memory& memory) {
+  return reinterpret_cast<std::intptr_t>(memory.marks().data()) -
+         reinterpret_cast<std::intptr_t>(memory.bytes().data());
+}
+
+}  // namespace
+
+CompiledCommand::CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Context& context,
+                                 bool may_pack)
     : key_(request.key),
       reaches_(lowered.premises.reaches.begin(),
                lowered.premises.reaches.begin() + std::ssize(request.memory_ops)),
       linkage_(lowered.linkage),
-      code_(std::move(lowered.routine), reinterpret_cast<std::intptr_t>(memory.marks().data()) -
-                                            reinterpret_cast<std::intptr_t>(memory.bytes().data())) {
+      packing_(may_pack
+                   ? pack_rows(lowered.routine, row_strides_of(context.run, linkage_.loops), Code::supports)
+                   : std::nullopt),
+      code_(std::move(lowered.routine), distance_to_marks(context.machine.memory)) {
   for (int index = 0; index < Fact::count; ++index) {
     if (lowered.premises.facts[index]) assumptions_.push_back({{index}, request.facts[index]});
   }
@@ -19,6 +32,7 @@ CompiledCommand::CompiledCommand(const CompileRequest& request, Lowered&& lowere
 
 bool CompiledCommand::suits(const Context& context, const CommandSummary& summary, const Plan& plan) const {
   if (plan.key != key_) return false;
+  if (packing_ && packing_->strides != row_strides_of(context.run, linkage_.loops)) return false;
   for (std::size_t n = 0; n < reaches_.size(); ++n) {
     const auto& [trusted, tested] = reaches_[n];
     if ((trusted && !plan.safe_offsets[n].contains(*trusted)) ||

@@ -43,6 +43,7 @@ struct Engine::State {
   Workspace workspace;
   AnalyticTimer analytic_timer;
   std::unordered_map<const isa::Command*, LastTiming> last_timings;
+  NarrowCalls narrow_calls;
 
   std::uint64_t run_compiled(const Context& context, JitTimer* timer, std::uint64_t budget) {
     const std::span<const Tap> taps = timer != nullptr ? timer->taps() : std::span<const Tap>();
@@ -53,8 +54,10 @@ struct Engine::State {
     }
     const Cache::Entry& entry = cache.entry(context);
     const Plan plan(context, entry.summary, taps);
-    const std::uint64_t iterations =
-        call(cache.find_or_compile(entry, context, plan), context, entry.summary, plan, budget, workspace);
+    const CompiledCommand& compiled = cache.find_or_compile(entry, context, plan);
+    const std::uint64_t iterations = call(compiled, context, entry.summary, plan, budget, workspace);
+    if (workspace.frame.has_packed != 0)
+      ++(compiled.packing()->passes == 4 ? narrow_calls.in_bytes : narrow_calls.in_halfwords);
     if (!taps.empty()) {
       timer->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
     }
@@ -117,6 +120,7 @@ void Engine::rebind(const isa::Program& program, const isa::Command& command) {
 }
 
 std::uint64_t Engine::compilations() const { return state_->cache.compilations(); }
+NarrowCalls Engine::narrow_calls() const { return state_->narrow_calls; }
 std::size_t Engine::code_bytes() const { return state_->cache.code_bytes(); }
 
 }  // namespace vcop::emu::jit

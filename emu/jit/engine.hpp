@@ -16,6 +16,12 @@ namespace vcop::emu::jit {
 /// Why the JIT cannot run in this build or on this host; empty if it can.
 std::string_view unavailable_reason();
 
+/// How many calls of compiled code ran several iterations at once, in 8-bit and in 16-bit lanes.
+struct NarrowCalls {
+  std::uint64_t in_bytes = 0;
+  std::uint64_t in_halfwords = 0;
+};
+
 /// Compiles and runs the commands of one program. It keeps nothing of any run, so that snapshots can share
 /// it, even across threads.
 class Engine {
@@ -39,6 +45,7 @@ class Engine {
   void rebind(const isa::Program& program, const isa::Command& command);
 
   std::uint64_t compilations() const;
+  NarrowCalls narrow_calls() const;
   std::size_t code_bytes() const;
 
  private:

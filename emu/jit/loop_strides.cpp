@@ -1,5 +1,7 @@
 #include "emu/jit/loop_strides.hpp"
 
+#include <bit>
+
 #include "emu/jit/call_frame.hpp"
 
 namespace vcop::emu::jit {
@@ -23,6 +25,15 @@ Strides strides_of(const CommandRun& run, int agen) {
   for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
     strides[loop] = inner_travel + run.increments[agen][loop];
     inner_travel += strides[loop] * (run.parameters.trips(loop) - 1);
+  }
+  return strides;
+}
+
+RowStrides row_strides_of(const CommandRun& run, LoopSet loops) {
+  RowStrides strides{};
+  for (int n = 0; n < isa::agen_count; ++n) {
+    if (run.increments[n] == isa::Increments::value_type{}) continue;
+    strides[n] = static_cast<std::int32_t>(strides_of(run, n)[std::bit_width(loops) - 1]);
   }
   return strides;
 }

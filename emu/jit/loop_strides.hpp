@@ -7,12 +7,16 @@
 
 #include "emu/command_run.hpp"
 #include "emu/jit/ir/range.hpp"
+#include "emu/jit/ir/routine.hpp"
 
 namespace vcop::emu::jit {
 
 /// How far a generator moves when each counter alone goes up by one. It wraps at 64 bits.
 using Strides = std::array<std::uint64_t, isa::loop_count>;
 Strides strides_of(const CommandRun& run, int agen);
+
+/// The strides of the innermost of these loops, inside which all are unrolled.
+RowStrides row_strides_of(const CommandRun& run, LoopSet loops);
 
 /// The values that a generator takes in the whole run.
 Range extent_of(const CommandRun& run, int agen);

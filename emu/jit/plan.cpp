@@ -20,8 +20,6 @@ namespace {
 constexpr int max_unrolled_trips = 9;
 constexpr Range nothing{1, 0};
 
-bool overlap(Range a, Range b) { return std::max(a.lo, b.lo) <= std::min(a.hi, b.hi); }
-
 /// Unrolls the short loops inside the outermost one.
 void plan_loops(SpecializationKey& key, const CommandRun& run, const CommandSummary& summary) {
   int outermost = 0;

@@ -11,7 +11,8 @@ if(TARGET vcop_suite)
     engine_test.cpp
     engines_test.cpp
     ir_test.cpp
+    packing_test.cpp
     range_test.cpp
   )
-  target_link_libraries(jit_tests PRIVATE vcop_jit_rig vcop_suite)
+  target_link_libraries(jit_tests PRIVATE vcop_asm vcop_jit_rig vcop_suite)
 endif()

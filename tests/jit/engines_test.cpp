@@ -68,10 +68,13 @@ constexpr int seeds_in_a_shard = 1500;
 class RandomPrograms : public WithJit, public testing::WithParamInterface<int> {};
 
 TEST_P(RandomPrograms, AgreeOnBothEngines) {
+  Coverage coverage;
   for (int n = 0; n < seeds_in_a_shard; ++n) {
-    const std::string problem = try_seed(GetParam() * seeds_in_a_shard + n);
+    const std::string problem = try_seed(GetParam() * seeds_in_a_shard + n, coverage);
     if (!problem.empty()) FAIL() << problem;
   }
+  EXPECT_GT(coverage.in_bytes, seeds_in_a_shard / 12);
+  EXPECT_GT(coverage.in_halfwords, seeds_in_a_shard / 12);
 }
 
 INSTANTIATE_TEST_SUITE_P(Shards, RandomPrograms, testing::Range(0, 2));

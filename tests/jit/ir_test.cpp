@@ -56,7 +56,8 @@ TEST(Ir, VerifierNamesTheRuleThatIsBroken) {
   EXPECT_EQ(complaint_after([](auto& nodes) { nodes[0].guard = 0b1000; }), "is outside its input's guard");
   EXPECT_EQ(complaint_after([](auto& nodes) { nodes[2].op = Op::ShiftLeft; }),
             "has an input whose range is too large");
-  EXPECT_EQ(complaint_after([](auto& nodes) { nodes[1].number = 16; }), "names no register");
+  EXPECT_EQ(complaint_after([](auto& nodes) { nodes[1].number = -1; }), "names no variable");
+  EXPECT_EQ(complaint_after([](auto& nodes) { nodes[1].passes = 2; }), "has an input in other lanes");
   EXPECT_EQ(complaint_after([](auto& nodes) { nodes[3].target.memory_op = 1; }), "names no memory op");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <vector>
 
 #include "isa/issue.hpp"
 #include "isa/table.hpp"
@@ -78,6 +79,7 @@ class CompWriter {
       : command_(command), builder_(command.builder()), rng_(builder_.rng) {}
 
   void write() {
+    if (builder_.options.filters) return write_filter();
     const bool large = rng_.percent(8);
     if (rng_.percent(20)) prepare_scatter();
     if (rng_.percent(8)) prepare_exit();
@@ -92,6 +94,56 @@ class CompWriter {
 
  private:
   int room() { return command_.parameters().room(); }
+
+  void write_filter() {
+    const bool large = rng_.percent(10);
+    std::vector<isa::VReg> carried(rng_.percent(50) ? 0 : rng_.between(1, large ? 4 : 2));
+    for (isa::VReg& v : carried) {
+      v = keep();
+      init_pixel(v);
+    }
+    if (rng_.percent(50)) rng_.percent(30) ? init() : init_pixel(keep());
+    for (int n = rng_.between(1, large ? 7 : 3); n > 0 && room() > 30; --n) load();
+    for (int n = rng_.below(large ? 24 : 6); n > 0; --n) operate(filter_opcode());
+    for (const isa::VReg v : carried) {
+      const isa::VReg value = source();
+      operate(isa::Opcode::Or, {value, value, v});
+    }
+    for (int n = rng_.between(rng_.percent(15) ? 0 : 1, large ? 4 : 2); n > 0 && room() >= store_room; --n)
+      store();
+    for (int n = rng_.percent(35) ? rng_.between(1, 2) : 0; n > 0; --n) reduce();
+  }
+
+  void init_pixel(isa::VReg target) {
+    const base::ElementType type = builder_.type();
+    const base::ElementType half = base::is_signed(type) ? base::ElementType::S16 : base::ElementType::U16;
+    const isa::Condition when = rng_.percent(50) ? isa::Condition::Once : condition(rng_, isa::suits_init);
+    command_.add_init(target, half, when, base::extend(rng_.value(type), half));
+  }
+
+  isa::Opcode filter_opcode() {
+    using enum isa::Opcode;
+    if (rng_.percent(8)) return some_opcode();
+    return rng_.pick({Add,   Add,     Sub,     Sub,   AddSub, Abs,   AbsDif, AbsDif, Min,     Max,
+                      Sort2, MinSetF, MaxSetF, CmpEq, CmpGt,  CmpGe, Sel,    Swap,   Sign,    And,
+                      Or,    Xor,     AndN,    Not,   Mpy,    Shf,   Rnd,    Intrlv, Dintrlv2});
+  }
+
+  /// Gathers a value into a register that nothing else has used.
+  void reduce() {
+    using enum isa::Opcode;
+    const isa::VRegSet unused = every_register & ~filled_ & ~results_;
+    if (unused == 0 || room() < store_room + 2) return;
+    const isa::VReg total = among(unused);
+    const isa::VReg term = source();
+    if (rng_.percent(70)) init_pixel(total);
+    const isa::Opcode opcode = rng_.pick({Add, Add, Sub, Sad, Adif3, Min, Max, And, Or});
+    operate(opcode, {opcode == Sad || opcode == Adif3 ? source() : total, term, total});
+    if (rng_.percent(50))
+      add_store(
+          command_,
+          {.distribution = isa::StoreDistribution::Npt, .when = isa::Condition::LastI4, .source = total});
+  }
 
   isa::VReg among(isa::VRegSet set) {
     for (int skip = rng_.below(std::popcount(set)); skip > 0; --skip) set &= set - 1;
@@ -145,8 +197,9 @@ class CompWriter {
   }
 
   void load() {
-    const auto distribution =
-        rng_.percent(30) ? isa::LoadDistribution::Npt : rng_.pick(isa::load_distributions()).id;
+    const auto distribution = rng_.percent(builder_.options.filters ? 70 : 30)
+                                  ? isa::LoadDistribution::Npt
+                                  : rng_.pick(isa::load_distributions()).id;
     const bool two = distribution == isa::LoadDistribution::Dintrlv;
     const isa::VRegSet free = even_registers & ~filled_ & (two ? ~filled_ >> 1 : every_register);
     if (free == 0) return;
@@ -203,7 +256,9 @@ class CompWriter {
 
   void store() {
     using enum isa::StoreDistribution;
-    isa::Store next{.distribution = rng_.percent(25) ? Npt : rng_.pick(isa::store_distributions()).id};
+    isa::Store next{.distribution = rng_.percent(builder_.options.filters ? 75 : 25)
+                                        ? Npt
+                                        : rng_.pick(isa::store_distributions()).id};
     if (scatters_ && rng_.percent(50)) next.distribution = rng_.pick({Sdda, Pdda});
     if (isa::is_scatter(next.distribution) && !scatters_ && !builder_.allow_fault()) next.distribution = Npt;
     const isa::VRegSet storable = results_ | 0x000F;

@@ -29,11 +29,17 @@ RandomCommandBuilder::RandomCommandBuilder(RandomProgramBuilder& builder, Scope 
 void RandomCommandBuilder::choose_trips(int tiles) {
   Rng& rng = builder_->rng;
   int budget = builder_->options.max_iterations;
-  const int first = rng.below(isa::loop_count);
+  const bool filters = builder_->options.filters;
+  const int first = filters ? rng.pick({2, 3, 3}) : rng.below(isa::loop_count);
   for (int n = 0; n < isa::loop_count; ++n) {
     const int loop = (first + n) % isa::loop_count;
-    if (rng.percent(loop == isa::loop_count - 1 ? 10 : 45)) continue;
-    trips_[loop] = rng.between(1, rng.percent(30) ? budget : std::min(budget, 5));
+    if (filters && n == 0) {
+      trips_[loop] = std::min(budget, rng.between(4, 30));
+    } else if (rng.percent(loop == isa::loop_count - 1 ? 10 : 45)) {
+      continue;
+    } else {
+      trips_[loop] = rng.between(1, rng.percent(30) ? budget : std::min(budget, 5));
+    }
     budget /= trips_[loop];
     parameters_.set(trip_parameter(loop), trips_[loop] - 1);
     if (trips_[loop] > 1) outer_loop_ = std::min(outer_loop_, loop);
@@ -127,7 +133,7 @@ RandomCommandBuilder::Operand RandomCommandBuilder::operand(base::ElementType ty
   // An access close to an earlier one makes loads read what an earlier iteration stored.
   const bool close = !accesses_.empty() && rng.percent(25);
   Access access = close ? rng.pick(accesses_) : Access{some_walk(base::size_of(type)), rng.pick(scope_.data)};
-  if (!close && rng.percent(15)) {
+  if (!close && rng.percent(builder_->options.filters ? 2 : 15)) {
     const int grain = static_cast<int>(std::bit_ceil(static_cast<unsigned>(reach.after)));
     const bool risky = builder_->allow_fault();
     const int size = reach.by_element ? base::size_of(type) : grain;
@@ -138,7 +144,9 @@ RandomCommandBuilder::Operand RandomCommandBuilder::operand(base::ElementType ty
   }
   const int first = reach.before - access.walk.lowest;
   const int last = builder_->data_bytes() - reach.after - access.walk.highest;
-  if (close) {
+  if (close && builder_->options.filters && rng.percent(50)) {
+    access.offset += rng.between(-5, 5) * isa::lane_count * base::size_of(type) + rng.between(-1, 1);
+  } else if (close) {
     access.offset += rng.pick({0, 0, 1, 8, 8, -8, 16, 32}) * base::size_of(type);
   } else if (rng.percent(15)) {
     access.offset = rng.pick({first, last});
@@ -205,7 +213,8 @@ isa::PReg RandomCommandBuilder::round_sat(base::ElementType type) {
   Rng& rng = builder_->rng;
   if (builder_->allow_fault()) return parameters_.constant(rng.any(base::ElementType::U16));
   if (rng.percent(35)) return {};
-  const isa::Scale scale{static_cast<isa::Rounding>(rng.below(3)), rng.below(rng.percent(75) ? 9 : 32)};
+  isa::Scale scale{static_cast<isa::Rounding>(rng.below(3)), rng.below(rng.percent(75) ? 9 : 32)};
+  if (builder_->options.filters && rng.percent(60)) scale = {};
   const auto mode = static_cast<isa::Saturation>(rng.below(6));
   const base::ElementType half = base::is_signed(type) ? base::ElementType::S16 : base::ElementType::U16;
   const base::ElementType bound =

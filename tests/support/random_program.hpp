@@ -12,6 +12,9 @@ struct RandomOptions {
   int max_iterations = 48;  ///< of one run of a command
   bool faults = true;       ///< whether about one program in eight takes risks; without it, none faults
   bool frames = false;      ///< whether to add transfers, DMA and tile blocks
+  /// Whether to write commands like those of image filters: long rows of 8-bit or 16-bit values near the ends
+  /// of their types, with carried values, reductions, and accesses that overlap.
+  bool filters = false;
 };
 
 /// A legal program that needs no input. A seed gives the same program on every machine. Each statement has a

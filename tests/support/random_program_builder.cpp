@@ -27,8 +27,18 @@ constexpr isa::Address aligned_up(isa::Address address, std::int64_t to) {
 }  // namespace
 
 RandomProgramBuilder::RandomProgramBuilder(std::uint64_t seed, const RandomOptions& wanted)
-    : rng(seed), options(wanted), may_fault_(rng.percent(20) && wanted.faults), narrow_(rng.percent(40)) {
+    : rng(seed),
+      options(wanted),
+      may_fault_(rng.percent(20) && wanted.faults),
+      narrow_(rng.percent(40) || wanted.filters) {
   std::ranges::transform(isa::regions, next_.begin(), &isa::RegionInfo::start);
+  using enum base::ElementType;
+  if (options.filters) pixel_type_ = rng.pick({U8, U8, U8, S8, S8, U16, S16});
+}
+
+base::ElementType RandomProgramBuilder::type() {
+  if (pixel_type_ && rng.percent(85)) return *pixel_type_;
+  return base::machine_types[rng.below(narrow_ && !(pixel_type_ && rng.percent(25)) ? 4 : 6)];
 }
 
 isa::Region RandomProgramBuilder::region() {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -32,7 +33,7 @@ class RandomProgramBuilder {
   bool allow_fault() { return may_fault_ && rng.percent(8); }
   /// A narrow program keeps to 8 and 16 bits, as most real kernels do.
   bool is_narrow() const { return narrow_; }
-  base::ElementType type() { return base::machine_types[rng.below(narrow_ ? 4 : 6)]; }
+  base::ElementType type();
   /// The size of every data buffer: a power of two.
   int data_bytes() const { return options.max_iterations > 64 ? 2048 : 1024; }
 
@@ -59,6 +60,7 @@ class RandomProgramBuilder {
 
   bool may_fault_;
   bool narrow_;
+  std::optional<base::ElementType> pixel_type_;  ///< what most of a filter's operands are
   std::array<isa::Address, isa::region_count> next_{};
   int lines_ = 0;
 };

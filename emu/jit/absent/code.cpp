@@ -14,6 +14,8 @@ Code::Code(Routine&& /*routine*/, std::ptrdiff_t /*marks_distance*/) {
   throw std::runtime_error("is not in this build");
 }
 
+bool Code::supports(Op /*op*/, int /*lane_bits*/) { return false; }
+
 void Code::Unmap::operator()(void* /*pages*/) const {}
 
 }  // namespace vcop::emu::jit

@@ -45,8 +45,7 @@ Vec Builder::make(Op op, Range range, std::initializer_list<Vec> inputs, std::in
     if (recent != no_node && computes_the_same(graph_[recent], node)) return {this, recent};
     recent = graph_.size();
   }
-  graph_.nodes.push_back(node);
-  return {this, graph_.size() - 1};
+  return {this, graph_.add(node)};
 }
 
 Vec Builder::assume(Vec value, Range range) {

@@ -23,8 +23,11 @@ std::string dump(const Graph& graph, NodeId id) {
     operands.push_back(node.op == Op::Permute ? fmt::format("{:#010x}", node.number)
                                               : fmt::to_string(node.number));
   }
-  std::string line = fmt::format("{}.{} {}", row.name, node.wide ? 64 : 32, fmt::join(operands, ", "));
-  if (!is_effect(node.op)) line = fmt::format("%{} = {} in {}..{}", id, line, node.range.lo, node.range.hi);
+  std::string line = fmt::format("{}.{} {}", row.name, node.lane_bits(), fmt::join(operands, ", "));
+  if (node.is_packed() && row.has_target()) line += fmt::format(" every {}", node.stride);
+  if (!is_effect(node.op)) line = fmt::format("%{} = {}", id, line);
+  if (!is_effect(node.op) && !node.is_packed())
+    line += fmt::format(" in {}..{}", node.range.lo, node.range.hi);
   if (node.guard != 0) line += fmt::format(" when loops {:#06b} end", node.guard);
   return line;
 }
@@ -46,6 +49,11 @@ std::string dump(const Routine& routine) {
   for (int loop = 0; loop < isa::loop_count; ++loop)
     add(fmt::format("head of I{}", loop + 1), routine.head(loop));
   add("body", routine.body);
+  if (routine.packed) {
+    add("packed entry", routine.packed->entry);
+    add("packed body", routine.packed->body);
+    add("packed exit", routine.packed->exit);
+  }
   return text;
 }
 

@@ -19,6 +19,7 @@ bool looks_at_low_half(const Node& node) {
 }
 
 bool needs_wide(const Graph& graph, const Node& node, Demand demand) {
+  if (node.is_packed()) return false;
   if (node.op == Op::Variable) return !node.range.is_narrow();
   if (is_modular(node.op) || node.op == Op::Start) return demand == Demand::Whole && !node.range.is_narrow();
   if (looks_at_low_half(node)) return false;

@@ -41,10 +41,16 @@ struct Node {
   std::int64_t number = 0;
   Target target{};
   Range range{};
+  /// A packed node holds 2 consecutive passes in 16-bit lanes, or 4 in 8-bit lanes. Its range says nothing.
+  std::uint8_t passes = 1;
+  std::int32_t stride = 0;  ///< of a packed read or write: the bytes from one pass to the next
 
   // choose_widths() sets these.
   bool live = false;
   bool wide = false;  ///< it works in 64-bit lanes
+
+  bool is_packed() const { return passes > 1; }
+  int lane_bits() const { return wide ? 64 : 32 / passes; }
 };
 
 struct Graph {
@@ -53,6 +59,10 @@ struct Graph {
 
   const Node& operator[](NodeId id) const { return nodes[id]; }
   NodeId size() const { return static_cast<NodeId>(nodes.size()); }
+  NodeId add(const Node& node) {
+    nodes.push_back(node);
+    return size() - 1;
+  }
 };
 
 /// Finds the nodes that matter, and those of them that need 64-bit lanes. A value that may pass 32 bits

@@ -14,7 +14,7 @@ enum class Op : std::uint8_t {
   // Values that cost no code.
   Constant,  ///< n in every lane
   Literal,   ///< Graph::literals[n]
-  Variable,  ///< Vn, as the body finds it
+  Variable,  ///< variable n, as the graph finds it; the first 16 are the registers
 
   // Scalars, in every lane.
   Field,    ///< the 32 bits at byte n of the CallFrame
@@ -44,6 +44,20 @@ enum class Op : std::uint8_t {
   Bits,     ///< bit k is lane k of the mask a
   Rank,     ///< how many lanes of the mask a are set below this one
 
+  // Arithmetic that only packed nodes do. It reads the lanes as unsigned, or saturates to what they hold.
+  MinUnsigned,
+  MaxUnsigned,
+  ShiftRightUnsigned,
+  AddSaturated,
+  AddSaturatedUnsigned,
+  SubSaturated,
+  SubSaturatedUnsigned,
+
+  // Moves between the passes that a packed node holds.
+  Spread,   ///< the low bits of the ordinary a, for every pass
+  Splice,   ///< the last pass of a, and then all but the last of b
+  Extract,  ///< pass n of the packed a, as an ordinary value; signed unless its range is natural
+
   // Reads. None of them is unsigned and 32 bits wide.
   Load,       ///< 8 elements from byte n of the memory op's access
   Replicate,  ///< the first 32 bits of the access, in every lane
@@ -59,12 +73,12 @@ enum class Op : std::uint8_t {
   Exit,       ///< sets the bits n of CallFrame::exit if lane 0 of the mask a is set
   TapMask,    ///< records the mask a as the iteration's n-th
   TapLanes,   ///< records the addresses a as the iteration's n-th
-  Assign,     ///< the Variable Vn becomes a
+  Assign,     ///< variable n becomes a
   Save,       ///< a is the result in Vn
 };
 
 /// The groups of operations that the passes tell apart.
-enum class Category : std::uint8_t { Free, Scalar, Modular, Exact, Read, Write, Effect };
+enum class Category : std::uint8_t { Free, Scalar, Modular, Exact, Packed, Read, Write, Effect };
 
 /// What an operation asks of one input.
 enum class Input : std::uint8_t {
@@ -101,45 +115,55 @@ inline constexpr auto op_table = [] {
   using enum Input;
   // clang-format off
   return base::table<OpInfo>({
-      {Op::Constant,    "constant",     Free,    Number,  {}},
-      {Op::Literal,     "literal",      Free,    Number,  {}},
-      {Op::Variable,    "variable",     Free,    Number,  {}},
-      {Op::Field,       "field",        Scalar,  Number,  {}},
-      {Op::Counter,     "counter",      Scalar,  Number,  {}},
-      {Op::Start,       "start",        Scalar,  Address, {}},
-      {Op::Add,         "add",          Modular, Nothing, {Value, Value}},
-      {Op::Sub,         "sub",          Modular, Nothing, {Value, Value}},
-      {Op::Mul,         "mul",          Modular, Nothing, {Word, Word}},
-      {Op::MulHalves,   "mul_halves",   Modular, Nothing, {Value, Word}},
-      {Op::And,         "and",          Modular, Nothing, {Value, Value}},
-      {Op::Or,          "or",           Modular, Nothing, {Value, Value}},
-      {Op::Xor,         "xor",          Modular, Nothing, {Value, Value}},
-      {Op::ShiftLeft,   "shift_left",   Modular, Nothing, {Value, Count}},
-      {Op::Select,      "select",       Modular, Nothing, {Mask, Value, Value}},
-      {Op::Permute,     "permute",      Modular, Number,  {Word, Word}},
-      {Op::ShiftRight,  "shift_right",  Exact,   Nothing, {Value, Count}},
-      {Op::SignExtend,  "sign_extend",  Exact,   Number,  {Value}},
-      {Op::Min,         "min",          Exact,   Nothing, {Value, Value}},
-      {Op::Max,         "max",          Exact,   Nothing, {Value, Value}},
-      {Op::Abs,         "abs",          Exact,   Nothing, {Value}},
-      {Op::Equal,       "equal",        Exact,   Nothing, {Value, Value}},
-      {Op::Greater,     "greater",      Exact,   Nothing, {Value, Value}},
-      {Op::Bits,        "bits",         Exact,   Nothing, {Mask}},
-      {Op::Rank,        "rank",         Exact,   Nothing, {Mask}},
-      {Op::Load,        "load",         Read,    Both,    {}},
-      {Op::Replicate,   "replicate",    Read,    Address, {}},
-      {Op::Gather,      "gather",       Read,    Address, {Value, OptionalMask}},
-      {Op::Store,       "store",        Write,   Both,    {Value, OptionalValue}},
-      {Op::Scatter,     "scatter",      Write,   Address, {Value, Value, OptionalMask}},
-      {Op::Increment,   "increment",    Write,   Address, {Value, Value, OptionalMask}},
-      {Op::Append,      "append",       Effect,  Address, {Value, Mask}},
-      {Op::Advance,     "advance",      Effect,  Address, {Mask}},
-      {Op::Leave,       "leave",        Effect,  Nothing, {Mask}},
-      {Op::Exit,        "exit",         Effect,  Number,  {Mask}},
-      {Op::TapMask,     "tap_mask",     Effect,  Number,  {Mask}},
-      {Op::TapLanes,    "tap_lanes",    Effect,  Number,  {Value}},
-      {Op::Assign,      "assign",       Effect,  Number,  {Value}},
-      {Op::Save,        "save",         Effect,  Number,  {Value}},
+      {Op::Constant,             "constant",      Free,    Number,  {}},
+      {Op::Literal,              "literal",       Free,    Number,  {}},
+      {Op::Variable,             "variable",      Free,    Number,  {}},
+      {Op::Field,                "field",         Scalar,  Number,  {}},
+      {Op::Counter,              "counter",       Scalar,  Number,  {}},
+      {Op::Start,                "start",         Scalar,  Address, {}},
+      {Op::Add,                  "add",           Modular, Nothing, {Value, Value}},
+      {Op::Sub,                  "sub",           Modular, Nothing, {Value, Value}},
+      {Op::Mul,                  "mul",           Modular, Nothing, {Word, Word}},
+      {Op::MulHalves,            "mul_halves",    Modular, Nothing, {Value, Word}},
+      {Op::And,                  "and",           Modular, Nothing, {Value, Value}},
+      {Op::Or,                   "or",            Modular, Nothing, {Value, Value}},
+      {Op::Xor,                  "xor",           Modular, Nothing, {Value, Value}},
+      {Op::ShiftLeft,            "shift_left",    Modular, Nothing, {Value, Count}},
+      {Op::Select,               "select",        Modular, Nothing, {Mask, Value, Value}},
+      {Op::Permute,              "permute",       Modular, Number,  {Word, Word}},
+      {Op::ShiftRight,           "shift_right",   Exact,   Nothing, {Value, Count}},
+      {Op::SignExtend,           "sign_extend",   Exact,   Number,  {Value}},
+      {Op::Min,                  "min",           Exact,   Nothing, {Value, Value}},
+      {Op::Max,                  "max",           Exact,   Nothing, {Value, Value}},
+      {Op::Abs,                  "abs",           Exact,   Nothing, {Value}},
+      {Op::Equal,                "equal",         Exact,   Nothing, {Value, Value}},
+      {Op::Greater,              "greater",       Exact,   Nothing, {Value, Value}},
+      {Op::Bits,                 "bits",          Exact,   Nothing, {Mask}},
+      {Op::Rank,                 "rank",          Exact,   Nothing, {Mask}},
+      {Op::MinUnsigned,          "min_u",         Packed,  Nothing, {Value, Value}},
+      {Op::MaxUnsigned,          "max_u",         Packed,  Nothing, {Value, Value}},
+      {Op::ShiftRightUnsigned,   "shift_right_u", Packed,  Nothing, {Value, Count}},
+      {Op::AddSaturated,         "add_sat",       Packed,  Nothing, {Value, Value}},
+      {Op::AddSaturatedUnsigned, "add_sat_u",     Packed,  Nothing, {Value, Value}},
+      {Op::SubSaturated,         "sub_sat",       Packed,  Nothing, {Value, Value}},
+      {Op::SubSaturatedUnsigned, "sub_sat_u",     Packed,  Nothing, {Value, Value}},
+      {Op::Spread,               "spread",        Packed,  Nothing, {Value}},
+      {Op::Splice,               "splice",        Packed,  Nothing, {Value, Value}},
+      {Op::Extract,              "extract",       Packed,  Number,  {Value}},
+      {Op::Load,                 "load",          Read,    Both,    {}},
+      {Op::Replicate,            "replicate",     Read,    Address, {}},
+      {Op::Gather,               "gather",        Read,    Address, {Value, OptionalMask}},
+      {Op::Store,                "store",         Write,   Both,    {Value, OptionalValue}},
+      {Op::Scatter,              "scatter",       Write,   Address, {Value, Value, OptionalMask}},
+      {Op::Increment,            "increment",     Write,   Address, {Value, Value, OptionalMask}},
+      {Op::Append,               "append",        Effect,  Address, {Value, Mask}},
+      {Op::Advance,              "advance",       Effect,  Address, {Mask}},
+      {Op::Leave,                "leave",         Effect,  Nothing, {Mask}},
+      {Op::Exit,                 "exit",          Effect,  Number,  {Mask}},
+      {Op::TapMask,              "tap_mask",      Effect,  Number,  {Mask}},
+      {Op::TapLanes,             "tap_lanes",     Effect,  Number,  {Value}},
+      {Op::Assign,               "assign",        Effect,  Number,  {Value}},
+      {Op::Save,                 "save",          Effect,  Number,  {Value}},
   });
   // clang-format on
 }();

@@ -37,6 +37,7 @@ struct Range {
 };
 
 constexpr Range hull(Range a, Range b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
+constexpr bool overlap(Range a, Range b) { return std::max(a.lo, b.lo) <= std::min(a.hi, b.hi); }
 /// The intersection of two ranges, which must overlap.
 constexpr Range common(Range a, Range b) { return {std::max(a.lo, b.lo), std::min(a.hi, b.hi)}; }
 

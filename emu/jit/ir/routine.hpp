@@ -18,12 +18,28 @@ struct Addressing {
   std::int32_t ring_mask = 0;     ///< 0 outside a ring
 };
 
+/// How far each generator moves from one pass of a row to the next.
+using RowStrides = std::array<std::int32_t, isa::agen_count>;
+
+/// A second form of the body, which runs several passes at once in narrow lanes. It makes no guarded store
+/// and saves no result, so the ordinary body runs the last pass of a row wherever those are wanted.
+struct PackedLoop {
+  Graph entry;  ///< packs the variables
+  Graph body;
+  Graph exit;                       ///< unpacks them
+  int passes = 0;                   ///< in each turn
+  std::optional<int> max_turns;     ///< between an entry and an exit, before a sum could overflow its lanes
+  bool skips_guarded_code = false;  ///< whether the ordinary body has any
+  RowStrides strides{};
+};
+
 /// A command, lowered. One pass through the body is one iteration, or a whole turn of the unrolled loops.
 struct Routine {
   /// The inits and loads that follow a step of only some loops. Index 0 is for CallFrame::first_level.
   std::array<Graph, isa::loop_count + 1> heads;
   /// The body ends with its Assign nodes, and then its Save nodes.
   Graph body;
+  std::optional<PackedLoop> packed;
   LoopSet loops = 0;               ///< those that remain loops; never empty
   bool at_first_iteration = true;  ///< it starts only at the first iteration
   /// Whether the routine saves its results and counts its budget in every pass, and so can stop after any.

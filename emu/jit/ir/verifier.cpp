@@ -57,7 +57,14 @@ class Verifier {
     require(input.live && !is_effect(input.op), "has an input that gives no value");
     require(input.guard == 0 || input.guard == node.guard || is_free(input.op),
             "is outside its input's guard");
-    require(range_of(wanted).contains(input.range), "has an input whose range is too large");
+    if (node.op == Op::Spread || node.op == Op::Extract) {
+      require(input.is_packed() == (node.op == Op::Extract) && input.is_packed() != node.is_packed(),
+              "does not convert between packed and ordinary lanes");
+    } else {
+      require(input.passes == node.passes, "has an input in other lanes");
+    }
+    require(input.is_packed() || range_of(wanted).contains(input.range),
+            "has an input whose range is too large");
   }
 
   void check_attributes(const Node& node) const {
@@ -68,8 +75,13 @@ class Verifier {
       require(node.target.memory_op < routine_.memory_ops.size(), "names no memory op");
     if (node.op == Op::Constant) require(node.range == Range::only(node.number), "is not in its range");
     if (node.op == Op::Literal) require(is_below(graph_.literals.size()), "names no literal");
-    if (node.op == Op::Variable || node.op == Op::Assign || node.op == Op::Save) {
-      require(is_below(isa::vector_count), "names no register");
+    if (node.op == Op::Variable || node.op == Op::Assign)
+      require(is_below(CallFrame::variable_count), "names no variable");
+    if (node.op == Op::Save) require(is_below(isa::vector_count), "names no register");
+    if (node.op == Op::Extract) {
+      require(is_below(graph_[node.inputs[0]].passes), "names no pass");
+    } else if (category_of(node.op) == Category::Packed) {
+      require(node.is_packed(), "is not packed");
     }
   }
 
@@ -94,6 +106,10 @@ class Verifier {
 void verify(const Routine& routine) {
   for (const Graph& head : routine.heads) Verifier(routine, head).run();
   Verifier(routine, routine.body).run();
+  if (!routine.packed) return;
+  for (const Graph* graph : {&routine.packed->entry, &routine.packed->body, &routine.packed->exit}) {
+    Verifier(routine, *graph).run();
+  }
 }
 
 }  // namespace vcop::emu::jit

@@ -8,8 +8,6 @@
 namespace vcop::emu::jit::x86 {
 namespace {
 
-constexpr std::int32_t four_marks = 0x01010101;
-
 /// The set lanes of each mask, in order.
 constexpr LaneTable compaction_table = [] {
   LaneTable table{};
@@ -51,18 +49,6 @@ Ymm pack(const Emission& e, const Ymm& lanes, bool is_signed) {
   return packed;
 }
 
-void write_bytes(const Emission& e, const RegExp& address, const Ymm& value, int bytes) {
-  const Address target = sized(address, bytes);
-  switch (bytes) {
-    case 1: e.as.vpextrb(target, low_half(value), 0); break;
-    case 2: e.as.vpextrw(target, low_half(value), 0); break;
-    case 4: e.as.vmovd(target, low_half(value)); break;
-    case 8: e.as.vmovq(target, low_half(value)); break;
-    case 16: e.as.vmovdqu(target, low_half(value)); break;
-    default: e.as.vmovdqu(target, value);
-  }
-}
-
 /// Changes only the bytes that are set in `mask`.
 void merge_bytes(const Emission& e, const RegExp& target, const VectorOperand& value, const Ymm& mask,
                  const Ymm& spare, int bytes) {
@@ -79,16 +65,7 @@ void merge_bytes(const Emission& e, const RegExp& target, const VectorOperand& v
 void store_elements(const Emission& e) {
   const int bytes = e.element_size() * e.node.target.lanes;
   const Ymm value = pack(e, e.reg(0), base::is_signed(e.node.target.type));
-  const RegExp target = e.output.address(e.node.target) + e.node.number;
-  if (!e.has_input(1)) {
-    write_bytes(e, target, value, bytes);
-    return set_marks(e, target, bytes);
-  }
-  const Ymm mask = pack(e, e.reg(1), true);
-  const Ymm spare = e.registers.temporary();
-  merge_bytes(e, target, value, mask, spare, bytes);
-  if (!e.node.target.marks) return;
-  merge_bytes(e, e.output.mark_of(target), e.output.constant(four_marks), mask, spare, bytes);
+  write_elements(e, value, e.has_input(1) ? std::optional(pack(e, e.reg(1), true)) : std::nullopt, bytes);
 }
 
 /// The elements of the enabled lanes, side by side.
@@ -124,6 +101,30 @@ void advance_pointer(const Emission& e) {
 }
 
 }  // namespace
+
+void write_bytes(const Emission& e, const RegExp& address, const Ymm& value, int bytes) {
+  const Address target = sized(address, bytes);
+  switch (bytes) {
+    case 1: e.as.vpextrb(target, low_half(value), 0); break;
+    case 2: e.as.vpextrw(target, low_half(value), 0); break;
+    case 4: e.as.vmovd(target, low_half(value)); break;
+    case 8: e.as.vmovq(target, low_half(value)); break;
+    case 16: e.as.vmovdqu(target, low_half(value)); break;
+    default: e.as.vmovdqu(target, value);
+  }
+}
+
+void write_elements(const Emission& e, const Ymm& elements, const std::optional<Ymm>& mask, int bytes) {
+  const RegExp target = e.output.address(e.node.target) + e.node.number;
+  if (!mask) {
+    write_bytes(e, target, elements, bytes);
+    return set_marks(e, target, bytes);
+  }
+  const Ymm spare = e.registers.temporary();
+  merge_bytes(e, target, elements, *mask, spare, bytes);
+  if (!e.node.target.marks) return;
+  merge_bytes(e, e.output.mark_of(target), e.output.constant(four_marks), *mask, spare, bytes);
+}
 
 void set_marks(const Emission& e, const RegExp& target, int bytes) {
   if (!e.node.target.marks) return;

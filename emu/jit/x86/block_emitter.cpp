@@ -56,7 +56,9 @@ void emit_node(const Emission& e) {
     case Op::TapLanes: return tap(e);
     case Op::Assign: return assign(e);
     case Op::Save: return save(e);
-    default: return is_pure(e.node.op) ? emit_arithmetic(e) : emit_access(e);
+    default:
+      if (e.node.is_packed() || e.node.op == Op::Extract) return emit_packed(e);
+      return is_pure(e.node.op) ? emit_arithmetic(e) : emit_access(e);
   }
 }
 

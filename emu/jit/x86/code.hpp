@@ -15,6 +15,9 @@ class Code {
   /// `marks_distance` is from each byte of memory to its mark. Throws std::runtime_error if the host refuses.
   Code(Routine&& routine, std::ptrdiff_t marks_distance);
 
+  /// See HostSupport.
+  static bool supports(Op op, int lane_bits);
+
   void operator()(CallFrame& frame) const { entry_(&frame); }
   std::size_t size() const { return pages_.get_deleter().size; }
 

@@ -2,6 +2,7 @@
 //
 //     entry:       load the state; go to the head of the loop that stepped last
 //     row's head:  its inits and loads
+//     packed loop: if there is one, as many passes of the row as it can take
 //     body:        one pass; step the row, and go back to its head unless it has ended
 //     outer loops: each steps, if it can, and runs its own head before it goes to the body
 //     abandon:     return
@@ -93,19 +94,78 @@ class LoopNest {
     // The code starts here, and so on a line of the host's cache.
     emit_head(row);
     as_.L(body_);
+    Label pass;
+    Label row_ended;
+    if (routine_.packed) emit_packed_loop(*routine_.packed, row_ended);
+    as_.L(pass);
     BlockEmitter block(output_, routine_.body);
     block.emit_until(routine_.can_exit_mid_row ? routine_.body.size() : start_of_epilogue(routine_.body));
     if (routine_.can_exit_mid_row) count_pass();
     step_agens(row);
     as_.inc(row_counter);
     as_.cmp(row_counter, last_field(row));
-    as_.jle(head(row));
+    as_.jle(routine_.packed ? pass : head(row));
     if (!routine_.can_exit_mid_row) {
       block.emit_rest();
+      as_.L(row_ended);
       as_.sub(budget(), row_counter.cvt64());
       as_.jle(output_.abandon);
     }
     as_.xor_(row_counter, row_counter);
+  }
+
+  /// Sets `end` to the pass that the packed loop must stop before. It may take the row's last pass only if
+  /// that has no guarded code, and if another row follows in this call, which will save the results.
+  void find_packed_end(const PackedLoop& loop, const Reg32& end) {
+    const auto outer_loops = static_cast<LoopSet>(routine_.loops & ~(1U << routine_.row()));
+    as_.mov(end, last_field(routine_.row()));
+    if (!loop.skips_guarded_code && outer_loops != 0) {
+      Label whole_row;
+      Label found;
+      as_.lea(host::eax, host::ptr[end.cvt64() + 1]);
+      as_.cmp(budget(), host::rax);
+      as_.jle(found);
+      output_.jump_unless_last(outer_loops, whole_row);
+      as_.jmp(found);
+      as_.L(whole_row);
+      as_.inc(end);
+      as_.L(found);
+    }
+    if (!loop.max_turns) return;
+    as_.lea(host::eax, host::ptr[row_counter.cvt64() + *loop.max_turns * loop.passes]);
+    as_.cmp(end, host::eax);
+    as_.cmovg(end, host::eax);
+  }
+
+  /// It goes to `row_ended` if it leaves no pass for the ordinary body.
+  void emit_packed_loop(const PackedLoop& loop, const Label& row_ended) {
+    const Reg32 last_start = host::esi;  // only scatters and histograms use it, and they are never packed
+    Label again;
+    Label turn;
+    Label done;
+    as_.cmp(field(offsetof(CallFrame, may_pack), 4), 0);
+    as_.je(done);
+    as_.L(again);
+    find_packed_end(loop, last_start);
+    as_.sub(last_start, loop.passes);
+    as_.cmp(row_counter, last_start);
+    as_.jg(done);
+    as_.mov(field(offsetof(CallFrame, has_packed), 4), 1);
+    BlockEmitter(output_, loop.entry).emit_rest();
+    as_.align(32);
+    as_.L(turn);
+    BlockEmitter(output_, loop.body).emit_rest();
+    for (int n = 0; n < isa::agen_count; ++n) {
+      if (output_.agens[n] && loop.strides[n] != 0) as_.add(*output_.agens[n], loop.strides[n] * loop.passes);
+    }
+    as_.add(row_counter, loop.passes);
+    as_.cmp(row_counter, last_start);
+    as_.jle(turn);
+    BlockEmitter(output_, loop.exit).emit_rest();
+    if (loop.max_turns) as_.jmp(again);
+    as_.L(done);
+    as_.cmp(row_counter, last_field(routine_.row()));
+    as_.jg(row_ended);
   }
 
   void count_pass() {

@@ -1,6 +1,8 @@
 // What the files that emit each kind of node share.
 #pragma once
 
+#include <optional>
+
 #include "emu/jit/x86/register_allocator.hpp"
 
 namespace vcop::emu::jit::x86 {
@@ -45,6 +47,14 @@ void emit_arithmetic(const Emission& e);
 void emit_access(const Emission& e);
 /// Gather, Scatter and Increment.
 void emit_elements(const Emission& e);
+/// Packed nodes, and Op::Extract.
+void emit_packed(const Emission& e);
+
+inline constexpr std::int32_t four_marks = 0x01010101;
+/// Writes the first `bytes` of a register, which are a power of two.
+void write_bytes(const Emission& e, const RegExp& address, const Ymm& value, int bytes);
+/// Writes and marks the first `bytes` of a Store's elements, or those of them that a mask has set.
+void write_elements(const Emission& e, const Ymm& elements, const std::optional<Ymm>& mask, int bytes);
 /// Marks `bytes` that the node has written as set, unless they are marked already.
 void set_marks(const Emission& e, const RegExp& target, int bytes);
 

@@ -95,7 +95,7 @@ struct Output {
   std::array<std::optional<Reg64>, isa::agen_count> agens;    ///< every one that is used has a register
   std::array<std::optional<Reg64>, max_memory_ops> bases;     ///< while registers last
   std::array<std::optional<Reg64>, max_memory_ops> pointers;  ///< likewise, of COLLAT and EXP
-  std::array<Home, isa::vector_count> homes;
+  std::array<Home, CallFrame::variable_count> homes;
   std::uint16_t reserved = 0;       ///< the vector registers that are homes
   int spill_slots = 0;              ///< of 32 bytes, on the stack
   std::deque<SlowPath> slow_paths;  ///< a Label must stay where it is

@@ -28,8 +28,9 @@ NodeId RegisterAllocator::next_use(PlaceId place) const { return next_use_[place
 Address RegisterAllocator::constant(const Node& node, Part part) {
   isa::Lanes lanes{};
   lanes.fill(node.number);
+  if (node.op == Op::Literal) lanes = graph_.literals[node.number];
   const Slot slot =
-      Slot::of(node.op == Op::Literal ? graph_.literals[node.number] : lanes, part != Part::Narrow);
+      node.is_packed() ? Slot::packed(lanes, node.passes) : Slot::of(lanes, part != Part::Narrow);
   Dwords dwords{};
   std::memcpy(dwords.data(), &slot.bytes[sizeof dwords * half_of(part)], sizeof dwords);
   return output_.constant(dwords);

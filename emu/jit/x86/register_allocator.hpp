@@ -19,7 +19,8 @@
 
 namespace vcop::emu::jit::x86 {
 
-/// What one host register holds of a vector: all of it in 32-bit lanes, or half of it in 64-bit lanes.
+/// What one host register holds of a vector: all of it in lanes of up to 32 bits, or half of it in 64-bit
+/// lanes.
 enum class Part : std::uint8_t { Narrow, Low, High };
 
 constexpr int half_of(Part part) { return part == Part::High ? 1 : 0; }

@@ -14,6 +14,14 @@ Slot Slot::of(const isa::Lanes& lanes, bool wide) {
   return slot;
 }
 
+Slot Slot::packed(const isa::Lanes& lanes, int passes) {
+  Slot slot{};
+  const std::size_t size = 4 / passes;
+  for (std::size_t k = 0; k < lanes.size() * passes; ++k)
+    std::memcpy(&slot.bytes[k * size], &lanes[k % lanes.size()], size);
+  return slot;
+}
+
 isa::Lanes Slot::lanes(bool wide) const {
   isa::Lanes lanes{};
   if (wide) {

@@ -16,6 +16,8 @@ struct alignas(32) Slot {
   static constexpr std::array wide_order{0, 1, 4, 5, 2, 3, 6, 7};
 
   static Slot of(const isa::Lanes& lanes, bool wide);
+  /// The low bits of the lanes, once for each of a packed node's passes.
+  static Slot packed(const isa::Lanes& lanes, int passes);
   isa::Lanes lanes(bool wide) const;
 };
 

@@ -23,9 +23,11 @@ emu::Settings settings_for(std::uint64_t seed) {
 
 }  // namespace
 
-std::string try_seed(std::uint64_t seed) {
+std::string try_seed(std::uint64_t seed, Coverage& coverage) {
+  const bool filters = seed % 13 < 6;
+  const int iterations = seed % 11 == 0 ? 300 : filters ? 72 : 48;
   const auto program = std::make_shared<const isa::Program>(test_support::random_program(
-      seed, {.max_iterations = seed % 11 == 0 ? 300 : 48, .frames = seed % 8 == 0}));
+      seed, {.max_iterations = iterations, .frames = seed % 8 == 0, .filters = filters}));
   const auto run_on = [&](emu::Engine engine) {
     emu::Settings settings = settings_for(seed);
     settings.engine = engine;
@@ -34,6 +36,10 @@ std::string try_seed(std::uint64_t seed) {
     return sequencer;
   };
   const auto jit = run_on(emu::Engine::Jit);
+  if (const emu::jit::Engine* engine = jit->core().jit()) {
+    coverage.in_bytes += engine->narrow_calls().in_bytes != 0 ? 1 : 0;
+    coverage.in_halfwords += engine->narrow_calls().in_halfwords != 0 ? 1 : 0;
+  }
   std::string problem = difference(*run_on(emu::Engine::Reference), *jit);
   if (problem.empty()) problem = fallback(*jit);
   return problem.empty() ? "" : fmt::format("seed {}: {}\n{}", seed, problem, isa::disassemble(*program));

@@ -27,11 +27,15 @@ int main(int argc, char** argv) {
     return 2;
   }
   std::uint64_t failures = 0;
+  vcop::jit_tests::Coverage coverage;
   for (std::uint64_t done = 1; done <= *count; ++done) {
-    const std::string problem = vcop::jit_tests::try_seed(*first + done - 1);
+    const std::string problem = vcop::jit_tests::try_seed(*first + done - 1, coverage);
     failures += problem.empty() ? 0 : 1;
     fmt::print("{}", problem);
-    if (done % 10'000 == 0 || done == *count) fmt::print("{} programs, {} failed\n", done, failures);
+    if (done % 10'000 == 0 || done == *count) {
+      fmt::print("{} programs, {} failed; {} used 8-bit lanes, and {} used 16-bit lanes\n", done, failures,
+                 coverage.in_bytes, coverage.in_halfwords);
+    }
     std::fflush(stdout);
   }
   return failures == 0 ? 0 : 1;

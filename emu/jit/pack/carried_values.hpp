@@ -1,0 +1,30 @@
+// Sorts the variables that a body assigns by how one pass hands them to the next.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "emu/jit/ir/graph.hpp"
+
+namespace vcop::emu::jit {
+
+struct CarriedValue {
+  enum class Kind : std::uint8_t {
+    Recurrence,  ///< its next value does not depend on its present one, as with a filter's last row
+    Sum,         ///< terms are added to it, and nothing else reads it
+    Extreme,     ///< it takes the Min, Max, And or Or of terms, and nothing else reads it
+  };
+
+  Kind kind = Kind::Recurrence;
+  NodeId assign = no_node;
+  Op combine = Op::Add;  ///< what joins two partial results of a Sum or an Extreme
+  Range step;            ///< what one pass adds to a Sum
+};
+
+/// Looks only at the nodes that are `needed`. Returns nothing if the variable depends on itself in some other
+/// way, so that its passes must run in turn.
+std::optional<CarriedValue> classify_carried(const Graph& body, const std::vector<bool>& needed,
+                                             NodeId assign);
+
+}  // namespace vcop::emu::jit

@@ -1,0 +1,103 @@
+// Which commands run in narrow lanes. Each must also agree with the reference engine.
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "asm/assemble.hpp"
+#include "tests/jit/rig/compare.hpp"
+#include "tests/jit/rig/fixture.hpp"
+
+namespace vcop::jit_tests {
+namespace {
+
+using Packing = WithJit;
+
+constexpr std::string_view packing_buffers = R"(
+  .buffer bytes, u8, [12000], IBUFL = each(k: k * k / 7 % 256)
+  .buffer full, u8, [12000], WBUF = 255
+  .buffer halves, s16, [2000], WBUF = each(k: k * k * 97 % 65536 - 32768)
+  .buffer out, u8, [12000], IBUFH = 0
+)";
+
+/// The width of the lanes that a command runs in.
+int lane_bits(std::string_view command) {
+  assembler::Result result =
+      assembler::assemble({"test.vasm", fmt::format("{}{}\n", packing_buffers, command)}, {});
+  if (!result.program) throw std::runtime_error(result.diagnostics.front().message);
+  const auto program = std::make_shared<const isa::Program>(std::move(*result.program));
+  const auto jit = std::make_unique<emu::Sequencer>(program, emu::Settings{});
+  const auto reference =
+      std::make_unique<emu::Sequencer>(program, emu::Settings{.engine = emu::Engine::Reference});
+  jit->run();
+  reference->run();
+  EXPECT_EQ(difference(*reference, *jit), "") << command;
+  EXPECT_EQ(fallback(*jit), "") << command;
+  const emu::jit::NarrowCalls calls = jit->core().jit()->narrow_calls();
+  return calls.in_bytes != 0 ? 8 : calls.in_halfwords != 0 ? 16 : 32;
+}
+
+/// Three rows of 23 iterations, with bytes in V0 and V2, and 0 in V1 at first. A0 steps by `stride`.
+int lane_bits_of_row(std::string_view rest, int stride = 8, int trips = 23) {
+  return lane_bits(fmt::format(R"(
+    VLOOP COMP, I3: 3, I4: {}
+      VINITH_ONCE 0, V1
+      VAGEN A0, I3: 200, I4: {}
+      VLDBU_NPT (bytes + 1000)[A0], V0
+      VLDBU_NPT full[A0], V2
+      {})",
+                               trips, stride, rest));
+}
+
+TEST_F(Packing, TakesTheNarrowestLanesThatAreExact) {
+  for (const int stride : {8, 40}) {
+    const auto bits = [&](std::string_view operation, std::string_view round_sat) {
+      return lane_bits_of_row(fmt::format("{}\n VSTBU_NPT_ALWS V4, out[A0]{}", operation, round_sat), stride);
+    };
+    EXPECT_EQ(bits("VMIN V0, V2, V4", ""), 8);
+    EXPECT_EQ(bits("VABSDIF V0, V2, V4", ""), 8);
+    EXPECT_EQ(bits("VADD V0, V0, V4", ", RND_SAT: sat"), 8);
+    EXPECT_EQ(bits("VADD V0, V2, V4", ", RND_SAT: round(1)"), 16);
+    EXPECT_EQ(bits("VMPY V0, V2, V4", ", RND_SAT: round(8)"), 16);
+    EXPECT_EQ(bits("VMPY V0, V2, V4\n VMADD V0, V0, V4", ", RND_SAT: round(9)"), 32);
+  }
+}
+
+TEST_F(Packing, SaturatesHalfwords) {
+  EXPECT_EQ(lane_bits(R"(
+    VLOOP COMP, I4: 100
+      VAGEN A0, I4: 16
+      VLDH_NPT halves[A0], V0
+      VLDH_NPT (halves + 70)[A0], V2
+      VSUB V0, V2, V4
+      VSTH_NPT_ALWS V4, out[A0], RND_SAT: sat)"),
+            16);
+}
+
+TEST_F(Packing, CarriesValuesUnlessTheyFeedThemselves) {
+  EXPECT_EQ(lane_bits_of_row("VMAX V0, V1, V4\n VMOV V0, V1\n VSTBU_NPT_ALWS V4, out[A0]"), 8);
+  EXPECT_EQ(lane_bits_of_row("VMAX V0, V1, V1\n VSTBU_NPT_ALWS V1, out[A0]"), 32);
+  EXPECT_EQ(lane_bits_of_row("VMOV V1, V4\n VMAX V0, V3, V1\n VMOV V4, V3"), 32);
+}
+
+TEST_F(Packing, UnpacksSumsBeforeTheyOverflow) {
+  EXPECT_EQ(lane_bits_of_row("VADD V1, V2, V1", 8, 1300), 16);
+  EXPECT_EQ(lane_bits_of_row("VSUB V1, V2, V1", 8, 1300), 16);
+  EXPECT_EQ(lane_bits_of_row("VCMPGE V2, V0, V3\n VADD V1, V3, V1", 8, 1300), 8);
+  EXPECT_EQ(lane_bits_of_row("VMAX V0, V1, V1\n VSTBU_NPT_LAST_I4 V1, out[A0]"), 8);
+}
+
+TEST_F(Packing, RespectsDependencesThroughMemory) {
+  for (int ahead = -40; ahead <= 40; ++ahead) {
+    const int bits =
+        lane_bits_of_row(fmt::format("VXOR V0, V2, V4\n VSTBU_NPT_ALWS V4, (bytes + {})[A0]", 1000 + ahead));
+    EXPECT_EQ(bits, ahead > 0 && ahead < 32 ? 32 : 8) << ahead;
+  }
+}
+
+}  // namespace
+}  // namespace vcop::jit_tests
