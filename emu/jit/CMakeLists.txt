@@ -55,5 +55,6 @@ target_sources(vcop_emu PRIVATE
   pack/dependence.cpp
   pack/narrowing.cpp
   pack/packing.cpp
+  pack/preconditions.cpp
   x86/slot.cpp
 )

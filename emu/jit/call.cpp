@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "emu/jit/loop_strides.hpp"
+#include "emu/jit/pack/preconditions.hpp"
 
 namespace vcop::emu::jit {
 namespace {
 
 template <class Visit>
-void for_each_in(unsigned set, Visit visit) {
+void for_each_in(isa::VRegSet set, Visit visit) {
   for (unsigned left = set; left != 0; left &= left - 1) visit(std::countr_zero(left));
 }
 
@@ -76,31 +77,6 @@ void put_staging(Workspace& workspace, const Plan& plan, std::size_t memory_ops)
   }
 }
 
-/// The dependence test between different memory ops. Two that may touch the same bytes pass it only if they
-/// move together, and so stay a known distance apart.
-bool allows_packing(const Packing& packing, const CommandRun& run, const CommandSummary& summary,
-                    const Plan& plan) {
-  const auto touched = [&](int n) {
-    const MemoryOpPlan& memory_op = plan.memory_ops[n];
-    return Range{memory_op.safe_range.physical_of(memory_op.touched.lo),
-                 memory_op.safe_range.physical_of(memory_op.touched.hi)};
-  };
-  const auto agen = [&](int n) { return summary.memory_ops[n].agen->number; };
-  const auto address = [&](int n) -> std::int64_t {
-    return plan.memory_ops[n].safe_range.physical_of(plan.memory_ops[n].base.address + run.agens[agen(n)]);
-  };
-  bool allowed = true;
-  for_each_in(packing.written, [&](int store) {
-    for_each_in(packing.read | (packing.written & ((1U << store) - 1)), [&](int other) {
-      if (!allowed || !overlap(touched(store), touched(other))) return;
-      allowed =
-          run.increments[agen(store)] == run.increments[agen(other)] &&
-          !has_dependence(packing.accesses, {store, other, address(other) - address(store)}, packing.passes);
-    });
-  });
-  return allowed;
-}
-
 void take_pointers(const Workspace& workspace, const Context& context, const CommandSummary& summary,
                    const Plan& plan) {
   for (std::size_t n = 0; n < summary.memory_ops.size(); ++n) {
@@ -125,7 +101,8 @@ std::uint64_t call(const CompiledCommand& compiled, const Context& context, cons
   CallFrame& frame = workspace.frame;
   const auto passes = static_cast<std::int64_t>((budget - 1) / linkage.iterations_per_pass + 1);
   frame.budget = passes;
-  frame.may_pack = compiled.packing() && allows_packing(*compiled.packing(), run, summary, plan) ? 1 : 0;
+  frame.may_pack =
+      compiled.packing() && prepare_packed_loop(*compiled.packing(), context, summary, plan, frame) ? 1 : 0;
   frame.has_packed = 0;
   frame.tapped_masks = workspace.tapped_masks.data();
   frame.tapped_lanes = workspace.tapped_lanes.data();

@@ -62,6 +62,7 @@ struct CallFrame {
   std::array<Slot, variable_count> variables;
   std::array<Slot, isa::vector_count> results;  ///< the registers after the last complete pass
   Slot scratch;
+  ShuffleTable table;  ///< for a packed loop's Op::Lookup
 };
 
 }  // namespace vcop::emu::jit

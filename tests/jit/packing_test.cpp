@@ -91,6 +91,30 @@ TEST_F(Packing, UnpacksSumsBeforeTheyOverflow) {
   EXPECT_EQ(lane_bits_of_row("VMAX V0, V1, V1\n VSTBU_NPT_LAST_I4 V1, out[A0]"), 8);
 }
 
+TEST_F(Packing, LooksUpEqualTablesWithShuffles) {
+  const auto bits = [](std::string_view contents, std::string_view lookup, std::string_view target) {
+    return lane_bits(fmt::format(R"(
+      .buffer table, u8, [256], WBUF, tables: 8 = each(k: k * k * 5 / 3 % 256)
+      VLOOP COMP
+        VINITH_ONCE {}, V0
+        VAGEN A0
+        VSTB_1PT_ALWS V0, (table + 31)[A0]
+      VLOOP TLU, I4: 250
+        VAGEN A0, I4: 8
+        {}
+        VSTBU_NPT_ALWS V0, {}[A0])",
+                                 contents, lookup, target));
+  };
+  constexpr std::string_view by_byte = "VLDBU_NPT bytes[A0], V2\n VTLDBU_8TBL_1PT table[A1][V2], V0";
+  constexpr std::string_view by_halfword =
+      "VLDHU_NPT halves[A0], V2\n VTLDB_8TBL_1PT table[A1][V2], V0, RND_SAT: trunc(9)";
+  // The first command sets entry 3 of the last table, which is 15 in the others.
+  EXPECT_EQ(bits("15", by_byte, "out"), 8);
+  EXPECT_EQ(bits("15", by_halfword, "out"), 16);
+  EXPECT_EQ(bits("16", by_byte, "out"), 32);
+  EXPECT_EQ(bits("15", by_byte, "table"), 32);
+}
+
 TEST_F(Packing, RespectsDependencesThroughMemory) {
   for (int ahead = -40; ahead <= 40; ++ahead) {
     const int bits =

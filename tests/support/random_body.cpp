@@ -306,7 +306,7 @@ void write_lookup(RandomCommandBuilder& command) {
     const RandomCommandBuilder::Operand from = command.stream(type);
     command.add(isa::ExpandLoad{type, from.base}, from.buffer);
   } else {
-    const int table_bits = rng.below(4);
+    const int table_bits = command.builder().options.filters ? 3 : rng.below(4);
     const auto tables = static_cast<std::uint8_t>(1 << table_bits);
     const auto points = static_cast<std::uint8_t>(1 << rng.below(4 - table_bits));
     const RandomCommandBuilder::TableOperand from = command.table(type, tables, false);

@@ -190,6 +190,7 @@ RandomCommandBuilder::TableOperand RandomCommandBuilder::table(base::ElementType
   const isa::BufferId id =
       builder_->add_tables(scope_.aliased ? isa::Region::Wbuf : builder_->region(), type, tables, length);
   if (!bins || !builder_->options.faults || rng.percent(92)) builder_->filled(id);
+  if (builder_->options.filters && rng.percent(85)) builder_->make_tables_equal(id);
   return {based({add_walk({}), id}), length};
 }
 

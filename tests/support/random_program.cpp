@@ -61,8 +61,9 @@ class ProgramWriter {
   /// For the last step.
   void add_body(const Scope& scope, int tiles) {
     using enum isa::CommandKind;
-    const isa::CommandKind kind =
-        rng_.percent(builder_.options.filters ? 95 : 70) ? Comp : rng_.pick({Tlu, Hist});
+    const isa::CommandKind kind = rng_.percent(builder_.options.filters ? 85 : 70) ? Comp
+                                  : builder_.options.filters                       ? Tlu
+                                                                                   : rng_.pick({Tlu, Hist});
     commands_.push_back({RandomCommandBuilder(builder_, scope, tiles), kind, steps().size() - 1});
     write_body(commands_.back().command, kind);
   }

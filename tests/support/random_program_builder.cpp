@@ -106,4 +106,9 @@ isa::BufferId RandomProgramBuilder::filled(isa::BufferId id) {
   return id;
 }
 
+void RandomProgramBuilder::make_tables_equal(isa::BufferId id) {
+  isa::Buffer& buffer = program.buffers[static_cast<std::size_t>(id)];
+  buffer.contents.resize(buffer.shape[0] * base::size_of(buffer.type));  // one table goes to all
+}
+
 }  // namespace vcop::test_support

@@ -47,6 +47,8 @@ class RandomProgramBuilder {
   isa::BufferId add_view(isa::BufferId frame);
   /// Gives a buffer initial contents of some random character.
   isa::BufferId filled(isa::BufferId id);
+  /// Gives every table of a filled buffer the contents of the first.
+  void make_tables_equal(isa::BufferId id);
 
   /// Where the assembler would put the first parameter block.
   isa::Address first_block() const { return next_[0]; }

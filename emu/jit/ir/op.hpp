@@ -52,6 +52,7 @@ enum class Op : std::uint8_t {
   AddSaturatedUnsigned,
   SubSaturated,
   SubSaturatedUnsigned,
+  Lookup,  ///< entry a of CallFrame::table, which has n entries, in the low byte
 
   // Moves between the passes that a packed node holds.
   Spread,   ///< the low bits of the ordinary a, for every pass
@@ -61,7 +62,10 @@ enum class Op : std::uint8_t {
   // Reads. None of them is unsigned and 32 bits wide.
   Load,       ///< 8 elements from byte n of the memory op's access
   Replicate,  ///< the first 32 bits of the access, in every lane
-  Gather,     ///< the 32 bits at each offset a, where the optional mask b is set; else 0
+  /// The 32 bits at each offset a, where the optional mask b is set; else 0. If c is given, lane k reads
+  /// entry c
+  /// of the k-th of 8 tables of bytes, and only the low byte of the result is used.
+  Gather,
 
   // Effects.
   Store,      ///< a, clamped to the type, from byte n; only the bytes that are set in the optional b
@@ -147,12 +151,13 @@ inline constexpr auto op_table = [] {
       {Op::AddSaturatedUnsigned, "add_sat_u",     Packed,  Nothing, {Value, Value}},
       {Op::SubSaturated,         "sub_sat",       Packed,  Nothing, {Value, Value}},
       {Op::SubSaturatedUnsigned, "sub_sat_u",     Packed,  Nothing, {Value, Value}},
+      {Op::Lookup,               "lookup",        Packed,  Number,  {Value}},
       {Op::Spread,               "spread",        Packed,  Nothing, {Value}},
       {Op::Splice,               "splice",        Packed,  Nothing, {Value, Value}},
       {Op::Extract,              "extract",       Packed,  Number,  {Value}},
       {Op::Load,                 "load",          Read,    Both,    {}},
       {Op::Replicate,            "replicate",     Read,    Address, {}},
-      {Op::Gather,               "gather",        Read,    Address, {Value, OptionalMask}},
+      {Op::Gather,               "gather",        Read,    Address, {Value, OptionalMask, OptionalValue}},
       {Op::Store,                "store",         Write,   Both,    {Value, OptionalValue}},
       {Op::Scatter,              "scatter",       Write,   Address, {Value, Value, OptionalMask}},
       {Op::Increment,            "increment",     Write,   Address, {Value, Value, OptionalMask}},

@@ -158,8 +158,9 @@ Vec Accessor::gather(const Elements& elements, bool marks) const {
   from.absolute = needs_addresses(elements);
   from.marks = marks;
   const Vec offsets = host_offsets(elements, from.absolute);
-  return lowering_.build.make(Op::Gather, Range::of_bits(32), {offsets, unless_all(elements.enabled)}, 0,
-                              from);
+  const Vec entry = from.absolute || marks ? Vec{} : elements.entry;
+  return lowering_.build.make(Op::Gather, Range::of_bits(32), {offsets, unless_all(elements.enabled), entry},
+                              0, from);
 }
 
 void Accessor::write(Op op, const Elements& elements, Vec values, int lanes) const {

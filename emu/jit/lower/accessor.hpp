@@ -12,6 +12,7 @@ struct Elements {
   Vec offsets;
   Vec enabled;  ///< a mask
   Range reach;  ///< of their bytes
+  Vec entry{};  ///< if each lane reads one byte from a table of its own, its index
 };
 
 class Accessor {

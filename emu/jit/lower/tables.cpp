@@ -33,9 +33,12 @@ Elements entries(Lowering& lowering, const MemoryOp& memory_op, Vec index, int p
   };
   const Range bytes =
       index.range() * Range::only(memory_op.element_size()) + Range{0, memory_op.element_size() - 1};
+  const bool looks_up_bytes = memory_op.kind == MemoryOp::Kind::Table &&
+                              memory_op.tables == isa::lane_count && memory_op.element_size() == 1;
   return {interleaved_offsets(index, memory_op, points),
           lowering.build.literal([&](int k) { return k < memory_op.tables * points ? -1 : 0; }),
-          {line_of(bytes.lo), line_of(bytes.hi) + isa::line_bytes - column}};
+          {line_of(bytes.lo), line_of(bytes.hi) + isa::line_bytes - column},
+          looks_up_bytes ? index : Vec{}};
 }
 
 /// Leaves if an entry lies in the padding of the tables' last line.

@@ -28,7 +28,18 @@ struct RowWork {
   std::vector<bool> needed;  ///< by node of the body
   std::array<std::optional<CarriedValue>, isa::vector_count> carried;
   bool has_guarded_code = false;
+  std::optional<PackedLookup> lookup;
 };
+
+/// Returns nothing unless a Gather's indices are bytes, and its tables stay where they are.
+std::optional<PackedLookup> as_lookup(const Routine& routine, const Node& gather) {
+  const NodeId entry = gather.inputs[2];
+  if (entry == no_node || !Range::of(base::ElementType::U8).contains(routine.body[entry].range) ||
+      routine.moves[routine.memory_ops[gather.target.memory_op].agen->number] != 0) {
+    return std::nullopt;
+  }
+  return PackedLookup{gather.target.memory_op, routine.body[entry].range};
+}
 
 std::optional<RowWork> find_row_work(const Routine& routine) {
   const Graph& body = routine.body;
@@ -46,7 +57,12 @@ std::optional<RowWork> find_row_work(const Routine& routine) {
       work.needed[id] = true;
     }
     if (!work.needed[id]) continue;
-    if (node.op == Op::Gather) return std::nullopt;
+    if (node.op == Op::Gather) {
+      // Unrolled iterations make the same lookup several times.
+      const std::optional<PackedLookup> lookup = as_lookup(routine, node);
+      if (!lookup) return std::nullopt;
+      work.lookup = {lookup->memory_op, hull(work.lookup.value_or(*lookup).entries, lookup->entries)};
+    }
     if (accesses_memory(node.op)) {
       const Addressing& addressing = routine.memory_ops[node.target.memory_op];
       if (!addressing.agen || addressing.ring_mask != 0) return std::nullopt;
@@ -71,9 +87,10 @@ std::int32_t row_stride(const Routine& routine, const RowStrides& strides, const
 Packing describe_accesses(const Routine& routine, const RowWork& work, const RowStrides& strides) {
   Packing packing;
   packing.strides = strides;
+  packing.lookup = work.lookup;
   for (NodeId id = 0; id < routine.body.size(); ++id) {
     const Node& node = routine.body[id];
-    if (!work.needed[id] || !accesses_memory(node.op)) continue;
+    if (!work.needed[id] || !accesses_memory(node.op) || node.op == Op::Gather) continue;
     const Target& target = node.target;
     const std::int64_t first = target.travel + node.number;
     const int bytes = base::size_of(target.type) * (node.op == Op::Replicate ? 1 : target.lanes);
@@ -134,6 +151,7 @@ class RowPacker {
         break;
       case Op::Load:
       case Op::Replicate: narrowing_.define(id, load(node)); break;
+      case Op::Gather: narrowing_.define(id, look_up(node)); break;
       case Op::Store: store(node); break;
       case Op::Assign: assign(node); break;
       default: narrowing_.narrow(id);
@@ -185,6 +203,12 @@ class RowPacker {
     const bool fits =
         node.op == Op::Replicate || 8 * base::size_of(node.target.type) <= narrowing_.lane_bits();
     return fits ? add_access(node) : no_node;
+  }
+
+  NodeId look_up(const Node& node) {
+    const NodeId entry = narrowing_.low(node.inputs[2]);
+    return entry == no_node ? no_node
+                            : add_packed(loop_.body, Op::Lookup, body_[node.inputs[2]].range.hi + 1, entry);
   }
 
   void store(const Node& node) {

@@ -10,6 +10,12 @@
 
 namespace vcop::emu::jit {
 
+/// A lookup that a packed loop makes in a copy of one table, which serves only if all 8 are equal.
+struct PackedLookup {
+  int memory_op = 0;
+  Range entries;
+};
+
 /// What a caller must know of a packed loop. Only a run can tell how far apart two memory ops are, so the
 /// dependence test between them is left to the caller.
 struct Packing {
@@ -18,6 +24,7 @@ struct Packing {
   std::vector<RowAccess> accesses;
   unsigned read = 0;     ///< bit n is set if memory op n reads in the packed loop
   unsigned written = 0;  ///< or writes
+  std::optional<PackedLookup> lookup;
 };
 
 /// Sets Routine::packed, in the narrowest lanes that hold the body's values. Returns nothing, and leaves the

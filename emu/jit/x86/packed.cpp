@@ -106,6 +106,29 @@ void permute_packed(const Emission& e) {
   e.as.vpor(result, result, rest);
 }
 
+/// See ShuffleTable. The index steps down with saturation, so that once it is negative it stays so.
+void look_up(const Emission& e) {
+  const Ymm entry = e.reg(0);
+  const Ymm result = e.result();
+  const Ymm index = e.registers.temporary();
+  const Ymm row = e.registers.temporary();
+  const Ymm step = e.registers.loaded(e.output.constant(0x01010101 * ShuffleTable::row_bytes));
+  for (int first = 0; first < e.node.number; first += ShuffleTable::row_bytes) {
+    if (first == ShuffleTable::half_bytes) {
+      e.as.vpxor(index, entry, e.output.constant(std::bit_cast<std::int32_t>(0x80808080U)));
+    } else if (first != 0) {
+      e.as.vpsubsb(index, first == ShuffleTable::row_bytes ? entry : index, step);
+    }
+    e.as.vbroadcasti128(row, field(offsetof(CallFrame, table) + first, ShuffleTable::row_bytes));
+    if (first == 0) {
+      e.as.vpshufb(result, row, entry);
+    } else {
+      e.as.vpshufb(row, row, index);
+      e.as.vpxor(result, result, row);
+    }
+  }
+}
+
 void spread_to_passes(const Emission& e) {
   const int size = e.node.lane_bits() / 8;
   Bytes low_bits{};
@@ -236,6 +259,7 @@ void emit_packed(const Emission& e) {
     case Op::Abs: return abs_packed(e);
     case Op::Select: return select_packed(e);
     case Op::Permute: return permute_packed(e);
+    case Op::Lookup: return look_up(e);
     case Op::Spread: return spread_to_passes(e);
     case Op::Splice: return splice_passes(e);
     case Op::Extract: return extract_pass(e);

@@ -34,4 +34,12 @@ isa::Lanes Slot::lanes(bool wide) const {
   return lanes;
 }
 
+ShuffleTable ShuffleTable::of(const Entries& entries) {
+  ShuffleTable table{entries};
+  for (const int half : {0, half_bytes}) {
+    for (int n = half + row_bytes; n < half + half_bytes; ++n) table.rows[n] ^= entries[n - row_bytes];
+  }
+  return table;
+}
+
 }  // namespace vcop::emu::jit

@@ -1,4 +1,4 @@
-// How vectors lie in memory for compiled code.
+// How vectors and tables lie in memory for compiled code.
 #pragma once
 
 #include <array>
@@ -19,6 +19,19 @@ struct alignas(32) Slot {
   /// The low bits of the lanes, once for each of a packed node's passes.
   static Slot packed(const isa::Lanes& lanes, int passes);
   isa::Lanes lanes(bool wide) const;
+};
+
+/// A table of bytes, laid out for VPSHUFB, which picks among 16 and gives 0 for a negative index. Each row of
+/// 16 holds its XOR with the row before, so an entry is the XOR of the rows up to its own. Each half starts
+/// afresh.
+struct alignas(32) ShuffleTable {
+  static constexpr int row_bytes = 16;
+  static constexpr int half_bytes = 128;
+  using Entries = std::array<std::uint8_t, 2 * half_bytes>;
+
+  Entries rows;
+
+  static ShuffleTable of(const Entries& entries);
 };
 
 }  // namespace vcop::emu::jit
