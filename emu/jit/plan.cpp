@@ -10,7 +10,9 @@
 #include "emu/jit/plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <utility>
 
 #include "emu/jit/loop_strides.hpp"
 
@@ -78,6 +80,7 @@ class MemoryOpPlanner {
     key.may_conflict = memory_op_.is_parallel && wants(base::Warning::BankConflict);
     if (memory_op_.kind == MemoryOp::Kind::Bins) {
       key.marked = is_marked(plan.safe_range);
+      key.has_headroom = has_headroom(plan.safe_range);
       key.may_be_unset = !key.marked && wants(base::Warning::UninitBins);
     }
   }
@@ -168,6 +171,24 @@ class MemoryOpPlanner {
   bool is_marked(const SafeRange& safe_range) const {
     const std::uint8_t* marks = &context_.machine.memory.marks()[safe_range.physical_start];
     return std::memchr(marks, 0, safe_range.addresses.hi + 1 - safe_range.addresses.lo) == nullptr;
+  }
+
+  /// Bins below 2^30 can each take a byte in each of 2^22 iterations. A short run is not worth the search.
+  bool has_headroom(const SafeRange& safe_range) const {
+    const std::int64_t words = (safe_range.addresses.hi + 1 - safe_range.addresses.lo) / 4;
+    const std::uint64_t iterations = run_.parameters.iterations();
+    if (memory_op_.element_size() != 4 || safe_range.addresses.lo % 4 != 0 || iterations > 1 << 22 ||
+        std::cmp_less(iterations, words / 4)) {
+      return false;
+    }
+    const std::uint8_t* bins = &context_.machine.memory.bytes()[safe_range.physical_start];
+    std::array<std::uint64_t, 4> bits{};  // a line at a time, which compilers vectorize
+    std::int64_t done = 0;
+    for (std::array<std::uint64_t, 4> line{}; done + 8 <= words; done += 8) {
+      std::memcpy(line.data(), bins + 4 * done, sizeof line);
+      bits = {bits[0] | line[0], bits[1] | line[1], bits[2] | line[2], bits[3] | line[3]};
+    }
+    return done == words && ((bits[0] | bits[1] | bits[2] | bits[3]) & 0xC0000000'C0000000) == 0;
   }
 
   const Context& context_;

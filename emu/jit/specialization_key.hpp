@@ -20,7 +20,8 @@ struct MemoryOpKey {
   bool unaliased = false;   ///< bins that nothing else touches
   bool unconfined = false;  ///< no buffer confines its elements, so each may be in any of CallFrame::segments
   bool marked = false;      ///< all that it may write is marked already
-  bool tapped = false;      ///< the cycle model wants its enabled lanes
+  bool has_headroom = false;  ///< bins of words that the whole run cannot fill, if its weights are bytes
+  bool tapped = false;        ///< the cycle model wants its enabled lanes
   bool tapped_lanes = false;  ///< and their addresses
 
   // What it may raise, besides leaving its safe range, and so must test for.

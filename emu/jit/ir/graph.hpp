@@ -27,6 +27,7 @@ struct Target {
   bool absolute = false;                 ///< offsets are addresses, and do not count from the Start
   bool marks = true;                     ///< a write sets the marks too; a Gather reads them instead
   bool unaliased = false;                ///< no other memory op touches this memory
+  bool has_headroom = false;             ///< see MemoryOpKey
   std::int32_t travel = 0;               ///< what the generator has moved since the body began
 
   bool operator==(const Target&) const = default;

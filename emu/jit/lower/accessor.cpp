@@ -47,6 +47,7 @@ Target Accessor::target(base::ElementType type, int lanes) const {
           .lanes = static_cast<std::uint8_t>(lanes),
           .marks = !key.marked,
           .unaliased = key.unaliased,
+          .has_headroom = key.has_headroom,
           .travel = memory_op.agen ? lowering_.travel(*memory_op.agen) : 0};
 }
 

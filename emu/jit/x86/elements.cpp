@@ -103,14 +103,19 @@ template <class Bin>
 void increment_each(const Emission& e, const Bin& bin) {
   const base::ElementType type = e.node.target.type;
   const auto full = static_cast<std::int32_t>(base::signed_bits(base::max_of(type), 8 * e.element_size()));
+  const bool may_fill =
+      !e.node.target.has_headroom || !Range::of(base::ElementType::U8).contains(e.input(1).range);
   const ScalarLanes weights(e, 1);
   e.output.load_origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
     const RegExp target = bin(k);
-    SlowPath& saturate = e.output.slow_paths.emplace_back(SlowPath{sized(target, e.element_size()), full});
-    weights.with_element(k, [&](const auto& weight) { e.as.add(saturate.target, weight); });
-    base::is_signed(type) ? e.as.jo(saturate.from) : e.as.jc(saturate.from);
-    e.as.L(saturate.back);
+    const Address count = sized(target, e.element_size());
+    weights.with_element(k, [&](const auto& weight) { e.as.add(count, weight); });
+    if (may_fill) {
+      SlowPath& saturate = e.output.slow_paths.emplace_back(SlowPath{count, full});
+      base::is_signed(type) ? e.as.jo(saturate.from) : e.as.jc(saturate.from);
+      e.as.L(saturate.back);
+    }
     set_marks(e, target, e.element_size());
   }
 }
