@@ -1,3 +1,7 @@
+# The library words its notes as the command does, and needs nothing else of console/.
+vcop_library(remedies ../console/remedies.cpp)
+target_link_libraries(vcop_remedies PRIVATE vcop_base)
+
 # vcop::vcop is the public library: include/ has its headers, and cpp/ its sources.
 vcop_library(public
   cpp/array.cpp
@@ -6,7 +10,7 @@ vcop_library(public
   cpp/program.cpp
   cpp/result.cpp
 )
-target_link_libraries(vcop_public PRIVATE vcop_profile)
+target_link_libraries(vcop_public PRIVATE vcop_profile vcop_remedies)
 target_sources(vcop_public PUBLIC FILE_SET HEADERS BASE_DIRS include FILES
   include/vcop/array.hpp
   include/vcop/diagnostic.hpp

@@ -19,11 +19,10 @@ vcop_library(console
   profile/roofline.cpp
   profile/table.cpp
   profile/timeline.cpp
-  remedies.cpp
   report.cpp
   style.cpp
 )
-target_link_libraries(vcop_console PUBLIC vcop_profile vcop_suite Boost::program_options
+target_link_libraries(vcop_console PUBLIC vcop_profile vcop_remedies vcop_suite Boost::program_options
                       PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 
 # vcop finds the bundled programs from its own place: beside it in a build, and under share/ once installed.

@@ -5,6 +5,7 @@
 
 #include "api/cpp/translate.hpp"
 #include "base/text.hpp"
+#include "console/diagnostics.hpp"
 
 namespace vcop {
 namespace {
@@ -53,7 +54,8 @@ std::vector<Diagnostic> api::to_public(const base::Diagnostics& diagnostics) {
     list.push_back(
         {d.name, public_severity(d.severity), d.place.file, d.place.line, d.place.column, d.message, {}});
     for (const base::Note& note : d.notes) {
-      list.back().notes.push_back(prefix(note.place.file, note.place.line, note.place.column) + note.message);
+      list.back().notes.push_back(prefix(note.place.file, note.place.line, note.place.column) +
+                                  console::wording(note));
     }
   }
   return list;
