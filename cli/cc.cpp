@@ -2,8 +2,6 @@
 #include <filesystem>
 #include <fstream>
 
-#include <fmt/format.h>
-
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "console/c_source.hpp"
@@ -59,8 +57,9 @@ Status compile_to_c(const Arguments& arguments) {
   print_diagnostics(loaded.diagnostics);
   if (base::has_errors(loaded.diagnostics)) return Status::BadInput;
   if (std::ranges::any_of(loaded.diagnostics,
-                          [&](const auto& warning) { return invocation.warnings.fails(warning); }))
+                          [&](const auto& warning) { return invocation.warnings.fails(warning); })) {
     return Status::Failed;
+  }
 
   const fs::path folder = arguments.get("output").value_or(".");
   const std::string stem = folder / fs::path(path).stem();
@@ -76,8 +75,9 @@ Status compile_to_c(const Arguments& arguments) {
     }
     files.open(name).write(text);
   }
-  if (const auto depfile = arguments.get("depfile"))
+  if (const auto depfile = arguments.get("depfile")) {
     files.open(*depfile).write(dependency_rule(stem + ".c", loaded.library.source));
+  }
   files.commit();
   return Status::Success;
 }

@@ -94,8 +94,9 @@ Status start_kernel(const Arguments& arguments) {
   std::error_code error;
   const bool wants_driver =
       is_kernel_c && (std::filesystem::exists(spec.request.path, error) || !arguments.given().empty());
-  if (!wants_driver && !arguments.given().empty())
+  if (!wants_driver && !arguments.given().empty()) {
     usage_error("the options of 'vcop new' are for a Kernel-C file");
+  }
   console::apply_options(arguments, spec);
 
   if (wants_driver) refuse_to_replace(stem.string() + ".vasm");

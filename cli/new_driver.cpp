@@ -56,8 +56,9 @@ class CaseWriter {
   }
 
   void add_array(const std::string& key, const io::Array& array) {
-    if (array.size() <= most_elements_spelled)
+    if (array.size() <= most_elements_spelled) {
       return add_line(key + " = " + toml_array(array.values(), array.shape(), true));
+    }
     const std::string path = fmt::format("{}.{}.npy", stem_.string(), key);
     files_.emplace_back(path, io::encode_data(array, path));
     add_file(key, path);

@@ -161,8 +161,9 @@ Status Runner::finish() {
     if (!is_per_item(name)) print_result(*run_, name, name);
   }
   const bool matches = compare_expectations();
-  for (const auto& [names, file] : outputs_)
+  for (const auto& [names, file] : outputs_) {
     io::write_data(*file, run_->read(names.name), names.value, sample_rate_);
+  }
   files_.commit();
   return matches ? Status::Success : Status::Failed;
 }

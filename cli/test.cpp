@@ -39,8 +39,9 @@ struct Shard {
 
 void adapt_to_options(const Arguments& arguments, TestCase& test) {
   // A case's range is for its own way of buffering.
-  if (test.cycles && arguments.has("single-buffer") && !test.spec.settings.single_buffer)
+  if (test.cycles && arguments.has("single-buffer") && !test.spec.settings.single_buffer) {
     test.cycles = {0, INT64_MAX};
+  }
   console::apply_options(arguments, test.spec);
   test.spec.settings.timing |= test.cycles.has_value();
 }
@@ -83,8 +84,9 @@ std::string debug_command(const TestCase& test, const Arguments& arguments) {
   const std::set<std::string> passed_on{
       "D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"};
   for (const auto& [option, value] : arguments.given()) {
-    if (passed_on.contains(option))
+    if (passed_on.contains(option)) {
       command += " " + console::dashed(option) + (value.empty() ? "" : " " + console::shell_word(value));
+    }
   }
   return base::printable(command);
 }
@@ -105,8 +107,9 @@ std::string describe_outcome(const TestCase& test, const Outcome& outcome, const
 
 Status run_tests(const Arguments& arguments) {
   const std::size_t threads = arguments.get<std::int64_t>("jobs").value_or(suite::usable_cores());
-  if (suite::is_test_file(arguments.get("junit").value_or("")))
+  if (suite::is_test_file(arguments.get("junit").value_or(""))) {
     usage_error("--junit would replace a test file", {"give it a name such as results.xml"});
+  }
   const Selection selection = select_cases(arguments);
   const std::vector<TestCase>& cases = selection.chosen;
   std::optional<io::OutputFile> junit;

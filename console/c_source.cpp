@@ -44,8 +44,9 @@ struct CParameter {
       const std::size_t next = text.find('*', star + 1);
       before += next < first_bound && text.find("const", star) < next ? "*const " : "*";
     }
-    if (first_bound < text.size())
+    if (first_bound < text.size()) {
       after = "[" + (second_bound < text.size() ? text.substr(second_bound) : "]");
+    }
 
     const std::set<std::string> built_in{"const", "volatile", "signed", "unsigned",
                                          "int",   "long",     "float",  "double"};

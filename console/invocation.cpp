@@ -25,8 +25,9 @@ struct PointerShape {
     for (const char *at = text.data(), *end = at + text.size();; ++at) {
       const std::from_chars_result read = std::from_chars(at, end, shape.emplace_back());
       at = read.ptr;
-      if (read.ec != std::errc() || (at != end && *at != 'x'))
+      if (read.ec != std::errc() || (at != end && *at != 'x')) {
         reject_value("a shape such as dst=64x64", word);
+      }
       if (at == end) return {name, shape};
     }
   }
@@ -56,8 +57,9 @@ struct FillPattern {
     if (word == "random") return {.seed = 1};
     const bool random = word.starts_with(seeded);
     const std::int64_t number = read_integer(word.substr(random ? seeded.size() : 0)).value_or(-1);
-    if (number < 0 || (!random && number > 0xFF))
+    if (number < 0 || (!random && number > 0xFF)) {
       reject_value("a byte from 0 to 255, random or random:SEED", word);
+    }
     return random ? emu::Fill{.seed = number} : emu::Fill{.byte = static_cast<std::uint8_t>(number)};
   }
 };
@@ -70,8 +72,9 @@ struct ItemSpan {
     const std::string to = colon == std::string::npos ? word : word.substr(colon + 1);
     suite::ItemRange range{from.empty() ? 0 : read_integer(from).value_or(-1)};
     if (!to.empty()) range.last = read_integer(to).value_or(-1);
-    if (range.first < 0 || range.last.value_or(range.first) < range.first)
+    if (range.first < 0 || range.last.value_or(range.first) < range.first) {
       reject_value("FROM:TO, with 0 <= FROM <= TO", word);
+    }
     return range;
   }
 };
@@ -87,8 +90,9 @@ struct Megahertz {
   static double parse(const std::string& word) {
     double value = 0;
     const char* const end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, value).ptr == end && value >= 0.001 && value <= 100'000)
+    if (std::from_chars(word.data(), end, value).ptr == end && value >= 0.001 && value <= 100'000) {
       return value;
+    }
     reject_value("a number from 0.001 to 100000", word);
   }
 };
@@ -148,10 +152,12 @@ void apply_program_options(const Arguments& arguments, driver::Request& request)
   }
   for (const std::string& folder : arguments.all("I")) request.include_folders.push_back(folder);
   if (arguments.has("kernel")) kernel.name = arguments.get("kernel");
-  for (const auto& [name, shape] : arguments.all<std::pair<std::string, base::Shape>>("shape"))
+  for (const auto& [name, shape] : arguments.all<std::pair<std::string, base::Shape>>("shape")) {
     kernel.shapes[name] = shape;
-  for (const auto& [name, place] : arguments.all<std::pair<std::string, isa::Region>>("place"))
+  }
+  for (const auto& [name, place] : arguments.all<std::pair<std::string, isa::Region>>("place")) {
     kernel.places[name] = place;
+  }
   if (arguments.has("no-schedule")) kernel.schedule = false;
 }
 
@@ -175,8 +181,9 @@ void apply_settings(const Arguments& arguments, emu::Settings& settings) {
 /// A file of one case needs no name.
 suite::RunSpec spec_of_case(const std::string& path, const std::optional<std::string>& name) {
   constexpr std::size_t most_listed = 10;
-  if (!suite::is_test_file(path) && !path.ends_with(".toml"))
+  if (!suite::is_test_file(path) && !path.ends_with(".toml")) {
     usage_error("--case needs a *.test.toml file in place of the program");
+  }
   std::vector<suite::TestCase> cases = suite::read_cases(path);
   std::vector<std::string> names;
   for (suite::TestCase& test : cases) {
@@ -278,16 +285,18 @@ Invocation make_invocation(const Arguments& arguments, suite::RunSpec spec) {
   spec.protect_files();
   Invocation run{std::move(spec)};
   run.outputs = arguments.all<Assignment>("out");
-  for (const auto& [name, path] : arguments.all<Assignment>("probe"))
+  for (const auto& [name, path] : arguments.all<Assignment>("probe")) {
     run.outputs.push_back({driver::probe_name(name), path});
+  }
   run.printed = arguments.all("print");
   run.clock_mhz = arguments.get<double>("clock").value_or(run.clock_mhz);
   run.diff_path = arguments.get("diff");
   run.report_path = arguments.get("report");
   run.trace_path = arguments.get("trace");
   if (const auto limit = arguments.get<std::int64_t>("trace-limit")) run.trace_limit = *limit;
-  if (run.diff_path && run.expectations.empty())
+  if (run.diff_path && run.expectations.empty()) {
     usage_error("--diff draws a comparison, so it needs --expect");
+  }
   return run;
 }
 
@@ -307,8 +316,9 @@ void apply_options(const Arguments& arguments, suite::RunSpec& spec) {
   }
   spec.pixel_format = arguments.get<const io::PixelFormat*>("pixel-format").value_or(spec.pixel_format);
   spec.items = arguments.get<suite::ItemRange>("items").value_or(spec.items);
-  if (arguments.has("items") && !spec.is_streamed())
+  if (arguments.has("items") && !spec.is_streamed()) {
     usage_error("--items takes part of a stream, but no input is one");
+  }
   apply_files(arguments, "expect", spec.expectations);
   for (const std::string& name : arguments.all("unordered")) spec.unordered.insert(name);
   if (const auto tolerance = arguments.get<std::int64_t>("tolerance")) spec.tolerance = *tolerance;

@@ -50,8 +50,9 @@ struct Grammar {
   std::vector<po::option> take_special(std::vector<std::string>& words) const {
     const std::string word = words.front();
     std::vector<po::option> taken;
-    if (word == "-Werror" && std::ranges::count(names, word) > 0)
+    if (word == "-Werror" && std::ranges::count(names, word) > 0) {
       taken.emplace_back("Werror", std::vector<std::string>());
+    }
     for (const std::string prefix : {"-Werror=", "-Wno-"}) {
       if (!word.starts_with(prefix) || std::ranges::count(names, prefix) == 0) continue;
       taken.emplace_back(prefix.substr(1), std::vector{word.substr(prefix.size())});
@@ -64,9 +65,10 @@ struct Grammar {
 
   /// Whether a word that stands where a value should is one of the options, or a misspelling of a long one.
   bool is_option(const std::string& word) const {
-    if (word.starts_with("--"))
+    if (word.starts_with("--")) {
       return word == "--" || base::closest_word(word.substr(0, word.find('=')), names) ||
              std::ranges::count(names, word.substr(0, word.find('='))) > 0;
+    }
     if (word.starts_with("-Werror") || word.starts_with("-Wno-")) return true;
     return word.size() > 1 && word[0] == '-' && options.find_nothrow(word.substr(0, 2), false) != nullptr;
   }
@@ -94,20 +96,23 @@ void reject_value(const std::string& expected, const std::string& word) {
 }
 
 std::optional<std::int64_t> read_integer(std::string_view word) {
-  if (const io::Number number = io::parse_number(word); number.status == io::Number::Status::Integer)
+  if (const io::Number number = io::parse_number(word); number.status == io::Number::Status::Integer) {
     return number.value;
+  }
   const bool negative = word.starts_with('-');
   if (negative || word.starts_with('+')) word.remove_prefix(1);
   std::int64_t value = 0;
-  if (word.find('-') != std::string_view::npos || isa::read_literal(word, value) != std::errc())
+  if (word.find('-') != std::string_view::npos || isa::read_literal(word, value) != std::errc()) {
     return std::nullopt;
+  }
   return negative ? -value : value;
 }
 
 Assignment Assignment::parse(const std::string& word, std::string_view form) {
   const std::size_t equals = word.find('=');
-  if (equals == std::string::npos || equals == 0 || equals + 1 == word.size())
+  if (equals == std::string::npos || equals == 0 || equals + 1 == word.size()) {
     reject_value(std::string(form), word);
+  }
   return {word.substr(0, equals), word.substr(equals + 1)};
 }
 

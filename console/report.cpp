@@ -66,8 +66,9 @@ std::string report_text(const profile::Profile& run, double host_seconds,
     json["dma_cycles"] = cycles_or_null(run, run.totals.dma);
   }
   json["commands"] = ReportJson::array();
-  for (const profile::CommandProfile& command : run.commands)
+  for (const profile::CommandProfile& command : run.commands) {
     json["commands"].push_back(command_entry(run, command));
+  }
   json["diagnostics"] = ReportJson::array();
   for (const base::Diagnostic& diagnostic : diagnostics) {
     json["diagnostics"].push_back(diagnostic_entry(diagnostic));

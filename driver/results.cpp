@@ -75,8 +75,9 @@ io::Array read_result(const emu::Sequencer& run, ResultId id) {
 base::Diagnostics warn_of_unset_results(const emu::Sequencer& run, std::span<const std::string> names) {
   const isa::Program& program = run.program();
   base::Diagnostics warnings;
-  if (run.system().log.faulted() || run.system().settings.silenced.contains(base::Warning::UnsetResult))
+  if (run.system().log.faulted() || run.system().settings.silenced.contains(base::Warning::UnsetResult)) {
     return warnings;
+  }
   for (const std::string& name : names) {
     const std::optional<isa::BufferId> id = program.find_buffer(name);
     if (!id || !is_unset(run, program[*id])) continue;

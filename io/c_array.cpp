@@ -114,8 +114,9 @@ class CArrayReader {
       }
       if (token_ == ";") declaration_ = {};
       if (token_ == "[" && declaration_.extents.empty()) declaration_.name = previous;
-      if (token_ == "]")
+      if (token_ == "]") {
         declaration_.extents.push_back(before == "[" ? parse_number(plain_literal(previous)).value : 0);
+      }
       if (declaration_.extents.empty()) note_type(previous);
     }
     return false;
@@ -126,8 +127,9 @@ class CArrayReader {
     if (token_ == "unsigned") declaration_.is_unsigned = true;
     if (token_ == "int8_t" || (token_ == "char" && previous == "signed")) declaration_.signed_type = S8;
     if (token_ == "int16_t" || token_ == "short") declaration_.signed_type = S16;
-    if (token_ == "int32_t" || (token_ == "int" && previous != "short" && previous != "long"))
+    if (token_ == "int32_t" || (token_ == "int" && previous != "short" && previous != "long")) {
       declaration_.signed_type = S32;
+    }
     if (declaration_.is_unsigned) declaration_.signed_type.reset();
   }
 

@@ -65,11 +65,13 @@ std::string RowComparison::summary() const {
 
 std::vector<std::string> RowComparison::details() const {
   std::vector<std::string> lines;
-  for (const Row& row : missing.first)
+  for (const Row& row : missing.first) {
     lines.push_back(fmt::format("missing: {}, which is row {} of those expected", row_text(row), row.index));
+  }
   if (missing.count > missing.first.size()) lines.emplace_back("...");
-  for (const Row& row : extra.first)
+  for (const Row& row : extra.first) {
     lines.push_back(fmt::format("extra: {}, at row {}", row_text(row), row.index));
+  }
   if (extra.count > extra.first.size()) lines.emplace_back("...");
   return lines;
 }

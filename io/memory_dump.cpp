@@ -1,6 +1,5 @@
 // Code Composer Studio's data files: a line of `1651 FORMAT ADDRESS PAGE LENGTH`, then one word to a line.
 
-#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -62,8 +61,9 @@ Data read_memory_dump(std::string_view text, const std::string& path) {
   for (std::vector<Cell> cells; !(cells = next_cells(lines, line)).empty();) {
     if (cells.size() > 1) reject_data({path, line, cells[1].column}, "a memory dump has one word to a line");
     const std::string_view word = hex_digits(cells[0].text);
-    if (is_hex && word.size() > 8)
+    if (is_hex && word.size() > 8) {
       reject_data({path, line, 1}, "a word of a memory dump has 32 bits at most");
+    }
     values.add(is_hex ? "0x" + std::string(word) : std::string(cells[0].text), line, cells[0].column);
     digits = digits == 0 || digits == word.size() ? word.size() : 8;
   }

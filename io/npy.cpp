@@ -55,8 +55,9 @@ class NpyHeader {
 
   bool fortran_order() const {
     const std::string_view text = value_of("fortran_order");
-    if (!text.starts_with("True") && !text.starts_with("False"))
+    if (!text.starts_with("True") && !text.starts_with("False")) {
       damaged("'fortran_order' is not True or False");
+    }
     return text.starts_with("True");
   }
 
@@ -173,12 +174,14 @@ std::size_t NpyLayout::header_size(std::string_view prefix, const std::string& p
   }
   if (prefix.size() < prefix_size) reject_npy_header(path, "it ends too early");
   const int version = static_cast<std::uint8_t>(prefix[npy_magic.size()]);
-  if (version < 1 || version > 3)
+  if (version < 1 || version > 3) {
     reject_npy_header(path, fmt::format("its version is {}, not 1, 2 or 3", version));
+  }
   const std::size_t length_size = version == 1 ? 2 : 4;
   std::size_t length = 0;
-  for (std::size_t byte = length_size; byte-- > 0;)
+  for (std::size_t byte = length_size; byte-- > 0;) {
     length = length << 8 | base::as_bytes(prefix)[length_at + byte];
+  }
   return std::max(length_at + length_size + length, prefix_size);
 }
 

@@ -123,8 +123,9 @@ void NumberList::add(std::int64_t value) {
     }
   }
   if (bytes_.size() == max_data_bytes) decoded_size(type_, {static_cast<std::int64_t>(size()) + 1}, path_);
-  for (int byte = 0; byte < size_of(type_); ++byte)
+  for (int byte = 0; byte < size_of(type_); ++byte) {
     bytes_.push_back(static_cast<std::uint8_t>(value >> 8 * byte));
+  }
 }
 
 Data NumberList::take() && {

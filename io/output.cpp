@@ -31,8 +31,9 @@ std::atomic<Slots*> newest_slots;
 std::atomic<const std::string*>& register_temporary(const std::string* name) {
   for (Slots* slots = newest_slots;;) {
     for (std::size_t n = 0; slots != nullptr && n < slots->names.size(); ++n) {
-      if (const std::string* none = nullptr; slots->names[n].compare_exchange_strong(none, name))
+      if (const std::string* none = nullptr; slots->names[n].compare_exchange_strong(none, name)) {
         return slots->names[n];
+      }
     }
     slots = new Slots{.older = newest_slots};
     while (!newest_slots.compare_exchange_weak(slots->older, slots)) {
@@ -65,8 +66,9 @@ OutputFile::OutputFile(std::string path, std::optional<Purpose> may_replace)
   struct stat old{};
   const bool exists = ::stat(path_.c_str(), &old) == 0;
   if (exists ? ::access(path_.c_str(), W_OK) != 0 && !names_a_descriptor(target)
-             : errno != ENOENT || names_a_descriptor(target))
+             : errno != ENOENT || names_a_descriptor(target)) {
     fail(errno);
+  }
 
   if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(target))) {
     // Sharing the descriptor keeps its place in a file that the shell opened.
@@ -110,8 +112,9 @@ void OutputFile::commit() {
 }
 
 void OutputFile::require_unread() const {
-  if (was_read(path_, may_replace_))
+  if (was_read(path_, may_replace_)) {
     base::fail("usage", {}, "an output would replace {}, which the run reads", path_);
+  }
 }
 
 void OutputFile::complete() {

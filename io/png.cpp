@@ -141,14 +141,16 @@ void require_intact_png(std::span<const std::uint8_t> chunks, std::size_t least_
   int status = Z_OK;
   for (std::string_view name; name != "IEND";) {
     // A chunk is its length, its name, its data, and a CRC of the last two.
-    if (chunks.size() < 12 || png_get_uint_32(chunks.data()) > chunks.size() - 12)
+    if (chunks.size() < 12 || png_get_uint_32(chunks.data()) > chunks.size() - 12) {
       damaged("it ends too early");
+    }
     const std::span named = chunks.subspan(4, 4 + png_get_uint_32(chunks.data()));
     name = base::as_text(named.first(4));
     chunks = chunks.subspan(named.size() + 8);
     if (name != "IDAT" && name != "IEND") continue;
-    if (crc32_z(0, named.data(), named.size()) != png_get_uint_32(named.data() + named.size()))
+    if (crc32_z(0, named.data(), named.size()) != png_get_uint_32(named.data() + named.size())) {
       damaged("a CRC is wrong");
+    }
     stream.next_in = const_cast<Bytef*>(named.data() + 4);
     stream.avail_in = static_cast<uInt>(named.size() - 4);
     while (status == Z_OK && stream.avail_in > 0) {
@@ -163,8 +165,9 @@ void require_intact_png(std::span<const std::uint8_t> chunks, std::size_t least_
 /// A colour key makes the pixels of one colour transparent. An image that has such a pixel gains alpha.
 Array with_colour_key(Array image, const PngCodec& codec, ImageLayout layout, int depth) {
   png_color_16p key = nullptr;
-  if (png_get_tRNS(codec.png, codec.info, nullptr, nullptr, &key) == 0 || layout.channels % 2 == 0)
+  if (png_get_tRNS(codec.png, codec.info, nullptr, nullptr, &key) == 0 || layout.channels % 2 == 0) {
     return image;
+  }
   const std::int64_t opaque = max_of(image.type());
   const std::int64_t stretch = opaque / ((1 << depth) - 1);
   const std::array<std::int64_t, 3> colour{layout.channels == 1 ? key->gray * stretch : key->red, key->green,
@@ -183,8 +186,9 @@ Array with_colour_key(Array image, const PngCodec& codec, ImageLayout layout, in
   ++layout.channels;
   Array result(image.type(), layout.shape());
   for (std::size_t pixel = 0, to = 0; pixel < pixels; ++pixel) {
-    for (std::size_t channel = 0; channel < channels; ++channel)
+    for (std::size_t channel = 0; channel < channels; ++channel) {
       result.set(to++, image.get(pixel * channels + channel));
+    }
     result.set(to++, is_keyed(pixel) ? 0 : opaque);
   }
   return result;

@@ -83,8 +83,9 @@ class TableReader {
            "write numbers without digit groups");
     }
     Data data = std::move(values_).take();
-    if (!short_row_)
+    if (!short_row_) {
       data.array.reshape({static_cast<std::int64_t>(rows_), static_cast<std::int64_t>(columns_)});
+    }
     if (!short_row_ && columns_ > 1) check_numbering(data.array);
     std::ranges::stable_sort(warnings_, {},
                              [](const base::Diagnostic& warning) { return warning.place.line; });
@@ -171,8 +172,9 @@ class TableReader {
       if (count > columns_) throw base::Error(*short_row_);
       return;
     }
-    for (std::size_t n = 0; n < aligned_.size(); ++n)
+    for (std::size_t n = 0; n < aligned_.size(); ++n) {
       aligned_[n] &= layout.hashes[n] == first_layout_.hashes[n];
+    }
     same_tabs_ &= layout.tabs == first_layout_.tabs;
     if (layout.gaps > 0 && !gap_) gap_ = place_of(line, layout.first_gap);
   }
@@ -212,8 +214,9 @@ class TableReader {
   /// Warns of a comment such as `#NV;3;4`, which is a whole row but for a first cell in capitals.
   bool warn_of_failed_row(const TextLine& line) {
     const std::string_view text = base::trimmed(line.text);
-    if (text.size() < 3 || text[0] != '#' || base::is_blank(text[1]) || base::upper(text) != text)
+    if (text.size() < 3 || text[0] != '#' || base::is_blank(text[1]) || base::upper(text) != text) {
       return false;
+    }
     const std::string unmarked =
         "x" + std::string(text.substr(std::min(text.find_first_not_of('#'), text.size())));
     const bool is_plain_comment = std::ranges::none_of(text, base::starts_name) &&

@@ -17,8 +17,9 @@ namespace {
 
 isa::Kernel signature(const ast::Kernel& kernel) {
   isa::Kernel result{.name = kernel.name.text, .span = kernel.name.span};
-  for (const ast::Parameter& parameter : kernel.parameters)
+  for (const ast::Parameter& parameter : kernel.parameters) {
     result.parameters.push_back(classify(parameter).declared);
+  }
   return result;
 }
 

@@ -47,8 +47,9 @@ Dependence dependence_between(const isa::Operation& earlier, const isa::Operatio
       const bool chains = first.accumulates() && second.roles[j] == isa::Role::Accumulate;
       if (first.delay == 0 || !reads(second.roles[j]) || chains) continue;
       dependence.stalls = true;
-      if (shared.number >= isa::vector_count || (replaced & set_of(shared)) == 0)
+      if (shared.number >= isa::vector_count || (replaced & set_of(shared)) == 0) {
         dependence.stalls_again = true;
+      }
     }
   }
   return dependence;

@@ -100,8 +100,9 @@ class CaseRun {
     };
     stream.execute(run, {.after = keep});
     const auto fails = [this](const base::Diagnostic& warning) { return spec_.warnings.fails(warning); };
-    if (outcome_.passed() && !run.faulted() && std::ranges::none_of(stream.diagnostics(), fails))
+    if (outcome_.passed() && !run.faulted() && std::ranges::none_of(stream.diagnostics(), fails)) {
       outcome_.new_goldens = std::move(goldens);
+    }
   }
 
   /// Only a run that is otherwise right may become the golden one.

@@ -192,8 +192,9 @@ std::optional<driver::Inputs> StreamedRun::read_next_item() {
   }
   if (!goes_on) return std::nullopt;
   driver::Inputs inputs;
-  for (const StreamSource& source : sources_)
+  for (const StreamSource& source : sources_) {
     inputs.merge(for_item(item_ + 1, [&] { return source.item(); }));
+  }
   return inputs;
 }
 
@@ -230,8 +231,9 @@ void StreamedRun::compare(const driver::Run& run) {
     const std::string& name = entry.first;
     driver::Verdict verdict =
         for_item(item_, [&] { return run.compare(name, std::move(entry.second), spec_.criterion(name)); });
-    if (!verdict.matches())
+    if (!verdict.matches()) {
       ++wrong_.try_emplace(name, WrongItem{item_, std::move(verdict)}).first->second.wrong_items;
+    }
   }
 }
 
@@ -252,8 +254,9 @@ void StreamedRun::note(const base::Diagnostics& diagnostics) {
 
 void StreamedRun::finish() {
   for (Expectation& expectation : expectations_) {
-    if (item_ == spec_.items.last || !expectation.source.move_to(item_ + 1 - expectation.first_item))
+    if (item_ == spec_.items.last || !expectation.source.move_to(item_ + 1 - expectation.first_item)) {
       continue;
+    }
     reject_lengths(sources_.front(), expectation.source);
   }
   for (const Output& output : outputs_) output.writer->finish();
@@ -279,8 +282,9 @@ OpenItem open_item(const RunSpec& spec, std::int64_t item) {
   open.expected = stream.expected();
   for (const auto& [name, source] : spec.expectations) {
     if (open.expected.contains(name)) continue;
-    if (!spec.is_streamed() || stream.items_to_run() == item - spec.items.first + 1)
+    if (!spec.is_streamed() || stream.items_to_run() == item - spec.items.first + 1) {
       open.expected.emplace(name, source.read());
+    }
   }
   return open;
 }

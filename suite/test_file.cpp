@@ -88,11 +88,13 @@ class CaseReader {
       if (key == "pixel_format") spec.pixel_format = pixel_format_of(node);
       if (key == "expect") spec.expectations.merge(sources_of(node, key));
       if (key == "probe") {
-        for (auto& [name, source] : sources_of(node, key))
+        for (auto& [name, source] : sources_of(node, key)) {
           spec.expectations.emplace(driver::probe_name(name), std::move(source));
+        }
       }
-      if (key == "unordered")
+      if (key == "unordered") {
         std::ranges::move(names_of(node, key), std::inserter(spec.unordered, spec.unordered.end()));
+      }
       if (key == "tolerance") spec.tolerance = count_of(node, key);
       if (key == "cycles") test.cycles = range_of(node);
       if (key == "diagnostic") test.diagnostics = names_of(node, key);
@@ -105,8 +107,9 @@ class CaseReader {
   }
 
   void read_program(const toml::table& table, TestCase& test) const {
-    if (table.contains("program") == table.contains("source"))
+    if (table.contains("program") == table.contains("source")) {
       reject(table, "a case needs either `program` or `source`");
+    }
     driver::Request& request = test.spec.request;
     if (table.contains("program")) {
       request.path = folder_ / text_of(table.at("program"), "program");
@@ -175,8 +178,9 @@ class CaseReader {
   void add_streams(const toml::node& node, RunSpec& spec) const {
     for (auto& [name, source] : sources_of(node, "stream")) {
       source.is_stream = true;
-      if (!spec.inputs.emplace(name, source).second)
+      if (!spec.inputs.emplace(name, source).second) {
         reject(node, fmt::format("both `in` and `stream` name {}", name));
+      }
     }
   }
 

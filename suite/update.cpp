@@ -62,8 +62,9 @@ class Update {
       : cases_(cases), outcomes_(outcomes), others_(others), threads_(threads) {}
 
   void run() {
-    if (std::ranges::all_of(outcomes_, [](const Outcome& outcome) { return outcome.new_goldens.empty(); }))
+    if (std::ranges::all_of(outcomes_, [](const Outcome& outcome) { return outcome.new_goldens.empty(); })) {
       return;
+    }
     for (const TestCase& test : others_) record_reads(test.spec);
     for (std::size_t index = 0; index < cases_.size(); ++index) collect(index);
     withdraw_disputed();
@@ -92,8 +93,9 @@ class Update {
         continue;
       }
       const auto rival = proposals_.find(golden_key(path));
-      if (rival != proposals_.end() && cases_[rival->second.author].spec.tolerance <= spec.tolerance)
+      if (rival != proposals_.end() && cases_[rival->second.author].spec.tolerance <= spec.tolerance) {
         continue;
+      }
       attempt(index, [&, &wanted = golden] {
         proposals_[golden_key(path)] =
             wanted.stream
@@ -123,8 +125,9 @@ class Update {
     for (std::size_t index = 0; index < cases_.size() + others_.size(); ++index) {
       for (const auto& [buffer, expected] : case_at(index).spec.expectations) {
         const Proposal* proposal = proposal_for(expected);
-        if (proposal == nullptr || users[proposal] == 1 || accepts(case_at(index), buffer, *proposal))
+        if (proposal == nullptr || users[proposal] == 1 || accepts(case_at(index), buffer, *proposal)) {
           continue;
+        }
         const std::string complaint = fmt::format("{} is not updated, since {} and {} disagree about it",
                                                   proposal->path, title(proposal->author), title(index));
         for (const std::size_t party : {proposal->author, index}) {
@@ -134,8 +137,9 @@ class Update {
       }
     }
     for (const std::size_t index : disputants) {
-      for (const auto& [buffer, expected] : case_at(index).spec.expectations)
+      for (const auto& [buffer, expected] : case_at(index).spec.expectations) {
         proposals_.erase(golden_key(expected.path));
+      }
     }
   }
 

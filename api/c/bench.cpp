@@ -43,11 +43,13 @@ console::Arguments Bench::parse_options(const std::string& text) try {
   const std::vector<std::string> words = console::po::split_unix(text, " \t\n");
   console::Arguments options(groups, words, "VCOP_OPTIONS",
                              "the manual's page on C test benches lists its options");
-  if (!options.operands().empty())
+  if (!options.operands().empty()) {
     console::usage_error(
         fmt::format("VCOP_OPTIONS holds only options, and '{}' is none", options.operands()[0]));
-  if (options.has("profile") && options.has("no-timing"))
+  }
+  if (options.has("profile") && options.has("no-timing")) {
     console::usage_error("--profile needs the cycle model, so it cannot run with --no-timing");
+  }
   return options;
 } catch (const std::runtime_error& error) {
   console::usage_error(fmt::format("VCOP_OPTIONS cannot be split into words: {}", error.what()));
@@ -64,8 +66,9 @@ Bench::Bench(const console::Arguments& options)
   invocation_.report_path = anchored(invocation_.report_path);
   std::error_code error;
   // A path that cannot be written shows now, and not after a long run.
-  if (invocation_.report_path && !std::filesystem::is_fifo(*invocation_.report_path, error))
+  if (invocation_.report_path && !std::filesystem::is_fifo(*invocation_.report_path, error)) {
     io::OutputFile{*invocation_.report_path};
+  }
   error.clear();
   if (record_folder_) std::filesystem::create_directories(*record_folder_, error);
   if (error) base::fail("cannot-write", {*record_folder_}, "cannot make the folder: {}", error.message());
@@ -155,11 +158,13 @@ void Bench::finish() try {
     const console::ProfileView view{all, invocation_.clock_mhz, console::Style::of(console::Stream::Error)};
     print_aside(describe_profile(view));
   }
-  if (invocation_.report_path)
+  if (invocation_.report_path) {
     io::write_file(*invocation_.report_path, console::report(all, host_time_.count(), printed_));
+  }
   if (trace_file_) trace_file_->commit();
-  if (tracer_ && tracer_->truncated())
+  if (tracer_ && tracer_->truncated()) {
     print_aside("vcop: the trace stopped at its limit; --trace-limit raises it\n");
+  }
 } catch (const base::Error& error) {
   print_diagnostic(error.diagnostic());
   trace_file_.reset();

@@ -128,8 +128,9 @@ const PassedPointer* BlockRecord::nearest(std::uint32_t word, std::optional<std:
   const PassedPointer* best = nullptr;
   for (const PassedPointer& pointer : pointers) {
     if (parameter && pointer.parameter != *parameter) continue;
-    if (best == nullptr || std::abs(pointer.offset_to(word)) < std::abs(best->offset_to(word)))
+    if (best == nullptr || std::abs(pointer.offset_to(word)) < std::abs(best->offset_to(word))) {
       best = &pointer;
+    }
   }
   return best;
 }
@@ -140,8 +141,9 @@ base::Error null_pointer(const LoadedKernel& kernel, std::uint32_t parameter, co
 
 void require_mapped(const LoadedKernel& kernel, const std::uint16_t* block, std::int64_t bytes) {
   const std::optional<isa::Address> first = chip_address(reinterpret_cast<std::uintptr_t>(block));
-  if (!first || (isa::region_at(*first) && isa::region_at(*first) == isa::region_at(*first + bytes - 1)))
+  if (!first || (isa::region_at(*first) && isa::region_at(*first) == isa::region_at(*first + bytes - 1))) {
     return;
+  }
   throw kernel.block_error(
       "unmapped", fmt::format("is at {:#x}, and does not lie within one memory", chip_offset + *first));
 }
@@ -167,8 +169,9 @@ BlockRegistry::Found BlockRegistry::find(const LoadedKernel& kernel, const std::
   const auto filled = filled_for_.find(address);
   const LoadedKernel* filler = filled == filled_for_.end() ? nullptr : filled->second;
   const BlockRecord* own = filler == nullptr ? nullptr : &records_[filler].by_block.at(address);
-  if (filler == &kernel && (records.by_block.size() == 1 || is_as_written(kernel, *own, words)))
+  if (filler == &kernel && (records.by_block.size() == 1 || is_as_written(kernel, *own, words))) {
     return {*own, true};
+  }
   for (const auto& [filled_at, original] : records.by_block) {
     if (is_as_written(kernel, original, words)) return {original, true};
   }

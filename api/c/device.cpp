@@ -137,8 +137,9 @@ profile::Profile Device::profile() {
   all.settings = system().settings;
   all.totals = system().schedule.totals();
   for (const LoadedKernel& kernel : kernels_) {
-    for (const LoadedCommand& loaded : kernel.commands)
+    for (const LoadedCommand& loaded : kernel.commands) {
       all.commands.push_back({core_.stats()[loaded.number], kernel.program});
+    }
   }
   return all;
 }

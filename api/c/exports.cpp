@@ -76,8 +76,9 @@ void* vcop_memalign(int heap, size_t alignment, size_t bytes) {
       throw base::Error("bad-argument", {}, fmt::format("there is no heap {}", heap),
                         {"the heaps are VCOP_IBUFLA, VCOP_IBUFHA, VCOP_IBUFLB, VCOP_IBUFHB and VCOP_WMEM"});
     }
-    if (std::popcount(alignment) > 1)
+    if (std::popcount(alignment) > 1) {
       base::fail("bad-argument", {}, "an alignment is a power of two, and {} is none", alignment);
+    }
     const bool is_aliased =
         heaps_are_aliased || bench.device().system().machine.memory.view() == isa::View::Aliased;
     const std::optional<isa::Address> address =
@@ -100,8 +101,9 @@ void vcop_minit() {
 
 void vcop_setview(int view) {
   with_bench([&](Bench& /*bench*/) {
-    if (view != VCOP_MEMFLAT && view != VCOP_MEMALIASED)
+    if (view != VCOP_MEMFLAT && view != VCOP_MEMALIASED) {
       base::fail("bad-argument", {}, "vcop_setview() takes VCOP_MEMFLAT or VCOP_MEMALIASED, not {}", view);
+    }
     heaps_are_aliased = view == VCOP_MEMALIASED;
   });
 }
@@ -121,9 +123,10 @@ uint32_t vcop_toggle_owners(uint32_t flag) {
 
 void vcop_set_memory_view(uint32_t view) {
   with_bench([&](Bench& bench) {
-    if (view != FLAT_MEM_VIEW && view != ALIAS_128K_VIEW)
+    if (view != FLAT_MEM_VIEW && view != ALIAS_128K_VIEW) {
       base::fail("bad-argument", {}, "VCOP_SET_MEM_VIEW() takes FLAT_MEM_VIEW or ALIAS_128K_VIEW, not {:#x}",
                  view);
+    }
     bench.device().set_view(view == FLAT_MEM_VIEW ? isa::View::Flat : isa::View::Aliased);
   });
 }

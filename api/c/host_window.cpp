@@ -99,8 +99,9 @@ void HostWindow::update() {
 }
 
 void HostWindow::mark_all_as_defined() {
-  for (const isa::RegionInfo& memory : isa::regions)
+  for (const isa::RegionInfo& memory : isa::regions) {
     mark_as_defined(host_pointer(chip_offset + memory.start), memory.size);
+  }
 }
 
 void HostWindow::before_fork() { file_for_child_ = copy_to_file(); }

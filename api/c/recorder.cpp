@@ -62,8 +62,9 @@ class Recording {
     std::set<std::string> raised;
     for (const base::Diagnostic& diagnostic : run.diagnostics()) raised.insert(diagnostic.name);
     if (!raised.empty()) toml += fmt::format("diagnostic = ['{}']\n", fmt::join(raised, "', '"));
-    if (raised.empty() && stored_.empty())
+    if (raised.empty() && stored_.empty()) {
       toml += fmt::format("cycles = {}\n", run.sequencer().totals().cycles);
+    }
     files.open(stem + ".test.toml").write(toml);
     files.commit();
     return stem + ".test.toml";
@@ -80,8 +81,9 @@ class Recording {
     for (const Target& target : plan_.targets()) {
       const AddressRange whole = range_of(target);
       const AddressRange part{std::max(whole.first, memory.start), std::min(whole.end, memory.end())};
-      if (part.first < part.end && before_.memory.locate(part.first))
+      if (part.first < part.end && before_.memory.locate(part.first)) {
         parts.emplace_back(part, target.accessor);
+      }
     }
     std::ranges::stable_sort(parts, {}, [](const auto& part) { return part.first.first; });
     for (std::size_t first = 0, end = 0; first < parts.size(); first = end) {
@@ -115,8 +117,9 @@ class Recording {
 
   isa::Address reserve(std::int64_t bytes) {
     for (const isa::RegionInfo& memory : isa::regions) {
-      if (const auto place = find_room(memory, bytes, taken_))
+      if (const auto place = find_room(memory, bytes, taken_)) {
         return taken_.emplace_back(AddressRange{*place, *place + bytes}).first;
+      }
     }
     base::fail("memory-full", {}, "the call's buffers leave no room for its parameter blocks");
   }
@@ -134,8 +137,9 @@ class Recording {
       const auto has_same_bounds = [&](const PlannedRun& run) {
         return plan_.targets(run)[n].bounds == target.bounds;
       };
-      if (std::ranges::all_of(runs, has_same_bounds))
+      if (std::ranges::all_of(runs, has_same_bounds)) {
         command.body[target.accessor->statement].buffer = program_.buffer_at(target.bounds.first);
+      }
     }
     command.block = reserve(2 * std::ssize(command.parameters));
     program_.steps.emplace_back(std::move(command));
@@ -145,8 +149,9 @@ class Recording {
   void restore_registers() {
     constexpr auto type = base::ElementType::S32;
     io::Array lanes(type, {isa::vector_count * isa::lane_count});
-    for (std::size_t n = 0; n < lanes.size(); ++n)
+    for (std::size_t n = 0; n < lanes.size(); ++n) {
       lanes.set(n, before_.vectors[n / isa::lane_count][n % isa::lane_count]);
+    }
     const isa::Address address = reserve(std::ssize(lanes.bytes()));
     add_buffer("registers", type, address, lanes.bytes(), plan_.kernel().compiled.span);
     for (const int odd : {0, 1}) {
@@ -175,8 +180,9 @@ class Recording {
   /// It goes through bytecode, whose reader holds the program to the rules.
   driver::Run replay(const decltype(emu::Machine::vectors)& vectors) const {
     isa::Decoded decoded = isa::decode_program(isa::encode_program(program_), "the recording");
-    if (!decoded.program)
+    if (!decoded.program) {
       throw base::Error(decoded.diagnostics.front().name, {}, decoded.diagnostics.front().message);
+    }
     driver::Run run(std::make_shared<const isa::Program>(std::move(*decoded.program)), inputs_, settings_);
     run.sequencer().machine().vectors = vectors;
     run.execute();

@@ -71,8 +71,9 @@ void RunPlan::begin(const LoadedKernel& kernel, const BlockRegistry::Found& foun
     }
     if (std::ranges::any_of(targets(runs_.back()), patches_block)) break;
   }
-  if (std::ranges::any_of(targets_, [](const Target& target) { return target.array.has_value(); }))
+  if (std::ranges::any_of(targets_, [](const Target& target) { return target.array.has_value(); })) {
     lend(block);
+  }
 }
 
 std::span<const Target> RunPlan::targets(const PlannedRun& run) const {
@@ -113,14 +114,16 @@ void RunPlan::trace(Target& target, const BlockRegistry::Found& found, const Pla
   if (!is_source(pointer)) {
     // The chip ignores the top byte, so VCOP's own addresses do as well as the scalar core's.
     const isa::Address address = isa::Base::decode(base).address;
-    if ((base & ~chip_offset) >> 24 == 0 && chip_address(chip_offset + address))
+    if ((base & ~chip_offset) >> 24 == 0 && chip_address(chip_offset + address)) {
       return trace_to_heap(target, address);
+    }
     pointer = found.record.nearest(word, std::nullopt);
   }
   if (!is_source(pointer)) {
     if (!found.is_certain) throw never_initialised(*kernel_);
-    if (PassedPointer{accessor.pointer, word}.is_null())
+    if (PassedPointer{accessor.pointer, word}.is_null()) {
       throw null_pointer(*kernel_, accessor.pointer, heap_);
+    }
     throw kernel_->error("unmapped", accessor.pointer,
                          fmt::format("has the base {:#x}, which is neither in VCOP's memories nor in an "
                                      "array that {}_init() was given",

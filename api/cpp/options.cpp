@@ -50,8 +50,9 @@ driver::Request to_request(const std::string& path, const AssemblyOptions& optio
   }
   for (const auto& [name, memory] : options.places) {
     const std::optional<isa::Region> region = driver::find_memory(memory);
-    if (!region)
+    if (!region) {
       base::fail("usage", {}, "the place of '{}' must be {}, not '{}'", name, driver::memory_names(), memory);
+    }
     request.kernel.places[name] = *region;
   }
   return request;

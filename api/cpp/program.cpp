@@ -50,8 +50,9 @@ class Program::State {
   const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
   driver::Loaded program_for(const driver::Inputs& inputs) const {
-    if (!driver::is_kernel_c(request_) && driver::shapes_fit(*as_written_.program, inputs))
+    if (!driver::is_kernel_c(request_) && driver::shapes_fit(*as_written_.program, inputs)) {
       return as_written_;
+    }
     InputShapes shapes = shapes_of(inputs);
     const std::scoped_lock lock(mutex_);
     if (!latest_.program || latest_shapes_ != shapes) {

@@ -65,8 +65,9 @@ class InstructionReader {
       if ((used & isa::set_of(v)) == 0) continue;
       const std::string_view name =
           spelled_[v.number].empty() ? context_.symbols.name_of(v) : spelled_[v.number];
-      if (!name.empty())
+      if (!name.empty()) {
         names.push_back({.target = v, .name = std::string(name), .is_spelled = !spelled_[v.number].empty()});
+      }
     }
     return names;
   }

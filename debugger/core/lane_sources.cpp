@@ -84,8 +84,9 @@ std::vector<LaneSource> sources_of_stored(const InstructionEvent& event, int ele
   std::vector<LaneSource> sources;
   if (store->predicate) sources.push_back({LaneRole::Predicate, {*store->predicate, lane}});
   if (!event.access->access.is_enabled(element)) return sources;
-  if (isa::is_scatter(store->distribution))
+  if (isa::is_scatter(store->distribution)) {
     sources.push_back({LaneRole::Index, {isa::scatter_register, lane}});
+  }
   sources.push_back({LaneRole::Carried, {element == lane ? store->source : store->source.next(), lane}});
   return sources;
 }

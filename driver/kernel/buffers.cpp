@@ -26,15 +26,17 @@ base::Shape given_shape(const isa::Buffer& buffer, const KernelRequest& request,
                         const Inputs& expected) {
   if (const auto shape = request.shapes.find(buffer.name); shape != request.shapes.end()) {
     const base::Shape& dimensions = shape->second;
-    if (!dimensions.empty() && dimensions.size() <= isa::max_rank && std::ranges::min(dimensions) > 0)
+    if (!dimensions.empty() && dimensions.size() <= isa::max_rank && std::ranges::min(dimensions) > 0) {
       return dimensions;
+    }
     base::fail("bad-buffer", buffer.span,
                "'{}' cannot have the shape {}: a shape is 1 to {} positive numbers", buffer.name,
                base::format_shape(dimensions), isa::max_rank);
   }
   for (const Inputs* files : {&inputs, &expected}) {
-    if (const auto data = files->find(buffer.name); data != files->end())
+    if (const auto data = files->find(buffer.name); data != files->end()) {
       return shape_of(data->second, buffer.type);
+    }
   }
   return {};
 }
@@ -146,8 +148,9 @@ std::vector<isa::Buffer> make_buffers(const isa::Kernel& kernel, const Survey& s
   check_pointer_names(expected, kernel, buffers, reporter);
   for (std::size_t n = 0; n < buffers.size(); ++n) {
     reporter.attempt([&] {
-      if (buffers[n].shape.empty())
+      if (buffers[n].shape.empty()) {
         buffers[n].shape = shape_from_reach(buffers[n], survey.pointers[n], input_shapes);
+      }
       add_slack(buffers[n], survey.pointers[n], reporter);
     });
   }

@@ -121,8 +121,9 @@ class ScaffoldWriter {
       if (arguments_[n].items) lists.push_back(n);
     }
     survey_ = survey_call(kernel_, arguments_);
-    for (const std::size_t n : lists)
+    for (const std::size_t n : lists) {
       arguments_[n].items->resize(std::max<std::int64_t>(survey_.items_read[n], 1), {1});
+    }
   }
 
   /// Declared in this order, the buffers get the addresses that they have here.
@@ -143,8 +144,9 @@ class ScaffoldWriter {
     std::string line =
         fmt::format(".import \"{}\"", std::filesystem::path(request_.path).filename().string());
     for (const auto& [name, text] : definitions_of(request_)) {
-      if (std::ranges::count(kernel_.parameters, name, &isa::KernelParameter::name) == 0)
+      if (std::ranges::count(kernel_.parameters, name, &isa::KernelParameter::name) == 0) {
         line += fmt::format(", {} = {}", name, text);
+      }
     }
     return line;
   }
@@ -158,8 +160,9 @@ class ScaffoldWriter {
     if (buffer.input) line += ", in";
     if (pointer.is_written()) line += ", out";
     if (pointer.alignment > isa::line_bytes) line += fmt::format(", at: {}", buffer.address - memory.start);
-    if (buffer.slack != isa::Slack())
+    if (buffer.slack != isa::Slack()) {
       line += fmt::format(", slack: [{}, {}]", buffer.slack.before, buffer.slack.after);
+    }
     return line + (buffer.contents.empty() ? "\n" : " = 0\n");
   }
 

@@ -142,15 +142,17 @@ PictureLayout PictureLayout::around(const PixelFormat& format, Plane plane, base
 
 std::size_t PictureLayout::bytes(const std::string& path) const {
   const bool is_packed = format->order == Order::Yuyv || format->order == Order::Uyvy;
-  if (is_packed && width % 2 != 0)
+  if (is_packed && width % 2 != 0) {
     base::fail("shape-mismatch", {path}, "{} needs an even width, not {}", format->name, width);
+  }
   return decoded_size(type, {height, width}, path) + 2 * decoded_size(type, chroma_shape(*this), path);
 }
 
 base::Shape PictureLayout::shape_of(Plane plane, const std::string& path) const {
   if (plane == Plane::Y) return {height, width};
-  if (format->across == 0)
+  if (format->across == 0) {
     base::fail("shape-mismatch", {path}, "the pictures are grey, so they have no chroma");
+  }
   base::Shape shape = chroma_shape(*this);
   if (plane == Plane::Uv) shape.push_back(2);
   if (plane != Plane::I420 && plane != Plane::Nv12) return shape;

@@ -44,8 +44,9 @@ class SequentialFile {
   /// With its line feed, if that comes soon enough for a header.
   std::string read_line() {
     std::string line;
-    for (int c = 0; c != '\n' && line.size() < 4096 && (c = std::getc(file_.get())) != EOF;)
+    for (int c = 0; c != '\n' && line.size() < 4096 && (c = std::getc(file_.get())) != EOF;) {
       line += static_cast<char>(c);
+    }
     if (std::ferror(file_.get()) != 0) fail();
     return line;
   }
@@ -94,8 +95,9 @@ class FileReader : public StreamReader {
   bool read_item(bool may_end, std::vector<base::Remark> notes = {}) {
     file_.read(bytes_, size_);
     if (bytes_.empty() && may_end) return false;
-    if (bytes_.size() < size_)
+    if (bytes_.size() < size_) {
       reject_cut_item(file_.path, items_, bytes_.size(), size_, "bytes", std::move(notes));
+    }
     ++items_;
     return true;
   }
@@ -173,8 +175,9 @@ class NpyReader : public FileReader {
 
   void cut_for(base::ElementType /*type*/, const base::Shape& shape, Plane /*plane*/) override {
     const std::int64_t each = base::element_count(shape);
-    if (length_ % each != 0)
+    if (length_ % each != 0) {
       reject_cut_item(file_.path, length_ / each, length_ % each, each, "values", {cut_by_buffer});
+    }
     length_ /= each;
     layout_.shape = shape;
     size_ = decoded_size(layout_.type, shape, file_.path);
@@ -182,8 +185,9 @@ class NpyReader : public FileReader {
 
   bool advance() override {
     if (items_ < length_) return read_item(false);
-    if (!file_.read_line().empty())
+    if (!file_.read_line().empty()) {
       reject_data({file_.path}, "more bytes follow the array than its header claims");
+    }
     return false;
   }
 
@@ -258,8 +262,9 @@ class ArrayReader : public StreamReader {
 
   bool advance() override {
     const std::size_t left = whole_.size() - ++index_ * each();
-    if (left > 0 && left < each())
+    if (left > 0 && left < each()) {
       reject_cut_item(blank_.origin.file, index_, left, each(), "values", {cut_by_buffer});
+    }
     return left > 0;
   }
 

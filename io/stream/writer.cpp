@@ -35,8 +35,9 @@ class PictureWriter : public FileWriter {
     for (std::size_t n = 0; n < item.size(); ++n) {
       const Plane plane = target_.planes[n];
       const base::Shape shape = layout_.shape_of(plane, path);
-      if (plane == Plane::Uv && item[n].shape() == base::Shape{shape[0], shape[1] * 2})
+      if (plane == Plane::Uv && item[n].shape() == base::Shape{shape[0], shape[1] * 2}) {
         item[n].reshape(shape);
+      }
       layout_.insert(fit({std::move(item[n]), {path}}, layout_.type, shape, "the picture's plane"), plane,
                      picture_.bytes());
     }
@@ -62,8 +63,9 @@ class PictureWriter : public FileWriter {
     for (const PixelFormat& format : pixel_formats()) {
       if (format.tag.empty() || format.across == 0) continue;
       const PictureLayout layout = around(format);
-      if (std::cmp_equal(base::element_count(layout.shape_of(planes[last], path)), item[last].size()))
+      if (std::cmp_equal(base::element_count(layout.shape_of(planes[last], path)), item[last].size())) {
         return layout;
+      }
     }
     return around(*find_pixel_format("yuv420p"));
   }
@@ -187,9 +189,10 @@ std::unique_ptr<StreamWriter> open_stream(const StreamTarget& target, OutputSet&
   name.check(target.pixel_format);
   if (name.numbered) return std::make_unique<NumberedWriter>(target, files);
   if (name.has_pictures(target.pixel_format)) {
-    if (target.is_list)
+    if (target.is_list) {
       base::fail("shape-mismatch", {name.path},
                  "a list is no picture; save it as numbered files, such as f%03d.csv");
+    }
     return std::make_unique<PictureWriter>(target, files);
   }
   const FileLayout layout = layout_of(name.name);

@@ -21,8 +21,9 @@ constexpr ColouringProblem::Node no_node = std::numeric_limits<ColouringProblem:
 void add_clique(ColouringProblem& problem, std::vector<ColouringProblem::Node> members) {
   std::ranges::sort(members);
   if (!problem.cliques.empty() && std::ranges::includes(problem.cliques.back(), members)) return;
-  if (!problem.cliques.empty() && std::ranges::includes(members, problem.cliques.back()))
+  if (!problem.cliques.empty() && std::ranges::includes(members, problem.cliques.back())) {
     problem.cliques.pop_back();
+  }
   problem.cliques.push_back(std::move(members));
 }
 

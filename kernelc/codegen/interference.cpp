@@ -19,8 +19,9 @@ std::vector<std::vector<ValueId>> live_after_steps(const Block& block) {
   std::ranges::for_each(block.preserved, use);
   for (const LoadedVector& loaded : block.doubtful_loads) use(loaded.keeper);
   for (const Access& store : block.stores) {
-    for (const auto& value : {std::optional(store.value), store.second, store.predicate, store.offsets})
+    for (const auto& value : {std::optional(store.value), store.second, store.predicate, store.offsets}) {
       use(value);
+    }
   }
 
   std::vector<std::vector<ValueId>> after(block.steps.size());
@@ -48,8 +49,9 @@ class InterferenceBuilder {
 
   Interference build() && {
     for (auto value = block_.at_top.begin(); value != block_.at_top.end(); ++value) {
-      for (auto other = block_.at_top.begin(); other != value; ++other)
+      for (auto other = block_.at_top.begin(); other != value; ++other) {
         result_.edges.emplace_back(*value, *other);
+      }
     }
     result_.cliques.push_back({block_.at_top});
 

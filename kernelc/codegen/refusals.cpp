@@ -31,8 +31,9 @@ std::vector<ir::VectorId> confined_to(isa::VRegSet registers, const ValueGraph& 
   std::vector<ir::VectorId> vectors;
   for (const ValueId id : clique.values) {
     const Value& value = graph.values[id];
-    if (value.kind != Value::Kind::Keeper && (value.allowed & ~registers) == 0)
+    if (value.kind != Value::Kind::Keeper && (value.allowed & ~registers) == 0) {
       vectors.push_back(value.vector);
+    }
   }
   return vectors;
 }
@@ -96,8 +97,9 @@ base::Error no_placement(const ValueGraph& graph, const Block& block, const Inte
   const auto note_rule = [&](isa::VRegSet registers, std::string_view rule) {
     const std::vector<ir::VectorId> vectors =
         confined_to(registers, graph, fullest_clique(registers, graph, interference));
-    if (!vectors.empty())
+    if (!vectors.empty()) {
       notes.emplace_back(fmt::format("{}: {}", rule, list_vectors(*graph.kernel, vectors)));
+    }
   };
   note_rule(even_registers, "these need even registers at the same time");
   note_rule(predicate_registers, "these need V1, V2 or V3 at the same time");

@@ -66,8 +66,9 @@ Wishes main_wishes(const ValueGraph& graph, const Block& block, const Interferen
   Wishes wishes;
   const auto add_holds = [&](const auto& is_wanted) {
     for (const LoadedVector& loaded : block.doubtful_loads) {
-      if (!loaded.keeper || !is_wanted(loaded.repetition == Repetition::Skipped, loaded.is_changed()))
+      if (!loaded.keeper || !is_wanted(loaded.repetition == Repetition::Skipped, loaded.is_changed())) {
         continue;
+      }
       wishes.push_back({.value = loaded.loaded, .partner = loaded.last, .keeper = loaded.keeper});
     }
   };

@@ -309,8 +309,9 @@ void reorder_operations(isa::KernelCommand& compiled, const RegisterUse& use) {
   const isa::Command& command = compiled.command;
   isa::VRegSet ever_replaced = 0;
   for (const isa::Statement& statement : command.body) {
-    if (precedes_operations(stage_of(statement.instruction)))
+    if (precedes_operations(stage_of(statement.instruction))) {
       ever_replaced |= registers_written(statement.instruction);
+    }
   }
   const int as_written_at_best = isa::plan_issue(command, ever_replaced).cycles();
 

@@ -18,15 +18,17 @@ class Emitter {
 
   isa::KernelCommand emit() && {
     for (const Access& setter : block_.setters) {
-      if (const auto* init = std::get_if<ir::Init>(&setter.statement->action))
+      if (const auto* init = std::get_if<ir::Init>(&setter.statement->action)) {
         add_setter(init->instruction, setter);
+      }
     }
     for (const ir::Statement& statement : block_.command->body) {
       if (const auto* agen = std::get_if<isa::Agen>(&statement.action)) add(*agen, &statement);
     }
     for (const Access& setter : block_.setters) {
-      if (const auto* load = std::get_if<ir::Load>(&setter.statement->action))
+      if (const auto* load = std::get_if<ir::Load>(&setter.statement->action)) {
         add_setter(load->instruction, setter);
+      }
     }
 
     const Selection selection = select_instructions(graph_, block_, registers_);
@@ -37,10 +39,12 @@ class Emitter {
         std::visit([&](const auto& action) { add_step(action, *step); }, step->statement->action);
       }
     }
-    for (const Selection::SelfCopy& copy : selection.self_copies)
+    for (const Selection::SelfCopy& copy : selection.self_copies) {
       add_copy(copy.value, copy.value, copy.store);
-    for (std::size_t n = 0; n < block_.stores.size(); ++n)
+    }
+    for (std::size_t n = 0; n < block_.stores.size(); ++n) {
       add_store(block_.stores[n], selection.store_sources[n]);
+    }
     return std::move(result_);
   }
 

@@ -228,8 +228,9 @@ class BlockBuilder {
 
   /// The copies that have the widest choice come first, so that they can vacate registers for the others.
   void add_stores() {
-    for (const ir::Statement* statement : statements_in(isa::Stage::Store))
+    for (const ir::Statement* statement : statements_in(isa::Stage::Store)) {
       block_.stores.push_back({statement});
+    }
     const auto for_each_store = [&](const auto& place) {
       for (Access& access : block_.stores) {
         statement_ = access.statement;

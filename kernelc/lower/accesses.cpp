@@ -46,9 +46,10 @@ std::pair<ir::VectorId, std::optional<ir::VectorId>> moved_vectors(const ast::Ex
   if (!is_pair) return {scope.vector(vectors, role), std::nullopt};
   const ir::VectorId first = scope.vector(vectors[0], role);
   const ir::VectorId second = scope.vector(vectors[1], role);
-  if (first == second)
+  if (first == second) {
     base::fail("operand", vectors.span, "the vectors of a pair must differ, and both are {}",
                scope.quote(first));
+  }
   return {first, second};
 }
 
@@ -107,11 +108,13 @@ bool AccessLowering::moves_vectors(const AccessSyntax& access) {
 void AccessLowering::load(const ast::Expression& target, const AccessSyntax& access, base::Span span,
                           CommandBuilder& command) {
   if (access.index->is(Node::Call, "expand")) return expand(target, access, span, command);
-  if (access.index->kind == Node::Call)
+  if (access.index->kind == Node::Call) {
     base::fail("operand", access.index->span,
                "collate() is for stores; a load unpacks a stream with expand()");
-  if (has_method(access, "lookup") || has_method(access, "hist_update"))
+  }
+  if (has_method(access, "lookup") || has_method(access, "hist_update")) {
     return table_access(target, access, span, command);
+  }
   plain_load(target, access, span, command);
 }
 
@@ -137,8 +140,9 @@ isa::PReg AccessLowering::request_pattern(const ast::Expression& method, Command
   constexpr isa::Range nibble{0, 15};
   constexpr std::string_view what = "the element for a lane of dist()";
   const bool is_list = method.operands.size() == 2;
-  if (!is_list)
+  if (!is_list) {
     expect_arguments(method, isa::lane_count, "dist(c0, c1, c2, c3, c4, c5, c6, c7), or dist(list)");
+  }
   const std::vector<Scalar> listed =
       is_list ? context_.scalars.elements(method[1], isa::lane_count) : std::vector<Scalar>();
   isa::Formula pattern = 0;
@@ -162,9 +166,10 @@ void AccessLowering::table_access(const ast::Expression& target, const AccessSyn
   expect_arguments(method, is_lookup ? 1 : 2,
                    is_lookup ? "y = table[g].lookup(x)" : "y = bins[g].hist_update(x, weight)");
   const Modifiers modifiers = split_modifiers(method[1]);
-  if (modifiers.predicate != nullptr)
+  if (modifiers.predicate != nullptr) {
     base::fail("operand", modifiers.predicate->span,
                "an index may be rounded and saturated, but has no predicate");
+  }
   const ir::VectorId index = scope_.vector(*modifiers.subject, "an index");
   const ir::VectorId result = scope_.vector(target, "a result");
   const auto [pointer, address, agen, base] = operand(access, command);
@@ -237,13 +242,15 @@ void AccessLowering::store(const AccessSyntax& access, const ast::Expression& va
       request_round_sat(modifiers, pointer.type, Saturated::Store, command.block, context_);
   command.add({store, span, pointer.parameter});
   if (collates) return note_stream(pointer, span);
-  if (command.marker())
+  if (command.marker()) {
     compare_lanes_with_host(*command.marker(),
                             has_method(access, "table_npt") || has_method(access, "table_skip"), span,
                             context_.reporter);
-  if (!store.offsets)
+  }
+  if (!store.offsets) {
     command.note_access({true, pointer, *address, store.source, at.loop(),
                          !at.is_innermost() && !at.is_after && !command.marker(), span});
+  }
 }
 
 AccessLowering::Operand AccessLowering::operand(const AccessSyntax& access, CommandBuilder& command) {

@@ -72,8 +72,9 @@ class AddressLowering {
     const std::string message = fmt::format(
         "an address is a sum of counters times strides, and {} is not such a term", quote(factor));
     if (factor.is(Binary, "+")) refuse(factor, message, "multiply the sum out, as in y * pitch * 2 + x * 2");
-    if (factor.text == "-")
+    if (factor.text == "-") {
       refuse(factor, message, "add a term with a negative stride, as in y * pitch + x * -16");
+    }
     if (factor.is(Binary, "<<")) refuse(factor, message, "multiply instead, as in x * (1 << n)");
     refuse(factor, message, "put the stride in brackets of its own, as in x * (n / 2)");
   }

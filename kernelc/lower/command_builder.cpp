@@ -156,8 +156,9 @@ ir::Command CommandBuilder::finish() {
   int filled = 0;
   for (const ir::Statement& statement : body_) {
     filled += vectors_filled(statement);
-    if (filled > isa::vector_count)
+    if (filled > isa::vector_count) {
       fail_too_many(statement.span, isa::vector_count, "vectors that inits and loads set");
+    }
   }
   compare_with_host(accesses_, loops, context_.checks);
 
@@ -171,9 +172,10 @@ ir::Command CommandBuilder::finish() {
   for (isa::ParameterFormula& parameter : block.lay_out()) frame.parameters.push_back(std::move(parameter));
   for (ir::Statement& statement : command.body) renumber(statement, block);
   frame.command.block_words = (frame.parameters.back().parameter.number - isa::first_block_parameter) / 2 + 1;
-  if (marker_)
+  if (marker_) {
     frame.command.kind =
         marker_->kind == Marker::Kind::Histogram ? isa::CommandKind::Hist : isa::CommandKind::Tlu;
+  }
   frame.assertions = context_.checks.take();
   return command;
 }
@@ -189,8 +191,9 @@ std::vector<ir::Statement> CommandBuilder::generator_statements() {
   std::vector<ir::Statement> statements(generators_.size());
   for (const std::size_t n : order) {
     isa::Agen agen{isa::AReg(static_cast<int>(n))};
-    for (int loop = isa::loop_count - 1; loop >= 0; --loop)
+    for (int loop = isa::loop_count - 1; loop >= 0; --loop) {
       agen.increments[loop] = request_increment(generators_[n].address, loop);
+    }
     statements[n] = {agen, generators_[n].address.generator.span};
   }
   return statements;

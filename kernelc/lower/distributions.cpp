@@ -86,9 +86,10 @@ auto find_distribution(const Rows& rows, std::string_view access, const ast::Exp
                                            row->commands == in_lookup ? "_LOOKUP" : "_HISTOGRAM"),
                       {choices});
   }
-  if (row->arguments >= 0)
+  if (row->arguments >= 0) {
     expect_arguments(*method, row->arguments,
                      fmt::format("base[g].{}({})", row->name, row->arguments == 0 ? "" : "offsets"));
+  }
   if (!row->takes_words && size_of(type) == 4) {
     throw base::Error(
         "operand", method->span,

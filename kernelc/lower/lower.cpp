@@ -51,8 +51,9 @@ class KernelLowering {
   std::optional<ir::Kernel> run() {
     attempt([&] { check_not_reserved(kernel_.name); });
     scope_.open();
-    for (const ast::Parameter& parameter : kernel_.parameters)
+    for (const ast::Parameter& parameter : kernel_.parameters) {
       attempt([&] { context_.scalars.declare(parameter); });
+    }
     scope_.open();
     ir::Kernel result;
     Statements rest = kernel_.body;
@@ -149,16 +150,19 @@ class KernelLowering {
   }
 
   void lower(const ast::Declaration& declaration, base::Span) {
-    if (declaration.is_generator)
+    if (declaration.is_generator) {
       return scope_.declare(declaration.name, Symbol::Kind::Generator, generators_++);
+    }
     const ir::VectorId vector = scope_.declare_vector(declaration.name);
-    if (command_->position.depth > 0 && !scope_.vectors()[vector].named)
+    if (command_->position.depth > 0 && !scope_.vectors()[vector].named) {
       rules_.declare_in_loop(vector, command_->position.loop());
+    }
   }
 
   void lower(const ast::Label& label, base::Span span) {
-    if (!labels_.insert(label.name).second)
+    if (!labels_.insert(label.name).second) {
       base::fail("duplicate-name", span, "the kernel already has a label '{}'", label.name);
+    }
   }
 
   void lower(const ast::For& loop, base::Span head) {
@@ -266,8 +270,9 @@ class KernelLowering {
     if (expression.is(Method, "print")) {
       scope_.vector(expression[0], "what is printed");
       if (expression.operands.size() == 1 ||
-          (expression.operands.size() == 2 && expression[1].kind == String))
+          (expression.operands.size() == 2 && expression[1].kind == String)) {
         return;
+      }
       base::fail("operand", span, "print takes a string, or nothing");
     }
     if (expression.kind == Method) {

@@ -124,17 +124,20 @@ class PatternMatcher {
       return;
     }
     check_operator(expression.text, expression);
-    if (expression.is(Unary, "-"))
+    if (expression.is(Unary, "-")) {
       refuse(expression, "vectors have no unary '-'", "subtract from a vector of zeros");
-    if (expression.kind == Conditional)
+    }
+    if (expression.kind == Conditional) {
       refuse(expression, "vectors have no '?:'", "write 'd = b;' and then 'd = select(c, a, d);'");
+    }
     for (const ast::Expression& operand : expression.operands) read_operands(operand);
   }
 
   void check_function(const ast::Expression& call) const {
     if (find_function(call.text) != nullptr && !call.is(Method, "round")) return;
-    if (!scope_.mentions(call, Symbol::Kind::Vector) && scope_.mentions(call, Symbol::Kind::Generator))
+    if (!scope_.mentions(call, Symbol::Kind::Vector) && scope_.mentions(call, Symbol::Kind::Generator)) {
       return;
+    }
     if (call.text == "round" || call.text == "truncate" || call.text == "saturate" ||
         call.text == "predicate") {
       refuse(call, fmt::format("{}() cannot stand here, as it modifies a store", call.text),
@@ -151,8 +154,9 @@ class PatternMatcher {
 
   static void check_operator(std::string_view symbol, const ast::Expression& where) {
     const auto* missing = std::ranges::find(missing_operators, symbol, &MissingOperator::symbol);
-    if (missing != missing_operators.end())
+    if (missing != missing_operators.end()) {
       refuse(where, fmt::format("vectors have no '{}'", symbol), missing->fix);
+    }
   }
 
   /// The name of the function or the method in a pattern; empty if it has none.
@@ -203,8 +207,9 @@ class PatternMatcher {
                          scope_.quote(first)));
     }
     ir::Operation result{{.opcode = pattern.opcode}};
-    for (std::size_t n = 0; n < pattern.operands.size(); ++n)
+    for (std::size_t n = 0; n < pattern.operands.size(); ++n) {
       result.operands[n] = vectors_[letters.find(pattern.operands[n])];
+    }
     return result;
   }
 
@@ -212,8 +217,9 @@ class PatternMatcher {
     std::vector<std::string> forms;
     for (const OperationPattern& pattern : operation_patterns) {
       const bool is_call = value_.kind == Call || value_.kind == Method;
-      if (is_call && function_of(pattern) == value_.text)
+      if (is_call && function_of(pattern) == value_.text) {
         forms.push_back(fmt::format("'{}'", pattern.source));
+      }
     }
     refuse(value_, "a statement is one instruction, and the machine has none for this",
            forms.empty() ? "split it into statements of one operator each; 'd += a * b' and 'd += a + b' are "

@@ -48,9 +48,10 @@ void add_operation(const ir::Operation& operation, base::Span span, CommandBuild
   for (int n = 0; n < row.operand_count(); ++n) {
     if (!isa::writes(row.roles[n])) continue;
     const ir::VectorId result = operation.results[n].value_or(operation.operands[n]);
-    if (first_result == result)
+    if (first_result == result) {
       base::fail("operand", span, "the two results must differ, and both are {}",
                  context.scope.quote(result));
+    }
     first_result = result;
   }
   if (!command.position.is_innermost()) {
@@ -133,11 +134,13 @@ class CopyCondition {
       refuse(test, "a copy's condition tests the counter of a 'for', as 'i == 0' or 'last(i, trips)'",
              "to choose by the values of lanes, use select(c, a, d)");
     }
-    if (is_first && is_joined && !test.is_parenthesized)
+    if (is_first && is_joined && !test.is_parenthesized) {
       refuse(test, "joined '==' tests need their brackets", "write if ((i == 0) && (j == 0))");
-    if (tests_last_ == !is_last)
+    }
+    if (tests_last_ == !is_last) {
       refuse(test, "a condition cannot mix '== 0' with last()",
              "the machine tests only first trips, or only last ones");
+    }
     tests_last_ = is_last;
     loops_.push_back(static_cast<int>(context_.scope.find(test[0])->index));
     if (is_last) check_trips(test[1], *command_.loops[loops_.back()]);
@@ -176,8 +179,9 @@ void lower_vector_assignment(const ast::Assignment& assignment, base::Span span,
   Scope& scope = context.scope;
   if (op == "=" && target.kind == Syntax::Name) {
     const ir::VectorId vector = scope.vector(target, "a result");
-    if (!scope.mentions(value, Symbol::Kind::Vector))
+    if (!scope.mentions(value, Symbol::Kind::Vector)) {
       return lower_init(vector, value, span, command, context);
+    }
     if (value.kind == Syntax::Name) {
       const Position& at = command.position;
       return command.add({make_copy(scope.vector(value, "an operand"), vector,

@@ -94,8 +94,9 @@ class SaturationLowering {
     const bool has_sign = is_signed(type_) && what_ != Saturated::LookupIndex;
     SpelledScalar bits = bound(1, true);
     const isa::Range allowed{has_sign ? 1 : 0, 32};
-    if (bits.scalar.is_constant())
+    if (bits.scalar.is_constant()) {
       isa::check_range(bits.scalar.number(), allowed, "the number of bits", method_[1].span);
+    }
     bits.scalar.value =
         bits.scalar.value.within(allowed, "the number of bits to saturate to", method_[1].span);
     warn_of_host_if(!has_sign && bits.scalar.value.is(32),
@@ -180,11 +181,13 @@ Modifiers split_modifiers(const ast::Expression& expression) {
       expect_arguments(method, 1, "v.predicate(p)");
       result.predicate = &method[1];
     } else if (method.text == "saturate") {
-      if (std::exchange(result.saturation, &method) != nullptr)
+      if (std::exchange(result.saturation, &method) != nullptr) {
         base::fail("operand", expression.span, "a value can be saturated only once");
+      }
     } else if (method.text == "round" || method.text == "truncate") {
-      if (std::exchange(result.rounding, &method) != nullptr)
+      if (std::exchange(result.rounding, &method) != nullptr) {
         base::fail("operand", expression.span, "a value can be rounded or truncated only once");
+      }
       expect_arguments(method, 1, "v." + method.text + "(bits)");
     } else {
       const std::vector<std::string> names{"round", "truncate", "saturate", "predicate"};

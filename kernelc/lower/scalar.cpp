@@ -71,16 +71,19 @@ Scalar shifted(Operator op, const Scalar& a, Scalar count, base::Span span) {
 
 /// The range of a result whose operands have the same type.
 Range result_range(Operator op, const Scalar& a, const Scalar& b) {
-  if (op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply)
+  if (op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply) {
     return corners(op, a.range, b.range);
+  }
   if (op == Operator::Divide) {
     if (b.range.lo > 0) return corners(op, a.range, b.range);
     return a.is_unsigned ? Range{0, a.range.hi} : any_number;
   }
-  if (op == Operator::Remainder)
+  if (op == Operator::Remainder) {
     return {std::min<std::int64_t>(a.range.lo, 0), std::max<std::int64_t>(a.range.hi, 0)};
-  if (op == Operator::BitAnd && (a.range.lo >= 0 || b.range.lo >= 0))
+  }
+  if (op == Operator::BitAnd && (a.range.lo >= 0 || b.range.lo >= 0)) {
     return {0, (b.range.lo >= 0 ? b : a).range.hi};
+  }
   return isa::range_of(word_type(a.is_unsigned));
 }
 

@@ -42,8 +42,9 @@ void ScalarLowering::declare(const ast::Parameter& parameter) {
   if (parameters_[index].declared.kind == isa::KernelParameter::Kind::Opaque) return;
   std::vector<Scalar> lengths;
   for (std::size_t n = 1; n < parameter.extents.size(); ++n) {
-    if (!parameter.extents[n])
+    if (!parameter.extents[n]) {
       base::fail("syntax", parameter.name.span, "only the first [] of a list may be empty");
+    }
     lengths.push_back(scalar(*parameter.extents[n]));
   }
   parameters_[index].row_lengths = std::move(lengths);
@@ -83,12 +84,14 @@ VectorPointer ScalarLowering::vector_pointer(const Expression& expression) {
 
 std::vector<Scalar> ScalarLowering::elements(const Expression& list, int count) {
   const Value first = value(list);
-  if (!std::holds_alternative<List>(first))
+  if (!std::holds_alternative<List>(first)) {
     base::fail("operand", list.span, "{} is not a list of scalars", quote(list));
+  }
   std::vector<Scalar> result;
   result.reserve(count);
-  for (int n = 0; n < count; ++n)
+  for (int n = 0; n < count; ++n) {
     result.push_back(number_of(dereferenced(advanced(first, Operator::Add, Scalar::of(n)), list), list));
+  }
   return result;
 }
 
@@ -97,8 +100,9 @@ void ScalarLowering::explain(const Expression& expression, Message& message) {
   const std::function<void(const Expression&)> visit = [&](const Expression& part) {
     if (part.kind == Form::Sizeof) return;
     for (const Expression& operand : part.operands) visit(operand);
-    if (&part == &expression || !scope_.find(part) || std::ranges::find(seen, part.text) != seen.end())
+    if (&part == &expression || !scope_.find(part) || std::ranges::find(seen, part.text) != seen.end()) {
       return;
+    }
     const Value named = name(part);
     if (const auto* number = std::get_if<Scalar>(&named)) {
       message << (seen.empty() ? ", where " : " and ") << part.text << " is " << number->value;
@@ -185,8 +189,9 @@ Scalar ScalarLowering::literal(const Expression& number) {
 ScalarLowering::Value ScalarLowering::name(const Expression& expression) {
   const std::optional<Symbol> symbol = scope_.find(expression);
   if (!symbol) {
-    if (expression.text == "VCOP_SIMD_WIDTH")
+    if (expression.text == "VCOP_SIMD_WIDTH") {
       return Scalar::of(isa::lane_count, true, Scalar::Parts::Constants);
+    }
     scope_.fail_unknown(expression);
   }
   const auto refuse = [&](std::string_view what, std::string_view fix) {
@@ -256,12 +261,14 @@ ScalarLowering::Value ScalarLowering::binary(const Expression& expression) {
   const Operator op =
       std::ranges::find(isa::binary_operators, expression.text, &isa::BinaryOperator::symbol)->op;
   const Value left = value(expression[0]);
-  if (op != Operator::Add && op != Operator::Subtract)
+  if (op != Operator::Add && op != Operator::Subtract) {
     return arithmetic(op, number_of(left, expression[0]), expression);
+  }
   const Value right = value(expression[1]);
   if (!std::holds_alternative<Scalar>(left)) return advanced(left, op, number_of(right, expression[1]));
-  if (op == Operator::Add && !std::holds_alternative<Scalar>(right))
+  if (op == Operator::Add && !std::holds_alternative<Scalar>(right)) {
     return advanced(right, op, std::get<Scalar>(left));
+  }
   return apply(op, std::get<Scalar>(left), number_of(right, expression[1]), expression.span);
 }
 
@@ -301,8 +308,9 @@ Scalar ScalarLowering::size_of_operand(const Expression& operand) {
   };
   if (scope_.is(operand, Symbol::Kind::Counter)) return sized(Scalar::of(4));
   if (operand.kind == Form::Name && !scope_.find(operand)) {
-    if (const std::optional<ScalarType> type = find_scalar_type({&operand.text, 1}))
+    if (const std::optional<ScalarType> type = find_scalar_type({&operand.text, 1})) {
       return sized(Scalar::of(size_of(type->element)));
+    }
   }
   const Value found = guarded(0, operand);
   if (const auto* number = std::get_if<Scalar>(&found)) return sized(Scalar::of(number->size));
@@ -315,8 +323,9 @@ Scalar ScalarLowering::size_of_operand(const Expression& operand) {
 ScalarLowering::Value ScalarLowering::indexed(const Expression& expression) {
   const Expression& index = expression[1];
   if (scope_.is(index, Symbol::Kind::Generator) || index.is(Form::Call, "collate") ||
-      index.is(Form::Call, "expand"))
+      index.is(Form::Call, "expand")) {
     fail_on_access(expression);
+  }
   const Value pointer = value(expression[0]);
   if (std::holds_alternative<Scalar>(pointer)) return dereferenced(pointer, expression);
   return dereferenced(advanced(pointer, Operator::Add, scalar(index)), expression);
@@ -344,8 +353,9 @@ ScalarLowering::Value ScalarLowering::dereferenced(Value pointer, const Expressi
         vectors->type);
   }
   auto* list = std::get_if<List>(&pointer);
-  if (list == nullptr)
+  if (list == nullptr) {
     base::fail("operand", expression.span, "{} is neither a list nor a vector pointer", quote(expression[0]));
+  }
   const Parameter& parameter = parameters_[list->parameter];
   if (list->row_level < parameter.row_lengths.size()) {
     ++list->row_level;
@@ -361,8 +371,9 @@ ScalarLowering::Value ScalarLowering::dereferenced(Value pointer, const Expressi
 Scalar ScalarLowering::row_size(const List& list, std::size_t level) const {
   const std::vector<Scalar>& lengths = parameters_[list.parameter].row_lengths;
   Scalar size = Scalar::of(1);
-  for (; level < lengths.size(); ++level)
+  for (; level < lengths.size(); ++level) {
     size = apply(Operator::Multiply, size, lengths[level], parameters_[list.parameter].declared.span);
+  }
   return size;
 }
 

@@ -59,8 +59,9 @@ void Scope::declare(const ast::Identifier& name, Symbol::Kind kind, std::uint32_
 }
 
 ir::VectorId Scope::declare_vector(const ast::Identifier& name) {
-  if (const std::optional<isa::VReg> number = register_called(name.text))
+  if (const std::optional<isa::VReg> number = register_called(name.text)) {
     return named_register(*number, name.text, name.span);
+  }
   const ir::VectorId id = add_spare_vector(name.text, name.span);
   declare(name, Symbol::Kind::Vector, id);
   return id;
@@ -95,8 +96,9 @@ bool Scope::mentions(const ast::Expression& expression, Symbol::Kind kind) {
 ir::VectorId Scope::vector(const ast::Expression& name, std::string_view role) {
   const std::optional<Symbol> symbol = find(name);
   if (symbol && symbol->kind == Symbol::Kind::Vector) return symbol->index;
-  if (!symbol && name.kind == ast::Expression::Kind::Name && name.text != "VCOP_SIMD_WIDTH")
+  if (!symbol && name.kind == ast::Expression::Kind::Name && name.text != "VCOP_SIMD_WIDTH") {
     fail_unknown(name);
+  }
   throw base::Error("operand", name.span,
                     fmt::format("{} is a vector's name, and {} is not one", role, ast::quote(name)),
                     {"give the value to a vector first, in a statement of its own"});
@@ -110,8 +112,9 @@ void Scope::fail_unknown(const ast::Expression& name) {
                       {"a name lasts to the closing brace of the block that declares it"});
   }
   std::vector<std::string> candidates{"VCOP_SIMD_WIDTH"};
-  for (const std::vector<std::string>& level : levels_)
+  for (const std::vector<std::string>& level : levels_) {
     candidates.insert(candidates.end(), level.begin(), level.end());
+  }
   base::fail("unknown-name", name.span, "{} is not declared{}", base::quote(name.text),
              base::suggestion(name.text, candidates));
 }

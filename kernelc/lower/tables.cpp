@@ -48,8 +48,9 @@ class TableBodyCheck {
 
   void run() {
     for (const ir::Statement& statement : command_.body()) sort(statement);
-    if (access_ == nullptr)
+    if (access_ == nullptr) {
       refuse(marker_.span, fmt::format("the nest after {} has no table access", row_.name));
+    }
     const auto* update = std::get_if<ir::HistogramUpdate>(&access_->action);
     const ir::VectorId index =
         update != nullptr ? update->index : std::get<ir::Lookup>(access_->action).index;
@@ -67,8 +68,9 @@ class TableBodyCheck {
  private:
   void sort(const ir::Statement& statement) {
     const auto take = [&](const ir::Statement*& slot, std::string_view what) {
-      if (slot != nullptr)
+      if (slot != nullptr) {
         refuse(statement.span, fmt::format("a command after {} has only one {}", row_.name, what));
+      }
       slot = &statement;
     };
     const auto forbid = [&](std::string_view what) {
@@ -90,13 +92,16 @@ class TableBodyCheck {
   }
 
   void check_store(const ir::Lookup& lookup) const {
-    if (store_ == nullptr)
+    if (store_ == nullptr) {
       refuse(access_->span, fmt::format("the command must store {}", scope_.quote(lookup.result)));
+    }
     const auto& store = std::get<ir::Store>(store_->action);
-    if (store.instruction.distribution == isa::StoreDistribution::Collat)
+    if (store.instruction.distribution == isa::StoreDistribution::Collat) {
       refuse(store_->span, "a table command cannot collate");
-    if (store.source != lookup.result)
+    }
+    if (store.source != lookup.result) {
       refuse(store_->span, fmt::format("the command can store only {}", scope_.quote(lookup.result)));
+    }
     if (store.predicate && (store.predicate != lookup.index || lookup.index == lookup.result)) {
       refuse(store_->span, "the store's predicate can only be the index, as it was loaded");
     }
@@ -114,9 +119,10 @@ class TableBodyCheck {
                          scope_.quote(update.weight)));
     }
     const auto& load = std::get<ir::Load>(weight_load_->action);
-    if (load.target != update.weight)
+    if (load.target != update.weight) {
       refuse(access_->span,
              fmt::format("the weight must be {}, which weight_load() sets", scope_.quote(load.target)));
+    }
     const base::ElementType weight = load.instruction.type;
     const base::ElementType bins = update.instruction.type;
     if (is_signed(weight) == is_signed(bins) && size_of(weight) <= std::min(size_of(bins), 2)) return;
@@ -146,11 +152,13 @@ std::optional<Marker> lower_marker(const ast::Expression& call, KernelContext& c
   const auto* row = std::ranges::find(marker_table, call.text, &MarkerInfo::name);
   if (row == marker_table.end()) return std::nullopt;
   const std::size_t count = call.operands.size();
-  if (count < row->least_arguments || count > row->most_arguments)
+  if (count < row->least_arguments || count > row->most_arguments) {
     base::fail("operand", call.span, "this marker is written: {}", row->form);
+  }
   Marker marker{.kind = row->id, .span = call.span};
-  if (marker.kind == Marker::Kind::Histogram)
+  if (marker.kind == Marker::Kind::Histogram) {
     marker.tables = lanes_constant(call[0], "the number of histograms", context);
+  }
   if (marker.kind != Marker::Kind::Lookup) return marker;
   marker.tables = lanes_constant(call[0], "the number of tables", context);
   marker.points = lanes_constant(call[1], "the number of points", context);
@@ -171,8 +179,9 @@ const Marker& expect_marker(Marker::Kind kind, const ast::Expression& access, co
                       fmt::format("{}() needs {} before its nest", access.text, row.name),
                       {fmt::format("write: {}", row.form)});
   }
-  if (!command.position.is_innermost())
+  if (!command.position.is_innermost()) {
     base::fail("misplaced", access.span, "a table access stands in the innermost loop");
+  }
   return *command.marker();
 }
 

@@ -58,8 +58,9 @@ void VectorRules::follow(const ir::Operation& operation, base::Span span) {
   const isa::OperationInfo& row = info(operation.instruction.opcode);
   const bool is_copy = operation.instruction.opcode == isa::Opcode::Cmov;
   for (int n = 0; n < row.operand_count(); ++n) {
-    if (isa::reads(row.roles[n]) && !(is_copy && isa::writes(row.roles[n])))
+    if (isa::reads(row.roles[n]) && !(is_copy && isa::writes(row.roles[n]))) {
       read(operation.operands[n], span);
+    }
   }
   for (int n = 0; n < row.operand_count(); ++n) {
     if (operation.results[n]) overwritten_on_host_[operation.operands[n]] = span;
@@ -97,8 +98,9 @@ void VectorRules::read(ir::VectorId vector, base::Span span) {
   History& history = command_[vector];
   if (!history.read) history.read = span;
   history.is_read_innermost = history.is_read_innermost || is_innermost_;
-  if (history.declared_in && !history.is_set_each_trip && !history.read_too_soon)
+  if (history.declared_in && !history.is_set_each_trip && !history.read_too_soon) {
     history.read_too_soon = span;
+  }
   if (const auto overwritten = overwritten_on_host_.find(vector); overwritten != overwritten_on_host_.end()) {
     warn_overwritten(vector, span, overwritten->second);
     overwritten_on_host_.erase(overwritten);
@@ -117,8 +119,9 @@ void VectorRules::set(ir::VectorId vector, History::Setter setter, base::Span sp
   history.set = span;
   history.pairing.reset();
   history.is_set_innermost = history.is_set_innermost || is_innermost_;
-  if (history.declared_in && isa::first_loop_tested(when) > *history.declared_in)
+  if (history.declared_in && isa::first_loop_tested(when) > *history.declared_in) {
     history.is_set_each_trip = true;
+  }
   overwritten_on_host_.erase(vector);
 }
 

@@ -16,8 +16,9 @@ constexpr int postfix_precedence = 12;
 
 int precedence(const Expression& e) {
   if (e.kind == Conditional) return 0;
-  if (e.kind == Binary)
+  if (e.kind == Binary) {
     return std::ranges::find(isa::binary_operators, e.text, &isa::BinaryOperator::symbol)->precedence;
+  }
   return e.kind == Unary || e.kind == Cast ? unary_precedence : postfix_precedence;
 }
 

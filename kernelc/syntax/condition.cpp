@@ -102,8 +102,9 @@ class ConditionEvaluator {
 bool evaluate_condition(std::vector<Token> tokens, base::Span directive, const base::Source& source) {
   for (Token& token : tokens) {
     const bool is_letter = token.kind == Token::Kind::Character && token.text.size() == 3;
-    if (token.kind == Token::Kind::Name || is_letter)
+    if (token.kind == Token::Kind::Name || is_letter) {
       token = {Token::Kind::Number, std::to_string(is_letter ? token.text[1] : 0)};
+    }
     token.span = directive;
   }
   tokens.push_back({Token::Kind::End, "", directive});

@@ -35,8 +35,9 @@ std::string c_declaration(std::span<const Token> tokens) {
     const bool follows_word = !text.empty() && base::continues_name(text.back());
     const bool joins_operators = !text.empty() && token.text.find_first_of("+-&*") == 0 &&
                                  text.back() == token.text[0] && token.text != "*";
-    if (joins_operators || (follows_word && (base::continues_name(token.text[0]) || token.text == "*")))
+    if (joins_operators || (follows_word && (base::continues_name(token.text[0]) || token.text == "*"))) {
       text += ' ';
+    }
     text += token.text;
   }
   return text;
@@ -126,8 +127,9 @@ class Parser {
   // type = ("struct" | "union" | "enum")? name | ("char" | "short" | "int" | "long" | "signed" | ...)+
   std::vector<std::string> type() {
     std::vector<std::string> words;
-    if (tokens_.at("struct") || tokens_.at("union") || tokens_.at("enum"))
+    if (tokens_.at("struct") || tokens_.at("union") || tokens_.at("enum")) {
       words.push_back(tokens_.take().text);
+    }
     if (!words.empty() || !is_type_word(tokens_.peek().text)) {
       words.push_back(tokens_.expect_identifier("a parameter's type").text);
       skip_qualifiers();
@@ -194,15 +196,19 @@ class Parser {
     const auto refuse = [&](std::string message, std::string_view fix) {
       throw base::Error("syntax", first.span, std::move(message), {std::string(fix)});
     };
-    if (tokens_.at(";"))
+    if (tokens_.at(";")) {
       refuse("Kernel-C has no empty statement", "remove the ';'; a macro may have brought one of its own");
+    }
     if (tokens_.at("{")) refuse("Kernel-C has no free-standing block", "remove the braces");
-    if (tokens_.at("else"))
+    if (tokens_.at("else")) {
       refuse("an 'if' has no 'else'", "to choose between lanes, use select(c, a, d) or a store's predicate");
-    if (tokens_.at("goto"))
+    }
+    if (tokens_.at("goto")) {
       refuse("a 'goto' stands only in an exit", "an exit is written: if (v[0]) goto name;");
-    if (tokens_.at("while") || tokens_.at("do"))
+    }
+    if (tokens_.at("while") || tokens_.at("do")) {
       refuse(fmt::format("Kernel-C has no '{}' loop", first.text), loop_form);
+    }
     if (tokens_.at("break") || tokens_.at("continue") || tokens_.at("return")) {
       refuse(fmt::format("Kernel-C has no '{}'", first.text),
              "to leave a nest early, write: if (v[0]) goto name;");
@@ -223,11 +229,13 @@ class Parser {
       const std::size_t start = tokens_.position();
       const ast::Identifier name =
           tokens_.expect_identifier(is_generator ? "a generator's name" : "a vector's name");
-      if (++names_ > max_names)
+      if (++names_ > max_names) {
         base::fail(base::limit_error, name.span, "a kernel may declare at most {} names", max_names);
+      }
       body.push_back({ast::Declaration{is_generator, name}, name.span});
-      if (tokens_.at("["))
+      if (tokens_.at("[")) {
         base::fail("syntax", tokens_.peek().span, "Kernel-C has no arrays; declare each one by name");
+      }
       if (!tokens_.at("=")) continue;
       ast::Assignment initializer = assignment({.span = name.span, .text = name.text});
       body.push_back({std::move(initializer), tokens_.span_since(start)});
@@ -326,8 +334,9 @@ class Parser {
     if (tokens_.peek().kind != Token::Kind::Number) return false;
     text = text.substr(0, text.find_last_not_of("uUlL") + 1);
     if (!text.ends_with(digit) ||
-        text.substr(0, text.size() - 1).find_first_not_of("0xX") != std::string_view::npos)
+        text.substr(0, text.size() - 1).find_first_not_of("0xX") != std::string_view::npos) {
       return false;
+    }
     tokens_.take();
     return true;
   }

@@ -67,8 +67,9 @@ std::int64_t weight(const WaveTokens& tokens) {
 Token::Kind kind_of(std::string_view text) {
   using enum Token::Kind;
   if (base::starts_name(text[0])) return text.ends_with('"') || text.ends_with('\'') ? String : Name;
-  if (base::is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && base::is_digit(text[1])))
+  if (base::is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && base::is_digit(text[1]))) {
     return Number;
+  }
   if (text[0] == '"') return String;
   if (text[0] == '\'') return Character;
   return text[0] == stray_byte ? Stray : Punctuator;
@@ -345,8 +346,9 @@ class Preprocessor {
     const std::vector<WaveToken::string_type> builtins(context_->macro_names_begin(),
                                                        context_->macro_names_end());
     for (const WaveToken::string_type& name : builtins) {
-      if (name != "__DATE__" && name != "__TIME__" && name != "__STDC__")
+      if (name != "__DATE__" && name != "__TIME__" && name != "__STDC__") {
         context_->remove_macro_definition(name, true);
+      }
     }
     std::map<std::string, std::string> macros = options_.macros;
     macros.emplace("VCOP_HOST_EMULATION", "0");

@@ -80,8 +80,9 @@ base::Span TokenStream::span_since(std::size_t start) const {
   // A caret under more than this would show nothing more, and a long expression would take quadratic time.
   constexpr std::size_t most_tokens = 64;
   base::Span span = tokens_[start].span;
-  for (std::size_t n = start + 1; n < std::min(next_, start + most_tokens); ++n)
+  for (std::size_t n = start + 1; n < std::min(next_, start + most_tokens); ++n) {
     span = cover(span, tokens_[n].span);
+  }
   return span;
 }
 
