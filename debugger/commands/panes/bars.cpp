@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/arithmetic.hpp"
 #include "debugger/commands/panes/parts.hpp"
 
 namespace vcop::debugger {
@@ -20,7 +21,7 @@ std::vector<Bar> bars_of(const PaneContext& context, isa::BufferId id, std::int6
                          std::int64_t bins_in_bar) {
   const isa::Program& program = context.program();
   const emu::Machine& machine = context.view.machine();
-  std::vector<Bar> bars((bins + bins_in_bar - 1) / bins_in_bar);
+  std::vector<Bar> bars(base::ceil_div(bins, bins_in_bar));
   for (std::int64_t index = 0; index < bins * std::max(program[id].tables, 1); ++index) {
     Bar& bar = bars[index % bins / bins_in_bar];
     bar.total += machine.element(program, id, index);
@@ -42,7 +43,7 @@ Pane bars_pane(const PaneContext& context, Size size, isa::BufferId id) {
 
   const std::int64_t length = buffer.element_count() / std::max(buffer.tables, 1);
   const std::int64_t bins = std::min(length, most_bins);
-  const std::int64_t bins_in_bar = (bins + room - 1) / room;
+  const std::int64_t bins_in_bar = base::ceil_div(bins, room);
   const std::vector<Bar> bars = bars_of(context, id, bins, bins_in_bar);
   const int bar_width = std::min<int>(room / bars.size(), 6);
   const int gap = bar_width > 2 ? 1 : 0;
@@ -65,7 +66,7 @@ Pane bars_pane(const PaneContext& context, Size size, isa::BufferId id) {
     }
   }
   StyledLine& axis = pane.lines.emplace_back();
-  const std::int64_t bars_in_label = (8 + bar_width - 1) / bar_width;
+  const std::int64_t bars_in_label = base::ceil_div(8, bar_width);
   for (std::int64_t bar = 0; bar < std::ssize(bars); bar += bars_in_label) {
     const std::string label = std::to_string(bar * bins_in_bar);
     const int column = axis_width + 1 + static_cast<int>(bar) * bar_width;

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "base/arithmetic.hpp"
 #include "debugger/commands/panes/parts.hpp"
 #include "io/array.hpp"
 
@@ -78,7 +79,7 @@ class Grid {
       lines[0].add(cell((is_folded() ? "+" : "") + std::to_string(c), Tone::Faint));
     }
     // A ring has one more row, for the wrap, and after that one its first row comes again.
-    const std::int64_t rows = (count + row_length_ - 1) / row_length_;
+    const std::int64_t rows = base::ceil_div(count, row_length_);
     const std::int64_t cycle = rows + (buffer_.circular ? 1 : 0);
     const std::int64_t shown = std::min<std::int64_t>(size_.height - 1, cycle);
     const bool rolls = buffer_.circular && shown < cycle;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/words.hpp"
 #include "debugger/commands/panes/parts.hpp"
 
 namespace vcop::debugger {
@@ -20,7 +21,7 @@ class ParameterDecoder {
     for (int loop = 0; loop < isa::loop_count; ++loop) {
       const std::int64_t trips = parameters_.trips(loop);
       note(isa::PReg(isa::first_block_parameter + loop),
-           fmt::format("I{}: {} trip{}", loop + 1, trips, trips == 1 ? "" : "s"));
+           fmt::format("I{}: {}", loop + 1, base::counted(trips, "trip")));
     }
     for (const isa::Statement& statement : run.command->body) {
       if (const auto operand = isa::memory_operand(statement.instruction)) base(operand->base, statement);
