@@ -108,8 +108,9 @@ enum class Scheduling : std::uint8_t {
 /// registers: 16 live vectors, 3 predicates, 40 operations with the compiler's copies, and the machine's
 /// rules for V0 to V15. Throws base::Error if it breaks one of those.
 ///
-/// It warns of `unset-vector`. Where an operation changes a vector whose load may be skipped, it adds an
-/// assertion for `host-differs`, and where it assumes that a load is repeated, one for `load-not-repeated`.
+/// Reading a vector that nothing has set is the warning `host-differs`. Where an operation changes a vector
+/// whose load may be skipped, it adds an assertion for the same warning, and where it assumes that a load is
+/// repeated, one for `load-not-repeated`.
 std::vector<isa::KernelCommand> generate_code(const ir::Kernel& kernel, Scheduling scheduling,
                                               base::Reporter& reporter);
 

@@ -55,6 +55,22 @@ class Warner {
          {});
   }
 
+  /// Kernel-C's V0 to V15 last from kernel to kernel, so only the whole program shows that nothing set one.
+  /// `written` has the registers that are set before the statement. A conditional copy may read nothing in
+  /// the first iteration, so it is not checked.
+  void check_named_vectors(const isa::Statement& statement, isa::VRegSet& written) const {
+    const auto* operation = std::get_if<isa::Operation>(&statement.instruction);
+    if (operation != nullptr && operation->opcode == isa::Opcode::Cmov) return;
+    for (const isa::RegisterName& vector : statement.names) {
+      const bool reads_named = !vector.is_result && vector.name == isa::spelled(vector.target);
+      if (!reads_named || (written & set_of(vector.target)) != 0) continue;
+      written |= set_of(vector.target);  // one warning is enough
+      warn(statement, base::Warning::HostDiffers, reporter_.source().narrow(statement.span, vector.name),
+           fmt::format("'{}' is read before anything sets it", vector.name),
+           {{"it holds whatever its register held, where TI's host emulation has 0"}});
+    }
+  }
+
   void check_load(const isa::Statement& statement, const isa::Load& load) const {
     const isa::VRegSet loaded = isa::registers_written(load);
     for (const isa::Statement& other : command_.body) {
@@ -114,9 +130,10 @@ void warn_about(const isa::Command& command, const UnlinkedCommand& unlinked, co
                 isa::VRegSet& written, base::Reporter& reporter) {
   const Warner warner(command, unlinked, table, reporter);
   for (const isa::Statement& statement : command.body) {
+    if (command.origin) warner.check_named_vectors(statement, written);
     written |= isa::registers_written(statement.instruction);
   }
-  if (command.origin) return;  // the compiler has its own warnings
+  if (command.origin) return;  // the compiler gives the other warnings
   for (const ParameterUse& use : unlinked.uses) warner.check_parameters(use);
   for (const isa::Statement& statement : command.body) {
     warner.check_generator(statement);

@@ -85,7 +85,7 @@ void warn_of_unset_vectors(const ir::Kernel& kernel, const KernelLiveness& liven
         if (!unset.contains(id) || !reported.insert(id).second) continue;
         const ir::Vector& vector = kernel.vectors[id];
         reporter.warn(
-            base::Warning::UnsetVector, reporter.source().narrow(statement.span, vector.name),
+            base::Warning::HostDiffers, reporter.source().narrow(statement.span, vector.name),
             fmt::format("'{}' is read before anything sets it", vector.name),
             {{"it holds whatever its register held, where TI's host emulation has 0", vector.span}});
       }

@@ -1,6 +1,6 @@
 # vcop cc, and the device under bench.c.
 
-$ cp "$ROOT"/tests/c/kernels.k .; vcop cc kernels.k -o gen -Wno-unset-vector -Wno-host-differs; ls gen
+$ cp "$ROOT"/tests/c/kernels.k .; vcop cc kernels.k -o gen -Wno-host-differs; ls gen
 kernels.c
 kernels.h
 $ flags="-Wall -Wextra -Werror -D_DEFAULT_SOURCE -Igen $(PKG_CONFIG_PATH=$BUILD pkg-config --cflags --libs vcop)"

@@ -169,9 +169,15 @@ TEST(SkippedLoads, DifferFromTheHostIfTheirVectorsChange) {
 
 TEST(UnsetVectors, WarnOnlyIfTheFirstIterationReadsThem) {
   const base::Diagnostic warning = only_diagnostic_for(loop_of("x = a[g]; y += x; b[g] = y;"));
-  EXPECT_EQ(warning.name, "unset-vector");
+  EXPECT_EQ(warning.name, "host-differs");
   EXPECT_THAT(warning.message, HasSubstr("'y'"));
   EXPECT_EQ(operations_for(loop_of("x = a[g]; if (i == 0) y = x; y += x; b[g] = y;")), 2);
+}
+
+TEST(UnsetVectors, WarnAtTheCallIfTheyAreNamedRegisters) {
+  EXPECT_THAT(warnings_at_call(loop_of("b[g] = V7; (b + 64)[g] = V7;"), 0), ElementsAre("host-differs"));
+  EXPECT_THAT(warnings_at_call(loop_of("x = a[g]; V7 += x; b[g] = V7;"), 0), ElementsAre("host-differs"));
+  EXPECT_THAT(warnings_at_call(loop_of("V7 = 1; b[g] = V7;") + loop_of("b[g] = V7;"), 0), IsEmpty());
 }
 
 TEST(Order, IsNotTiedByAReusedName) {
