@@ -1,5 +1,6 @@
 // Which commands run in narrow lanes. Each must also agree with the reference engine.
 
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -24,12 +25,16 @@ constexpr std::string_view packing_buffers = R"(
   .buffer out, u8, [12000], IBUFH = 0
 )";
 
-/// The width of the lanes that a command runs in.
-int lane_bits(std::string_view command) {
+std::shared_ptr<const isa::Program> program_with(std::string_view command) {
   assembler::Result result =
       assembler::assemble({"test.vasm", fmt::format("{}{}\n", packing_buffers, command)}, {});
   if (!result.program) throw std::runtime_error(result.diagnostics.front().message);
-  const auto program = std::make_shared<const isa::Program>(std::move(*result.program));
+  return std::make_shared<const isa::Program>(std::move(*result.program));
+}
+
+/// The width of the lanes that a command runs in.
+int lane_bits(std::string_view command) {
+  const auto program = program_with(command);
   const auto jit = std::make_unique<emu::Sequencer>(program, emu::Settings{});
   const auto reference =
       std::make_unique<emu::Sequencer>(program, emu::Settings{.engine = emu::Engine::Reference});
@@ -113,6 +118,29 @@ TEST_F(Packing, LooksUpEqualTablesWithShuffles) {
   EXPECT_EQ(bits("15", by_halfword, "out"), 16);
   EXPECT_EQ(bits("16", by_byte, "out"), 32);
   EXPECT_EQ(bits("15", by_byte, "table"), 32);
+}
+
+TEST_F(Packing, StartsAndStopsInTheMiddleOfARow) {
+  const auto program = program_with(R"(
+    VLOOP COMP, I3: 3, I4: 12
+      VAGEN A0, I3: 8, I4: 40
+      VLDBU_NPT bytes[A0], V0
+      VMAX V0, V1, V4
+      VMOV V0, V1
+      VADD V3, V0, V3
+      VSTBU_NPT_ALWS V4, out[A0])");
+  const auto run = [&](emu::Engine engine, std::uint64_t limit, int steps) {
+    auto sequencer =
+        std::make_unique<emu::Sequencer>(program, emu::Settings{.engine = engine, .max_iterations = limit});
+    for (int n = 0; n < steps; ++n) sequencer->step();
+    sequencer->run();
+    return sequencer;
+  };
+  for (int n = 1; n <= 36; ++n) {
+    EXPECT_EQ(difference(*run(emu::Engine::Reference, 100, 0), *run(emu::Engine::Jit, 100, 4 * n)), "") << n;
+    EXPECT_EQ(difference(*run(emu::Engine::Reference, n, 0), *run(emu::Engine::Jit, n, 0)), "") << n;
+  }
+  EXPECT_NE(run(emu::Engine::Jit, 100, 20)->core().jit()->narrow_calls().in_halfwords, 0U);
 }
 
 TEST_F(Packing, RespectsDependencesThroughMemory) {
