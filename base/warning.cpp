@@ -34,7 +34,6 @@ constexpr auto warning_table = table<WarningInfo>({
   {Warning::WarningDirective,  "warning-directive",  FailsUnder::Werror},
   {Warning::WideLiteral,       "wide-literal",       FailsUnder::Werror},
   {Warning::CounterMismatch,   "counter-mismatch",   FailsUnder::Werror},
-  {Warning::UnsetVector,       "unset-vector",       FailsUnder::Werror},
   {Warning::DroppedStatement,  "dropped-statement",  FailsUnder::Werror},
   {Warning::TrailingStatement, "trailing-statement", FailsUnder::Werror},
   {Warning::LoadNotRepeated,   "load-not-repeated",  FailsUnder::Werror},

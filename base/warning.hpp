@@ -35,7 +35,6 @@ enum class Warning : std::uint8_t {
   WarningDirective,
   WideLiteral,
   CounterMismatch,
-  UnsetVector,
   DroppedStatement,
   TrailingStatement,
   LoadNotRepeated,

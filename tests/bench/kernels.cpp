@@ -26,7 +26,7 @@ class Rig {
 
   void run() {
     system_->allowance = system_->settings.max_iterations;
-    core_.start(*system_, 0, 0, {}, {});
+    core_.start(*system_, 0, 0, emu::Tile{}, {});
     while (core_.busy() && !system_->log.faulted()) core_.advance(*system_, {});
   }
 
