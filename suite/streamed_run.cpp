@@ -130,7 +130,9 @@ void StreamedRun::open_outputs(const std::vector<std::pair<std::string, std::str
   std::vector<io::StreamTarget> targets;
   for (const auto& [buffer, file] : buffers_and_files) {
     io::StreamTarget target = target_for(buffer, file);
-    target.may_replace = io::Purpose::Input;
+    // One plane of a clip would take the place of all its planes.
+    if (!target.name.plane && !buffer.starts_with(driver::probe_prefix))
+      target.may_replace = io::Purpose::Input;
     const auto other = std::ranges::find_if(targets, [&](const io::StreamTarget& earlier) {
       return earlier.name.name == target.name.name && target.name.has_pictures(spec_.pixel_format);
     });

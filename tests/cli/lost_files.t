@@ -56,6 +56,15 @@ $ cksum * | grep -v sums | diff - sums; ls -A | grep -c tmp
 $ vcop run k.vasm --in dst=in.csv --out dst=in.csv -D fill=9 >/dev/null; cat in.csv
 9,9,9,9,9,9,9,9
 
+# So may one that has no input of its own, if their shapes agree.
+$ vcop run k.vasm --in src=in.csv --out dst=in.csv -D fill=9 >/dev/null; cp in.csv other.csv; echo 1,2,3 > taps.csv
+$ vcop run k.vasm --in src=in.csv --in dst=other.csv --out dst=in.csv 2>&1 | head -n 1
+vcop: error: an output would replace in.csv, which the run reads [usage]
+$ vcop run fir --in src=in.csv --in taps=taps.csv --out dst=taps.csv 2>&1 | head -n 1
+vcop: error: an output would replace taps.csv, which the run reads [usage]
+$ vcop run sobel --in src=in.csv --probe result=in.csv:raw 2>&1 | head -n 1
+vcop: error: an output would replace in.csv, which the run reads [usage]
+
 # An option never takes another for its value.
 $ vcop run k.vasm --report --check
 vcop: error: --report needs a value, but --check follows it [usage]

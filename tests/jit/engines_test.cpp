@@ -13,10 +13,11 @@
 namespace vcop::jit_tests {
 namespace {
 
-/// False if the run is one that cannot run, or that needs the reference engine.
+/// False if the run is one that cannot run, or is of a stream.
 bool expect_engines_agree(const suite::RunSpec& spec) {
+  if (spec.is_streamed()) return false;
   const driver::Inputs inputs = spec.read_inputs();
-  const auto program = driver::load(spec.request, inputs).program;
+  const auto program = spec.load(inputs).program;
   if (!program) return false;
   const auto run_on = [&](emu::Engine engine) {
     emu::Settings settings = spec.settings;
