@@ -71,11 +71,18 @@ void Machine::supply(const isa::Program& program, isa::BufferId id, std::vector<
 std::vector<std::uint8_t> Machine::contents(const isa::Program& program, isa::BufferId id) const {
   const isa::Buffer& buffer = program[id];
   const std::size_t size = size_of(buffer.type);
-  std::vector<std::uint8_t> bytes(buffer.element_count() * size);
+  const std::size_t total = buffer.element_count() * size;
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(total);
   if (!buffer.is_local()) {
-    frame(program, id).read(0, bytes);
+    // A page at a time, so that resize() clears what is still in the cache when it is overwritten.
+    for (std::size_t at = 0; at < total; at = bytes.size()) {
+      bytes.resize(std::min<std::size_t>(total, at + PagedBytes::page_bytes));
+      frame(program, id).read(static_cast<std::int64_t>(at), std::span(bytes).subspan(at));
+    }
     return bytes;
   }
+  bytes.resize(total);
   const std::uint8_t* first = &memory.bytes()[physical_of(buffer.address)];
   for (std::size_t at = 0; at < bytes.size(); at += size) {
     std::copy_n(first + buffer.offset_of(at / size), size, &bytes[at]);

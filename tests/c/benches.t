@@ -101,7 +101,7 @@ $ VCOP_OPTIONS='--record calls' ./bench past 2>&1 | grep debug; ls calls/*.toml
 vcop: to see the call: vcop debug .../calls/scale-2.test.toml...
 calls/scale-1.test.toml
 calls/scale-2.test.toml
-$ rm kernels.k; printf 'break kernels.k:11\ncontinue\nprint gain\n' | vcop debug calls/scale-2.test.toml | tail -n 1
+$ rm kernels.k; printf 'break kernels.k:11\ncontinue\nprint gain\n' | vcop debug calls/scale-2.test.toml 2>/dev/null | tail -n 1
 gain = {2...
 $ for scene in registers arrays lists patches; do VCOP_OPTIONS="--record calls/$scene" ./bench $scene >/dev/null; done; vcop test calls | tail -n 1
 ... passed, 0 failed
