@@ -23,6 +23,7 @@ struct Character {
 Character first_character(std::string_view text) {
   const std::uint8_t* bytes = as_bytes(text).data();
   Character character;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_NEXT(bytes, character.size, text.size(), character.code);
   if (character.code < 0) character.size = 1;
   return character;

@@ -9,10 +9,10 @@ namespace vcop::driver {
 
 std::string quoted(const isa::Buffer& buffer) { return "'" + buffer.name + "'"; }
 
-base::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
+base::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string_view name,
                      const std::string& message, std::vector<base::Remark> notes) {
   const base::Place place = program.source.place(buffer.span);
-  return {std::move(name), base::Location(place.file, place.line, place.column), message, std::move(notes)};
+  return {name, base::Location(place.file, place.line, place.column), message, std::move(notes)};
 }
 
 isa::BufferId find_buffer(const isa::Program& program, std::string_view name) {

@@ -16,7 +16,7 @@ namespace vcop::driver {
 std::string quoted(const isa::Buffer& buffer);
 
 /// An error at a buffer's declaration.
-base::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string name,
+base::Error error_at(const isa::Program& program, const isa::Buffer& buffer, std::string_view name,
                      const std::string& message, std::vector<base::Remark> notes = {});
 
 /// The error for an unknown name lists the known ones.

@@ -92,6 +92,7 @@ std::vector<AnnotatedLine> annotate(const CommandProfile& command) {
   const base::Source& source = command.program->source;
   const isa::Parameters parameters = command.command->initial_parameters();
   std::vector<AnnotatedLine> body;
+  body.reserve(command.command->body.size());
   for (const isa::Statement& statement : command.command->body) {
     body.push_back({.span = statement.span, .statement = &statement});
   }

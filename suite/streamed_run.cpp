@@ -35,7 +35,7 @@ auto for_item(std::int64_t item, const Work& work) {
 }  // namespace
 
 std::string WrongItem::summary() const {
-  const std::string first = fmt::format("item {}: {}", item, verdict.summary());
+  std::string first = fmt::format("item {}: {}", item, verdict.summary());
   if (wrong_items == 1) return first;
   return fmt::format("{}; {} {} too", first, base::counted(wrong_items - 1, "later item"),
                      wrong_items == 2 ? "differs" : "differ");

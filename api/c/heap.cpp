@@ -1,6 +1,7 @@
 #include "api/c/heap.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "api/c/host_window.hpp"
 
@@ -48,8 +49,10 @@ void Heap::release_all() {
 }
 
 const Heap::Block* Heap::find(isa::Address address) const {
-  auto after = blocks_.upper_bound(address);
-  return after != blocks_.begin() && address < (--after)->second.range.end ? &after->second : nullptr;
+  const auto after = blocks_.upper_bound(address);
+  if (after == blocks_.begin()) return nullptr;
+  const Block& block = std::prev(after)->second;
+  return address < block.range.end ? &block : nullptr;
 }
 
 bool Heap::is_free(AddressRange range) const {

@@ -38,8 +38,8 @@ std::optional<isa::Address> chip_address(std::uintptr_t host) {
 }
 
 void* host_pointer(std::uintptr_t host) {
-  return reinterpret_cast<void*>(
-      host);  // NOLINT(performance-no-int-to-ptr): blocks hold addresses as numbers
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): blocks hold addresses as numbers
+  return reinterpret_cast<void*>(host);
 }
 
 void mark_as_defined([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t bytes) {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "debugger/core/event_log.hpp"
@@ -390,8 +391,8 @@ class Tracer {
   /// after the node that it is a source of, or is a leaf.
   void finish() {
     std::vector<int> heights(nodes_.size());
-    for (auto id = explained_.rbegin(); id != explained_.rend(); ++id) {
-      ValueNode& node = nodes_[*id];
+    for (const auto id : std::views::reverse(explained_)) {
+      ValueNode& node = nodes_[id];
       std::erase_if(node.sources, [&](const ValueNode::Source& source) {
         return source.role == SourceRole::Parameter && nodes_[source.node].kind == NodeKind::Initial;
       });
@@ -399,7 +400,7 @@ class Tracer {
       node.spine =
           std::ranges::max(node.sources, {}, [&](const auto& source) { return heights[source.node]; }).node;
       const int tallest = heights[*node.spine];
-      heights[*id] = tallest + 1;
+      heights[id] = tallest + 1;
       // Where two chains run side by side, as the quotient and the remainder of a division do, each keeps to
       // itself.
       const auto carried = std::ranges::find(node.sources, SourceRole::Carried, &ValueNode::Source::role);

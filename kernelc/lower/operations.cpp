@@ -68,6 +68,7 @@ const ast::Expression& split_scale(const ast::Expression& value, std::optional<i
   const bool rounds = value.is(Syntax::Method, "round") || value.is(Syntax::Method, "truncate");
   const bool doubles =
       value.is(Syntax::Binary, "<<") && !context.scope.mentions(value[1], Symbol::Kind::Vector);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the syntax tree outlives the lowering
   if (!(rounds || doubles) || !value[0].is(Syntax::Binary, "*")) return value;
   if (rounds) expect_arguments(value, 1, "(a * b)." + value.text + "(8)");
   const isa::Rounding mode = doubles                 ? isa::Rounding::ShiftLeft

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 #include <set>
 
 #include <fmt/format.h>
@@ -67,8 +68,9 @@ std::pair<std::string_view, std::int64_t> split_margin(std::string_view width) {
   const std::size_t plus = width.rfind('+');
   const std::string_view term = base::trimmed(width.substr(plus + 1));
   std::int64_t margin = 0;
-  const char* const end = term.data() + term.size();
-  if (plus == std::string_view::npos || std::from_chars(term.data(), end, margin).ptr != end) {
+  const char* const begin = std::to_address(term.begin());
+  const char* const end = begin + term.size();
+  if (plus == std::string_view::npos || std::from_chars(begin, end, margin).ptr != end) {
     return {width, 0};
   }
   return {base::trimmed(width.substr(0, plus)), margin};
