@@ -69,6 +69,7 @@ class SymbolBinder : public Binder {
                  base::quote(frame.name), base::counted(std::ssize(frame.shape), "dimension"));
     }
     std::vector<isa::Formula> subscripts;
+    subscripts.reserve(coordinates.size());
     for (const Node& coordinate : coordinates) {
       subscripts.push_back(bind_count(coordinate, scope_, line(), context_));
     }

@@ -1,6 +1,7 @@
 #include "io/cells.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "base/words.hpp"
@@ -47,7 +48,7 @@ std::optional<TextLine> TextLines::next() {
 std::optional<Cell> Cells::next() {
   while (!rest_.empty()) {
     const char* end = rest_.data();
-    tokenizer_(end, rest_.data() + rest_.size(), token_);
+    tokenizer_(end, std::to_address(rest_.end()), token_);
     std::string_view token(rest_.data(), end);
     Cell cell = next_;
     cell.column = static_cast<int>(token.data() - line_.data()) + 1;

@@ -65,6 +65,7 @@ std::string RowComparison::summary() const {
 
 std::vector<std::string> RowComparison::details() const {
   std::vector<std::string> lines;
+  lines.reserve(missing.first.size() + extra.first.size());
   for (const Row& row : missing.first) {
     lines.push_back(fmt::format("missing: {}, which is row {} of those expected", row_text(row), row.index));
   }

@@ -24,6 +24,7 @@ Symbol* defined_here_before(const Operands& operands, const Node& name, Context&
 std::vector<isa::Formula> read_list(const Operands& operands, const Node& list) {
   if (list.children.empty()) operands.reject(list, "a list with at least one item");
   std::vector<isa::Formula> items;
+  items.reserve(list.children.size());
   for (const Node& item : list.children) {
     items.push_back(operands.value(item, {isa::on_scratch}).behind_constant());
   }

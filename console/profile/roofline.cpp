@@ -116,7 +116,7 @@ std::string roofline_svg(const profile::Roofline& roofline, std::string_view tit
                         {"font-family", "sans-serif"},
                         {"font-size", "13"},
                         {"fill", "#222"}};
-  const Plot plot{add_element(document, "svg", {}, page),
+  const Plot plot{add_element(document.root(), "svg", {}, page),
                   {exponent_below(roofline.intensity, exponent_below(ridge, 0) - 3), widest, 72, 696},
                   {exponent_below(roofline.achieved, -2), 5, 380, 56}};
   add_element(plot.svg, "rect", {}, {{"width", "720"}, {"height", "520"}, {"fill", "white"}});

@@ -17,8 +17,8 @@ constexpr std::string_view y4m_magic = "YUV4MPEG2 ";
 /// Returns 0 unless it is a positive number.
 int positive_number(std::string_view text) {
   int value = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end ? std::max(value, 0) : 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
+  return end == text.data() + text.size() ? std::max(value, 0) : 0;
 }
 
 /// The bits of a sample in a colour space such as 420jpeg, 420p10 or mono16; 0 if it is unknown.

@@ -115,7 +115,7 @@ Address lower_address(const ast::Expression& generator, const ast::Expression& v
 }
 
 SpelledScalar increment(const Address& address, const Loops& loops, int loop) {
-  const SpelledScalar zero{Scalar::of(0), "0"};
+  SpelledScalar zero{Scalar::of(0), "0"};
   if (!loops[loop]) return zero;
   SpelledScalar result = address.strides[loop].value_or(zero);
   for (int inner = loop + 1; inner < isa::loop_count; ++inner) {

@@ -121,7 +121,8 @@ struct Hooks : wave::context_policies::default_preprocessing_hooks {
 /// Gives Wave the text of the file that has just been located.
 struct IncludedText {
   template <class Iteration>
-  struct inner {  // NOLINT(readability-identifier-naming): Wave's name
+  // NOLINTNEXTLINE(readability-identifier-naming, bugprone-crtp-constructor-accessibility): Wave's design
+  struct inner {
     static void init_iterators(Iteration& iteration, const WavePosition&, wave::language_support language) {
       std::string& text = iteration.ctx.get_hooks().to->current_text();
       iteration.first = {text.begin(), text.end(), WavePosition(iteration.filename), language};
@@ -507,7 +508,7 @@ void Hooks::rescanned_macro(const auto&, const WaveTokens& tokens) {
 
 const WaveToken& Hooks::generated_token(const auto&, const WaveToken& token) {
   to->emit(token);
-  return token;
+  return token;  // NOLINT(bugprone-return-const-ref-from-parameter): Wave's signature
 }
 
 void Hooks::throw_exception(const auto&, const auto& error) { to->fail(error); }
