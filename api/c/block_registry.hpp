@@ -23,8 +23,8 @@ struct PassedPointer {
   std::uint32_t parameter = 0;
   std::uintptr_t address = 0;
 
-  /// Null, or only an offset from it.
-  bool is_null() const { return address < 0x1'0000; }
+  /// Null, or only an offset from it, in either direction.
+  bool is_null() const { return address < 0x1'0000 || -address < 0x1'0000; }
   /// How far the low 32 bits of an address lie from it.
   std::int64_t offset_to(std::uint32_t word) const {
     return static_cast<std::int32_t>(word - static_cast<std::uint32_t>(address));

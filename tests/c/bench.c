@@ -113,6 +113,7 @@ int main(int argc, char **argv) {
   if (IS("wraps")) scale(src, dst, 8, 1000);
   if (IS("fault")) scale(src, dst, 2000, 1);
   if (IS("null")) scale(src, NULL, 1, 1);
+  if (IS("before-null")) scale((int16_t *)(uintptr_t)-32, dst, 1, 1);
   if (IS("full")) scale(counting(VCOP_IBUFLA, 8192), dst, 1, 1);
   if (IS("null-list")) fill_rows(&dst, NULL, NULL, src, false, NULL, 0, 0, 1);
   if (IS("null-block")) scale_init(src, dst, 1, 1, NULL);

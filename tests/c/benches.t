@@ -51,10 +51,11 @@ kernels.k:...: warning: index 70 is outside 'table', whose entries are 0 to 63 [
 3 4 5 6 7 8 9
 
 # Misuse names the kernel and the parameter, and aborts.
-$ ulimit -c 0; for scene in null full null-list null-block freed freed-block freed-twice no-init other-block other-kernel owner block-owner block-at-end table huge no-trips heap fault; do
+$ ulimit -c 0; for scene in null before-null full null-list null-block freed freed-block freed-twice no-init other-block other-kernel owner block-owner block-at-end table huge no-trips heap fault; do
 >   ./bench $scene 2>&1 | sed -n 's/.*error: //p'; echo ${PIPESTATUS[0]} >> statuses
 > done 2>/dev/null; sort -u statuses
 in the kernel 'scale', 'dst' is a null pointer [null-pointer]
+in the kernel 'scale', 'src' is a null pointer [null-pointer]
 in the kernel 'scale', 'src' is a null pointer [null-pointer]
 in the kernel 'fill_rows', '...' is a null pointer [null-pointer]
 the parameter block of the kernel 'scale', 'pblock', is a null pointer [null-pointer]
