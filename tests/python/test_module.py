@@ -212,3 +212,16 @@ def test_a_stream_keeps_its_state():
     blocks = [{"taps": [16384, -8192, 3], "src": [0, 16384]}, {"src": [0, 0]}]
     results = vcop.load("fir").stream(blocks, check=True)
     assert [result["dst"].tolist() for result in results] == [[0, 8192], [-4096, 2]]
+
+
+def test_misshapen_mappings_raise_error():
+    program = vcop.load("threshold")
+    image = np.zeros((8, 8), np.uint8)
+    with pytest.raises(vcop.Error, match="the inputs must be a dict of names and values, not ndarray"):
+        program.run(image)
+    with pytest.raises(vcop.Error, match="the names of the inputs must be strings, not 0"):
+        program.run({0: image})
+    with pytest.raises(vcop.Error, match="the arguments must be a dict"):
+        vcop.load("threshold", [100])
+    with pytest.raises(vcop.Error, match="the argument 'limit' has no values"):
+        vcop.load("threshold", {"limit": np.zeros(0, int)})

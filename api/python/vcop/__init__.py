@@ -179,7 +179,10 @@ class Program:
             extra_warnings=[extra_warnings] if isinstance(extra_warnings, str) else list(extra_warnings),
             probes=[probes] if isinstance(probes, str) else list(probes),
         )
-        arrays = {name: _convert.to_native(values, f"the input '{name}'") for name, values in (inputs or {}).items()}
+        arrays = {
+            name: _convert.to_native(values, f"the input '{name}'")
+            for name, values in _convert.named(inputs, "the inputs").items()
+        }
         result = Result(self._native.run(arrays, options))
         if not result.finished:
             raise Fault(result)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Union
+from typing import Any, TypeVar, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from ._records import refusal
 
 Path = Union[str, "os.PathLike[str]"]
 IntegerArray = NDArray["np.integer[Any]"]
+_Value = TypeVar("_Value")
 
 INT64_MAX = 2**63 - 1
 _ELEMENT_TYPES = {np.dtype(name): member for name, member in _native.ElementType.__members__.items()}
@@ -29,6 +30,18 @@ def integer(value: Any, what: str, least: int = -INT64_MAX - 1, most: int = INT6
     if not least <= number <= most:
         raise refusal("usage", f"{what} must be {least} to {most}, not {number}")
     return number
+
+
+def named(values: Mapping[str, _Value] | None, what: str) -> Mapping[str, _Value]:
+    """None stands for an empty mapping."""
+    if values is None:
+        return {}
+    if not isinstance(values, Mapping):
+        raise refusal("usage", f"{what} must be a dict of names and values, not {type(values).__name__}")
+    for name in values:
+        if not isinstance(name, str):
+            raise refusal("usage", f"the names of {what} must be strings, not {name!r}")
+    return values
 
 
 def integer_array(values: ArrayLike, what: str) -> IntegerArray:
@@ -70,12 +83,14 @@ def assembly_options(
 ) -> _native.AssemblyOptions:
     numbers: dict[str, int] = {}
     definitions: dict[str, str] = {}
-    for name, value in (arguments or {}).items():
+    for name, value in named(arguments, "the arguments").items():
         what = f"the argument '{name}'"
         if isinstance(value, str):
             definitions[name] = value
         elif isinstance(value, (Sequence, np.ndarray)):
             array = integer_array(value, what)
+            if array.size == 0:
+                raise refusal("usage", f"{what} has no values")
             definitions[name] = ";".join(",".join(map(str, row)) for row in array.reshape(-1, array.shape[-1]))
         else:
             numbers[name] = integer(value, what)
@@ -88,8 +103,8 @@ def assembly_options(
         definitions=definitions,
         shapes={
             name: integer_array(shape, f"the shape of '{name}'").ravel().tolist()
-            for name, shape in (shapes or {}).items()
+            for name, shape in named(shapes, "the shapes").items()
         },
-        places=dict(places or {}),
+        places=dict(named(places, "the places")),
         schedule=schedule,
     )
