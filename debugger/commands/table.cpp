@@ -13,7 +13,7 @@ std::span<const CommandInfo> commands() {
      "A VLOOP or a transfer is one step. An instruction whose condition does not hold is none, and neither is a VAGEN."},
     {"next", "n ni nexti", "[N]", next, Nothing, true, "run one iteration, or N",
      "It ends at the same place in the body. Outside a command it is a step."},
-    {"finish", "fin", "[I1..I4|tile]", finish, Loop, true, "run to the end of the command, a loop or the tile"},
+    {"finish", "fin f", "[I1..I4|tile]", finish, Loop, true, "run to the end of the command, a loop or the tile"},
     {"until", "u", "[PLACE]", until, Place, true, "run to a place, or else out of the loop",
      "With no place it runs to the first line that comes later in the program. At the end of a body, that finishes the command."},
     {"continue", "c cont", "", resume, Nothing, true, "run until something stops the program"},
@@ -75,7 +75,7 @@ std::span<const CommandInfo> commands() {
     {"where", "bt backtrace wh", "", where, Nothing, false, "say where the run stands, and in which macros"},
     {"up", "", "[N]", up, Nothing, true, "show the call of the present macro"},
     {"down", "", "[N]", down, Nothing, true, "go back into the macro"},
-    {"frame", "f", "[N]", frame, Nothing, false, "show one of the calls that 'where' lists"},
+    {"frame", "", "[N]", frame, Nothing, false, "show one of the calls that 'where' lists"},
     {"list", "l", "[PLACE]", list, Place, false, "show the source"},
     {"view", "v", "[BUFFER] [HOW]", view, Buffer, false, "show a buffer as a grid, a picture or bars",
      "An element in place of the buffer scrolls to it. With no buffer, the view follows the accesses.\n"

@@ -233,7 +233,6 @@ TEST(Commands, KeepTheirShortNames) {
                                 [&](const std::string& other) { return other.starts_with(prefix); }) > 1) {
         continue;
       }
-      if (prefix == "f") continue;  // It was an alias of `frame` already.
       ASSERT_NE(find_command(prefix), nullptr) << prefix;
       EXPECT_EQ(find_command(prefix)->name, name);
     }
