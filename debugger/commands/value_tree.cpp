@@ -198,12 +198,12 @@ StyledLine how_text(const isa::Program& program, const Provenance& nodes, const 
     case ValueNode::Kind::Pieces: return {"its bytes were written apart"};
     case ValueNode::Kind::Edit: return {"from a set", Tone::Good};
     case ValueNode::Kind::ScalarCore: return {"from the scalar core", Tone::Good};
-    case ValueNode::Kind::Unset: return {"never written", Tone::Bad};
+    case ValueNode::Kind::Unset: return {node.expired ? "unset after .tiles" : "never written", Tone::Bad};
     case ValueNode::Kind::Initial: break;
   }
-  const bool is_declared =
-      memory->buffer && !program[*memory->buffer].input && !program[*memory->buffer].contents.empty();
-  return {is_declared ? "as declared" : memory->buffer ? "input" : "as assembled", Tone::Good};
+  if (!memory->buffer) return {"as assembled", Tone::Good};
+  if (!node.supplied) return {"as declared", Tone::Good};
+  return {program[program.storage_of(*memory->buffer)].state ? "carried state" : "input", Tone::Good};
 }
 
 /// The counters of a value's producer. Those of the tile show on transfers, and wherever the tile changes.

@@ -201,6 +201,7 @@ class Tracer {
     const bool has_contents =
         place.bytes.space == emu::Rows::local || history_.start().has_contents(*place.buffer);
     nodes_[id].kind = !is_initial ? NodeKind::ScalarCore : has_contents ? NodeKind::Initial : NodeKind::Unset;
+    nodes_[id].supplied = place.buffer && history_.start().was_supplied(*place.buffer);
   }
 
   void close_unwritten() {
@@ -353,6 +354,7 @@ class Tracer {
     };
     for (const NodeId id : take_overlapping(event.bytes, is_renewed)) {
       auto& place = std::get<MemoryPlace>(nodes_[id].place);
+      nodes_[id].expired = place.set_bytes == 0 && event.ends_block;
       if (place.set_bytes == 0) continue;
       if (!event.ends_block) place.bytes = in_a_copy(place.bytes);
       lasting_.push_back(id);

@@ -110,6 +110,8 @@ struct ValueNode {
   /// The source with the longest chain behind it, or nearly so if it is the carried one. An accumulation is a
   /// long run of these.
   std::optional<NodeId> spine{};
+  bool supplied = false;  ///< whether an Initial value came from the caller, and not from a declaration
+  bool expired = false;   ///< whether it is Unset because a tile block has ended
 };
 
 /// The first node is the value that was asked about. A value that is used twice is one node.

@@ -69,11 +69,14 @@ const KernelVectors::Vector& State::kernel_vector(std::string_view name) const {
   return *found;
 }
 
-bool State::has_contents(isa::BufferId id) const {
+bool State::was_supplied(isa::BufferId id) const {
   const isa::BufferId storage = program().storage_of(id);
-  return !program()[storage].contents.empty() ||
-         std::ranges::any_of(sequencer_.supplied(),
+  return std::ranges::any_of(sequencer_.supplied(),
                              [&](isa::BufferId given) { return program().storage_of(given) == storage; });
+}
+
+bool State::has_contents(isa::BufferId id) const {
+  return !program()[program().storage_of(id)].contents.empty() || was_supplied(id);
 }
 
 std::int64_t State::bytes_apart_from(const State& earlier) const {

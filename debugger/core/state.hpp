@@ -59,6 +59,8 @@ class State {
   bool timed() const { return sequencer_.system().settings.timing; }
   const std::optional<emu::AccessTimer>& timer() const { return sequencer_.core().timer(); }
 
+  /// Whether the caller filled a buffer, with an input or with a stream's state.
+  bool was_supplied(isa::BufferId id) const;
   /// Whether a buffer started with an input or with declared contents.
   bool has_contents(isa::BufferId id) const;
   const KernelVectors& kernel_vectors() const { return kernel_vectors_; }

@@ -157,6 +157,27 @@ VLOOP COMP
 )");
 }
 
+TEST(Why, SaysThatATileBlockHasEnded) {
+  check_tree(tiled, "c | why result[1, 5]", "\n@1 result[1, 5] = 0 unset after .tiles\n");
+}
+
+TEST(Why, TellsSuppliedValuesFromDeclaredOnes) {
+  Rig rig(R"(.buffer given, u8, [1], WBUF = 1
+.buffer kept, u8, [1], WBUF, state = 2
+.frame plain, u8, [2] = 3
+.view column, plain, [2, 1]
+)");
+  Target target = rig.load();
+  const auto start = std::make_shared<emu::Sequencer>(*target.start);
+  start->supply(*start->program().find_buffer("given"), {7});
+  start->supply(*start->program().find_buffer("kept"), {8});
+  target.start = start;
+  Debugger debugger(rig.host(), std::move(target), rig);
+  EXPECT_TRUE(play(debugger, rig, "why given[0]; why kept[0]; why column[1, 0]"));
+  EXPECT_EQ(rig.output,
+            "@1 given[0] = 7  input\n@1 kept[0] = 8  carried state\n@1 column[1, 0] = 3  as declared\n");
+}
+
 TEST(Why, LeavesTheRunWhereItIs) {
   check(
       keep,
