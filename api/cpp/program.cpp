@@ -89,10 +89,10 @@ Program Program::compile(const std::string& source, const AssemblyOptions& optio
 const std::vector<Diagnostic>& Program::warnings() const { return state_->warnings(); }
 
 Result Program::run(const std::map<std::string, Array>& inputs, const RunOptions& options) const {
-  return run(std::map(inputs), options);
+  return consume(std::map(inputs), options);
 }
 
-Result Program::run(std::map<std::string, Array>&& inputs, const RunOptions& options) const {
+Result Program::consume(std::map<std::string, Array>&& inputs, const RunOptions& options) const {
   Stream stream(*this, options);
   stream.has_later_items_ = false;
   return stream.run(std::move(inputs));

@@ -104,7 +104,7 @@ vcop::Result run(const vcop::Program& program, const std::map<std::string, Array
                  const vcop::RunOptions& options) {
   std::map<std::string, vcop::Array> arrays = to_arrays(inputs);
   const py::gil_scoped_release released;
-  return program.run(std::move(arrays), options);
+  return program.consume(std::move(arrays), options);
 }
 
 /// Runs as a Program does, but as the items of one stream, whose options are those of the first.

@@ -44,6 +44,12 @@ TEST(Library, RunsWithTheShapeOfItsInput) {
   EXPECT_EQ(result.cycles(), command.cycles);
 }
 
+TEST(Library, RunsThroughAPointerToMember) {
+  const auto run = &vcop::Program::run;
+  const vcop::Result result = (doubler().*run)({{"src", {std::vector<std::int8_t>(8, 2), {1, 8}}}}, {});
+  EXPECT_EQ(result["dst"], vcop::Array(std::vector(8, 4), {1, 8}));
+}
+
 TEST(Library, ComparesAndReports) {
   const vcop::Result result = doubler().run({{"src", {0, 1, 2, 3, 4, 5, 6, 20000}}}, {.check = true});
   EXPECT_EQ(result.diagnostics().at(0).name, "store-wrap");

@@ -74,7 +74,7 @@ class Array {
   Array(const void* values, std::size_t count, std::size_t element_size, bool is_signed, Shape shape);
   std::vector<std::int64_t> values_within(std::int64_t lowest, std::int64_t highest) const;
 
-  std::shared_ptr<io::Data> data_;  ///< it changes only when Program::run() takes it from its last owner
+  std::shared_ptr<io::Data> data_;  ///< it changes only when Program::consume() takes it from its last owner
 };
 
 /// The shape and the first few values, for the messages of test frameworks.

@@ -134,7 +134,7 @@ class Program {
   /// made again from the sources that it keeps. Bad inputs throw Error; a fault does not.
   Result run(const std::map<std::string, Array>& inputs = {}, const RunOptions& options = {}) const;
   /// The same, but an input that nothing else refers to is not copied.
-  Result run(std::map<std::string, Array>&& inputs, const RunOptions& options = {}) const;
+  Result consume(std::map<std::string, Array>&& inputs, const RunOptions& options = {}) const;
 
  private:
   friend class Stream;
