@@ -1,7 +1,6 @@
 #include "io/cells.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "base/words.hpp"
@@ -48,8 +47,8 @@ std::optional<TextLine> TextLines::next() {
 std::optional<Cell> Cells::next() {
   while (!rest_.empty()) {
     const char* end = rest_.data();
-    tokenizer_(end, std::to_address(rest_.end()), token_);
-    std::string_view token(rest_.data(), end);
+    tokenizer_(end, rest_.data() + rest_.size(), token_);
+    std::string_view token = rest_.substr(0, static_cast<std::size_t>(end - rest_.data()));
     Cell cell = next_;
     cell.column = static_cast<int>(token.data() - line_.data()) + 1;
     rest_.remove_prefix(token.size());
