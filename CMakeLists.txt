@@ -21,6 +21,10 @@ include(cmake/kernels.cmake)
 find_package(fmt 9 REQUIRED)
 
 set(folders base isa link kernelc asm emu io driver profile api)
+# The first search for curses is cached, so every search asks for the wide library.
+set(CURSES_NEED_NCURSES ON)
+set(CURSES_NEED_WIDE ON)
+
 set(tool_folders debugger suite console api/c cli)
 if(VCOP_TOOL)
   list(APPEND folders ${tool_folders} packaging)

@@ -52,8 +52,6 @@ vcop_library(debugger
 target_link_libraries(vcop_debugger PUBLIC vcop_driver PRIVATE vcop_asm vcop_kernelc)
 
 # The real terminal is a library of its own, so that only the command links ncurses.
-set(CURSES_NEED_NCURSES ON)
-set(CURSES_NEED_WIDE ON)
 find_package(Curses REQUIRED)
 
 vcop_library(curses tui/curses.cpp tui/terminal.cpp)
