@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
@@ -113,7 +114,14 @@ Status run_tests(const Arguments& arguments) {
   const Selection selection = select_cases(arguments);
   const std::vector<TestCase>& cases = selection.chosen;
   std::optional<io::OutputFile> junit;
-  if (const std::optional path = arguments.get("junit")) junit.emplace(*path);
+  if (const std::optional path = arguments.get("junit")) {
+    // A case that is left out, or that fails early, never reads its program's includes.
+    if (std::error_code error; std::filesystem::is_regular_file(*path, error)) {
+      for (const TestCase& test : cases) test.spec.protect_sources();
+      for (const TestCase& test : selection.others) test.spec.protect_sources();
+    }
+    junit.emplace(*path);
+  }
 
   const bool update = arguments.has("update");
   ProgressBar bar("testing");

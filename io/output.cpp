@@ -42,7 +42,8 @@ std::atomic<const std::string*>& register_temporary(const std::string* name) {
 }
 
 bool names_a_descriptor(const fs::path& path) {
-  return path.parent_path() == "/proc/self/fd" || path.parent_path() == "/dev/fd";
+  return (path.parent_path() == "/proc/self/fd" || path.parent_path() == "/dev/fd") && path.has_filename() &&
+         path.filename() != "." && path.filename() != "..";
 }
 
 /// Unlike weakly_canonical, this follows a link to a file that does not exist yet.

@@ -74,6 +74,14 @@ void RunSpec::protect_files() const {
   note(expectations, io::Purpose::Golden);
 }
 
+void RunSpec::protect_sources() const {
+  try {
+    driver::load(request, read_inputs());
+  } catch (const base::Error&) {
+    driver::load(request);
+  }
+}
+
 base::Diagnostics RunSpec::renumbered(base::Diagnostics diagnostics) const {
   const auto renumber = [this](base::Place& place) {
     const auto is_here = [&place](const auto& entry) {

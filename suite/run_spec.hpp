@@ -65,6 +65,8 @@ struct RunSpec {
   /// Records the files that it names as read, so that they are safe even from a run that ends before it reads
   /// them.
   void protect_files() const;
+  /// Records the includes and tables of its program too, which only loading the program tells.
+  void protect_sources() const;
   /// Counts the lines of a case's own source from the top of the test file.
   base::Diagnostics renumbered(base::Diagnostics diagnostics) const;
 };

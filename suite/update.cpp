@@ -65,7 +65,10 @@ class Update {
     if (std::ranges::all_of(outcomes_, [](const Outcome& outcome) { return outcome.new_goldens.empty(); })) {
       return;
     }
-    for (const TestCase& test : others_) record_reads(test.spec);
+    for (const TestCase& test : others_) test.spec.protect_sources();
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      if (!outcomes_[index].loaded) cases_[index].spec.protect_sources();
+    }
     for (std::size_t index = 0; index < cases_.size(); ++index) collect(index);
     withdraw_disputed();
     save_and_run_again();
@@ -73,15 +76,6 @@ class Update {
   }
 
  private:
-  /// Only loading a program tells which files it includes.
-  static void record_reads(const RunSpec& spec) {
-    try {
-      driver::load(spec.request, spec.read_inputs());
-    } catch (const base::Error&) {
-      driver::load(spec.request);
-    }
-  }
-
   /// The strictest case has the say, since its result may suit the others too.
   void collect(std::size_t index) {
     const RunSpec& spec = cases_[index].spec;
@@ -145,11 +139,17 @@ class Update {
 
   /// A case that fails before it compares anything has no objection.
   static bool accepts(TestCase test, const std::string& buffer, const Proposal& proposal) {
-    const std::optional<io::Data> data = proposal.stream
-                                             ? stacked(proposal.stream->items, proposal.path)
-                                             : io::decode_data(base::as_bytes(proposal.bytes), proposal.path);
+    // Its own name for the file may give another format than the author's does.
+    const std::string name = test.spec.expectations.at(buffer).path;
+    std::optional<io::Data> data;
+    try {
+      data = proposal.stream ? stacked(proposal.stream->items, name)
+                             : io::decode_data(base::as_bytes(proposal.bytes), name);
+    } catch (const base::Error&) {
+      return false;
+    }
     if (!data) return true;
-    test.spec.expectations = {{buffer, {proposal.path, data}}};
+    test.spec.expectations = {{buffer, {name, data}}};
     const Outcome outcome = run_cases({&test, 1}, 1, Goal::Judge).front();
     return outcome.wrong_buffers.empty() &&
            std::ranges::none_of(outcome.errors,

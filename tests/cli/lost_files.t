@@ -107,3 +107,25 @@ $ for chosen in table writer; do vcop test c.test.toml --update --filter $chosen
   --update rewrites golden files, but neither arrays nor inputs
 1,2,3,4,5,6,7,8
 9,9,9,9,9,9,9,9
+
+# A program's files are safe even if its case is left out, or fails before it loads.
+$ echo '.buffer dst, u8, [8], IBUFH' > plain.vasm
+$ printf '[[case]]\nname = "%s"\nprogram = "%s"\n%s\n' early k.vasm 'in.src = "missing.csv"' \
+>   writer plain.vasm 'expect.dst = "table.csv"' > d.test.toml
+$ vcop test d.test.toml --update | grep update; cat table.csv
+  --update rewrites golden files, but neither arrays nor inputs
+1,2,3,4,5,6,7,8
+$ for chosen in early writer; do vcop test d.test.toml --filter $chosen --junit n.inc 2>&1 | head -n 1; done; cat n.inc
+vcop: error: an output would replace n.inc, which the run reads [usage]
+vcop: error: an output would replace n.inc, which the run reads [usage]
+.const n = 8
+
+# Cases that read one golden file in two formats disagree about it.
+$ printf '[[case]]\nname = "%s"\nprogram = "plain.vasm"\nexpect.dst = "%s"\n' bytes z.dat:raw text z.dat > e.test.toml
+$ vcop test e.test.toml --update | grep -c 'disagree about it'; test -e z.dat || echo unwritten
+2
+unwritten
+
+# The folder of descriptors is not one of them.
+$ vcop run plain.vasm --report /dev/fd/ 2>&1 | grep -c 'Is a directory'
+1
