@@ -1,7 +1,6 @@
 #include "cli/runner.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -29,22 +28,6 @@ Status judge(const base::Diagnostics& diagnostics, const console::Invocation& in
   print_aside(fmt::format("vcop: failed because of {}, under -Werror\n",
                           base::counted(failing, "warning", base::Digits::Grouped)));
   return Status::Failed;
-}
-
-/// A buffer may be saved over its own input. One that has none may be saved over an input of its shape, which
-/// is how a filter works in place.
-std::optional<io::Purpose> may_replace(const suite::RunSpec& spec, const isa::Program& program,
-                                       const std::string& name, const std::string& path) {
-  const std::optional<isa::BufferId> saved = program.find_buffer(name);
-  for (const auto& [input, source] : spec.inputs) {
-    const std::optional<isa::BufferId> supplied = program.find_buffer(input);
-    std::error_code absent;
-    if (!saved || !supplied || !std::filesystem::equivalent(io::path_of(source.path), path, absent)) continue;
-    const bool is_own = program.storage_of(*supplied) == program.storage_of(*saved);
-    if (is_own || (!spec.inputs.contains(name) && program[*supplied].shape == program[*saved].shape))
-      return io::Purpose::Input;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -79,8 +62,8 @@ void Runner::open_results() {
       continue;
     }
     const io::StreamName name(output.value);
-    io::OutputFile& file = files_.open(name.output_path(),
-                                       may_replace(invocation_, *program(), output.name, name.output_path()));
+    io::OutputFile& file =
+        files_.open(name.output_path(), invocation_.may_replace(*program(), output.name, name.output_path()));
     io::check_format(name.format == "y4m" ? name.path + ":y4m" : output.value,
                      driver::result_shape(*program(), driver::find_result(*program(), output.name)));
     outputs_.push_back({output, &file});

@@ -82,6 +82,22 @@ void RunSpec::protect_sources() const {
   }
 }
 
+std::optional<io::Purpose> RunSpec::may_replace(const isa::Program& program, const std::string& buffer,
+                                                const std::string& path) const {
+  const std::optional<isa::BufferId> saved = program.find_buffer(buffer);
+  for (const auto& [input, source] : inputs) {
+    const std::optional<isa::BufferId> supplied = program.find_buffer(input);
+    const std::string read = io::path_of(source.path);
+    std::error_code absent;
+    if (!saved || !supplied || (read != path && !std::filesystem::equivalent(read, path, absent))) continue;
+    const bool is_own = program.storage_of(*supplied) == program.storage_of(*saved);
+    if (is_own || (!inputs.contains(buffer) && program[*supplied].shape == program[*saved].shape)) {
+      return io::Purpose::Input;
+    }
+  }
+  return std::nullopt;
+}
+
 base::Diagnostics RunSpec::renumbered(base::Diagnostics diagnostics) const {
   const auto renumber = [this](base::Place& place) {
     const auto is_here = [&place](const auto& entry) {

@@ -67,6 +67,10 @@ struct RunSpec {
   void protect_files() const;
   /// Records the includes and tables of its program too, which only loading the program tells.
   void protect_sources() const;
+  /// A buffer may be saved over its own input. One that has none may be saved over an input of its shape,
+  /// which is how a filter works in place. `path` may be that of numbered files.
+  std::optional<io::Purpose> may_replace(const isa::Program& program, const std::string& buffer,
+                                         const std::string& path) const;
   /// Counts the lines of a case's own source from the top of the test file.
   base::Diagnostics renumbered(base::Diagnostics diagnostics) const;
 };

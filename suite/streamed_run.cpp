@@ -130,9 +130,10 @@ void StreamedRun::open_outputs(const std::vector<std::pair<std::string, std::str
   std::vector<io::StreamTarget> targets;
   for (const auto& [buffer, file] : buffers_and_files) {
     io::StreamTarget target = target_for(buffer, file);
-    // One plane of a clip would take the place of all its planes.
-    if (!target.name.plane && !buffer.starts_with(driver::probe_prefix))
-      target.may_replace = io::Purpose::Input;
+    // One plane of a clip would take the place of all its planes, and some items that of all its items.
+    if (!target.name.plane && spec_.items.first == 0 && !spec_.items.last) {
+      target.may_replace = spec_.may_replace(*program_, buffer, target.name.path);
+    }
     const auto other = std::ranges::find_if(targets, [&](const io::StreamTarget& earlier) {
       return earlier.name.name == target.name.name && target.name.has_pictures(spec_.pixel_format);
     });

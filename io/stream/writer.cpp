@@ -110,6 +110,11 @@ class NpyWriter : public FileWriter {
       file_.write(std::string(header_size_, ' '));
       shape_.front() = 0;
     }
+    if (item.front().shape() != base::Shape(shape_.begin() + 1, shape_.end())) {
+      throw base::Error("cannot-write", {file_.path()},
+                        "the items differ in shape, so one .npy file cannot hold them",
+                        {"write numbered files, as in item%d.npy"});
+    }
     ++shape_.front();
     file_.write(base::as_text(item.front().bytes()));
   }

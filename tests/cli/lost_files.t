@@ -129,3 +129,20 @@ unwritten
 # The folder of descriptors is not one of them.
 $ vcop run plain.vasm --report /dev/fd/ 2>&1 | grep -c 'Is a directory'
 1
+
+# A stream replaces no input but its own, and that only if all of its items run.
+$ echo 1,2,3 > taps.csv; head -c 1024 /dev/zero > sound.pcm
+$ for words in dst=taps.csv 'dst=sound.pcm --items 1'; do
+>   vcop run fir --in taps=taps.csv --stream src=sound.pcm -D n=256 --out $words 2>&1 | head -n 1
+> done; cat taps.csv; wc -c < sound.pcm
+vcop: error: an output would replace taps.csv, which the run reads [usage]
+vcop: error: an output would replace sound.pcm, which the run reads [usage]
+1,2,3
+1024
+
+# Items of two shapes do not make a damaged .npy file.
+$ printf '%s\n' '.frame n, u8, [1], in' '.frame src, u8, [8, 8] = 0' '.buffer row, u8, [8], IBUFL' \
+>   '.tiles t: n[0]' 'FETCH src[t, 0], row' .endtiles > rows.vasm; printf '\2\5' > n.raw
+$ vcop run rows.vasm --stream n=n.raw --probe row=row.npy 2>&1 | grep error; test -e row.npy || echo unwritten
+row.npy: error: the items differ in shape, so one .npy file cannot hold them [cannot-write]
+unwritten
