@@ -20,5 +20,8 @@ Bytes transpose_each(Pixels batch, std::size_t rows, std::size_t columns);
 Bytes depthwise(Pixels src, Pixels taps, std::ptrdiff_t height, std::ptrdiff_t width, int shift);
 /// With the bias, rounded and clamped to 0..127.
 Bytes pointwise(Pixels src, Pixels weights, const std::vector<std::int64_t>& bias, int shift);
+/// 3 x 3 over all channels, padded with zeros, with the bias, rounded and clamped to 0..127.
+Bytes convolve(Pixels src, Pixels weights, const std::vector<std::int64_t>& bias, std::ptrdiff_t height,
+               std::ptrdiff_t width, int shift);
 
 }  // namespace vcop::plain
