@@ -69,7 +69,7 @@ struct Grammar {
       return word == "--" || base::closest_word(word.substr(0, word.find('=')), names) ||
              std::ranges::count(names, word.substr(0, word.find('='))) > 0;
     }
-    if (word.starts_with("-Werror") || word.starts_with("-Wno-")) return true;
+    if (word.starts_with("-W")) return true;
     return word.size() > 1 && word[0] == '-' && options.find_nothrow(word.substr(0, 2), false) != nullptr;
   }
 

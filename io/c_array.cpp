@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <utility>
 
 #include <boost/token_functions.hpp>
@@ -53,6 +54,24 @@ std::string plain_literal(std::string literal) {
   return fmt::format("{}0x{:X}", literal.substr(0, start), value);
 }
 
+/// The type that these words, in capitals, name: C's own, <stdint.h>'s, or a usual typedef such as `Int16` or
+/// `u8`. A plain `char` has none, since compilers differ on its sign.
+std::optional<base::ElementType> declared_type(const std::set<std::string>& words) {
+  using enum base::ElementType;
+  for (const base::ElementType type : base::machine_types) {
+    const std::string name = fmt::format("{}INT{}", is_signed(type) ? "" : "U", 8 * size_of(type));
+    if (words.contains(name) || words.contains(name + "_T") ||
+        words.contains(base::upper(base::name(type)))) {
+      return type;
+    }
+  }
+  const bool is_unsigned = words.contains("UNSIGNED");
+  if (words.contains("CHAR") && (is_unsigned || words.contains("SIGNED"))) return is_unsigned ? U8 : S8;
+  if (words.contains("SHORT")) return is_unsigned ? U16 : S16;
+  if (words.contains("INT") && !words.contains("LONG")) return is_unsigned ? U32 : S32;
+  return std::nullopt;
+}
+
 class CArrayReader {
  public:
   CArrayReader(std::string_view text, const std::string& path) : lines_(text), path_(path), values_(path) {}
@@ -72,9 +91,8 @@ class CArrayReader {
     Data data = std::move(values_).take();
     data.array.reshape(shape);
     // In C, 0xFFFE in an array of short is -2, however wide the buffer is.
-    if (declaration.signed_type) {
-      data.array = fit(data, *declaration.signed_type, shape,
-                       fmt::format("the array '{}'", base::printable(declaration.name)));
+    if (const std::optional<base::ElementType> type = declared_type(declaration.specifiers)) {
+      data.array = fit(data, *type, shape, fmt::format("the array '{}'", base::printable(declaration.name)));
     }
     if (data.array.shape().size() > 1) data.kind = Data::Kind::Shaped;
     return data;
@@ -83,9 +101,8 @@ class CArrayReader {
  private:
   struct Declaration {
     std::string name;
-    base::Shape extents;  ///< 0 where there is no plain number
-    std::optional<base::ElementType> signed_type;
-    bool is_unsigned = false;
+    base::Shape extents;               ///< 0 where there is no plain number
+    std::set<std::string> specifiers;  ///< the words before the name
   };
 
   bool advance() {
@@ -117,20 +134,10 @@ class CArrayReader {
       if (token_ == "]") {
         declaration_.extents.push_back(before == "[" ? parse_number(plain_literal(previous)).value : 0);
       }
-      if (declaration_.extents.empty()) note_type(previous);
+      const bool is_name = token_ == "[" || token_ == ";";
+      if (declaration_.name.empty() && !is_name) declaration_.specifiers.insert(base::upper(previous));
     }
     return false;
-  }
-
-  void note_type(const std::string& previous) {
-    using enum base::ElementType;
-    if (token_ == "unsigned") declaration_.is_unsigned = true;
-    if (token_ == "int8_t" || (token_ == "char" && previous == "signed")) declaration_.signed_type = S8;
-    if (token_ == "int16_t" || token_ == "short") declaration_.signed_type = S16;
-    if (token_ == "int32_t" || (token_ == "int" && previous != "short" && previous != "long")) {
-      declaration_.signed_type = S32;
-    }
-    if (declaration_.is_unsigned) declaration_.signed_type.reset();
   }
 
   void advance_in_array() {

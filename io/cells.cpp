@@ -8,13 +8,6 @@
 namespace vcop::io {
 namespace {
 
-/// What a spreadsheet writes for a formula that failed, in any language: #N/A, #DIV/0!, #NAME?, #WERT!.
-bool is_failed_formula(std::string_view text) {
-  const bool in_capitals = std::ranges::none_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
-  return text.starts_with("#N/A") ||
-         (in_capitals && text.size() > 3 && (text.back() == '!' || text.back() == '?'));
-}
-
 std::size_t comment_start(std::string_view token) {
   if (token.starts_with('"')) {
     const std::size_t close = token.find('"', 1);
@@ -23,8 +16,9 @@ std::size_t comment_start(std::string_view token) {
   }
   const std::size_t hash = token.find('#');
   // Microsoft's C library prints infinity as 1.#INF.
-  const bool is_value = hash != std::string_view::npos &&
-                        (is_failed_formula(token.substr(hash)) || (hash > 0 && token[hash - 1] == '.'));
+  const bool is_value =
+      hash != std::string_view::npos &&
+      (as_formula_error(token.substr(hash)) == FormulaError::Surely || (hash > 0 && token[hash - 1] == '.'));
   return std::min(is_value ? std::string_view::npos : hash, token.find("//"));
 }
 
@@ -34,6 +28,18 @@ std::string_view unquoted(std::string_view token) {
 }
 
 }  // namespace
+
+FormulaError as_formula_error(std::string_view cell) {
+  if (cell.size() < 2 || cell[0] != '#') return FormulaError::No;
+  const bool in_capitals = base::upper(cell) == cell;
+  const bool exclaims = cell.size() > 3 && (cell.back() == '!' || cell.back() == '?');
+  if (cell.starts_with("#N/A") || (in_capitals && exclaims)) return FormulaError::Surely;
+  const bool is_too_narrow = cell.find_first_not_of('#') == std::string_view::npos;
+  const bool starts_with_capital = (cell[1] >= 'A' && cell[1] <= 'Z') || base::as_bytes(cell)[1] >= 0x80;
+  return is_too_narrow || (starts_with_capital && (in_capitals || exclaims || cell == "#Error"))
+             ? FormulaError::Maybe
+             : FormulaError::No;
+}
 
 std::optional<TextLine> TextLines::next() {
   if (rest_.empty()) return std::nullopt;
@@ -47,7 +53,7 @@ std::optional<TextLine> TextLines::next() {
 std::optional<Cell> Cells::next() {
   while (!rest_.empty()) {
     const char* end = rest_.data();
-    tokenizer_(end, rest_.data() + rest_.size(), token_);
+    (rest_.front() == '"' ? quoted_ : bare_)(end, rest_.data() + rest_.size(), token_);
     std::string_view token = rest_.substr(0, static_cast<std::size_t>(end - rest_.data()));
     Cell cell = next_;
     cell.column = static_cast<int>(token.data() - line_.data()) + 1;
@@ -58,7 +64,9 @@ std::optional<Cell> Cells::next() {
       separator = token.back();
       token.remove_suffix(1);
     }
-    if (const std::size_t comment = comment_start(token); comment != std::string_view::npos) {
+    if (const std::size_t comment = comment_start(token);
+        comment != std::string_view::npos && comments_ == Comments::Skip) {
+      comment_offset_ = static_cast<std::size_t>(cell.column - 1) + comment;
       token = token.substr(0, comment);
       rest_ = {};
       separator = 0;

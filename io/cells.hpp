@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,21 +34,37 @@ struct Cell {
   std::size_t tabs = 0;    ///< the tabs before it in the line
 };
 
+/// How much a cell looks like what a spreadsheet writes, in any language, for a formula that failed.
+enum class FormulaError : std::uint8_t {
+  No,
+  Maybe,  ///< it could also start a comment: #NV, #N/D, ###, #Error, #Num!
+  Surely  ///< #N/A, #DIV/0!, #NAME?, #WERT!
+};
+FormulaError as_formula_error(std::string_view cell);
+
 /// A run of blanks is one separator. An empty cell is `""`, or nothing before a comma or a semicolon.
 class Cells {
  public:
-  explicit Cells(std::string_view line) : line_(line), rest_(line) {}
+  enum class Comments : std::uint8_t { Skip, AreCells };
+
+  explicit Cells(std::string_view line, Comments comments = Comments::Skip)
+      : line_(line), rest_(line), comments_(comments) {}
 
   std::optional<Cell> next();
   /// The counts of separators so far, which at the end are the whole line's.
   std::size_t commas() const { return next_.commas; }
   std::size_t tabs() const { return next_.tabs; }
+  /// Where the comment starts, once next() has met it; or else the length of the line.
+  std::size_t comment_offset() const { return comment_offset_; }
 
  private:
-  boost::escaped_list_separator<char> tokenizer_{"", ",; \t", "\""};
+  boost::escaped_list_separator<char> quoted_{"", ",; \t", "\""};
+  boost::escaped_list_separator<char> bare_{"", ",; \t", ""};  ///< in which `5"` is a word
   std::string token_;
   std::string_view line_;
   std::string_view rest_;
+  Comments comments_;
+  std::size_t comment_offset_ = line_.size();
   Cell next_;
   bool field_is_empty_ = true;
 };

@@ -38,8 +38,9 @@ struct Data {
   base::Diagnostics warnings{};
   /// The error of a list with a short last line, unless a buffer of just its size awaits it.
   std::optional<base::Error> unless_size_is_fixed{};
-  /// Of text. Any larger value was written in hexadecimal, and may be the bits of a negative one.
-  std::optional<std::int64_t> largest_decimal{};
+  /// Of text: the index of its largest decimal value. Any larger value was written in hexadecimal, and may be
+  /// the bits of a negative one.
+  std::optional<std::size_t> largest_decimal_at{};
   int sample_rate = 0;  ///< of sound
 };
 

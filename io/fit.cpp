@@ -114,7 +114,7 @@ void require_range(const Data& data, base::ElementType type, std::string_view ta
     const std::int64_t value = array.get(index);
     if (value >= least && value <= most) continue;
     const bool is_bit_pattern = least < 0 && value > most && value <= most - least;
-    if (is_bit_pattern && data.largest_decimal && value != *data.largest_decimal) continue;
+    if (is_bit_pattern && data.largest_decimal_at && index != *data.largest_decimal_at) continue;
     std::vector<base::Remark> notes;
     if (data.kind == Kind::Image && array.type() == base::ElementType::U16 && size_of(type) == 1) {
       notes.emplace_back("the image has 16 bits a sample; save it with 8");

@@ -108,7 +108,10 @@ Number parse_number(std::string_view text) {
 void NumberList::add(std::string_view text, int line, int column) {
   const Number number = parse_number(text);
   if (number.status != Status::Integer) reject_number(text, number.status, {path_, line, column});
-  if (!number.is_hexadecimal) largest_decimal_ = std::max(largest_decimal_, number.value);
+  if (!number.is_hexadecimal && number.value > largest_decimal_) {
+    largest_decimal_ = number.value;
+    largest_decimal_at_ = size();
+  }
   add(number.value);
 }
 
@@ -133,7 +136,7 @@ Data NumberList::take() && {
   return {.array = {type_, shape, std::move(bytes_)},
           .origin = {path_},
           .kind = Data::Kind::Text,
-          .largest_decimal = largest_decimal_};
+          .largest_decimal_at = largest_decimal_at_};
 }
 
 }  // namespace vcop::io

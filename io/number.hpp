@@ -40,6 +40,7 @@ class NumberList {
   FileBytes bytes_;
   ValueRange range_;
   std::int64_t largest_decimal_ = 0;
+  std::size_t largest_decimal_at_ = SIZE_MAX;
 };
 
 }  // namespace vcop::io

@@ -64,4 +64,17 @@ RowSummary::RowSummary(TextLine text_line) : line(text_line) {
   }
 }
 
+std::size_t cells_hidden_by(std::string_view comment) {
+  if (!comment.starts_with('#')) return 0;
+  Cells cells(comment, Cells::Comments::AreCells);
+  std::size_t count = 0;
+  while (const std::optional<Cell> cell = cells.next()) {
+    if (cell->text.empty()) continue;
+    const bool is_number = parse_number(cell->text).status != Number::Status::Malformed;
+    if (!is_number && as_formula_error(cell->text) == FormulaError::No) return 0;
+    ++count;
+  }
+  return count;
+}
+
 }  // namespace vcop::io

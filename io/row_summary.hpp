@@ -27,4 +27,7 @@ struct RowSummary {
   bool is_heading() const { return numbers == 0 ? words > 0 : starts_with_word && numbers * 3 <= cells * 2; }
 };
 
+/// How many cells a comment would be, if it is numbers and a spreadsheet's errors, as `#NV;3;4` is. Else 0.
+std::size_t cells_hidden_by(std::string_view comment);
+
 }  // namespace vcop::io

@@ -143,6 +143,7 @@ class TableReader {
                   {"use one separator, and write numbers without decimal commas or digit groups"});
     }
     check_length(line, count);
+    warn_of_failed_cell(line, cells.comment_offset());
     report_skipped();
     ++rows_;
     return true;
@@ -180,7 +181,12 @@ class TableReader {
   }
 
   void check_tab_gaps() {
-    if (!gap_ || std::ranges::count(aligned_, true) > 0) return;
+    if (!gap_) return;
+    if (aligned_[0] && format_name(path_) == "tsv") {
+      return warn(base::Warning::DroppedData, *gap_, "this column is skipped, since it is empty in every row",
+                  "fill it, or put one tab between values");
+    }
+    if (std::ranges::count(aligned_, true) > 0) return;
     if (same_tabs_) reject_missing({path_, gap_->line, gap_->column});
     warn(base::Warning::DroppedData, *gap_,
          "this tab is skipped, but aligns nothing, so a value may be missing", "put one tab between values");
@@ -211,21 +217,24 @@ class TableReader {
     blank_gaps_ += has_blank ? 1 : 0;
   }
 
-  /// Warns of a comment such as `#NV;3;4`, which is a whole row but for a first cell in capitals.
+  /// Warns of a comment such as `#NV;3;4`, which could be a whole row.
   bool warn_of_failed_row(const TextLine& line) {
     const std::string_view text = base::trimmed(line.text);
-    if (text.size() < 3 || text[0] != '#' || base::is_blank(text[1]) || base::upper(text) != text) {
-      return false;
-    }
-    const std::string unmarked =
-        "x" + std::string(text.substr(std::min(text.find_first_not_of('#'), text.size())));
-    const bool is_plain_comment = std::ranges::none_of(text, base::starts_name) &&
-                                  base::as_bytes(text)[1] < 0x80 &&
-                                  (text[1] != '#' || (columns_ == 1 && rows_ == 0));
-    const RowSummary row({unmarked});
-    if (is_plain_comment || row.cells != columns_ || row.numbers + 1 != columns_) return false;
+    const bool is_rule_above = rows_ == 0 && text.find_first_not_of('#') == std::string_view::npos;
+    if (is_rule_above || cells_hidden_by(text) != columns_) return false;
     warn_of_skipped(line, "starts with #, but may be a spreadsheet's error");
     return true;
+  }
+
+  /// Warns of a comment that stands where a row's next cell would, as in `1;2;#NV`.
+  void warn_of_failed_cell(const TextLine& line, std::size_t comment) {
+    if (line.text.find_last_of(",;\t", comment - 1) != comment - 1 ||
+        cells_hidden_by(line.text.substr(comment)) == 0) {
+      return;
+    }
+    warn(base::Warning::DroppedData, place_of(line, static_cast<int>(comment) + 1),
+         "this is skipped as a comment, but may be a spreadsheet's error",
+         "write the value, or start the comment with '# '");
   }
 
   void check_headings() {
@@ -274,12 +283,23 @@ class TableReader {
           base::Warning::NumberedHeading, place,
           "this row is read as values, but may only number the columns",
           "start it with # to skip it, or leave it out (in pandas: to_csv(path, index=False, header=False))");
-    } else if (names + 1 == columns_ ? rows_ > 1 && (counts(rows_, columns_, 0) || counts(rows_, columns_, 1))
-                                     : rows_ > 2 && names != columns_ && counts(rows_, columns_, 0)) {
+    } else if (lacks_one_heading() ||
+               (names + 1 == columns_
+                    ? rows_ > 1 && (counts(rows_, columns_, 0) || counts(rows_, columns_, 1))
+                    : rows_ > 2 && names != columns_ && counts(rows_, columns_, 0))) {
       warn(base::Warning::NumberedHeading, place,
            "the first column is read as values, but has no heading, and may only number the rows",
            "remove it (in pandas: to_csv(path, index=False, header=False)), or give every column a heading");
     }
+  }
+
+  /// R leaves out the heading of its row names, and pandas makes one up when it reads its own index back.
+  bool lacks_one_heading() const {
+    if (headings_.empty()) return false;
+    const RowSummary& heading = headings_.back();
+    return heading.line.text.substr(0, 11).find("Unnamed: 0") != std::string_view::npos ||
+           (heading.separator != ' ' && heading.separator == first_->separator && heading.numbers == 0 &&
+            heading.full_fields > 1 && heading.full_fields + 1 == columns_);
   }
 
   base::Place place_of(const TextLine& line, int column) const {

@@ -66,6 +66,10 @@ $ vcop run sobel --in src=in.csv --probe result=in.csv:raw 2>&1 | head -n 1
 vcop: error: an output would replace in.csv, which the run reads [usage]
 
 # An option never takes another for its value.
+$ vcop run k.vasm --report -Wall
+vcop: error: --report needs a value, but -Wall follows it [usage]
+  note: if that is its value, write --report=-Wall
+[2]
 $ vcop run k.vasm --report --check
 vcop: error: --report needs a value, but --check follows it [usage]
   note: if that is its value, write --report=--check

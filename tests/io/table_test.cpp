@@ -24,6 +24,7 @@ TEST(Csv, EverydayFormsGiveOneTable) {
            "1.0,1.2e+01\n-300E-2,4.\n",
            "sep=;\nGamma table 2024;;\nleft;right\n1;12\n-3;4\n",
            "8x8 pattern\n列1,列2\n1,12\n-3,4\n",
+           "5\" wide\n1,12\n-3,4\n",
            "Run 7\n1,12\n-3,4\n",
            "# x y\n1 12 // a\n-3 4#b\n",
            "\xD7\xF3,\xD3\xD2\n1,12 # \xB2\xE2\xCA\xD4\n-3,4\n",
@@ -95,8 +96,8 @@ TEST(Csv, CellsNeverShiftOrVanish) {
 }
 
 /// The values, then the name and the line of each warning.
-std::string with_warnings(const std::string& text) {
-  const Data data = decode_data(base::as_bytes(text), "t.csv");
+std::string with_warnings(const std::string& text, const std::string& path = "t.csv") {
+  const Data data = decode_data(base::as_bytes(text), path);
   std::string shown = show(data.array);
   for (const base::Diagnostic& warning : data.warnings)
     shown += fmt::format("; {} {}", warning.name, warning.place.line);
@@ -115,6 +116,13 @@ TEST(Csv, WhatMightHaveBeenDataIsNamed) {
       {"ff fe\n10 20\n", "[1, 2] 10 20; dropped-data 1"},
       {"about 3\n4\n", "[1, 1] 4; dropped-data 1"},
       {"#NV;2\n3;4\n#####;6\n", "[1, 2] 3 4; dropped-data 1; dropped-data 3"},
+      {"1,2\n#NV,#NV\n#N/D,#N/B\n###,###\n5,6",
+       "[2, 2] 1 2 5 6; dropped-data 2; dropped-data 3; dropped-data 4"},
+      {"1,2\n#Error,5\n#Num!,7\n", "[1, 2] 1 2; dropped-data 2; dropped-data 3"},
+      {"1,#NV\n5,#NV\n", "[2, 1] 1 5; dropped-data 1; dropped-data 2"},
+      {"1\t2\t###\t4\n", "[1, 2] 1 2; dropped-data 1"},
+      {"x,y\n10,5,6\n20,7,8\n", "[2, 3] 10 5 6 20 7 8; numbered-heading 2"},
+      {"Unnamed: 0,a\n4,5\n", "[1, 2] 4 5; numbered-heading 2"},
       {"1\t\t3\n4\t5\n", "[2, 2] 1 3 4 5; dropped-data 1"},
       {"7;2.000\n", "[1, 2] 7 2; dropped-data 1"},
       {"0,1,2\n3000,8,13\n", "[2, 3] 0 1 2 3000 8 13; numbered-heading 1"},
@@ -125,6 +133,12 @@ TEST(Csv, WhatMightHaveBeenDataIsNamed) {
     EXPECT_EQ(with_warnings(reading.bytes), reading.expected) << reading.bytes;
 }
 
+TEST(Csv, AnEmptyColumnOfATsvFileIsNamed) {
+  EXPECT_EQ(with_warnings("1\t\t3\n4\t\t6\n", "t.tsv"), "[2, 2] 1 3 4 6; dropped-data 1");
+  EXPECT_EQ(with_warnings("\t2\t3\n", "t.tsv"), "[1, 2] 2 3; dropped-data 1");
+  EXPECT_EQ(with_warnings("5\t\t1\n100000000\t4\n", "t.tsv"), "[2, 2] 5 1 100000000 4");
+}
+
 TEST(Csv, TidyFilesGetNoWarning) {
   for (const char* text : {
            "Gain table, 2024\n,\n\na,b\n5,100000000\n\n100000000,4\n,\n,\n",
@@ -132,6 +146,7 @@ TEST(Csv, TidyFilesGetNoWarning) {
            "5\t\t\t100000000\n100000000\t4\n",
            "\t5\t\t100000000\n\t100000000\t\t4\n",
            "#0,1\n#######\n#X,Y\n5,100000000\n#1,2\n100000000,4\n",
+           "5,100000000,#first\n100000000,4, #NB\n",
            "x1;x2\n5.000;1e8\n1e8;4.000\n",
        }) {
     EXPECT_EQ(with_warnings(text), "[2, 2] 5 100000000 100000000 4") << text;
@@ -157,6 +172,7 @@ TEST(Csv, HexadecimalMayBeTheBitsOfANegativeNumber) {
         "the value {} at [1] does not fit x, whose type s16 holds -32768 to 32767 [value-range]", value);
   };
   EXPECT_EQ(fitted("0x8000, 65534", "a.csv", S16, {2}), misfit(65534));
+  EXPECT_EQ(fitted("0xFFFE, 65534", "a.csv", S16, {2}), misfit(65534));
   EXPECT_EQ(fitted("0, 0x10000", "a.csv", S16, {2}), misfit(65536));
   EXPECT_EQ(fitted("0, -0x8001", "a.csv", S16, {2}), misfit(-32769));
 }
@@ -179,6 +195,10 @@ TEST(CArray, ReadsLiteralsAsCDoes) {
           {"int k[2][2] __attribute__((aligned(32))) = {1, 2, 3, 4};", "[2, 2] 1 2 3 4"},
           {"int k[][2] = {{1, 2}, {3}};",
            "1:25: this row's length is 1, but that of the first is 2 [bad-data]"},
+          {"const Int16 u8[] = {0xfffe};", "[1] -2"},
+          {"typedef short s;\nchar c[] = {0xFE, -1};", "[2] 254 -1"},
+          {"uint8_t k[] = {1, 300};",
+           "the value 300 at [1] does not fit the array 'k', whose type u8 holds 0 to 255 [value-range]"},
           {"int k[4] = {1, 2};", "1:12: 'k' is declared as [4], but its values make [2] [bad-data]"},
           {"int k[] = {1, N};", "1:15: 'N' is not a number [bad-data]"},
           {"int k[] = {3 - 1};", "1:14: expected ',' or '}', but found '-' [bad-data]"},
