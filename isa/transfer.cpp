@@ -1,12 +1,10 @@
 #include "isa/transfer.hpp"
 
-#include <algorithm>
-
 namespace vcop::isa {
 
 Extent padded(const base::Shape& shape) {
   Extent extent{1, 1, 1, 1};
-  std::copy_backward(shape.begin(), shape.end(), extent.end());
+  for (std::size_t n = 0; n < shape.size(); ++n) extent.at(extent.size() - shape.size() + n) = shape[n];
   return extent;
 }
 

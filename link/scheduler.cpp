@@ -91,7 +91,7 @@ class ScheduleSearch {
     std::ranges::stable_sort(by_height_, std::greater{}, [&](std::size_t n) { return nodes_[n].height; });
   }
 
-  Schedule run() && {
+  IssueOrder run() && {
     pair_as_written();
     // Where registers are short, the longest path leads into dead ends that the order as written avoids.
     for (const std::vector<std::size_t>* priority : {&by_height_, &as_written_}) {
@@ -102,7 +102,7 @@ class ScheduleSearch {
       if (budget_ > 0) break;
     }
 
-    Schedule result;
+    IssueOrder result;
     State state;
     for (const Slot& slot : best_) {
       state = after(state, slot);
@@ -232,8 +232,8 @@ class ScheduleSearch {
 
 }  // namespace
 
-Schedule schedule(std::span<const isa::Operation> operations, isa::VRegSet replaced,
-                  std::span<const int> stretches, const PressureTest& fits) {
+IssueOrder schedule(std::span<const isa::Operation> operations, isa::VRegSet replaced,
+                    std::span<const int> stretches, const PressureTest& fits) {
   return ScheduleSearch(dependence_graph(operations, replaced, stretches), fits).run();
 }
 

@@ -14,7 +14,7 @@ namespace vcop::link {
 /// Bit n stands for operation n of those being scheduled.
 using OperationSet = std::uint64_t;
 
-struct Schedule {
+struct IssueOrder {
   std::vector<std::size_t> order;  ///< indices of the operations, as they are to issue
   std::vector<bool> paired;        ///< for each place in `order`, whether it issues with the one before
   int cycles = 0;                  ///< of an iteration in the steady state
@@ -30,7 +30,7 @@ using PressureTest = std::function<bool(OperationSet issued)>;
 /// There are at most isa::max_operations. Registers may have numbers above 15, which a compiler uses for
 /// values that it has yet to place. `replaced` is as for isa::plan_issue(). If there are `stretches`, one for
 /// each operation, two operations change places only where theirs are equal.
-Schedule schedule(std::span<const isa::Operation> operations, isa::VRegSet replaced,
-                  std::span<const int> stretches = {}, const PressureTest& fits = {});
+IssueOrder schedule(std::span<const isa::Operation> operations, isa::VRegSet replaced,
+                    std::span<const int> stretches = {}, const PressureTest& fits = {});
 
 }  // namespace vcop::link

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <fmt/format.h>
+
 #include "isa/bytecode/file.hpp"
 
 namespace vcop::runtime {
@@ -43,8 +45,19 @@ void Device::require_block(const LoadedKernel& kernel, const std::uint16_t* bloc
 void Device::init(const LoadedKernel& kernel, const vcop_argument* arguments, std::uint16_t* block,
                   TripCounts trips) {
   require_block(kernel, block);
-  if (!blocks_.fill(kernel, arguments, block, trips, heap_, system().log).read_memory) return;
-  system().schedule.borrow_memory();
+  const BlockRecord& record = blocks_.fill(kernel, arguments, block, trips, heap_, system().log);
+  if (record.read_memory) system().schedule.borrow_memory();
+
+  const std::optional<isa::Address> start = chip_address(reinterpret_cast<std::uintptr_t>(block));
+  const Heap::Block* own = start ? heap_.find(*start) : nullptr;
+  if (own == nullptr || *start + record.bytes <= own->range.end) return;
+  const std::string message =
+      fmt::format("the parameters of the kernel '{}' take {} bytes, but 'pblock' has room for {}",
+                  kernel.compiled.name, record.bytes, own->range.end - *start);
+  system().log.warn(kernel.commands.back().command, base::Warning::OverWrite,
+                    kernel.program->source.diagnose(
+                        base::Warning::OverWrite, kernel.compiled.span, message,
+                        {{fmt::format("PARAM_SIZE_{} counts halfwords, not bytes", kernel.compiled.name)}}));
 }
 
 void Device::run(LoadedKernel& kernel, const std::uint16_t* block, emu::Observers observers,

@@ -82,6 +82,9 @@ void say_cause(const Debugger& debugger, const ValueNode& node, const ValueNode*
   const isa::Program& program = debugger.session().program();
   const std::string name = value_name(program, node);
   if (node.kind == Cause::Edit) return debugger.say(StyledLine(name + " has the value that a set gave it."));
+  if (node.expired) {
+    return debugger.say({name + " is unset, since its .tiles block has ended.", Tone::Warning});
+  }
   if (!node.producer) {
     const std::string_view when = !is_first                            ? " before that"
                                   : debugger.session().state().ended() ? ""

@@ -8,13 +8,13 @@ namespace {
 /// Adds the frame of a span, and those of the macro calls and includes around it.
 void add_frames(std::vector<SourceFrame>& frames, const base::Source& source, base::Span span,
                 std::string text) {
-  for (;;) {
-    if (text.empty()) text = source.place(span).text;
-    frames.push_back({span, std::string(base::trimmed(text)), {}});
-    if (span.expansion < 0 || span.expansion >= std::ssize(source.expansions)) return;
-    const base::Expansion& expansion = source.expansions[span.expansion];
+  const std::vector<base::Span> stack = call_stack(source, span);
+  for (std::size_t n = stack.size(); n-- > 0;) {
+    if (text.empty()) text = source.place(stack[n]).text;
+    frames.push_back({stack[n], std::string(base::trimmed(text)), {}});
+    if (n == 0) break;
+    const base::Expansion& expansion = source.expansions[stack[n].expansion];
     frames.back().inside = expansion.macro;
-    span = expansion.call;
     text = expansion.text;
   }
 }

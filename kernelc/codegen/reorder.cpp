@@ -92,7 +92,8 @@ class Reordering {
 
   /// Whether the operations still mean the same without the omitted copies.
   bool is_sound() const {
-    link::Schedule in_order{std::vector<std::size_t>(operands_.size()), std::vector<bool>(operands_.size())};
+    link::IssueOrder in_order{std::vector<std::size_t>(operands_.size()),
+                              std::vector<bool>(operands_.size())};
     std::iota(in_order.order.begin(), in_order.order.end(), 0);
     std::array<int, isa::vector_count> busy_until{};
     busy_until.fill(-2);
@@ -108,7 +109,7 @@ class Reordering {
     const bool omits_copies = statements_.size() < operation_count_;
     for (const auto& [renaming, room] : attempts) {
       if (omits_copies && renaming != Renaming::All) break;
-      const link::Schedule order = schedule(renaming, room);
+      const link::IssueOrder order = schedule(renaming, room);
       if (order.cycles >= cycles && room.has_gaps) break;
       if (order.cycles >= cycles) continue;
       if (const auto registers = recolour(order, renaming)) return rewritten(order, *registers);
@@ -117,7 +118,7 @@ class Reordering {
   }
 
  private:
-  link::Schedule schedule(Renaming renaming, Room room) const {
+  link::IssueOrder schedule(Renaming renaming, Room room) const {
     std::vector<isa::Operation> operations;
     operations.reserve(operands_.size());
     for (std::size_t n = 0; n < operands_.size(); ++n) {
@@ -131,7 +132,7 @@ class Reordering {
   }
 
   /// A register for each range, with the operations in the schedule's order.
-  std::optional<std::vector<isa::VReg>> recolour(const link::Schedule& schedule, Renaming renaming) const {
+  std::optional<std::vector<isa::VReg>> recolour(const link::IssueOrder& schedule, Renaming renaming) const {
     ColouringProblem problem{.pairs = pairs_};
     std::vector<Interval> intervals;
     for (RangeId id = 0; id < ranges_.size(); ++id) {
@@ -149,7 +150,7 @@ class Reordering {
     return colour(problem, dead_ends_for_renaming);
   }
 
-  isa::Command rewritten(const link::Schedule& schedule, const std::vector<isa::VReg>& registers) const {
+  isa::Command rewritten(const link::IssueOrder& schedule, const std::vector<isa::VReg>& registers) const {
     isa::Command command = command_;
     const auto operations = command.body.begin() + first_operation_;
     command.body.erase(operations + schedule.order.size(), operations + operation_count_);
@@ -256,7 +257,7 @@ class Reordering {
                     [](const LiveRange& range) { return range.reaches_end || range.uses != 0; });
   }
 
-  Interval interval_of(const LiveRange& range, const link::Schedule& schedule) const {
+  Interval interval_of(const LiveRange& range, const link::IssueOrder& schedule) const {
     const int count = static_cast<int>(schedule.order.size());
     Interval interval;
     for (int place = 0; place < count; ++place) {

@@ -195,7 +195,7 @@ class Reordering {
   const isa::Command& command_;
   std::vector<const isa::Statement*> statements_;  ///< the operations, as written
   std::set<std::int32_t> mixed_;                   ///< the expansions that make more than operations
-  link::Schedule schedule_;
+  link::IssueOrder schedule_;
   bool was_marked_ = false;   ///< whether the source says which operations pair
   bool needs_marks_ = false;  ///< whether the new order must
 };

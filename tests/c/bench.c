@@ -126,6 +126,7 @@ int main(int argc, char **argv) {
   if (IS("owner")) scale_init(src, dst, 1, 1, block), VCOP_BUF_SWITCH_BVCOP(), scale_vloops(block);
   if (IS("block-owner")) scale_custom(src, dst, 1, 1, block), scale_vloops(block);
   if (IS("block-at-end")) scale_init(src, dst, 1, 1, (unsigned short *)0x40047ff8);
+  if (IS("small-block")) scale_init(src, dst, 1, 1, (unsigned short *)vcop_malloc(VCOP_WMEM, 8));
   if (IS("table")) look_up(src, ordinary, dst);
   if (IS("huge")) scale(ordinary, dst, 4000, 1);
   if (IS("no-trips")) scale(src, dst, 0, 1);

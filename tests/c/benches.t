@@ -49,6 +49,8 @@ kernels.k:12:...: warning: this store writes past the end of 'dst', which has 12
 183 186 189 192
 kernels.k:...: warning: index 70 is outside 'table', whose entries are 0 to 63 [over-read]
 3 4 5 6 7 8 9
+$ ./bench small-block 2>&1 | grep -v '^ '
+kernels.k:...: warning: the parameters of the kernel 'scale' take ... bytes, but 'pblock' has room for 8 [over-write]
 
 # Misuse names the kernel and the parameter, and aborts.
 $ ulimit -c 0; for scene in null before-null full null-list null-block freed freed-block freed-twice no-init other-block other-kernel owner block-owner block-at-end table huge no-trips heap fault; do

@@ -159,6 +159,8 @@ VLOOP COMP
 
 TEST(Why, SaysThatATileBlockHasEnded) {
   check_tree(tiled, "c | why result[1, 5]", "\n@1 result[1, 5] = 0 unset after .tiles\n");
+  check_tree(tiled, "c | origin result[1, 5]",
+             "\nresult[1, 5] is unset, since its .tiles block has ended.\n");
 }
 
 TEST(Why, TellsSuppliedValuesFromDeclaredOnes) {

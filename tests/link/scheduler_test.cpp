@@ -45,7 +45,7 @@ int cycles_as_written(const Operations& operations, isa::VRegSet replaced) {
 }
 
 /// Checks that the schedule is legal and takes the cycles that it claims.
-void check_schedule(const Operations& operations, isa::VRegSet replaced, const Schedule& found) {
+void check_schedule(const Operations& operations, isa::VRegSet replaced, const IssueOrder& found) {
   std::vector<std::size_t> all(operations.size());
   std::iota(all.begin(), all.end(), 0);
   ASSERT_TRUE(std::ranges::is_permutation(found.order, all));
@@ -93,7 +93,7 @@ TEST(Scheduler, EqualsAnExhaustiveSearchOnSmallLoops) {
     test_support::Rng rng(seed);
     const Operations operations = random_operations(rng, rng.between(0, 7), rng.between(3, 9));
     const auto replaced = static_cast<isa::VRegSet>(rng.bits() & rng.bits());
-    const Schedule found = schedule(operations, replaced);
+    const IssueOrder found = schedule(operations, replaced);
     check_schedule(operations, replaced, found);
     isa::Command command;
     EXPECT_EQ(found.cycles, fewest_cycles(operations, command, replaced));
@@ -106,7 +106,7 @@ TEST(Scheduler, KeepsTheOrderAsWrittenUnlessItGains) {
     SCOPED_TRACE(seed);
     test_support::Rng rng(seed);
     const Operations operations = random_operations(rng, rng.between(1, isa::max_operations), 16);
-    const Schedule found = schedule(operations, 0);
+    const IssueOrder found = schedule(operations, 0);
     check_schedule(operations, 0, found);
     const int as_written = cycles_as_written(operations, 0);
     EXPECT_LE(found.cycles, as_written);
