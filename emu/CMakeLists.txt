@@ -17,9 +17,14 @@ vcop_library(emu
   checks/silicon.cpp
   checks/staleness.cpp
   checks/trace.cpp
+  ddr/ddr.cpp
+  ddr/dram.cpp
+  ddr/placement.cpp
+  dma/activity.cpp
   dma/byte_set.cpp
   dma/controller.cpp
   dma/copy.cpp
+  dma/core_clock.cpp
   dma/hazards.cpp
   dma/ping_pong.cpp
   dma/schedule.cpp

@@ -84,12 +84,8 @@ Profile::Profile(const emu::Sequencer& run) : settings(run.system().settings), t
 }
 
 Profile& Profile::operator+=(const Profile& later) {
-  using Totals = emu::Totals;
   settings = later.settings;
-  for (const auto field : {&Totals::cycles, &Totals::vcop, &Totals::dma, &Totals::ddr, &Totals::switches,
-                           &Totals::vcop_waited, &Totals::dma_waited}) {
-    totals.*field += later.totals.*field;
-  }
+  totals += later.totals;
   add_rows(commands, later.commands);
   add_rows(transfers, later.transfers);
   return *this;
@@ -141,7 +137,7 @@ Roofline::Roofline(const Profile& profile) {
   const std::int64_t bytes = profile.transferred(&emu::TransferStats::ddr_bytes);
   intensity = ratio(work, std::max<std::int64_t>(bytes, 1));
   achieved = ratio(work, totals.cycles);
-  peak_bytes = static_cast<double>(profile.settings.dma.ddr_bytes);
+  peak_bytes = profile.settings.dma.ddr_peak();
   work_ceiling = ratio(work, totals.vcop);
   bytes_ceiling = ratio(bytes, totals.dma);
   compute_bound = totals.vcop >= totals.dma;

@@ -1,6 +1,7 @@
 #include "emu/dma/controller.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,16 +10,17 @@
 #include "base/warning.hpp"
 #include "base/words.hpp"
 #include "emu/context.hpp"
+#include "emu/ddr/placement.hpp"
 #include "emu/dma/copy.hpp"
 #include "isa/descriptors.hpp"
 
 namespace vcop::emu {
 namespace {
 
-/// The bytes of all the bursts that the rows of a frame touch. A frame starts on a burst.
-std::int64_t burst_bytes(const Rows& rows, std::int64_t burst) {
+/// The bursts that the rows of a frame touch, if it starts at `address`.
+std::int64_t count_bursts(const Rows& rows, std::int64_t address, std::int64_t burst) {
   const auto of_row = [&](std::int64_t offset) {
-    return base::round_up(offset % burst + rows.length, burst);
+    return base::ceil_div((address + offset) % burst + rows.length, burst);
   };
   if (rows.end.strides[0] % burst == 0 && rows.end.strides[1] % burst == 0) {
     return of_row(rows.end.offset) * rows.counts[0] * rows.counts[1];
@@ -31,31 +33,42 @@ std::int64_t burst_bytes(const Rows& rows, std::int64_t burst) {
   return sum;
 }
 
+DdrRows in_ddr(const Rows& rows, std::int64_t address, std::int64_t burst) {
+  const auto narrow = [](std::int64_t n) { return static_cast<std::int32_t>(n); };
+  return {.address = address + rows.end.offset,
+          .bursts = count_bursts(rows, address, burst),
+          .length = narrow(rows.length),
+          .counts = {narrow(rows.counts[0]), narrow(rows.counts[1])},
+          .strides = {narrow(rows.end.strides[0]), narrow(rows.end.strides[1])}};
+}
+
 /// Adds a copy to the accounts and to the schedule.
-void account(System& system, const Move& move, TransferStats& stats) {
+void account(System& system, const Move& move, const std::vector<std::int64_t>& addresses,
+             TransferStats& stats) {
   const DmaFigures& figures = system.settings.dma;
   const isa::Descriptor& descriptor = move.descriptor;
   const std::int64_t bytes = descriptor.rows() * descriptor.length;
   Activity activity{.track = channel_of(move), .span = move.span, .tile = move.tile.index()};
-  std::int64_t bursts = 0;
-  for (const Rows& rows : {Rows::source_of(*system.program, move), Rows::target_of(*system.program, move)}) {
+  const std::array ends{Rows::source_of(*system.program, move), Rows::target_of(*system.program, move)};
+  for (std::size_t n = 0; n < ends.size(); ++n) {
+    const Rows& rows = ends[n];
     if (rows.space == Rows::local) {
       activity.ports |=
           1 << static_cast<int>(info(Memory::region_of(static_cast<PhysicalAddress>(rows.end.offset))).port);
     } else {
       stats.ddr_bytes += bytes;
-      bursts += burst_bytes(rows, figures.burst_bytes);
+      activity.traffic[n] =
+          in_ddr(rows, figures.dram != nullptr ? addresses[rows.space] : 0, figures.burst_bytes);
+      stats.burst_bytes += activity.traffic[n].bursts * figures.burst_bytes;
     }
   }
   stats.track = activity.track;
   stats.descriptors += 1;
   stats.rows += descriptor.rows();
   stats.bytes += bytes;
-  stats.burst_bytes += bursts;
 
-  activity.ddr_cycles = base::ceil_div(bursts, figures.ddr_bytes);
   const std::int64_t moves = descriptor.rows() * base::ceil_div(descriptor.length, figures.channel_bytes);
-  activity.cycles = std::max(activity.ddr_cycles, moves * figures.channel_cycles);
+  activity.cycles = moves * figures.channel_cycles;
   system.schedule.add(activity);
 }
 
@@ -220,7 +233,8 @@ void DmaController::execute(System& system, const Move& move, TransferStats& sta
   copy_rows(*system.program, system.machine, move);
   if (system.settings.check && !move.physical_target) drained_.insert(Rows::target_of(*system.program, move));
   system.allowance -= move.descriptor.rows();
-  if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, stats);
+  if (frame_addresses_.empty()) frame_addresses_ = frame_addresses(*system.program);
+  if (move.descriptor.role == isa::Descriptor::Role::Copy) account(system, move, frame_addresses_, stats);
 }
 
 TransferStats& DmaController::new_stats(const TransferStats& stats) {

@@ -52,6 +52,7 @@ class DmaController {
 
   Hazards hazards_;
   ByteSet drained_;
+  std::vector<std::int64_t> frame_addresses_;
   SharedVector<TransferStats> stats_;
   /// Only the transfers of a tile block run more than once. These are the latest block's places in `stats_`.
   const isa::TileBlock* block_ = nullptr;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "emu/ddr/device.hpp"
+
 namespace vcop::emu {
 
 /// What the timing of transfers assumes. Cycles are VCOP's.
@@ -15,6 +17,16 @@ struct DmaFigures {
   std::int64_t burst_bytes = 32;
   std::int64_t latency = 100;
   std::int64_t switch_cycles = 20;
+  std::int64_t cpu_copy = 400;  ///< in MB/s
+  double clock_mhz = 650;       ///< VCOP's, which turns the rates of DRAM and of the CPU into cycles
+  /// A device takes the place of `ddr_bytes`. `burst_bytes` must then be the device's.
+  const DramDevice* dram = nullptr;
+  int dram_channels = 1;
+
+  /// The most bytes that DDR moves in a cycle.
+  double ddr_peak() const {
+    return dram != nullptr ? dram->peak() * dram_channels / clock_mhz : static_cast<double>(ddr_bytes);
+  }
 };
 
 struct DmaFigureInfo {

@@ -1,6 +1,7 @@
 #include "emu/dma/schedule.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 
 namespace vcop::emu {
@@ -12,6 +13,65 @@ constexpr int compute_track = static_cast<int>(Track::Compute);
 
 }  // namespace
 
+/// Plays a script on a clock.
+class Schedule::Player {
+ public:
+  Player(const Script& script, CoreClock& clock) : script_(&script), clock_(&clock) {}
+
+  /// Plays all to their ends. Each runs ahead until it waits for DMA, so DDR always knows of every descriptor
+  /// that could come before the one that it finishes next.
+  static void play(std::span<Player> cores, Ddr& ddr) {
+    for (int core = 0; core < std::ssize(cores); ++core) cores[core].resume(ddr, core);
+    while (const std::optional<Completion> completion = ddr.finish_next()) {
+      const int core = CoreClock::core_of(*completion);
+      cores[core].clock_->finish(*completion);
+      cores[core].resume(ddr, core);
+    }
+  }
+
+ private:
+  void resume(Ddr& ddr, int core) {
+    for (; action_ < script_->actions.size(); ++action_) {
+      switch (script_->actions[action_]) {
+        case Action::Issue: clock_->issue(script_->activities[activity_++]); break;
+        case Action::Switch: clock_->switch_buffers(); break;
+        case Action::WaitForVcop: clock_->wait_for_vcop(); break;
+        case Action::WaitForDma:
+          if (!clock_->wait_for_dma(ddr, core)) return;
+          break;
+      }
+    }
+  }
+
+  const Script* script_;
+  CoreClock* clock_;
+  std::size_t action_ = 0;
+  std::size_t activity_ = 0;
+};
+
+void Schedule::meet(std::span<Schedule* const> cores) {
+  Ddr& ddr = cores.front()->ddr_;
+  std::vector<std::int64_t> ends_alone;
+  std::vector<Player> players;
+  for (Schedule* core : cores) {
+    CoreClock clock(core->figures_, false);
+    clock.wait_for_cores(core->clock_.now(), 0);
+    Ddr own = ddr;
+    Player alone(core->script_, clock);
+    Player::play({&alone, 1}, own);
+    ends_alone.push_back(clock.now());
+    players.emplace_back(core->script_, core->clock_);
+  }
+  Player::play(players, ddr);
+
+  std::int64_t end = 0;
+  for (const Schedule* core : cores) end = std::max(end, core->clock_.now());
+  for (std::size_t n = 0; n < cores.size(); ++n) {
+    cores[n]->clock_.wait_for_cores(end, ends_alone[n]);
+    cores[n]->script_ = {};
+  }
+}
+
 void Schedule::add(const Activity& activity) {
   if (in_tiles_) {
     tiles_[0][static_cast<int>(activity.track)].push_back(activity);
@@ -21,72 +81,31 @@ void Schedule::add(const Activity& activity) {
 }
 
 void Schedule::issue(const Activity& activity) {
-  if (activity.track != Track::Compute) {
-    queues_[static_cast<int>(activity.track)].push_back({activity, now_});
-    return;
+  if (activity.by_scalar_core) wait_for_all();
+  if (is_shared_) {
+    script_.actions.push_back(Action::Issue);
+    script_.activities.push_back(activity);
+  } else {
+    clock_.issue(activity);
   }
-  // The scalar core goes on once VCOP has taken the command.
-  now_ = std::max(now_, free_at_[compute_track]);
-  if (activity.is_borrow) {
-    switch_buffers();
-    switch_buffers();
-    return;
-  }
-  free_at_[compute_track] = now_ + activity.cycles;
-  totals_.vcop += activity.cycles;
-  record(activity, now_, free_at_[compute_track]);
 }
 
-/// Empties both queues. DDR serves one descriptor at a time, in the order in which they become ready.
-void Schedule::run_channels() {
-  std::array<std::size_t, 2> next{};
-  const auto start_of = [&](int channel) -> std::optional<std::int64_t> {
-    if (next[channel] == queues_[channel].size()) return std::nullopt;
-    const Queued& queued = queues_[channel][next[channel]];
-    if (queued.after_drains && next[drain_track] < queues_[drain_track].size()) return std::nullopt;
-    return std::max({queued.issued, free_at_[channel], queued.after_drains ? free_at_[drain_track] : 0});
-  };
-  for (;;) {
-    const std::optional<std::int64_t> fetch = start_of(fetch_track);
-    const std::optional<std::int64_t> drain = start_of(drain_track);
-    if (!fetch && !drain) break;
-    const int channel = drain && (!fetch || *drain <= *fetch) ? drain_track : fetch_track;
-    const std::int64_t start = channel == drain_track ? *drain : *fetch;
-    const Activity& activity = queues_[channel][next[channel]++].activity;
-
-    std::int64_t moving = start + figures_.latency;
-    if (activity.ddr_cycles != 0) {
-      moving = std::max(moving, ddr_free_at_);
-      ddr_free_at_ = moving + activity.ddr_cycles;
-    }
-    const std::int64_t end = moving + activity.cycles;
-    free_at_[channel] = end;
-    totals_.ddr += activity.ddr_cycles;
-    totals_.dma += std::max<std::int64_t>(end - std::max(start, dma_counted_to_), 0);
-    dma_counted_to_ = std::max(dma_counted_to_, end);
-    record(activity, start, end);
+/// Any action but Issue.
+void Schedule::take(Action action) {
+  if (is_shared_) {
+    script_.actions.push_back(action);
+  } else if (action == Action::Switch) {
+    clock_.switch_buffers();
+  } else if (action == Action::WaitForVcop) {
+    clock_.wait_for_vcop();
+  } else {
+    while (!clock_.wait_for_dma(ddr_, 0)) clock_.finish(*ddr_.finish_next());
   }
-  for (SharedVector<Queued>& queue : queues_) queue.clear();
 }
-
-std::int64_t Schedule::dma_free_at() const { return std::max(free_at_[fetch_track], free_at_[drain_track]); }
-
-void Schedule::wait_for_dma() {
-  run_channels();
-  totals_.vcop_waited += std::max<std::int64_t>(dma_free_at() - std::max(now_, free_at_[compute_track]), 0);
-  now_ = std::max(now_, dma_free_at());
-}
-
-void Schedule::wait_for_vcop() { now_ = std::max(now_, free_at_[compute_track]); }
 
 void Schedule::wait_for_all() {
   wait_for_dma();
   wait_for_vcop();
-}
-
-void Schedule::switch_buffers() {
-  now_ += figures_.switch_cycles;
-  totals_.switches += figures_.switch_cycles;
 }
 
 void Schedule::begin_tiles(bool pipelined) {
@@ -117,33 +136,33 @@ void Schedule::end_tiles() {
 /// Starts one stage of each of three tiles, waits for them all, and hands the buffers over.
 void Schedule::run_phase(const Stages& fetched, const Stages& computed, const Stages& drained) {
   if (fetched[fetch_track].empty() && computed[compute_track].empty() && drained[drain_track].empty()) return;
-  unsigned draining = 0;
-  for (const Activity& activity : drained[drain_track]) {
-    queues_[drain_track].push_back({activity, now_});
-    draining |= activity.ports;
-  }
-  // A memory is drained before it is fetched into.
-  for (const Activity& activity : fetched[fetch_track]) {
-    queues_[fetch_track].push_back({activity, now_, (activity.ports & draining) != 0});
+  // The scalar core makes its copies first, and then starts the rest.
+  for (const bool by_scalar_core : {true, false}) {
+    unsigned draining = 0;
+    for (const Activity& activity : drained[drain_track]) {
+      if (activity.by_scalar_core != by_scalar_core) continue;
+      issue(activity);
+      draining |= activity.ports;
+    }
+    for (Activity activity : fetched[fetch_track]) {
+      // A memory is drained before it is fetched into.
+      activity.after_drains = (activity.ports & draining) != 0;
+      if (activity.by_scalar_core == by_scalar_core) issue(activity);
+    }
   }
   for (const Activity& activity : computed[compute_track]) issue(activity);
   wait_for_all();
   switch_buffers();
 }
 
-void Schedule::record(const Activity& activity, std::int64_t start, std::int64_t end) {
-  if (keep_timeline_) timeline_.push_back({activity, start, end});
-}
-
 std::int64_t Schedule::bytes_apart_from(const Schedule& other) const {
-  return queues_[0].bytes_apart_from(other.queues_[0]) + queues_[1].bytes_apart_from(other.queues_[1]) +
-         static_cast<std::int64_t>(timeline_.size() * sizeof(Interval));
+  return clock_.bytes_apart_from(other.clock_) + script_.actions.bytes_apart_from(other.script_.actions) +
+         script_.activities.bytes_apart_from(other.script_.activities);
 }
 
 Totals Schedule::totals() const {
-  Totals totals = totals_;
-  totals.cycles = std::max(now_, free_at_[compute_track]);
-  totals.dma_waited = std::max<std::int64_t>(totals.cycles - totals.dma - totals.switches, 0);
+  Totals totals = clock_.totals();
+  totals.ddr = ddr_.time();
   return totals;
 }
 

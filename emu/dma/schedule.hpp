@@ -2,60 +2,32 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "base/source.hpp"
+#include "emu/ddr/ddr.hpp"
+#include "emu/dma/core_clock.hpp"
 #include "emu/dma/figures.hpp"
 #include "emu/shared_vector.hpp"
 
 namespace vcop::emu {
 
-/// The two DMA channels, and VCOP.
-enum class Track : std::uint8_t { Fetch, Drain, Compute };
-
-/// A descriptor, or one run of a command.
-struct Activity {
-  Track track = Track::Compute;
-  base::Span span;
-  std::int64_t cycles = 0;  ///< without a descriptor's latency
-  std::int64_t ddr_cycles = 0;
-  std::int64_t tile = -1;
-  std::int64_t command = -1;  ///< its place in Program::commands()
-  std::uint8_t ports = 0;     ///< a bit for each isa::Port that a descriptor uses
-  bool is_borrow = false;     ///< the scalar core's, which stands in line with the commands
-};
-
-struct Interval {
-  Activity activity;
-  std::int64_t start = 0;
-  std::int64_t end = 0;
-};
-
-/// A run's totals, in cycles. They are complete once the program has ended.
-struct Totals {
-  std::int64_t cycles = 0;  ///< the whole run, overlap included
-  std::int64_t vcop = 0;
-  std::int64_t dma = 0;  ///< while at least one channel had a descriptor
-  std::int64_t ddr = 0;  ///< while DDR was moving bursts
-  std::int64_t switches = 0;
-  std::int64_t vcop_waited = 0;  ///< for DMA
-  std::int64_t dma_waited = 0;   ///< for VCOP
-};
-
-/// Lays activities out in time. They arrive in the order of the program, and a tile's stages one after
-/// another.
+/// Lays one core's activities out in time. They arrive in the order of the program, and a tile's stages one
+/// after another.
+///
+/// A core that shares DDR cannot know its times alone. Its schedule only writes a script, and meet() plays
+/// the scripts of all cores together.
 class Schedule {
  public:
-  Schedule(const DmaFigures& figures, bool keep_timeline)
-      : figures_(figures), keep_timeline_(keep_timeline) {}
+  Schedule(const DmaFigures& figures, bool keep_timeline, bool is_shared = false)
+      : figures_(figures), is_shared_(is_shared), clock_(figures, keep_timeline), ddr_(figures) {}
 
   void add(const Activity& activity);
-  void wait_for_dma();
-  void wait_for_vcop();
+  void wait_for_dma() { take(Action::WaitForDma); }
+  void wait_for_vcop() { take(Action::WaitForVcop); }
   void wait_for_all();
-  void switch_buffers();
+  void switch_buffers() { take(Action::Switch); }
   /// The scalar core reads a local memory: it waits for VCOP, takes the memory, and gives it back.
   void borrow_memory() { add({.is_borrow = true}); }
 
@@ -65,39 +37,39 @@ class Schedule {
   void end_tile();
   void end_tiles();
 
+  /// Lays out what shared schedules have taken since they last met, and leaves all at the time of the last to
+  /// finish. They come in the order of their cores, and each has waited for all that it started.
+  static void meet(std::span<Schedule* const> cores);
+
+  /// Of a shared schedule: up to the last meet().
   Totals totals() const;
   /// Descriptors appear in it once something has waited for them, as the end of the program does.
-  const std::vector<Interval>& timeline() const { return timeline_; }
+  const std::vector<Interval>& timeline() const { return clock_.timeline(); }
   /// The memory that its lists take, leaving out what it shares with `other`.
   std::int64_t bytes_apart_from(const Schedule& other) const;
 
  private:
-  struct Queued {
-    Activity activity;
-    std::int64_t issued = 0;
-    bool after_drains = false;
+  enum class Action : std::uint8_t { Issue, Switch, WaitForVcop, WaitForDma };
+  struct Script {
+    SharedVector<Action> actions;
+    SharedVector<Activity> activities;  ///< one for each Issue
   };
+  class Player;
   /// A tile's activities, by track.
   using Stages = std::array<std::vector<Activity>, 3>;
 
   void issue(const Activity& activity);
-  void run_channels();
+  void take(Action action);
   void run_phase(const Stages& fetched, const Stages& computed, const Stages& drained);
-  void record(const Activity& activity, std::int64_t start, std::int64_t end);
-  std::int64_t dma_free_at() const;
 
   DmaFigures figures_;
-  bool keep_timeline_;
-  std::int64_t now_ = 0;  ///< for the scalar core, which issues the activities
-  std::array<std::int64_t, 3> free_at_{};
-  std::int64_t ddr_free_at_ = 0;
-  std::int64_t dma_counted_to_ = 0;
-  std::array<SharedVector<Queued>, 2> queues_;
+  bool is_shared_;
+  CoreClock clock_;
+  Ddr ddr_;  ///< among shared schedules, core 0's serves all
+  Script script_;
   bool in_tiles_ = false;
   bool pipelined_ = false;
   std::array<Stages, 3> tiles_;  ///< those that are being fetched, computed and drained
-  Totals totals_;
-  std::vector<Interval> timeline_;
 };
 
 }  // namespace vcop::emu

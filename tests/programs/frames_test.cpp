@@ -72,7 +72,7 @@ TEST(Frames, Sobel) {
   const emu::Totals totals = expect_right_at_all_sizes(stencil("frames/sobel", plain::sobel));
   EXPECT_LE(cycles_per_pixel(totals), 0.55);
   // DDR's own time is the least that the transfers could take.
-  EXPECT_LE(100 * totals.cycles, 115 * std::max(totals.vcop, totals.ddr));
+  EXPECT_LE(100 * totals.cycles, 115 * std::max(totals.vcop, totals.ddr.data));
 }
 
 TEST(Frames, SobelInKernelCKeepsUpWithAssembly) {

@@ -102,7 +102,7 @@ TEST(Tensors, Layouts) {
   expect_right(to_nchw, {{{"src", noise(s8, {1, 1080, 1920, 1})}}});
   for (const Outcome& cat :
        {expect_right(to_nhwc, {{{"src", cat_nchw()}}}), expect_right(to_nchw, {{{"src", cat_nhwc()}}})}) {
-    EXPECT_LT(cat.totals.vcop, cat.totals.ddr) << "VCOP keeps up with DDR";
+    EXPECT_LT(cat.totals.vcop, cat.totals.ddr.data) << "VCOP keeps up with DDR";
   }
 }
 
