@@ -41,7 +41,7 @@ class Assembly {
   }
 
   base::Diagnostics pass(Purpose purpose) {
-    program_ = {.source = {.files = std::move(program_.source.files)}};
+    program_ = {.source = {.files = std::move(program_.source.files)}, .cores = options_.cores};
     Context context{purpose, options_, arguments_, files_, program_};
     return context.reporter.collect([&] { run_pass(*main_, context); });
   }

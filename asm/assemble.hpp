@@ -40,6 +40,8 @@ struct Options {
 
   /// The kernels of a file. Errors go to the import's reporter.
   std::function<std::vector<isa::Kernel>(const Import&)> compile;
+
+  int cores = 1;  ///< CORES: from 1 to isa::max_cores
 };
 
 struct Result {

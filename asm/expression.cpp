@@ -89,6 +89,7 @@ class SymbolBinder : public Binder {
       }
       return isa::Formula::leaf(isa::on_repeat);
     }
+    if (std::optional<isa::Formula> known = predefined(node.text, context_)) return *known;
     const Symbol& symbol = context_.symbols.get(node.text, span(node), {Constant, Argument, Counter, Buffer});
     if (symbol.kind == List) {
       base::fail("not-a-value", span(node),
@@ -125,6 +126,7 @@ class SymbolBinder : public Binder {
     if (barred == isa::on_nothing) return value;
     const std::string_view cause = (barred & isa::on_tile) != 0     ? "the tile"
                                    : (barred & isa::on_repeat) != 0 ? "the repeat"
+                                   : (barred & isa::on_core) != 0   ? "the core"
                                    : (barred & isa::on_data) != 0   ? "data"
                                    : (barred & isa::on_label) != 0  ? "where the parameter blocks go"
                                                                     : "where the scratch buffers go";
@@ -158,8 +160,20 @@ class SymbolBinder : public Binder {
 
 }  // namespace
 
+std::optional<isa::Formula> predefined(std::string_view name, Context& context) {
+  if (name != "CORE" && name != "CORES") return std::nullopt;
+  const Symbol* own = context.symbols.find(name);
+  if (own != nullptr && own->kind != Symbol::Kind::Expired) return std::nullopt;
+  return name == "CORE" ? isa::Formula::leaf(isa::on_core) : isa::Formula(context.options.cores);
+}
+
 isa::Formula bind(const Node& node, const Scope& scope, const Line& line, Context& context) {
-  return SymbolBinder(scope, line, context).value(node);
+  isa::Formula value = SymbolBinder(scope, line, context).value(node);
+  if (context.options.cores > 1 || scope.keeps_core || !value.depends_on(isa::on_core)) return value;
+  context.unlinked.budget.spend_steps(value.node()->size, 1, line.span(node.text));
+  if (value.node()->size > isa::max_formula_size) return value;
+  const isa::Formula on_core_0 = value.substitute(isa::on_core, [](const auto&) { return isa::Formula(0); });
+  return value.buffer() ? on_core_0.naming(*value.buffer()) : on_core_0;
 }
 
 isa::Formula bind_count(const Node& node, const Scope& scope, const Line& line, Context& context) {

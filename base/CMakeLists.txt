@@ -6,6 +6,7 @@ vcop_library(base
   shape.cpp
   source.cpp
   text.cpp
+  threads.cpp
   warning.cpp
   words.cpp
 )

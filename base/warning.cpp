@@ -44,6 +44,9 @@ constexpr auto warning_table = table<WarningInfo>({
   {Warning::BeyondSilicon,     "beyond-silicon",     FailsUnder::WerrorByName, under_check},
   {Warning::AddressAsNumber,   "address-as-number",  FailsUnder::WerrorByName},
   {Warning::UnsetResult,       "unset-result",       FailsUnder::WerrorByName},
+  {Warning::SoftwareCopy,      "software-copy",      FailsUnder::Werror},
+  {Warning::OneCore,           "one-core",           FailsUnder::Werror},
+  {Warning::LeftoverFiles,     "leftover-files",     FailsUnder::WerrorByName},
 });
 // clang-format on
 

@@ -45,6 +45,9 @@ enum class Warning : std::uint8_t {
   BeyondSilicon,
   AddressAsNumber,
   UnsetResult,
+  SoftwareCopy,
+  OneCore,
+  LeftoverFiles,
 };
 
 /// What makes a warning fail a run, stop the debugger, and reach the library's diagnostics().

@@ -149,7 +149,7 @@ Status debug_program(const Arguments& arguments) {
 
 Subcommand debug_subcommand() {
   std::vector<OptionGroup> groups =
-      console::run_options({"out", "print", "diff", "report", "trace", "trace-limit"});
+      console::run_options({"out", "print", "diff", "report", "trace", "trace-limit", "jobs,j"});
   groups.insert(groups.begin(),
                 {"Debugging",
                  {{"script", "FILE", "run these commands first"},

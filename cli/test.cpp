@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "base/threads.hpp"
 #include "base/words.hpp"
 #include "cli/progress.hpp"
 #include "cli/subcommands.hpp"
@@ -39,8 +40,10 @@ struct Shard {
 };
 
 void adapt_to_options(const Arguments& arguments, TestCase& test) {
-  // A case's range is for its own way of buffering.
-  if (test.cycles && arguments.has("single-buffer") && !test.spec.settings.single_buffer) {
+  // A case's range is for its own way of buffering, and its own cores.
+  const std::int64_t cores = test.spec.request.cores.value_or(1);
+  if (test.cycles && ((arguments.has("single-buffer") && !test.spec.settings.single_buffer) ||
+                      arguments.get<std::int64_t>("cores").value_or(cores) != cores)) {
     test.cycles = {0, INT64_MAX};
   }
   console::apply_options(arguments, test.spec);
@@ -82,8 +85,8 @@ Selection select_cases(const Arguments& arguments) {
 std::string debug_command(const TestCase& test, const Arguments& arguments) {
   std::string command = fmt::format("vcop debug {} --case{}{}", console::shell_word(test.file),
                                     test.name.starts_with('-') ? "=" : " ", console::shell_word(test.name));
-  const std::set<std::string> passed_on{
-      "D", "I", "tolerance", "check", "fill", "max-iterations", "single-buffer"};
+  const std::set<std::string> passed_on{"D",     "I",    "cores",          "tolerance",
+                                        "check", "fill", "max-iterations", "single-buffer"};
   for (const auto& [option, value] : arguments.given()) {
     if (passed_on.contains(option)) {
       command += " " + console::dashed(option) + (value.empty() ? "" : " " + console::shell_word(value));
@@ -107,7 +110,7 @@ std::string describe_outcome(const TestCase& test, const Outcome& outcome, const
 }
 
 Status run_tests(const Arguments& arguments) {
-  const std::size_t threads = arguments.get<std::int64_t>("jobs").value_or(suite::usable_cores());
+  const std::size_t threads = arguments.get<std::int64_t>("jobs").value_or(base::usable_threads());
   if (suite::is_test_file(arguments.get("junit").value_or(""))) {
     usage_error("--junit would replace a test file", {"give it a name such as results.xml"});
   }
@@ -163,11 +166,11 @@ Status run_tests(const Arguments& arguments) {
 Subcommand test_subcommand() {
   std::vector<OptionGroup> groups =
       console::run_options({"case", "in", "stream", "items", "pixel-format", "out", "print", "expect", "diff",
-                            "report", "trace", "trace-limit", "clock", "kernel", "shape", "place"});
+                            "report", "trace", "trace-limit", "clock", "kernel", "shape", "place", "jobs,j"});
   groups.insert(groups.begin(),
                 {"Cases",
                  {
-                     {"jobs,j", "[N]", "run this many at once (one for each core)",
+                     {"jobs,j", "[N]", "run this many at once (one for each processor)",
                       console::one<console::Integer<1, 1024>>},
                      {"filter", "TEXT", "run only those that have TEXT in their names"},
                      {"shard", "I/N", "run the I-th of N shares, counting from 1", console::one<Shard>},

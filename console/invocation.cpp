@@ -158,6 +158,7 @@ void apply_program_options(const Arguments& arguments, driver::Request& request)
   for (const auto& [name, place] : arguments.all<std::pair<std::string, isa::Region>>("place")) {
     kernel.places[name] = place;
   }
+  if (arguments.has("cores")) request.cores = arguments.get<std::int64_t>("cores");
   if (arguments.has("no-schedule")) kernel.schedule = false;
 }
 
@@ -165,6 +166,7 @@ void apply_settings(const Arguments& arguments, emu::Settings& settings) {
   settings.engine = arguments.get<emu::Engine>("engine").value_or(settings.engine);
   settings.fill = arguments.get<emu::Fill>("fill").value_or(settings.fill);
   if (const auto limit = arguments.get<std::int64_t>("max-iterations")) settings.max_iterations = *limit;
+  if (const auto threads = arguments.get<std::int64_t>("jobs")) settings.threads = *threads;
   for (const char* watcher : {"check", "trace"}) {
     if (!arguments.has(watcher) || settings.engine != emu::Engine::Jit) continue;
     usage_error(fmt::format("--{} needs the reference engine, so it cannot run with --engine jit", watcher));
@@ -216,6 +218,7 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
            {"D", "NAME=VALUE", "set an .arg; or a kernel's argument, a list as 1,2,3, or a macro",
             many<Definition>},
            {"I", "FOLDER", "look here for included files", many<std::string>},
+           {"cores", "N", "how many cores share the work, from 1 to 4 (1)", one<Integer<1, isa::max_cores>>},
            {"kernel", "NAME", "the kernel to call, if a .k file has several"},
            {"shape", "NAME=HxW", "the shape of a kernel's pointer", many<PointerShape>},
            {"place", "NAME=MEMORY", "the memory of a kernel's pointer, such as IBUFH", many<PointerPlace>},
@@ -253,6 +256,8 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
             "the byte in memory that nothing has set (0); random:SEED varies the random bytes",
             one<FillPattern>},
            {"max-iterations", "N", "the limit on iterations and DMA rows (1e9)", one<Integer<0>>},
+           {"jobs,j", "N", "the most host threads to use, which changes no result (one for each processor)",
+            one<Integer<1, 1024>>},
            {"report", "OUT.json", "write cycles and diagnostics as JSON"},
            {"trace", "FILE", "write a JSON line for each executed instruction"},
            {"trace-limit", "N", "stop the trace after this many lines (1e6)", one<Integer<0>>},

@@ -13,6 +13,7 @@
 #include "driver/kernel/direct.hpp"
 #include "driver/source.hpp"
 #include "isa/bytecode/file.hpp"
+#include "isa/cores.hpp"
 
 namespace vcop::driver {
 namespace {
@@ -56,6 +57,12 @@ Loaded load_bytecode(std::span<const std::uint8_t> bytes, const Request& request
         {"assemble the source again, with that value"});
   }
   isa::Decoded decoded = isa::decode_program(bytes, request.path);
+  if (decoded.program && request.cores && *request.cores != decoded.program->cores) {
+    throw base::Error("fixed-argument", {request.path},
+                      fmt::format("cannot run on {}: this bytecode is for {}",
+                                  base::counted(*request.cores, "core"), decoded.program->cores),
+                      {"assemble the source again, for that many"});
+  }
   return to_loaded(std::move(decoded.program), std::move(decoded.diagnostics));
 }
 
@@ -65,6 +72,18 @@ Loaded load_file(const Request& request, const Inputs& inputs, const Inputs& exp
       request.files->bytes(request.path, is_named ? io::max_data_bytes : assembler::max_source_bytes);
   if (is_named || isa::is_bytecode(bytes)) return load_bytecode(bytes, request);
   return load_source(bytes, request, inputs, expected);
+}
+
+void warn_of_idle_cores(Loaded& loaded, const Request& request) {
+  if (!loaded.program || isa::running_cores(*loaded.program) == loaded.program->cores) return;
+  loaded.diagnostics.push_back(
+      {.name = std::string(name(base::Warning::OneCore)),
+       .severity = base::Severity::Warning,
+       .place = {request.path},
+       .message =
+           fmt::format("the program has no SPLIT, CORE or .core, so of the {} cores it runs on core 0 alone",
+                       loaded.program->cores),
+       .notes = {{"add SPLIT to a .tiles block whose tiles do not depend on one another"}}});
 }
 
 }  // namespace
@@ -91,8 +110,12 @@ bool is_kernel_c(const Request& request) {
 Loaded load(Request request, const Inputs& inputs, const Inputs& expected) {
   if (!request.files) request.files = std::make_shared<FileCache>();
   try {
+    if (const std::int64_t cores = request.cores.value_or(1); cores < 1 || cores > isa::max_cores) {
+      base::fail("usage", {}, "there may be 1 to {} cores, not {}", isa::max_cores, cores);
+    }
     Loaded loaded = request.text ? load_source(base::as_bytes(*request.text), request, inputs, expected)
                                  : load_file(request, inputs, expected);
+    warn_of_idle_cores(loaded, request);
     const base::WarningPolicy policy{request.silenced};
     std::erase_if(loaded.diagnostics, [&](const base::Diagnostic& found) { return policy.silences(found); });
     return loaded;

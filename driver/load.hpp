@@ -50,6 +50,8 @@ struct Request {
   std::shared_ptr<FileCache> files{};
   KernelRequest kernel{};
   bool text_is_kernel_c = false;
+  /// How many cores the program is for. If none is given, a source is for one, and bytecode says for itself.
+  std::optional<std::int64_t> cores{};
 };
 
 /// A file is Kernel-C if its name ends in .k.

@@ -52,15 +52,8 @@ Run::Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::
 
 void Run::execute(emu::Observers observers, const std::function<void(double)>& progress) {
   using Clock = std::chrono::steady_clock;
-  constexpr auto interval = std::chrono::milliseconds(20);
   const Clock::time_point start = Clock::now();
-  Clock::time_point told = start;
-  while (!sequencer_->stopped()) {
-    sequencer_->advance(observers);
-    if (!progress || Clock::now() - told < interval) continue;
-    progress(sequencer_->progress());
-    told = Clock::now();
-  }
+  sequencer_->run(observers, progress);
   host_seconds_ += std::chrono::duration<double>(Clock::now() - start).count();
   diagnostics_ = sequencer_->diagnostics();
   std::ranges::move(warn_of_unset_results(*sequencer_, asked_for_), std::back_inserter(diagnostics_));

@@ -143,6 +143,7 @@ bool shapes_fit(const isa::Program& program, const Inputs& inputs) {
 
 assembler::Options assembler_options(const Request& request) {
   assembler::Options options{request.arguments, request.include_folders};
+  options.cores = static_cast<int>(request.cores.value_or(1));
   kernelc::Options for_imports = compiler_options(request);
   options.read_source = for_imports.read_source;
   options.compile = [for_imports](const assembler::Import& imported) mutable {

@@ -14,10 +14,7 @@ bool is_state(const isa::Program& program, std::string_view name) {
 Run Stream::after(const Run& previous, Inputs item) const {
   Run run = start_.copy();
   const isa::Program& program = run.program();
-  for (std::size_t n = 0; n < program.buffers.size(); ++n) {
-    const auto id = static_cast<isa::BufferId>(n);
-    if (program[id].state) run.sequencer().supply(id, previous.sequencer().machine().contents(program, id));
-  }
+  run.sequencer().carry_state(previous.sequencer());
   for (auto& [name, data] : item) {
     const isa::BufferId id = find_buffer(program, name);
     run.sequencer().supply(id, to_contents(std::move(data), program[id]));

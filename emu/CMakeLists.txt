@@ -1,7 +1,10 @@
+find_package(Threads REQUIRED)
+
 vcop_library(emu
   command_run.cpp
   context.cpp
   core.cpp
+  eve.cpp
   machine.cpp
   memory.cpp
   paged_bytes.cpp
@@ -21,6 +24,8 @@ vcop_library(emu
   ddr/dram.cpp
   ddr/placement.cpp
   dma/activity.cpp
+  cores/claims.cpp
+  cores/side_by_side.cpp
   dma/byte_set.cpp
   dma/controller.cpp
   dma/copy.cpp
@@ -38,7 +43,7 @@ vcop_library(emu
   timing/access_stream.cpp
   timing/access_timer.cpp
 )
-target_link_libraries(vcop_emu PUBLIC vcop_isa)
+target_link_libraries(vcop_emu PUBLIC vcop_isa PRIVATE Threads::Threads)
 add_subdirectory(jit)
 
 # g++ clears a structure with `rep stos`, which is slow to start, and each run of a command clears several.

@@ -1,9 +1,13 @@
 // Collects a run's warnings, each once, and its fault.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "base/warning.hpp"
@@ -26,15 +30,29 @@ class Log {
   void warn(const Subject& subject, base::Warning warning, base::Diagnostic diagnostic) {
     if (!wants(subject, warning)) return;
     reported_.emplace(&subject, warning);
-    diagnostics_.push_back(std::move(diagnostic));
+    warned_.emplace_back(Key{&subject, warning}, diagnostics_.size());
+    add(std::move(diagnostic));
   }
   /// A warning about the whole run, which no instruction can allow.
   void warn(base::Warning warning, base::Diagnostic diagnostic) {
-    if (!silenced_.contains(warning)) diagnostics_.push_back(std::move(diagnostic));
+    if (!silenced_.contains(warning)) add(std::move(diagnostic));
   }
   void fault(base::Diagnostic diagnostic) {
     faulted_ = true;
-    diagnostics_.push_back(std::move(diagnostic));
+    add(std::move(diagnostic));
+  }
+
+  /// With several cores, the one that each diagnostic names in a note from now on.
+  void set_core(std::optional<int> core) { core_ = core; }
+  std::optional<int> core() const { return core_; }
+  /// Adds the warnings about statements and transfers that are news, from a copy that another core has
+  /// written to.
+  void merge(const Log& other) {
+    for (const auto& [key, place] : other.warned_) {
+      if (!reported_.insert(key).second) continue;
+      warned_.emplace_back(key, diagnostics_.size());
+      diagnostics_.push_back(other.diagnostics_[place]);
+    }
   }
 
   bool faulted() const { return faulted_; }
@@ -46,8 +64,19 @@ class Log {
   }
 
  private:
+  using Key = std::pair<const void*, base::Warning>;
+
+  void add(base::Diagnostic diagnostic) {
+    if (core_)
+      diagnostic.notes.insert(diagnostic.notes.begin(), base::Note{"on core " + std::to_string(*core_)});
+    diagnostics_.push_back(std::move(diagnostic));
+  }
+
   base::WarningSet silenced_;
-  std::set<std::pair<const void*, base::Warning>> reported_;
+  std::optional<int> core_;
+  std::set<Key> reported_;
+  std::vector<std::pair<Key, std::size_t>>
+      warned_;  ///< the same in order, each with its place in diagnostics_
   base::Diagnostics diagnostics_;
   bool faulted_ = false;
 };

@@ -19,6 +19,10 @@ bool uses(const isa::TileBlock& block, isa::BufferId buffer, bool only_writes) {
          });
 }
 
+const isa::TileBlock& watched_block(const System& system, const Probe& probe) {
+  return std::get<isa::TileBlock>(system.program->steps[probe.step]);
+}
+
 }  // namespace
 
 base::Shape probe_shape(const isa::TileBlock& block, const isa::Buffer& buffer) {
@@ -53,7 +57,7 @@ const Probe* Probes::find(isa::BufferId buffer) const {
 
 bool Probes::begin_block(System& system, std::size_t step, const isa::TileBlock& block) {
   for (Probe& probe : probes_) {
-    if (probe.step != step) continue;
+    if (probe.step != step || probe.core) continue;
     const isa::Buffer& buffer = (*system.program)[probe.buffer];
     const std::int64_t bytes =
         static_cast<std::int64_t>(block.tile_count()) * buffer.element_count() * size_of(buffer.type);
@@ -64,15 +68,35 @@ bool Probes::begin_block(System& system, std::size_t step, const isa::TileBlock&
     }
     probe.shape = probe_shape(block, buffer);
     probe.bytes = PagedBytes(bytes);
+    probe.core = system.core;
   }
   return true;
 }
 
 void Probes::record(const System& system, std::size_t step, std::size_t tile) {
   for (Probe& probe : probes_) {
-    if (probe.step != step) continue;
+    if (probe.step != step || (probe.core != system.core && !watched_block(system, probe).split)) continue;
     const std::vector<std::uint8_t> contents = system.machine.contents(*system.program, probe.buffer);
     probe.bytes.write(static_cast<std::int64_t>(tile * contents.size()), contents);
+  }
+}
+
+void Probes::merge(const Probes& other, const System& owner) {
+  for (Probe& probe : probes_) {
+    const Probe& theirs = *other.find(probe.buffer);
+    if (theirs.core != owner.core) continue;
+    if (!probe.core) {
+      probe = theirs;
+    } else if (watched_block(owner, probe).split) {
+      const isa::Buffer& buffer = (*owner.program)[probe.buffer];
+      std::vector<std::uint8_t> contents(buffer.element_count() * size_of(buffer.type));
+      const isa::TileRange tiles =
+          isa::run_of_tiles(probe.bytes.size() / contents.size(), owner.core, owner.cores);
+      for (std::size_t tile = tiles.first; tile < tiles.end; ++tile) {
+        theirs.bytes.read(static_cast<std::int64_t>(tile * contents.size()), contents);
+        probe.bytes.write(static_cast<std::int64_t>(tile * contents.size()), contents);
+      }
+    }
   }
 }
 

@@ -18,6 +18,8 @@ struct Probe {
   /// The block's counts, and then the buffer's saved shape. Until the block begins, there are no tiles.
   base::Shape shape{};
   PagedBytes bytes{};
+  /// The first core to begin the block. Unless the block is SPLIT, the probe is of this one's tiles.
+  std::optional<int> core{};
 };
 
 /// The block that a probe of the buffer watches: the last that writes it, or else the last that reads it.
@@ -35,6 +37,8 @@ class Probes {
   bool begin_block(System& system, std::size_t step, const isa::TileBlock& block);
   /// After a tile's last command.
   void record(const System& system, std::size_t step, std::size_t tile);
+  /// Adds what the later core `owner` has recorded in a copy of its own.
+  void merge(const Probes& other, const System& owner);
 
   std::int64_t bytes_apart_from(const Probes& earlier) const;
 

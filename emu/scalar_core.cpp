@@ -1,6 +1,7 @@
 #include "emu/scalar_core.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <string>
 #include <utility>
 
@@ -30,6 +31,7 @@ class Evaluator {
     environment_.read = [this](const isa::Reference& leaf) {
       return leaf.source == isa::on_frame ? read_frame(leaf) : read_memory(leaf);
     };
+    environment_.core = system_.core;
     if (scope.tile.block != nullptr) {
       std::ranges::copy(scope.tile.block->counters_at(scope.tile.number), environment_.counters.begin());
     }
@@ -42,6 +44,8 @@ class Evaluator {
     try {
       work();
       return true;
+    } catch (const LostRace&) {
+      return false;
     } catch (base::Error& error) {
       if (call.line != 0) error.notes.emplace_back("in this call", call);
       system_.log.fault(diagnose(std::move(error), base::Severity::Fault));
@@ -95,6 +99,9 @@ class Evaluator {
   }
 
  private:
+  /// Thrown once the fault is in the log.
+  struct LostRace : std::exception {};
+
   struct Read {
     isa::BufferId frame;
     std::int64_t index;
@@ -125,6 +132,8 @@ class Evaluator {
                                     base::format_position(frame.shape, index)),
                         {"put WAIT DMA before it"});
     }
+    const Rows bytes{static_cast<int>(program_.storage_of(id)), {id, index * size}, size, {1, 1}};
+    if (!system_.claim(Claim::Use::Read, bytes, leaf.span, scope_.tile)) throw LostRace();
     const auto is_same = [&](const Read& read) { return read.frame == id && read.index == index; };
     if (reads_.size() < most_reads_shown && std::ranges::none_of(reads_, is_same)) {
       reads_.push_back({id, index});
@@ -223,12 +232,13 @@ void resolve_counts(Evaluator& evaluator, isa::TileBlock& block) {
   }
 }
 
-/// Gives each late slot of a block's transfers a column, with the value for one more tile.
-void extend_tables(Evaluator& evaluator, std::span<const isa::Transfer> written,
+/// Gives each late slot of a block's transfers a column, with the value for one more tile. There is no
+/// `evaluator` for another core's tile, and its values are 0.
+void extend_tables(Evaluator* evaluator, std::span<const isa::Transfer> written,
                    std::vector<isa::Transfer>& resolved) {
   for (std::size_t n = 0; n < written.size(); ++n) {
     if (written[n].late_slots.empty()) continue;
-    isa::Window window = evaluator.window(written[n]);
+    isa::Window window = evaluator != nullptr ? evaluator->window(written[n]) : isa::Window();
     std::vector<isa::Column>& columns = resolved[n].columns;
     for (const isa::LateSlot& late : std::exchange(resolved[n].late_slots, {})) {
       columns.push_back({late.slot, {}});
@@ -287,13 +297,21 @@ const isa::TileBlock* ScalarCore::resolve(const Scope& scope, const isa::TileBlo
   if (Evaluator evaluator(before_tiles); !evaluator.attempt([&] { resolve_counts(evaluator, *resolved); })) {
     return nullptr;
   }
+  const auto extend = [&](Evaluator* evaluator) {
+    extend_tables(evaluator, block.fetches, resolved->fetches);
+    extend_tables(evaluator, block.drains, resolved->drains);
+  };
+  const isa::TileRange own = scope.system.tiles_of(*resolved);
   for (std::size_t tile = 0; tile < resolved->tile_count(); ++tile) {
+    if (!own.contains(tile)) {
+      extend(nullptr);
+      continue;
+    }
     const Scope in_tile{scope.system, scope.hazards, {resolved.get(), tile}};
     Evaluator evaluator(in_tile);
     const bool is_sound = evaluator.attempt([&] {
       for (const isa::Assertion& assertion : block.assertions) evaluator.check(assertion);
-      extend_tables(evaluator, block.fetches, resolved->fetches);
-      extend_tables(evaluator, block.drains, resolved->drains);
+      extend(&evaluator);
     });
     if (!is_sound) return nullptr;
   }

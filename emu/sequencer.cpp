@@ -1,252 +1,167 @@
 #include "emu/sequencer.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <utility>
 
 #include "emu/checks/outputs.hpp"
+#include "emu/cores/side_by_side.hpp"
+#include "isa/cores.hpp"
 
 namespace vcop::emu {
-namespace {
 
-std::size_t first_drain(const isa::TileBlock& block) { return block.fetches.size() + block.commands.size(); }
-
-const isa::Command* command_in(const isa::TileBlock& block, std::size_t part) {
-  return part >= block.fetches.size() && part < first_drain(block)
-             ? &block.commands[part - block.fetches.size()]
-             : nullptr;
+Sequencer::Sequencer(const std::shared_ptr<const isa::Program>& program, const Settings& settings)
+    : has_ended_(program->steps.empty()) {
+  const int cores = isa::running_cores(*program);
+  eves_.reserve(cores);
+  for (int core = 0; core < cores; ++core) eves_.emplace_back(program, settings, core);
 }
-
-}  // namespace
-
-Sequencer::Sequencer(std::shared_ptr<const isa::Program> program, const Settings& settings)
-    : system_(std::move(program), settings), core_(*system_.program, settings), scratch_(*system_.program) {}
 
 void Sequencer::supply(isa::BufferId id, std::vector<std::uint8_t> contents) {
-  system_.machine.supply(program(), id, std::move(contents));
-  supplied_.push_back(id);
-}
-
-void Sequencer::step(Observers observers) {
-  if (stopped()) return;
-  if (core_.busy()) {
-    core_.step(system_, observers);
-  } else {
-    begin(observers);
-    if (!core_.busy()) return;
-    core_.settle(system_, observers);
+  if (program()[id].is_local()) {
+    for (Eve& other : std::span(eves_).subspan(1)) other.supply(id, contents);
   }
-  if (!core_.busy()) finish_run();
+  select(0);
+  eves_[0].supply(id, std::move(contents));
 }
 
-void Sequencer::advance(Observers observers) {
-  if (stopped()) return;
-  if (!core_.busy()) begin(observers);
-  if (!core_.busy()) return;
-  core_.advance(system_, observers);
-  if (!core_.busy()) finish_run();
-}
-
-void Sequencer::run(Observers observers) {
-  while (!stopped()) advance(observers);
-}
-
-/// Starts the command that it stands before, or does the whole of any other step.
-void Sequencer::begin(Observers observers) {
-  renew_scratch();
-  if (command() != nullptr) {
-    start_command(observers);
-    return;
-  }
-  const isa::Step& step = program().steps[position_.step];
-  if (const isa::Transfer* next = transfer()) {
-    if (const auto window = ScalarCore::window(scope(), *next)) {
-      dma_.run(system_, *next, *window, tile(), observers);
+void Sequencer::carry_state(const Sequencer& previous) {
+  for (std::size_t n = 0; n < program().buffers.size(); ++n) {
+    const auto id = static_cast<isa::BufferId>(n);
+    if (!program()[id].state) continue;
+    if (!program()[id].is_local()) {
+      supply(id, previous.machine().contents(program(), id));
+      continue;
     }
-  } else if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
-    if (begin_block(*tiles)) settle();
-    return;
-  } else if (const auto* dma = std::get_if<isa::Dma>(&step)) {
-    dma_.run(system_, *dma, observers);
-  } else if (const auto* wait = std::get_if<isa::Wait>(&step)) {
-    dma_.run(system_, *wait);
-  } else if (const auto* change = std::get_if<isa::Switch>(&step)) {
-    dma_.run(system_, *change);
-  } else if (const auto* assertion = std::get_if<isa::Assertion>(&step)) {
-    ScalarCore::check(scope(), *assertion);
-  } else {
-    system_.machine.memory.set_view(std::get<isa::SetView>(step).view);
-  }
-  if (!system_.log.faulted()) move_on();
-}
-
-void Sequencer::renew_scratch() {
-  const isa::TileBlock* tiles = block_;
-  if (position_.repeat != 0 || (tiles != nullptr && position_.part < tiles->fetches.size())) return;
-  scratch_.before(position_.step, tiles == nullptr ? 0 : position_.part - tiles->fetches.size() + 1,
-                  supplied_, system_.machine);
-}
-
-/// The place of command() in Program::commands().
-std::size_t Sequencer::command_number() const {
-  return commands_before_ + (block_ != nullptr ? position_.part - block_->fetches.size() : 0);
-}
-
-void Sequencer::start_command(Observers observers) {
-  const std::size_t number = command_number();
-  if (!is_prepared() && !scalar_core_.prepare(scope(), core_.stats(), number)) return;
-  if (scalar_core_.runs(*command()) == 0) {
-    finish_command();
-    return;
-  }
-  core_.start(system_, number, position_.repeat, tile(), observers);
-  if (core_.busy() && block_ == nullptr) dma_.hazards().note_command(machine().memory, core_.run());
-}
-
-void Sequencer::finish_run() {
-  const CommandRun& run = core_.run();
-  if (run.exit != isa::ExitScope::Repeat && ++position_.repeat < scalar_core_.runs(*run.command)) return;
-  finish_command();
-}
-
-void Sequencer::finish_command() {
-  position_.repeat = 0;
-  if (block_ == nullptr) ++commands_before_;
-  move_on();
-}
-
-void Sequencer::move_on() {
-  ++(block_ != nullptr ? position_.part : position_.step);
-  settle();
-}
-
-/// Passes the commands that this tile skips, and the ends of tiles and of blocks.
-void Sequencer::settle() {
-  while (const isa::TileBlock* tiles = block_) {
-    const isa::Command* next = command_in(*tiles, position_.part);
-    if (position_.part == first_drain(*tiles) && position_.tile < tiles->tile_count()) {
-      probes_.record(system_, position_.step, position_.tile);
+    for (std::size_t core = 0; core < eves_.size(); ++core) {
+      eves_[core].supply(id, previous.eves_[core].machine().contents(program(), id));
     }
-    if (position_.tile == tiles->tile_count()) {
-      end_block(*tiles);
-    } else if (position_.part == first_drain(*tiles) + tiles->drains.size()) {
-      system_.schedule.end_tile();
-      position_.part = 0;
-      if (++position_.tile < tiles->tile_count()) ping_pong_.begin_tile(system_, position_.tile);
-    } else if (next != nullptr && next->is_skipped(position_.tile)) {
-      ++position_.part;
+  }
+}
+
+void Sequencer::unshare_jit() {
+  for (Eve& each : eves_) each.core() = Core(program(), each.system().settings);
+}
+
+void Sequencer::select(int core) {
+  if (core != selected_) eves_[core].take_shared(eves_[std::exchange(selected_, core)]);
+}
+
+void Sequencer::step(Observers observers) { take_step(&Eve::step, observers); }
+
+void Sequencer::advance(Observers observers) { take_step(&Eve::advance, observers); }
+
+void Sequencer::take_step(void (Eve::*motion)(Observers), Observers observers) {
+  if (stopped()) return;
+  select(turn_);
+  has_just_met_ = false;
+  Eve& present = eves_[turn_];
+  if (!present.waits()) {
+    (present.*motion)(observers);
+    if (eves_.size() == 1 && present.at_end()) end();
+  } else if (turn_ + 1 < std::ssize(eves_)) {
+    select(++turn_);
+  } else {
+    meet();
+  }
+}
+
+void Sequencer::run(Observers observers, const Progress& progress) {
+  Pacer pacer;
+  while (!stopped()) {
+    if (has_just_met_) select(0);
+    if (has_just_met_ && observers.empty() && run_side_by_side(eves_, progress)) {
+      meet();
     } else {
-      return;
+      advance(observers);
     }
+    if (progress && pacer.is_due()) progress(this->progress());
   }
-  if (!at_end()) return;
-  system_.schedule.wait_for_all();
-  if (system_.settings.check) check_outputs(system_, dma_.drained(), supplied_);
+  select(0);
 }
 
-bool Sequencer::begin_block(const isa::TileBlock& tiles) {
-  dma_.run(system_, isa::Wait{isa::Wait::Unit::Vcop});
-  for (const isa::RegionInfo& memory : isa::regions) {
-    if (!dma_.hazards().check_switch(system_, memory.region, tiles.span)) return false;
-  }
-  const isa::TileBlock* resolved = scalar_core_.resolve(scope(), tiles);
-  if (resolved == nullptr || !check_tiles(system_, *resolved) ||
-      !probes_.begin_block(system_, position_.step, *resolved)) {
-    return false;
-  }
-  block_ = resolved;
-  system_.schedule.begin_tiles(!system_.settings.single_buffer);
-  ping_pong_.begin_block(system_, supplied_);
-  ping_pong_.begin_tile(system_, 0);
-  return true;
+/// Every core waits.
+void Sequencer::meet() {
+  select(turn_ = 0);
+  for (Eve& each : eves_) each.wait_for_own_work();
+  eves_[0].system().claims.clear();
+  for (Eve& each : eves_) each.pass_wait();
+  has_just_met_ = true;
+  if (eves_[0].at_end()) end();
 }
 
-void Sequencer::end_block(const isa::TileBlock& tiles) {
-  system_.schedule.end_tiles();
-  dma_.run(system_, isa::Wait{isa::Wait::Unit::Dma});
-  ping_pong_.end_block(system_);
-  block_ = nullptr;
-  commands_before_ += tiles.commands.size();
-  position_ = {.step = position_.step + 1};
-}
-
-Tile Sequencer::tile() const { return {block_, position_.tile}; }
-
-const isa::Command* Sequencer::command() const {
-  if (block_ != nullptr) {
-    return command_in(std::get<isa::TileBlock>(program().steps[position_.step]), position_.part);
-  }
-  return at_end() ? nullptr : std::get_if<isa::Command>(&program().steps[position_.step]);
-}
-
-const isa::Statement* Sequencer::statement() const {
-  const CommandRun& run = core_.run();
-  return core_.busy() && run.next < run.command->body.size() ? &run.command->body[run.next] : nullptr;
-}
-
-const isa::Transfer* Sequencer::transfer() const {
-  const isa::TileBlock* tiles = block_;
-  if (tiles == nullptr) {
-    return at_end() ? nullptr : std::get_if<isa::Transfer>(&program().steps[position_.step]);
-  }
-  if (position_.part < tiles->fetches.size()) return &tiles->fetches[position_.part];
-  return position_.part < first_drain(*tiles) ? nullptr
-                                              : &tiles->drains[position_.part - first_drain(*tiles)];
-}
-
-base::Span Sequencer::span() const {
-  if (const isa::Statement* next = statement()) return next->span;
-  if (const isa::Command* next = command()) return next->span;
-  if (const isa::Transfer* next = transfer()) return next->span;
-  return at_end() ? base::Span{} : span_of(program().steps[position_.step]);
-}
-
-CommandRun Sequencer::upcoming_run() const {
-  const auto trial = std::make_unique<System>(system_);
-  if (!is_prepared()) ScalarCore().prepare({*trial, dma_.hazards(), tile()}, core_.stats(), command_number());
-  CommandRun run(*command(), trial->machine.parameters(*command(), position_.repeat));
-  run.repeat = position_.repeat;
-  run.tile = tile();
-  return run;
-}
-
-std::int64_t Sequencer::cycles_so_far() const {
-  if (at_end()) return totals().cycles;
-  std::int64_t cycles = core_.busy() && core_.timer() ? core_.timer()->pipeline().totals().cycles : 0;
-  for (const CommandStats& stats : core_.stats()) cycles += stats.cycles();
-  return cycles;
-}
-
-std::int64_t Sequencer::bytes_apart_from(const Sequencer& earlier) const {
-  auto bytes = static_cast<std::int64_t>(sizeof *this + core_.stats().size() * sizeof(CommandStats) +
-                                         machine().frames.size() * sizeof(PagedBytes));
-  for (std::size_t n = 0; n < machine().frames.size(); ++n) {
-    bytes += machine().frames[n].bytes_apart_from(earlier.machine().frames[n]);
-  }
-  return bytes + probes_.bytes_apart_from(earlier.probes_) + system_.log.bytes() +
-         system_.schedule.bytes_apart_from(earlier.system_.schedule) + dma_.bytes_apart_from(earlier.dma_);
+void Sequencer::end() {
+  has_ended_ = true;
+  System& first = eves_[0].system();
+  if (!first.settings.check) return;
+  ByteSet drained;
+  for (const Eve& each : eves_) drained.insert(each.dma().drained());
+  first.log.set_core(std::nullopt);
+  check_outputs(first, drained, supplied());
 }
 
 double Sequencer::progress() const {
-  // A tile counts as much as any other step.
-  const auto weight = [&](const isa::Step& step) {
-    const auto* tiles = std::get_if<isa::TileBlock>(&step);
-    if (block_ != nullptr && &step == &program().steps[position_.step]) tiles = block_;
-    return tiles != nullptr ? static_cast<double>(tiles->tile_count()) : 1.0;
-  };
-  if (at_end()) return 1;
-  double done = static_cast<double>(position_.tile);
-  double all = 0;
-  for (std::size_t n = 0; n < program().steps.size(); ++n) {
-    if (n == position_.step) done += all;
-    all += weight(program().steps[n]);
+  double sum = 0;
+  for (const Eve& each : eves_) sum += each.progress();
+  return sum / static_cast<double>(eves_.size());
+}
+
+std::int64_t Sequencer::bytes_apart_from(const Sequencer& earlier) const {
+  std::int64_t bytes = eve().shared_bytes_apart_from(earlier.eve());
+  for (std::size_t core = 0; core < eves_.size(); ++core) {
+    bytes += eves_[core].bytes_apart_from(earlier.eves_[core]);
   }
-  if (block_ == nullptr && command() != nullptr) {
-    const CommandRun& run = core_.run();
-    const double part =
-        core_.busy() ? static_cast<double>(run.iterations) / static_cast<double>(run.parameters.iterations())
-                     : 0;
-    done += (position_.repeat + part) / command()->runs;
+  return bytes;
+}
+
+std::vector<CommandStats> Sequencer::command_stats() const {
+  std::vector<CommandStats> sums = eves_[0].core().stats();
+  for (const Eve& other : eves().subspan(1)) {
+    for (std::size_t n = 0; n < sums.size(); ++n) {
+      const CommandStats& stats = other.core().stats()[n];
+      CommandStats& sum = sums[n];
+      if (sum.runs == 0) sum.engine = stats.engine;
+      if (sum.fallback.empty()) sum.fallback = stats.fallback;
+      sum.runs += stats.runs;
+      sum.iterations += stats.iterations;
+      sum.overhead += stats.overhead;
+      sum.beats += stats.beats;
+    }
   }
-  return done / std::max(all, 1.0);
+  return sums;
+}
+
+std::vector<TransferStats> Sequencer::transfer_stats() const {
+  if (eves_.size() == 1) return dma().stats();
+  // One place in the source may make several transfers, so the cores' rows pair off in order.
+  using Place = std::tuple<int, int, int, int>;
+  std::vector<TransferStats> sums;
+  std::map<std::pair<Place, int>, std::size_t> rows;
+  for (const Eve& each : eves_) {
+    std::map<Place, int> seen;
+    for (const TransferStats& stats : each.dma().stats()) {
+      const Place place{stats.span.file, stats.span.line, stats.span.column, stats.span.expansion};
+      const auto [row, is_new] = rows.try_emplace({place, seen[place]++}, sums.size());
+      if (is_new) {
+        sums.push_back(stats);
+        continue;
+      }
+      for (const auto field : {&TransferStats::descriptors, &TransferStats::rows, &TransferStats::bytes,
+                               &TransferStats::ddr_bytes, &TransferStats::burst_bytes}) {
+        sums[row->second].*field += stats.*field;
+      }
+    }
+  }
+  return sums;
+}
+
+std::int64_t Sequencer::ddr_bytes() const {
+  std::int64_t sum = 0;
+  for (const Eve& each : eves_) sum += each.dma().ddr_bytes();
+  return sum;
 }
 
 }  // namespace vcop::emu

@@ -1,6 +1,7 @@
 // What a caller can choose about a run.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -31,11 +32,13 @@ struct Settings {
   bool single_buffer = false;
   /// Keeps Schedule::timeline(), which grows with the run.
   bool timeline = false;
-  /// On iterations and DMA rows together.
+  /// On each core's iterations and DMA rows together.
   std::uint64_t max_iterations = 1'000'000'000;
   Fill fill{};
   base::WarningSet silenced{};
   DmaFigures dma{};
+  /// The most host threads to use, which changes no result; 0 for one for each processor.
+  std::size_t threads = 0;
 };
 
 }  // namespace vcop::emu

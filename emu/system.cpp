@@ -1,17 +1,67 @@
 #include "emu/system.hpp"
 
+#include <optional>
+#include <utility>
+
 #include <fmt/format.h>
 
 namespace vcop::emu {
 
-System::System(std::shared_ptr<const isa::Program> to_run, const Settings& chosen)
+System::System(std::shared_ptr<const isa::Program> to_run, const Settings& chosen, int number)
     : program(std::move(to_run)),
       settings(chosen),
+      core(number),
+      cores(isa::running_cores(*program)),
       machine(*program, settings.fill),
       log(settings.silenced),
       schedule(settings.dma, settings.timeline),
       allowance(settings.max_iterations) {
   settings.timing = settings.timing || settings.check;
+  if (cores == 1) return;
+  claims = Claims(*program);
+  log.set_core(core);
+  if (core != 0) drop_shared();
+}
+
+void System::take_shared(System& holder) {
+  std::swap(machine.frames, holder.machine.frames);
+  std::swap(claims, holder.claims);
+  std::swap(log, holder.log);
+  log.set_core(core);
+}
+
+void System::copy_shared(const System& holder) {
+  machine.frames = holder.machine.frames;
+  claims = holder.claims;
+  log = holder.log;
+  log.set_core(core);
+}
+
+void System::merge_shared(const System& other) {
+  std::vector<std::uint8_t> bytes;
+  other.claims.written_by(other.core)
+      .for_each_stretch([&](int frame, std::int64_t offset, std::int64_t length) {
+        bytes.resize(length);
+        other.machine.frames[frame].read(offset, bytes);
+        machine.frames[frame].write(offset, bytes);
+      });
+  claims.adopt(other.claims, other.core);
+  log.merge(other.log);
+}
+
+void System::drop_shared() {
+  machine.frames.clear();
+  claims = {};
+  log = Log();
+}
+
+bool System::claim(Claim::Use use, const Rows& rows, base::Span span, Tile tile) {
+  if (cores == 1) return true;
+  std::optional<base::Diagnostic> race = claims.add(*program, {core, use, rows, span, tile});
+  if (!race) return true;
+  log.set_core(std::nullopt);  // the message names both
+  log.fault(std::move(*race));
+  return false;
 }
 
 bool System::fault(std::string_view name, base::Span span, std::string message,

@@ -3,6 +3,7 @@ find_package(Boost 1.74 REQUIRED)
 vcop_library(isa
   buffer.cpp
   command.cpp
+  cores.cpp
   descriptors.cpp
   forms.cpp
   formula.cpp
@@ -22,6 +23,7 @@ vcop_library(isa
   bytecode/word.cpp
   legality/body.cpp
   legality/buffers.cpp
+  legality/cores.cpp
   legality/formulas.cpp
   legality/kinds.cpp
   legality/steps.cpp

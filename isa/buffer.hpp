@@ -19,6 +19,8 @@ namespace vcop::isa {
 enum class BufferId : std::uint32_t {};
 
 inline constexpr int max_rank = 4;
+/// The bytes that an address in DDR can reach.
+inline constexpr std::int64_t ddr_size = std::int64_t{1} << 32;
 
 /// Bytes on either side of a local buffer that are reserved with it. Accesses may reach them, but they are
 /// neither saved nor compared.
@@ -47,7 +49,10 @@ struct Buffer {
   bool output = false;
   bool circular = false;
   bool scratch = false;
-  bool state = false;  ///< whether it keeps its contents from one item of a stream to the next
+  bool state = false;   ///< whether it keeps its contents from one item of a stream to the next
+  bool secure = false;  ///< whether a frame is out of DMA's reach
+  /// Where `at:` places a frame in DDR. The frame ends at or below ddr_size.
+  std::optional<std::int64_t> ddr_address{};
   Slack slack;
   int tables = 0;                  ///< 0 for a plain buffer
   std::optional<BufferId> length;  ///< the buffer whose first element says how many of these count

@@ -18,6 +18,7 @@ std::int64_t read_leaf(const Formula::Node& leaf, const Environment& environment
   if (leaf.source == on_tile) return environment.counters[leaf.which];
   if (leaf.source == on_repeat) return environment.repeat;
   if (leaf.source == on_element) return environment.element;
+  if (leaf.source == on_core) return environment.core;
   std::array<std::int64_t, max_rank> subscripts{};
   for (std::size_t n = 0; n < leaf.operands.size(); ++n) {
     subscripts[n] = leaf.operands[n].evaluate(environment);

@@ -42,8 +42,10 @@ inline constexpr Dependencies on_label = 16;     ///< the address of a parameter
 inline constexpr Dependencies on_argument = 32;  ///< an argument of a kernel
 inline constexpr Dependencies on_memory = 64;    ///< an element of a local memory
 inline constexpr Dependencies on_frame = 128;    ///< an element of a frame
-inline constexpr Dependencies on_data = on_memory | on_frame;
-inline constexpr Dependencies on_anything = 255;
+inline constexpr Dependencies on_core = 256;     ///< CORE
+/// What only the scalar core knows.
+inline constexpr Dependencies on_data = on_memory | on_frame | on_core;
+inline constexpr Dependencies on_anything = 511;
 
 struct Range {
   std::int64_t lo;
@@ -69,6 +71,7 @@ struct Environment {
   std::array<std::int64_t, max_tile_counters> counters{};
   std::int64_t repeat = 0;
   std::int64_t element = 0;
+  std::int64_t core = 0;
   /// Reads any other leaf. It may throw base::Error.
   std::function<std::int64_t(const Reference&)> read{};
 };

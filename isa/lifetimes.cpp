@@ -65,7 +65,18 @@ class Tracker {
   }
 
   void visit(const Wait& wait) {
-    if (wait.unit == Wait::Unit::Dma) land_dma();
+    if (wait.unit != Wait::Unit::Vcop) land_dma();
+  }
+
+  /// What one core waits for is still in flight on the others.
+  void visit(const SelectCores& select) {
+    if (select.only) {
+      elsewhere_ = in_flight_;
+    } else {
+      in_flight_.insert(in_flight_.end(), elsewhere_.begin(), elsewhere_.end());
+      std::ranges::sort(in_flight_);
+      in_flight_.erase(std::unique(in_flight_.begin(), in_flight_.end()), in_flight_.end());
+    }
   }
 
   void visit(const TileBlock& block) {
@@ -87,7 +98,8 @@ class Tracker {
   const Program& program_;
   std::vector<std::optional<Lifetime>> lives_;
   std::vector<BufferId> in_flight_;
-  Lifetime block_{-1, -1};  ///< of the latest tile block
+  std::vector<BufferId> elsewhere_;  ///< in flight on the cores that skip a `.core`
+  Lifetime block_{-1, -1};           ///< of the latest tile block
   int now_ = 0;
 };
 

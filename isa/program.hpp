@@ -21,6 +21,8 @@ inline constexpr std::int64_t max_tiles = 1'000'000;
 inline constexpr std::int64_t max_table_cells = 32'000'000;
 inline constexpr std::int64_t max_frame_bytes = std::int64_t{1} << 30;
 
+inline constexpr int max_cores = 4;
+
 struct TileCounter {
   std::string name;
   std::int64_t count = 1;  ///< 0 leaves the block with no tiles
@@ -38,6 +40,7 @@ struct TileBlock {
   std::vector<Transfer> drains;
   base::Span span;
   std::vector<Assertion> assertions;  ///< that depend on data, for each tile
+  bool split = false;  ///< whether the cores share out its tiles, and then wait for one another
 
   /// It saturates just past max_tiles.
   std::size_t tile_count() const;
@@ -49,7 +52,14 @@ struct TileBlock {
   bool operator==(const TileBlock&) const = default;
 };
 
-using Step = std::variant<Command, Transfer, Dma, Wait, Switch, SetView, TileBlock, Assertion>;
+/// `.core N` or `.endcore`: which cores do the steps that follow.
+struct SelectCores {
+  std::optional<int> only{};  ///< none for every core
+  base::Span span{};
+  bool operator==(const SelectCores&) const = default;
+};
+
+using Step = std::variant<Command, Transfer, Dma, Wait, Switch, SetView, TileBlock, Assertion, SelectCores>;
 
 base::Span span_of(const Step& step);
 
@@ -68,6 +78,7 @@ struct Program {
   std::vector<Step> steps;
   std::vector<Constant> constants;
   base::Source source;
+  int cores = 1;  ///< CORES
 
   const Buffer& operator[](BufferId id) const { return buffers[static_cast<std::size_t>(id)]; }
   std::optional<BufferId> find_buffer(std::string_view name) const;

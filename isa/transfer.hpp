@@ -109,16 +109,18 @@ struct Transfer {
   bool operator==(const Transfer&) const = default;
 };
 
-/// WAIT DMA or WAIT VCOP
+/// WAIT DMA, WAIT VCOP or WAIT CORES. The last waits for the other two as well.
 struct Wait {
-  enum class Unit : std::uint8_t { Dma, Vcop };
+  enum class Unit : std::uint8_t { Dma, Vcop, Cores };
 
   Unit unit = Unit::Dma;
   base::Span span{};
   bool operator==(const Wait&) const = default;
 };
 
-constexpr std::string_view name(Wait::Unit unit) { return unit == Wait::Unit::Dma ? "DMA" : "VCOP"; }
+constexpr std::string_view name(Wait::Unit unit) {
+  return unit == Wait::Unit::Dma ? "DMA" : unit == Wait::Unit::Vcop ? "VCOP" : "CORES";
+}
 
 /// SWITCH
 struct Switch {

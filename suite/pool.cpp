@@ -6,8 +6,6 @@
 #include <system_error>
 #include <thread>
 
-#include <sched.h>
-
 namespace vcop::suite {
 
 namespace {
@@ -63,12 +61,6 @@ std::vector<Outcome> run_cases(std::span<const TestCase> cases, std::size_t thre
   if (threads > 1 && cases.size() > 1) run_on_threads(cases, std::min(threads, cases.size()), goal, take);
   while (outcomes.size() < cases.size()) take(run_alone(cases[outcomes.size()], goal));
   return outcomes;
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  if (::sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 }  // namespace vcop::suite

@@ -17,7 +17,4 @@ using OnOutcome = std::function<void(std::size_t index, const Outcome& outcome)>
 std::vector<Outcome> run_cases(std::span<const TestCase> cases, std::size_t threads, Goal goal,
                                const OnOutcome& done = {});
 
-/// The cores that this process may use.
-std::size_t usable_cores();
-
 }  // namespace vcop::suite

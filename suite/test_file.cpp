@@ -71,9 +71,10 @@ class CaseReader {
 
  private:
   TestCase read_case(const toml::table& table) const {
-    require_known_keys(table, {"name", "program", "source", "args", "in", "stream", "pixel_format", "expect",
-                               "probe", "unordered", "tolerance", "cycles", "diagnostic", "check",
-                               "single_buffer", "kernel", "shape", "place", "schedule"});
+    require_known_keys(table, {"name",      "program",      "source",     "args",     "in",
+                               "stream",    "pixel_format", "expect",     "probe",    "unordered",
+                               "tolerance", "cycles",       "diagnostic", "check",    "single_buffer",
+                               "kernel",    "shape",        "place",      "schedule", "cores"});
     TestCase test{.file = path_, .line = place_of(table).line};
     RunSpec& spec = test.spec;
     read_program(table, test);
@@ -84,6 +85,7 @@ class CaseReader {
       if (key == "shape") spec.request.kernel.shapes = shapes_of(node);
       if (key == "place") spec.request.kernel.places = places_of(node);
       if (key == "schedule") spec.request.kernel.schedule = truth_of(node, key);
+      if (key == "cores") spec.request.cores = cores_of(node);
       if (key == "in") spec.inputs = sources_of(node, key);
       if (key == "pixel_format") spec.pixel_format = pixel_format_of(node);
       if (key == "expect") spec.expectations.merge(sources_of(node, key));
@@ -213,6 +215,13 @@ class CaseReader {
                                base::counted(shape[0], "element", base::Digits::Grouped)));
     }
     for (const toml::node& element : *row) flatten(element, shape.subspan(1), values);
+  }
+
+  std::int64_t cores_of(const toml::node& node) const {
+    const std::int64_t cores = integer_of(node, "cores");
+    if (cores < 1 || cores > isa::max_cores)
+      reject(node, fmt::format("`cores` must be 1 to {}", isa::max_cores));
+    return cores;
   }
 
   AllowedCycles range_of(const toml::node& node) const {

@@ -94,6 +94,13 @@ void BufferDeclarations::declare_frame(Operands& operands) {
   const Node& dimensions = operands.next("its dimensions");
   read_shape(operands, dimensions, frame);
   read_attributes(operands, frame);
+  if (const Node* secure = operands.option("secure")) {
+    if (frame.secure) base::fail("operand", operands.span(*secure), "secure is given twice");
+    frame.secure = operands.number(*secure) != 0;
+  }
+  if (const Node* at = operands.option("at")) {
+    frame.ddr_address = operands.number(*at, {0, isa::ddr_size - 1}, "the address");
+  }
   const Node* contents = operands.assigned();
   operands.finish();
   frame_bytes_ += frame.bytes();
@@ -134,6 +141,7 @@ void BufferDeclarations::read_attributes(Operands& operands, isa::Buffer& buffer
   if (buffer.is_local()) {
     known.insert(known.end(), {{"circular", &buffer.circular}, {"scratch", &buffer.scratch}});
   }
+  if (buffer.kind == isa::Buffer::Kind::Frame) known.emplace_back("secure", &buffer.secure);
   while (operands.has_next()) {
     const Node& node = operands.next("an attribute");
     const auto [word, flag] =

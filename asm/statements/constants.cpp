@@ -72,9 +72,11 @@ void define_constant(Operands& operands, Context& context) {
     symbol.kind = Symbol::Kind::List;
     return;
   }
-  const isa::Formula value =
-      operands.value(node, {isa::on_tile | isa::on_repeat | isa::on_scratch | isa::on_frame})
-          .behind_constant();
+  const isa::Formula value = operands
+                                 .value(node, {.allowed = isa::on_tile | isa::on_repeat | isa::on_scratch |
+                                                          isa::on_frame | isa::on_core,
+                                               .keeps_core = true})
+                                 .behind_constant();
   if (value.dependencies() == isa::on_nothing) {
     const std::int64_t number = value.evaluate({});
     if (earlier == nullptr) record_constant({std::string(name.text), number}, context);
@@ -111,7 +113,7 @@ std::optional<isa::Assertion> check_assertion(Operands& operands, const isa::Til
   const std::string message = operands.has_next() ? operands.string(operands.next("a message"), "a message")
                                                   : fmt::format("{} is false", base::quote(condition.text));
   operands.finish();
-  const isa::Formula holds = operands.value(condition, {isa::on_tile | isa::on_frame});
+  const isa::Formula holds = operands.value(condition, {isa::on_tile | isa::on_frame | isa::on_core});
   const bool by_tile = holds.dependencies() != isa::on_nothing;
   const base::Span span = operands.span(condition);
   const link::FormulaTable table(context.unlinked.environment(), context.unlinked.budget, span,

@@ -1,6 +1,7 @@
 #include "asm/statements/tiles.hpp"
 
 #include <limits>
+#include <span>
 
 #include "asm/limits.hpp"
 #include "base/words.hpp"
@@ -21,9 +22,13 @@ namespace {
 void TileReader::open(Operands& operands) {
   // Until all is read the block has no tiles, so that after an error nothing is worked out for it.
   block_ = {.counters = {{"none", 0}}, .span = operands.span()};
-  const std::vector<Node>& nodes = operands.all();
+  std::span<const Node> nodes = operands.all();
+  const bool split = !nodes.empty() && is_word(nodes.back(), "SPLIT");
+  if (split) nodes = nodes.first(nodes.size() - 1);
   if (nodes.empty()) operands.reject_with(operands.span(), ".tiles is missing a counter");
-  isa::TileBlock block{.span = block_->span};
+  isa::TileBlock block{.span = block_->span, .split = split};
+  // The cores share out one list of tiles, so they must agree on its length.
+  const Scope scope{split ? isa::on_frame : isa::on_frame | isa::on_core};
 
   for (const Node& node : nodes) {
     if (node.kind != Node::Kind::Keyed || node.children[0].text.ends_with('#')) {
@@ -35,10 +40,10 @@ void TileReader::open(Operands& operands) {
     const Node& name = node.children[0];
     const Node& size = node.children[1];
     const isa::Formula count =
-        operands.count(size, {isa::on_frame})
+        operands.count(size, scope)
             .within({0, std::numeric_limits<std::int64_t>::max()}, "the count", operands.span(size));
     isa::TileCounter counter{std::string(name.text)};
-    if (count.depends_on(isa::on_frame)) {
+    if (count.depends_on(isa::on_data)) {
       counter.late_count = count;
     } else {
       counter.count = count.evaluate({});

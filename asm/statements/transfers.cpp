@@ -21,7 +21,8 @@ Quad read_quad(const Operands& operands, const Node& node, std::string_view what
   Quad quad;
   quad.fill(leading);
   std::ranges::transform(items, quad.end() - items.size(), [&](const Node& item) {
-    return operands.count(item, {isa::on_tile | isa::on_frame}).within(range, what, operands.span(item));
+    return operands.count(item, {isa::on_tile | isa::on_frame | isa::on_core})
+        .within(range, what, operands.span(item));
   });
   return quad;
 }
@@ -53,7 +54,8 @@ void read_border(Operands& operands, isa::Transfer& transfer, base::ElementType 
   if (border == nullptr) return;
   transfer.replicate = is_word(*border, "replicate");
   if (transfer.replicate) return;
-  if (border->kind == Node::Kind::Name && context.symbols.find(border->text) == nullptr) {
+  if (border->kind == Node::Kind::Name && context.symbols.find(border->text) == nullptr &&
+      !predefined(border->text, context)) {
     operands.reject(*border, "replicate or a number");
   }
   transfer.border =
@@ -164,10 +166,21 @@ isa::Dma read_dma(Operands& operands, Context& context) {
 
 isa::Wait read_wait(Operands& operands) {
   using enum isa::Wait::Unit;
-  const auto unit =
-      read_choice(operands, operands.next("what to wait for"), "what to wait for", std::array{Dma, Vcop});
+  const auto unit = read_choice(operands, operands.next("what to wait for"), "what to wait for",
+                                std::array{Dma, Vcop, Cores});
   operands.finish();
   return {unit, operands.span()};
+}
+
+isa::SelectCores read_core(Operands& operands) {
+  const std::int64_t core = operands.number(operands.next("a core"), {0, isa::max_cores - 1}, "the core");
+  operands.finish();
+  return {static_cast<int>(core), operands.span()};
+}
+
+isa::SelectCores read_end_core(Operands& operands) {
+  operands.finish();
+  return {.span = operands.span()};
 }
 
 isa::Switch read_switch(Operands& operands) {

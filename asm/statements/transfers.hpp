@@ -11,6 +11,8 @@ isa::Transfer read_transfer(Operands& operands, isa::Transfer::Direction directi
 isa::Transfer read_append(Operands& operands, Context& context);
 isa::Dma read_dma(Operands& operands, Context& context);
 isa::Wait read_wait(Operands& operands);
+isa::SelectCores read_core(Operands& operands);
+isa::SelectCores read_end_core(Operands& operands);
 isa::Switch read_switch(Operands& operands);
 isa::SetView read_view(Operands& operands);
 

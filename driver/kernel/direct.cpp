@@ -70,6 +70,7 @@ void build_call(const base::SourceFile& file, const Request& request, const Inpu
 Loaded load_kernel(const base::SourceFile& file, const Request& request, const Inputs& inputs,
                    const Inputs& expected) {
   auto program = std::make_shared<isa::Program>();
+  program->cores = static_cast<int>(request.cores.value_or(1));
   base::Reporter reporter(program->source, "compiler");
   base::Diagnostics diagnostics =
       reporter.collect([&] { build_call(file, request, inputs, expected, *program, reporter); });

@@ -68,6 +68,8 @@ void Tracer::command_started(const Context& context) {
   command_fields_ = fmt::format(R"("command":{},"repeat":{})",
                                 std::ranges::find(commands, run.command) - commands.begin(), run.repeat);
   if (run.tile.block != nullptr) command_fields_ += fmt::format(R"(,"tile":{})", run.tile.number);
+  if (const std::optional<int> core = context.log.core())
+    command_fields_ += fmt::format(R"(,"core":{})", *core);
 }
 
 void Tracer::accessing(const Context& context, const isa::Statement& /*statement*/, const Access& access) {

@@ -1,6 +1,8 @@
 #include "emu/dma/byte_set.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstddef>
 
 namespace vcop::emu {
 namespace {
@@ -56,6 +58,11 @@ void ByteSet::insert(const Rows& rows) {
   });
 }
 
+void ByteSet::insert(const ByteSet& other) {
+  other.for_each_stretch(
+      [&](int space, std::int64_t offset, std::int64_t length) { insert(space, offset, length); });
+}
+
 bool ByteSet::intersects(int space, std::int64_t offset, std::int64_t length) const {
   std::uint64_t common = 0;
   for_each_part(offset, length, page_bits, [&](std::int64_t number, std::int64_t first, std::int64_t count) {
@@ -71,6 +78,34 @@ bool ByteSet::intersects(const Rows& rows) const {
   const auto first = pages_.lower_bound({rows.space, 0});
   return first != pages_.end() && first->first.first == rows.space &&
          !rows.all_of([&](std::int64_t offset) { return !intersects(rows.space, offset, rows.length); });
+}
+
+bool ByteSet::intersects(const ByteSet& other) const {
+  for (const auto& [id, page] : pages_) {
+    const auto theirs = other.pages_.find(id);
+    for (std::size_t word = 0; theirs != other.pages_.end() && word < page->size(); ++word) {
+      if (((*page)[word] & (*theirs->second)[word]) != 0) return true;
+    }
+  }
+  return false;
+}
+
+void ByteSet::for_each_stretch(const std::function<void(int, std::int64_t, std::int64_t)>& visit) const {
+  // The first bit of a page, at or after `bit`, that is set or is clear; or else page_bits.
+  const auto find = [](const Page& page, std::int64_t bit, bool is_set) {
+    for (; bit < page_bits; bit += 64 - bit % 64) {
+      const std::uint64_t rest = (is_set ? page[bit / 64] : ~page[bit / 64]) >> bit % 64;
+      if (rest != 0) return bit + std::countr_zero(rest);
+    }
+    return page_bits;
+  };
+  for (const auto& [id, page] : pages_) {
+    for (std::int64_t first = find(*page, 0, true); first < page_bits;) {
+      const std::int64_t end = find(*page, first, false);
+      visit(id.first, id.second * page_bits + first, end - first);
+      first = find(*page, end, true);
+    }
+  }
 }
 
 bool ByteSet::contains(int space, std::int64_t offset, std::int64_t length) const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -42,8 +43,12 @@ class ByteSet {
  public:
   void insert(int space, std::int64_t offset, std::int64_t length);
   void insert(const Rows& rows);
+  void insert(const ByteSet& other);
   bool intersects(int space, std::int64_t offset, std::int64_t length) const;
   bool intersects(const Rows& rows) const;
+  bool intersects(const ByteSet& other) const;
+  /// Calls `visit(space, offset, length)` for stretches of at most 32 KB that make up the set.
+  void for_each_stretch(const std::function<void(int, std::int64_t, std::int64_t)>& visit) const;
   /// Whether the set holds every byte of [offset, offset + length).
   bool contains(int space, std::int64_t offset, std::int64_t length) const;
   /// The memory that it takes, leaving out the pages that it shares with `other`.

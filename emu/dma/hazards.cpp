@@ -74,6 +74,15 @@ bool check_lists(System& system, const isa::TileBlock& block) {
   return true;
 }
 
+bool claim_ends(System& system, const Move& move) {
+  // Only the count of a list is ever filled in a frame.
+  const bool counts_in_turn = move.descriptor.role == isa::Descriptor::Role::Fill &&
+                              move.tile.block != nullptr && move.tile.block->split;
+  return system.claim(Claim::Use::Read, Rows::source_of(*system.program, move), move.span, move.tile) &&
+         system.claim(counts_in_turn ? Claim::Use::Append : Claim::Use::Write,
+                      Rows::target_of(*system.program, move), move.span, move.tile);
+}
+
 }  // namespace
 
 void Hazards::note_dma(const isa::Program& program, const Move& move) {
@@ -110,6 +119,7 @@ bool Hazards::is_being_written(const isa::Program& program, isa::BufferId frame,
 }
 
 bool Hazards::check_move(System& system, const Move& move) const {
+  if (system.cores > 1 && !claim_ends(system, move)) return false;
   if (moves_.size() == 0) return true;
   const isa::Program& program = *system.program;
   const auto race = [&](const Rows& rows, auto end_of, std::string_view uses, std::string_view earlier_uses) {
@@ -162,10 +172,12 @@ bool check_tiles(System& system, const isa::TileBlock& block) {
                           sharing_frames(program, block.drains, block.fetches)};
   if (stages[0].empty()) return true;
 
-  // Each stage of a tile is held against the other stage of the tiles before it.
+  // Each stage of a tile is held against the other stage of this core's tiles before it. Claims finds
+  // the races with other cores' tiles.
   std::array<ByteSet, 2> before;
   std::uint64_t rows = 0;
-  for (std::size_t tile = 0; tile < block.tile_count() && rows <= system.allowance; ++tile) {
+  const isa::TileRange tiles = system.tiles_of(block);
+  for (std::size_t tile = tiles.first; tile < tiles.end && rows <= system.allowance; ++tile) {
     const std::array now{frame_rows(program, stages[0], tile), frame_rows(program, stages[1], tile)};
     for (int stage = 0; stage < 2; ++stage) {
       for (const FrameRows& part : now[stage]) {

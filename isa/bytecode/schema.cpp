@@ -43,6 +43,7 @@ class Schema {
     items(map_, program.constants);
     items(buffers_, program.buffers);
     items(steps_, program.steps);
+    if (version_ >= 2) steps_.number(program.cores);
   }
 
   void item(Ref<KernelLibrary> library) {
@@ -264,6 +265,8 @@ class Schema {
     flag(buffers_, buffer.state);
     buffers_.number(buffer.slack.before);
     buffers_.number(buffer.slack.after);
+    flag(buffers_, buffer.secure);
+    optional(buffers_, buffer.ddr_address, ddr_size);
   }
 
   // The steps.
@@ -400,7 +403,7 @@ class Schema {
   }
 
   void item(Ref<Wait> wait) {
-    steps_.choice(wait.unit, Wait::Unit::Vcop);
+    steps_.choice(wait.unit, Wait::Unit::Cores);
     item(wait.span);
   }
 
@@ -412,6 +415,11 @@ class Schema {
   void item(Ref<SetView> change) {
     steps_.choice(change.view, View::Aliased);
     item(change.span);
+  }
+
+  void item(Ref<SelectCores> select) {
+    optional(steps_, select.only, max_cores - 1);
+    item(select.span);
   }
 
   void item(Ref<TileCounter> counter) {
@@ -426,7 +434,9 @@ class Schema {
     items(steps_, block.commands);
     items(steps_, block.drains);
     item(block.span);
-    if (version_ >= 2) items(tables_, block.assertions);
+    if (version_ < 2) return;
+    items(tables_, block.assertions);
+    flag(steps_, block.split);
   }
 
   std::uint32_t version_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -81,8 +83,19 @@ struct BufferCheck {
   }
 
   bool attachments() const {
+    if (buffer.kind != Buffer::Kind::Frame && (buffer.secure || buffer.ddr_address)) {
+      return findings.malformed(buffer.span, "only a frame can be secure, or have an address in DDR");
+    }
+    if (buffer.ddr_address && !Range{0, ddr_size - buffer.bytes()}.contains(*buffer.ddr_address)) {
+      return fail(fmt::format("the {} bytes of '{}', at {:#x}, do not lie in the 4 GB of DDR", buffer.bytes(),
+                              buffer.name, *buffer.ddr_address));
+    }
     if (buffer.length && !exists(program, *buffer.length)) {
       return findings.malformed(buffer.span, fmt::format("the length of '{}' is in no buffer", buffer.name));
+    }
+    if (buffer.ddr_address.value_or(0) % size_of(buffer.type) != 0) {
+      return fail(fmt::format("'{}' must start on a multiple of its element's {} bytes", buffer.name,
+                              size_of(buffer.type)));
     }
     const auto bytes = static_cast<std::int64_t>(buffer.contents.size());
     const int element = size_of(buffer.type);
@@ -93,12 +106,26 @@ struct BufferCheck {
   }
 };
 
+/// Frames that `at:` places are still arrays of their own, so no two may share a byte.
+void check_placed_frames(std::vector<const Buffer*> placed, Findings findings) {
+  std::ranges::stable_sort(placed, {}, &Buffer::ddr_address);
+  for (std::size_t n = 1; n < placed.size(); ++n) {
+    const Buffer& below = *placed[n - 1];
+    if (*below.ddr_address + below.bytes() <= *placed[n]->ddr_address) continue;
+    findings.error("bad-buffer", placed[n]->span,
+                   fmt::format("'{}' overlaps '{}', which ends at {:#x}", placed[n]->name, below.name,
+                               *below.ddr_address + below.bytes()),
+                   {{"for another shape of the same bytes, use .view"}});
+  }
+}
+
 }  // namespace
 
 void check_buffers(const Program& program, base::Diagnostics& found) {
   const Findings findings{program.source, found};
   std::set<std::string_view> names;
   std::int64_t frame_bytes = 0;
+  std::vector<const Buffer*> placed;
   for (const Buffer& buffer : program.buffers) {
     if (!base::is_identifier(buffer.name) || !names.insert(buffer.name).second) {
       findings.malformed(buffer.span, "a buffer's name is not a name, or is used twice");
@@ -108,6 +135,7 @@ void check_buffers(const Program& program, base::Diagnostics& found) {
     const bool sound =
         check.shape() && (buffer.is_local() ? check.local() : check.external()) && check.attachments();
     if (!sound || buffer.kind != Buffer::Kind::Frame) continue;
+    if (buffer.ddr_address) placed.push_back(&buffer);
     frame_bytes += buffer.bytes();
     if (frame_bytes > max_frame_bytes) {
       findings.error("too-large", buffer.span,
@@ -115,6 +143,7 @@ void check_buffers(const Program& program, base::Diagnostics& found) {
       return;
     }
   }
+  check_placed_frames(std::move(placed), findings);
 }
 
 }  // namespace vcop::isa

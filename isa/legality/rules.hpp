@@ -59,6 +59,8 @@ struct FormulaRules {
   bool accept(const Assertion& assertion) const;
 };
 
+void check_cores(const Program& program, Findings findings);
+
 /// The part of check_body() that depends on the kind of command, for a body that has passed the rest.
 void check_kind(const Command& command, Findings findings);
 

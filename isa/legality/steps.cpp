@@ -27,12 +27,13 @@ class StepCheck {
   void operator()(const Wait& /*wait*/) const {}
   void operator()(const Switch& /*change*/) const {}
   void operator()(const SetView& /*change*/) const {}
+  void operator()(const SelectCores& /*select*/) const {}
 
   void operator()(const TileBlock& block) {
+    const FormulaRules for_counts{program_, nullptr, block.split ? on_frame : on_frame | on_core};
     const auto is_sound = [&](const TileCounter& counter) {
       return base::is_identifier(counter.name) && counter.count >= 0 &&
-             (!counter.late_count ||
-              (counter.count == 1 && FormulaRules{program_, nullptr, on_frame}.accept(*counter.late_count)));
+             (!counter.late_count || (counter.count == 1 && for_counts.accept(*counter.late_count)));
     };
     if (block.counters.empty() || block.counters.size() > max_tile_counters ||
         !std::ranges::all_of(block.counters, is_sound)) {
@@ -53,7 +54,7 @@ class StepCheck {
 
  private:
   void check(const Assertion& assertion, const TileBlock* block) const {
-    if (!FormulaRules{program_, block, on_tile | on_frame}.accept(assertion)) {
+    if (!FormulaRules{program_, block, on_tile | on_frame | on_core}.accept(assertion)) {
       findings_.malformed(assertion.span, "an assertion reads what it cannot");
     }
   }
@@ -169,6 +170,7 @@ base::Diagnostics check(const Program& program) {
   }
   check_buffers(program, found);
   if (!found.empty()) return found;
+  check_cores(program, findings);
   StepCheck steps(program, found);
   for (const Step& step : program.steps) {
     if (findings.has_seen_enough()) break;

@@ -199,7 +199,7 @@ struct TransferCheck {
     }
     for (const LateSlot& late : transfer.late_slots) {
       sound = sound && late.slot < Window::slot_count &&
-              FormulaRules{program, block, on_tile | on_frame}.accept(late.value);
+              FormulaRules{program, block, on_tile | on_frame | on_core}.accept(late.value);
     }
     return sound || findings.malformed(transfer.span, "a transfer's window or tile table is out of range");
   }

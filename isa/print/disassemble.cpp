@@ -14,6 +14,7 @@
 #include "base/text.hpp"
 #include "base/warning.hpp"
 #include "base/words.hpp"
+#include "isa/cores.hpp"
 #include "isa/print/column_fit.hpp"
 #include "isa/print/formula_text.hpp"
 #include "isa/print/parameter_text.hpp"
@@ -61,6 +62,7 @@ bool needs_nopair(const Command& command) {
 /// recur. Each command of a kernel gets a label, for the bases that must be marked as patched.
 Program with_assembly_names(Program program) {
   std::set<std::string> taken;
+  if (reads_core(program)) taken.insert("CORE");
   const auto claim = [&](std::string& name) {
     const std::string wanted = name;
     for (int n = 2; is_register_name(name) || !taken.insert(name).second; ++n) {
@@ -85,6 +87,9 @@ class Disassembler {
   explicit Disassembler(const Program& program) : program_(program), parameters_(program) {}
 
   std::string text() && {
+    if (program_.cores > 1) {
+      line(fmt::format(R"(.assert CORES == {0}, "this program is for {0} cores")", program_.cores));
+    }
     for (const Buffer& buffer : program_.buffers) line(declaration(program_, buffer));
     bool after_group = true;
     for (const Step& step : program_.steps) {
@@ -171,6 +176,12 @@ class Disassembler {
     --depth_;
     block_ = nullptr;
     line(".endtiles");
+  }
+
+  void print(const SelectCores& select) {
+    depth_ = 0;
+    line(to_text(select));
+    if (select.only) ++depth_;
   }
 
   void print(const Assertion& assertion) { line(to_text(assertion, program_, block_)); }

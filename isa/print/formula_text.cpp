@@ -49,6 +49,7 @@ class FormulaPrinter {
   std::string leaf(const Formula::Node& node) const {
     if (node.source == on_tile) return block_->counters[node.which].name;
     if (node.source == on_repeat) return "I0";
+    if (node.source == on_core) return "CORE";
     if (node.source == on_frame) {
       return fmt::format("{}[{}]", program_.buffers[node.which].name, list(node.operands));
     }

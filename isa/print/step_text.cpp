@@ -102,6 +102,10 @@ std::string to_text(const Switch& change) {
 
 std::string to_text(const SetView& change) { return fmt::format("VIEW {}", name(change.view)); }
 
+std::string to_text(const SelectCores& select) {
+  return select.only ? fmt::format(".core {}", *select.only) : ".endcore";
+}
+
 std::string to_text(const Program& program, const TileBlock& block) {
   std::vector<std::string> parts;
   parts.reserve(block.counters.size());
@@ -110,6 +114,7 @@ std::string to_text(const Program& program, const TileBlock& block) {
         fmt::format("{}: {}", counter.name,
                     expression_text(counter.late_count.value_or(counter.count), program, nullptr)));
   }
+  if (block.split) parts.emplace_back("SPLIT");
   return ".tiles " + joined(parts);
 }
 
@@ -121,7 +126,8 @@ std::string type_and_shape(const Buffer& buffer) {
 std::string attributes(const Program& program, const Buffer& buffer) {
   return joined(
       {buffer.input ? "in" : "", buffer.output ? "out" : "", buffer.circular ? "circular" : "",
-       buffer.scratch ? "scratch" : "", buffer.state ? "state" : "",
+       buffer.scratch ? "scratch" : "", buffer.state ? "state" : "", buffer.secure ? "secure" : "",
+       buffer.ddr_address ? fmt::format("at: {:#x}", *buffer.ddr_address) : "",
        buffer.slack != Slack() ? fmt::format("slack: [{}, {}]", buffer.slack.before, buffer.slack.after) : "",
        buffer.tables != 0 ? fmt::format("tables: {}", buffer.tables) : "",
        buffer.length ? (buffer.length_in_rows ? "rows: " : "length: ") + program[*buffer.length].name : ""});

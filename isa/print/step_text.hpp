@@ -17,12 +17,13 @@ std::string to_text(const Program& program, const Descriptor& descriptor);
 std::string to_text(const Wait& wait);
 std::string to_text(const Switch& change);
 std::string to_text(const SetView& change);
+std::string to_text(const SelectCores& select);
 /// Only the `.tiles` line.
 std::string to_text(const Program& program, const TileBlock& block);
 
 /// "u8, [64, 64]"
 std::string type_and_shape(const Buffer& buffer);
-/// "out, tables: 8"; all but `at`.
+/// "out, tables: 8"; all but a local buffer's `at`.
 std::string attributes(const Program& program, const Buffer& buffer);
 
 }  // namespace vcop::isa::print
