@@ -86,7 +86,7 @@ std::string report(const driver::Run* run, const base::Diagnostics& diagnostics)
   }
   const emu::Sequencer& sequencer = run->sequencer();
   return report_text(profile::Profile(sequencer), run->host_seconds(),
-                     run->program().has_frames() ? std::optional(sequencer.dma().ddr_bytes()) : std::nullopt,
+                     run->program().has_frames() ? std::optional(sequencer.ddr_bytes()) : std::nullopt,
                      diagnostics);
 }
 

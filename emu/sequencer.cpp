@@ -86,7 +86,12 @@ void Sequencer::run(Observers observers, const Progress& progress) {
 /// Every core waits.
 void Sequencer::meet() {
   select(turn_ = 0);
-  for (Eve& each : eves_) each.wait_for_own_work();
+  std::vector<Schedule*> schedules;
+  for (Eve& each : eves_) {
+    each.wait_for_own_work();
+    schedules.push_back(&each.system().schedule);
+  }
+  Schedule::meet(schedules);
   eves_[0].system().claims.clear();
   for (Eve& each : eves_) each.pass_wait();
   has_just_met_ = true;
@@ -115,6 +120,13 @@ std::int64_t Sequencer::bytes_apart_from(const Sequencer& earlier) const {
     bytes += eves_[core].bytes_apart_from(earlier.eves_[core]);
   }
   return bytes;
+}
+
+Totals Sequencer::totals() const {
+  if (eves_.size() == 1) return eve().totals();
+  std::vector<Totals> each;
+  std::ranges::transform(eves_, std::back_inserter(each), &Eve::totals);
+  return combined(each);
 }
 
 std::vector<CommandStats> Sequencer::command_stats() const {

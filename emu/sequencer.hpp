@@ -75,8 +75,8 @@ class Sequencer {
   Probes& probes() { return eves_[selected_].probes(); }
   const DmaController& dma() const { return eve().dma(); }
 
-  // The sums over the cores.
-  Totals totals() const { return eves_[0].totals(); }
+  // The sums over the cores, except that Totals::cycles is the time of the whole run.
+  Totals totals() const;
   /// In the order of Program::commands().
   std::vector<CommandStats> command_stats() const;
   /// In the order in which they first ran on core 0, and then those of later cores alone.

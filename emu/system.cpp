@@ -14,7 +14,7 @@ System::System(std::shared_ptr<const isa::Program> to_run, const Settings& chose
       cores(isa::running_cores(*program)),
       machine(*program, settings.fill),
       log(settings.silenced),
-      schedule(settings.dma, settings.timeline),
+      schedule(settings.dma, settings.timeline, cores > 1),
       allowance(settings.max_iterations) {
   settings.timing = settings.timing || settings.check;
   if (cores == 1) return;

@@ -77,8 +77,9 @@ std::string_view CommandProfile::bottleneck() const {
 }
 
 Profile::Profile(const emu::Sequencer& run) : settings(run.system().settings), totals(run.totals()) {
-  for (const emu::CommandStats& stats : run.core().stats()) commands.push_back({stats, run.system().program});
-  for (const emu::TransferStats& stats : run.dma().stats()) {
+  for (const emu::CommandStats& stats : run.command_stats())
+    commands.push_back({stats, run.system().program});
+  for (const emu::TransferStats& stats : run.transfer_stats()) {
     transfers.push_back({stats, fmt::format("{} at line {}", stats.keyword, stats.span.line)});
   }
 }
