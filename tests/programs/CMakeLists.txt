@@ -2,6 +2,7 @@ add_subdirectory(plain)
 vcop_tests(programs
   basics_test.cpp
   convolution_test.cpp
+  cores_test.cpp
   frames_test.cpp
   goldens.cpp
   harness.cpp

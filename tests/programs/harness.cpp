@@ -59,8 +59,8 @@ std::int64_t Case::argument(const std::string& name, std::int64_t fallback) cons
 Outcome run_program(const std::string& name, const Case& given, const emu::Settings& settings) {
   driver::Inputs inputs;
   for (const auto& [buffer, array] : given.inputs) inputs[buffer].array = array;
-  const driver::Loaded loaded =
-      driver::load({.path = path_of(name + ".vasm"), .arguments = given.arguments}, inputs);
+  const driver::Loaded loaded = driver::load(
+      {.path = path_of(name + ".vasm"), .arguments = given.arguments, .cores = given.cores}, inputs);
   expect_none(loaded.diagnostics);
   if (!loaded.program) return {};
 

@@ -20,6 +20,7 @@ using Arguments = std::map<std::string, std::int64_t>;
 struct Case {
   Arrays inputs;
   Arguments arguments{};
+  int cores = 1;
 
   std::int64_t argument(const std::string& name, std::int64_t fallback) const;
 };

@@ -144,7 +144,7 @@ TEST(Tensors, FusionSavesTransfers) {
   const Case given = conv_case(std::move(cat), 4);
   const emu::Totals fused = expect_right({"tensors/conv_fused", conv_job}, given).totals;
   const emu::Totals unfused = expect_right({"tensors/conv_unfused", conv_job}, given).totals;
-  EXPECT_LT(4 * fused.ddr, unfused.ddr);
+  EXPECT_LT(4 * fused.ddr.data, unfused.ddr.data);
   EXPECT_LT(3 * fused.cycles, unfused.cycles);
 }
 
