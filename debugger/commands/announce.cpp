@@ -28,7 +28,14 @@ std::string loop_counters(const emu::CommandRun& run) {
 std::string describe_position(const StateView& view) {
   const State& position = view.position();
   const base::Span span = position.span();
-  std::string text = line_name(view.program(), span.file, span.line);
+  const std::string core = position.cores() > 1 ? fmt::format("core {}, ", position.core()) : "";
+  if (position.waits() && position.program_step() == nullptr) return core + "at the end of the program";
+  std::string text = core + line_name(view.program(), span.file, span.line);
+  if (position.waits()) {
+    return text + (std::holds_alternative<isa::Wait>(*position.program_step())
+                       ? "; waiting for the other cores"
+                       : "; its tiles are done, and it waits for the other cores");
+  }
   const isa::Command* command = position.command();
   if (command != nullptr && !command_name(*command).empty()) {
     text += fmt::format(" in {}", command_name(*command));
@@ -111,7 +118,7 @@ void say_position(const Debugger& debugger, StyledLine opening) {
   const StateView view = debugger.session().view();
   if (view.position().ended()) return announce_end(debugger);
   debugger.say(opening.add(describe_position(view)));
-  if (debugger.console().shows_panes()) return;
+  if (debugger.console().shows_panes() || view.position().program_step() == nullptr) return;
   const base::Place place = view.program().source.place(view.position().span());
   const isa::Statement* statement = view.position().statement();
   const std::string text =
@@ -119,6 +126,17 @@ void say_position(const Debugger& debugger, StyledLine opening) {
   debugger.say(StyledLine(std::to_string(place.line)).pad(7).add(" ").add(base::trimmed(text)));
   if (statement != nullptr && !statement->expanded.empty()) {
     debugger.say(StyledLine().pad(6).add("= ", Tone::Faint).add(base::trimmed(statement->expanded)));
+  }
+}
+
+void list_cores(const Debugger& debugger) {
+  const State& shown = debugger.session().state();
+  State other = shown;
+  for (int core = 0; core < shown.cores(); ++core) {
+    other.show_core(core);
+    const bool is_shown = core == shown.core();
+    const std::string position = describe_position(is_shown ? debugger.session().view() : StateView(other));
+    debugger.say({(is_shown ? "* " : "  ") + position, is_shown ? Tone::Strong : Tone::Plain});
   }
 }
 

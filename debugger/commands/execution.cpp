@@ -124,6 +124,28 @@ void item(Debugger& debugger, const ParsedCommand& parsed) {
   say_position(debugger, StyledLine(fmt::format("At the start of item {}: ", number)));
 }
 
+void core(Debugger& debugger, const ParsedCommand& parsed) {
+  const int cores = debugger.session().state().cores();
+  if (parsed.text.empty()) {
+    return cores > 1 ? list_cores(debugger) : debugger.say(StyledLine("The program runs on core 0 alone."));
+  }
+  const std::int64_t number =
+      Expression(parsed.text, debugger.scope()).scalar("a core").evaluate(debugger.session().view());
+  if (number < 0 || number >= cores) {
+    fail("there is no core {}; {}", number,
+         cores == 1 ? "the program runs on core 0 alone" : fmt::format("they are 0 to {}", cores - 1));
+  }
+  debugger.session().show_core(static_cast<int>(number));
+  debugger.options().cursor.reset();
+  debugger.options().frame = 0;
+  if (debugger.session().state().ended()) {
+    debugger.say(StyledLine(fmt::format("core {}, at the end of the program", number)));
+  } else {
+    say_position(debugger, {});
+  }
+  say_displays(debugger);
+}
+
 void quit(Debugger& debugger, const ParsedCommand& parsed) {
   parsed.expect_nothing();
   debugger.quit();

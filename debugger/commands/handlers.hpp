@@ -17,7 +17,7 @@ using Handler = void(Debugger&, const ParsedCommand&);
 
 // execution.cpp
 Handler step, next, finish, until, resume, reverse_step, reverse_next, reverse_resume, run, restart, reload,
-    item, quit;
+    item, core, quit;
 // breakpoints.cpp
 Handler set_break, set_temporary_break, watch, read_watch, access_watch, condition, erase, enable, disable;
 // data.cpp
@@ -35,6 +35,8 @@ Handler help;
 void announce_stop(Debugger& debugger);
 /// "blur.vasm:12 in rows; tile y 0/4; I3 2/8, I4 0/16", and then the line itself.
 void say_position(const Debugger& debugger, StyledLine opening);
+/// Says where each of several cores stands.
+void list_cores(const Debugger& debugger);
 /// Shows the value of each `display`.
 void say_displays(const Debugger& debugger);
 void list_displays(const Debugger& debugger);

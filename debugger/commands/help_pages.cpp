@@ -15,6 +15,7 @@ constexpr auto topic_table = std::to_array<HelpPage>({
      "  src[3, 0:16]    a slice, from 0 up to 16; either end may be left out\n"
      "  y, width        tile counters, arguments and constants, by name\n"
      "  cycles          VCOP's cycles so far\n"
+     "  CORE, CORES     the core that is shown, and how many there are\n"
      "Operators work on arrays element by element, as in V0 > 100. any(), all() and sum() make one number "
      "of an array. There are also {lists}, abs, min, max, ceildiv, align, pick, sizeof and pitch.\n"
      "In a Kernel-C kernel, its vectors and loop counters go by their names."},
@@ -54,7 +55,9 @@ constexpr auto statement_table = std::to_array<HelpPage>({
      "DRAIN buffer, frame[origin]\nWrites a buffer to a window of a frame, and drops what falls outside."},
     {"DMA",
      "DMA source, target, LEN: bytes, COUNT: n, SRC_STRIDE: bytes, DST_STRIDE: bytes\nQueues a transfer."},
-    {"WAIT", "WAIT DMA|VCOP\nWaits until the transfers, or the commands, have finished."},
+    {"WAIT",
+     "WAIT DMA|VCOP|CORES\nWaits until the transfers, or the commands, have finished; or until both have, "
+     "and every core has got here."},
     {"SWITCH", "SWITCH memory: VCOP|SYSTEM, ...\nHands memories over."},
     {"VIEW",
      "VIEW FLAT|ALIASED\nChooses whether the two copies of each IBUF have addresses of their own, or share "
@@ -76,8 +79,11 @@ constexpr auto directive_table = std::to_array<HelpPage>({
      "reach."},
     {".view", ".view name, frame, [dimensions]\nShows a frame's elements in another shape."},
     {".tiles",
-     ".tiles y: count, x: count\nRuns its FETCHes, commands and DRAINs once for each tile, up to .endtiles."},
+     ".tiles y: count, x: count, SPLIT\nRuns its FETCHes, commands and DRAINs once for each tile, up to "
+     ".endtiles. With SPLIT, the cores share out the tiles."},
     {".endtiles", ".endtiles\nEnds a .tiles block."},
+    {".core", ".core number\nGives the steps up to .endcore to one core alone."},
+    {".endcore", ".endcore\nEnds the steps of a .core."},
     {".param", ".param Pn = expr\nSets one parameter of the command that it stands in."},
     {".param32", ".param32 Pn = expr\nSets the pair of parameters that starts at an even Pn."},
     {".nopair", ".nopair\nTurns off automatic pairing for the command that it stands in."},

@@ -92,7 +92,8 @@ void say_cause(const Debugger& debugger, const ValueNode& node, const ValueNode*
     const std::string_view writer = std::holds_alternative<LanePlace>(node.place) ? "instruction" : "store";
     return debugger.say({fmt::format("No {} has written {}{}.", writer, name, when), Tone::Warning});
   }
-  const std::string line = line_name(program, node.producer->span.file, node.producer->span.line);
+  std::string line = line_name(program, node.producer->span.file, node.producer->span.line);
+  if (node.producer->core) line += fmt::format(" on core {}", *node.producer->core);
   if (node.kind == Cause::Store || node.kind == Cause::MaskedStore) {
     const bool masked = node.kind == Cause::MaskedStore;
     debugger.say(StyledLine(name + (masked ? " was left out by " : " was written by "))
@@ -226,7 +227,10 @@ void origin(Debugger& debugger, const ParsedCommand& parsed) {
     return go_along(debugger, {&node});
   }
   const Lvalue lvalue = one_value(debugger, parsed, text);
-  if (debugger.session().state().time() == 0 && !reach_end(debugger)) return;
+  if (const int core = debugger.session().state().core(); debugger.session().state().time() == 0) {
+    if (!reach_end(debugger)) return;
+    debugger.session().show_core(core);
+  }
   go_to_origin(debugger, present_value(debugger.session().state(), lvalue));
 }
 

@@ -40,6 +40,10 @@ std::span<const CommandInfo> commands() {
      "If the source has an error, nothing changes."},
     {"item", "", "[N]", item, Nothing, false, "go to the start of an item of a stream",
      "Items count from 0. Those before it run first, so that its state is right."},
+    {"core", "", "[N]", core, Nothing, false, "show another core, or say where each stands",
+     "The cores take turns: each runs until it waits for the others. Stepping counts the steps of the core that is "
+     "shown, and the others run as far as they must. Breakpoints and watchpoints hold on every core.\n"
+     "  core 2\n  break 14 if CORE == 2"},
 
     {"break", "b br", "[PLACE] [if EXPR]", set_break, Place, false, "stop before a LINE, a FILE:LINE or a label",
      "With no place, it is the present line. A label stops before its VLOOP; but if the condition reads a loop "

@@ -207,8 +207,12 @@ StyledLine how_text(const isa::Program& program, const Provenance& nodes, const 
 }
 
 /// The counters of a value's producer. Those of the tile show on transfers, and wherever the tile changes.
+/// The core shows wherever it changes.
 std::string counters_text(const Producer& producer, const ValueNode* user) {
   std::vector<std::string> parts;
+  if (producer.core && (user == nullptr || !user->producer || user->producer->core != producer.core)) {
+    parts.push_back(fmt::format("core {}", *producer.core));
+  }
   const bool same_tile = user != nullptr && user->producer && user->producer->tile == producer.tile;
   if (producer.tile.block != nullptr && (producer.statement == nullptr || !same_tile)) {
     for (std::size_t n = 0; n < producer.tile.block->counters.size(); ++n) {

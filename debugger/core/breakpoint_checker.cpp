@@ -79,7 +79,8 @@ std::optional<Hit> BreakpointChecker::breakpoint() const {
 
 std::vector<Hit> BreakpointChecker::step() {
   std::vector<Hit> hits;
-  if (watches_.empty()) {
+  // When the turn passes, what is watched differs without anything having changed it.
+  if (watches_.empty() || now().waits()) {
     history_.step();
     return hits;
   }

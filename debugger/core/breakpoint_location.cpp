@@ -140,6 +140,8 @@ ProgramPoint program_point_of(const State& state) {
   if (state.ended()) return nullptr;
   if (const isa::Command* command = state.command()) return command;
   if (state.tile().block == nullptr) {
+    // A core that waits at the end of a SPLIT block has left its `.tiles` behind.
+    if (state.waits() && std::get_if<isa::Wait>(state.program_step()) == nullptr) return nullptr;
     return state.transfer() != nullptr ? ProgramPoint{state.transfer()} : state.program_step();
   }
   // A block that depends on data runs from a copy, so this finds the transfer in the program's own.

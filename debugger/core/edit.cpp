@@ -60,7 +60,13 @@ void Edit::check(const State& state) const {
 }
 
 void Edit::apply(State& state) const {
-  if (lvalue.belongs_to_command() && !state.running()) return;
+  const int shown = state.core();
+  state.show_core(core);
+  if (!lvalue.belongs_to_command() || state.running()) apply_to_shown_core(state);
+  state.show_core(shown);
+}
+
+void Edit::apply_to_shown_core(State& state) const {
   emu::Machine& machine = state.sequencer().machine();
   emu::CommandRun& run = state.sequencer().core().run();
   for (std::int64_t k = 0; k < lvalue.count; ++k) {

@@ -36,12 +36,16 @@ struct Lvalue {
 struct Edit {
   Lvalue lvalue;
   std::vector<std::int64_t> values;  ///< one for each lane or element, or one for all
+  int core = 0;
 
   /// Throws an Error unless the values fit what they are for.
   void check(const State& state) const;
   /// Makes the edit. This is safe on any state, since an earlier edit may have changed what a replay finds
   /// here.
   void apply(State& state) const;
+
+ private:
+  void apply_to_shown_core(State& state) const;
 };
 
 }  // namespace vcop::debugger

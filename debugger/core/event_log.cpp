@@ -16,6 +16,17 @@ ByteRange renewed_bytes(const emu::Machine& machine, bool both_copies) {
   return {emu::Rows::local, machine.physical_of(info(isa::Region::IbufLA).start), both / 2};
 }
 
+/// Whether a core runs no tile block before this step.
+bool is_first_block(const isa::Program& program, const isa::Step* block, int core) {
+  bool is_selected = true;
+  for (const isa::Step& step : std::span(program.steps.data(), block)) {
+    if (const auto* select = std::get_if<isa::SelectCores>(&step))
+      is_selected = select->only.value_or(core) == core;
+    if (is_selected && std::holds_alternative<isa::TileBlock>(step)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::int64_t InstructionEvent::read(LanePlace place) const {
@@ -28,7 +39,6 @@ const std::vector<Event>& EventLog::record(Time end) {
   events_.clear();
   accesses_.clear();
   setup_.reset();
-  const auto is_block = [](const isa::Step& step) { return std::holds_alternative<isa::TileBlock>(step); };
   const State& now = history_.now();
   next_ = {-1};
   find_tile();
@@ -36,12 +46,13 @@ const std::vector<Event>& EventLog::record(Time end) {
   while (now.time() < end) {
     const emu::Tile tile = now.tile();
     const isa::Step* step = now.program_step();
-    const bool begins_block = tile.block == nullptr && is_block(*step);
+    const bool begins_block =
+        tile.block == nullptr && !now.waits() && std::holds_alternative<isa::TileBlock>(*step);
     next_ = {now.time()};
     history_.step(this);
     next_.order = Moment::after_step;
     if (begins_block || now.tile() != tile) {
-      const bool is_first = begins_block && std::none_of(now.program().steps.data(), step, is_block);
+      const bool is_first = begins_block && is_first_block(now.program(), step, now.core());
       const bool ends_block = now.tile().block == nullptr;
       add(RenewalEvent{renewed_bytes(now.machine(), begins_block || ends_block), begins_block, ends_block,
                        is_first});
@@ -69,7 +80,7 @@ void EventLog::executing(const emu::Context& context, const isa::Statement& stat
     setup_ = std::make_shared<const CommandSetup>(CommandSetup{run.command, run.repeat, run.parameters});
   }
 
-  InstructionEvent event{{statement.span, tile_, {}, &statement, setup_, run.counters}, {}};
+  InstructionEvent event{{statement.span, tile_, {}, &statement, setup_, run.counters, producing_core()}, {}};
   unsigned left = isa::registers_read(statement.instruction);
   for (std::size_t n = 0; left != 0; left &= left - 1) {
     event.operands.at(n++) = context.machine.vectors[std::countr_zero(left)];
@@ -99,12 +110,18 @@ void EventLog::accessing(const emu::Context& context, const isa::Statement& /*st
 void EventLog::moving(const emu::Machine& machine, const emu::Move& move) {
   const isa::Transfer* transfer = history_.now().transfer();
   MoveEvent event{{move.span, tile_, transfer != nullptr ? transfer->keyword() : "DMA"}, move, {}};
+  event.producer.core = producing_core();
   if (move.physical_source) {
     const auto marks = machine.memory.marks().subspan(
         *move.physical_source, history_.now().program()[move.descriptor.source.buffer].bytes());
     if (std::ranges::find(marks, 0) != marks.end()) event.source_marks.assign(marks.begin(), marks.end());
   }
   add(std::move(event));
+}
+
+std::optional<int> EventLog::producing_core() const {
+  const State& now = history_.now();
+  return now.cores() > 1 ? std::optional(now.core()) : std::nullopt;
 }
 
 void EventLog::find_tile() {
@@ -121,14 +138,15 @@ void EventLog::add_edits() {
   for (auto [entry, end] = history_.edits().equal_range(now.time()); entry != end; ++entry) {
     const Lvalue& edited = entry->second.lvalue;
     const bool in_memory = edited.kind == Lvalue::Kind::Elements;
-    add(EditEvent{&entry->second,
-                  in_memory ? bytes_of(now.program(), now.machine(), edited.buffer) : ByteRange{}});
+    const emu::Machine& machine = now.sequencer().eves()[entry->second.core].machine();
+    add(EditEvent{&entry->second, in_memory ? bytes_of(now.program(), machine, edited.buffer) : ByteRange{}});
+    events_.back().core = entry->second.core;
     setup_.reset();
   }
 }
 
 void EventLog::add(decltype(Event::what) what) {
-  events_.push_back({next_, std::move(what)});
+  events_.push_back({next_, std::move(what), history_.now().core()});
   ++next_.order;
 }
 

@@ -59,6 +59,7 @@ struct EditEvent {
 struct Event {
   Moment moment;
   std::variant<InstructionEvent, MoveEvent, StartEvent, RenewalEvent, EditEvent> what;
+  int core;
 };
 
 class EventLog : private emu::Observer {
@@ -76,6 +77,7 @@ class EventLog : private emu::Observer {
                  const emu::Access& access) override;
   void moving(const emu::Machine& machine, const emu::Move& move) override;
 
+  std::optional<int> producing_core() const;
   void find_tile();
   void add_edits();
   void add(decltype(Event::what) what);

@@ -34,6 +34,7 @@ class Evaluator {
       case KernelCounter: return kernel_counter(bound.text);
       case KernelVector: return kernel_vector(bound.text)[element];
       case Cycles: return view_.cycles();
+      case Core: return view_.state().core();
       case List:
         return value(bound.operands[element / bound.operands[0].count], element % bound.operands[0].count);
       case Index: return value(bound.operands[0], index_in_array(bound, element));

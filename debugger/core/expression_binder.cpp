@@ -144,6 +144,8 @@ class StateBinder : assembler::Binder {
     if (std::optional<BoundExpression> found = users_name(word)) return *found;
     if (std::optional<BoundExpression> found = register_name(word)) return *found;
     if (word == "cycles") return {BoundKind::Cycles};
+    if (word == "CORE") return {BoundKind::Core};
+    if (word == "CORES") return {.formula = scope_.program().cores};
     std::string advice = base::suggestion(word, scope_.names());
     if (advice.empty()) advice = "; 'help expressions' says what there is";
     fail("nothing is called {}{}", quote(word), advice);
@@ -274,6 +276,7 @@ class StateBinder : assembler::Binder {
 
 std::vector<std::string> Scope::names() const {
   std::vector<std::string> all{"cycles"};
+  if (program().cores > 1) all.insert(all.end(), {"CORE", "CORES"});
   for (const isa::Buffer& buffer : program().buffers) all.push_back(buffer.name);
   for (const isa::Constant& constant : program().constants) all.push_back(constant.name);
   for_each_tile_counter(program(), [&](const isa::TileCounter& counter) { all.push_back(counter.name); });

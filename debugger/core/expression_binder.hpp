@@ -18,7 +18,7 @@ struct BoundExpression {
     Arithmetic,  ///< `formula`, element by element; leaf n of it reads operand n
     Vector, Generator, Counter, Parameter, Buffer,  // `number` says which
     TileCounter, KernelCounter, KernelVector,       // `text` says which
-    Repeat, Cycles,
+    Repeat, Cycles, Core,
     List,
     Index,       ///< an array, and then the index or the start of the slice on each of its first axes
     Any, All, Sum,

@@ -43,7 +43,7 @@ ValueNode read_leaf(const State& state, const isa::Reference& leaf) {
 
 void add_reads(std::vector<ScalarRead>& reads, const State& state, const isa::Command& command,
                const isa::Statement& statement, const TilePosition& tile) {
-  isa::Environment environment;
+  isa::Environment environment{.core = state.core()};
   std::ranges::copy(tile.counters, environment.counters.begin());
   environment.read = [&](const isa::Reference& leaf) {
     const ValueNode read = read_leaf(state, leaf);

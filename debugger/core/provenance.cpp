@@ -3,7 +3,8 @@
 // stretch of the run into an EventLog, and reads the log from its end. An event that writes a wanted place
 // explains that place, and what the event read becomes wanted in turn. Then comes the stretch before. The
 // sweep ends when nothing is wanted, or when nothing that is wanted can have been written earlier, so its
-// cost is one replay back to the oldest writer, however large the graph is.
+// cost is one replay back to the oldest writer, however large the graph is. Each core has its own lanes and
+// local bytes, so the slice passes from one core to another only through a frame.
 
 #include "debugger/core/provenance.hpp"
 
@@ -37,16 +38,37 @@ std::int64_t reinterpreted(std::int64_t value, int shift, base::ElementType type
 
 bool covers(const ByteRange& whole, const ByteRange& part) { return (whole & part).length == part.length; }
 
+using MemoryKey = std::pair<int, std::int64_t>;  ///< a space, and an offset in it
+using WantedBytes = std::multimap<MemoryKey, NodeId>;
+
+/// The wanted places that belong to one core.
+struct WantedOnCore {
+  std::array<std::array<std::optional<NodeId>, isa::lane_count>, isa::vector_count> lanes{};
+  isa::VRegSet registers = 0;           ///< at least those that have a wanted lane
+  WantedBytes set_aside;                ///< its local bytes, while the sweep is in another core's turn
+  std::vector<NodeId> lasting;          ///< places that become wanted again before the first tile block
+  std::vector<NodeId> inits;            ///< whose parameters become wanted at the start of their command
+  std::vector<NodeId> inits_from_data;  ///< whose data become wanted at the start of their call
+
+  bool empty() const {
+    return registers == 0 && set_aside.empty() && lasting.empty() && inits.empty() && inits_from_data.empty();
+  }
+};
+
 class Tracer {
  public:
   Tracer(History& history, const TraceLimits& limits)
-      : history_(history), program_(history.now().program()), limits_(limits) {}
+      : history_(history),
+        program_(history.now().program()),
+        limits_(limits),
+        cores_(history.now().cores()) {}
 
   Provenance trace(const ValueNode& root) {
     const Time end = std::max<Time>(root.moment.time + 1, 0);
     history_.seek(end);
     written_ = history_.now().written();
     moment_ = {root.moment.time, root.moment.order + 1};
+    core_ = root.core;
     std::visit([&](const auto& place) { want(place, root.value, 0); }, root.place);
     close_unwritten();
 
@@ -57,6 +79,7 @@ class Tracer {
       for (auto event = events.rbegin(); event != events.rend() && !done(); ++event) {
         if (event->moment > root.moment) continue;
         moment_ = event->moment;
+        turn_to(event->core);
         std::visit([&](const auto& what) { undo(what); }, event->what);
       }
       written_ = std::move(earlier);
@@ -72,18 +95,25 @@ class Tracer {
   }
 
  private:
-  using MemoryKey = std::pair<int, std::int64_t>;
+  bool done() const { return wanted_bytes_.empty() && std::ranges::all_of(cores_, &WantedOnCore::empty); }
+  WantedOnCore& own() { return cores_[core_]; }
 
-  bool done() const {
-    return wanted_registers_ == 0 && wanted_bytes_.empty() && lasting_.empty() && inits_.empty() &&
-           inits_from_data_.empty();
+  void turn_to(int core) {
+    if (core == core_) return;
+    while (!wanted_bytes_.empty() && wanted_bytes_.begin()->first.first == emu::Rows::local) {
+      own().set_aside.insert(wanted_bytes_.extract(wanted_bytes_.begin()));
+    }
+    core_ = core;
+    wanted_bytes_.merge(own().set_aside);
   }
+
   const MemoryPlace& memory_of(NodeId id) const { return std::get<MemoryPlace>(nodes_[id].place); }
 
   // Wanting a place, just before the present event.
 
   NodeId add_node(decltype(ValueNode::place) place, std::int64_t value, int depth) {
-    nodes_.push_back({place, value, {moment_.time, moment_.order - 1}});
+    nodes_.push_back(
+        {.place = place, .value = value, .moment = {moment_.time, moment_.order - 1}, .core = core_});
     depths_.push_back(depth);
     return static_cast<NodeId>(nodes_.size() - 1);
   }
@@ -94,9 +124,9 @@ class Tracer {
   }
 
   NodeId want(LanePlace place, std::int64_t value, int depth) {
-    std::optional<NodeId>& wanted = wanted_lanes_[place.vector.number][place.lane];
+    std::optional<NodeId>& wanted = own().lanes[place.vector.number][place.lane];
     if (!wanted) wanted = add_node(place, value, depth);
-    wanted_registers_ |= isa::set_of(place.vector);
+    own().registers |= isa::set_of(place.vector);
     return shared(*wanted, depth);
   }
 
@@ -185,12 +215,13 @@ class Tracer {
     const MemoryPlace& place = memory_of(id);
     if (place.set_bytes == 0) return;
     const emu::Machine& start = history_.start().machine();
+    const emu::Memory& memory = history_.start().sequencer().eves()[core_].machine().memory;
     const auto starts_as_it_is = [&](const ByteRange& range) {
       std::array<std::uint8_t, largest_element> bytes{};
       const auto used = std::span(bytes).first(range.length);
       if (range.space != emu::Rows::local) start.frames[range.space].read(range.offset, used);
       if (range.space == emu::Rows::local) {
-        std::copy_n(start.memory.bytes().data() + range.offset, used.size(), used.begin());
+        std::copy_n(memory.bytes().data() + range.offset, used.size(), used.begin());
       }
       for (int n = 0; n < range.length; ++n) {
         if ((place.set_bytes >> n & 1) != 0 && bytes[n] != (nodes_[id].value >> 8 * n & 0xFF)) return false;
@@ -205,6 +236,13 @@ class Tracer {
   }
 
   void close_unwritten() {
+    for (int core = 0; core < std::ssize(cores_); ++core) {
+      turn_to(core);
+      close_unwritten_on_core();
+    }
+  }
+
+  void close_unwritten_on_core() {
     const auto closes = [&](NodeId id) {
       const ByteRange& bytes = memory_of(id).bytes;
       if (written_.contains(bytes) || written_.contains(in_a_copy(bytes))) return false;
@@ -212,11 +250,11 @@ class Tracer {
       return true;
     };
     std::erase_if(wanted_bytes_, [&](const auto& entry) { return closes(entry.second); });
-    std::erase_if(lasting_, closes);
+    std::erase_if(own().lasting, closes);
     for (int v = 0; v < isa::vector_count; ++v) {
-      if ((written_.registers() >> v & 1) == 0) wanted_lanes_[v] = {};
+      if ((written_.registers() >> v & 1) == 0) own().lanes[v] = {};
     }
-    wanted_registers_ &= written_.registers();
+    own().registers &= written_.registers();
   }
 
   // Undoing each kind of event.
@@ -224,16 +262,16 @@ class Tracer {
   void undo(const InstructionEvent& event) {
     if (event.access != nullptr && event.access->access.is_store) return undo_store(event);
     const isa::VRegSet written = isa::registers_written(event.producer.statement->instruction);
-    if ((written & wanted_registers_) == 0) return;
+    if ((written & own().registers) == 0) return;
     // All its results leave the wanted set before any operand joins it, since a register may be both.
     std::vector<NodeId> results;
     for (int v = 0; v < isa::vector_count; ++v) {
       if ((written >> v & 1) == 0) continue;
-      for (const std::optional<NodeId> wanted : std::exchange(wanted_lanes_[v], {})) {
+      for (const std::optional<NodeId> wanted : std::exchange(own().lanes[v], {})) {
         if (wanted) results.push_back(*wanted);
       }
     }
-    wanted_registers_ &= ~written;
+    own().registers &= ~written;
     for (const NodeId id : results) explain_lane(id, event);
   }
 
@@ -246,8 +284,8 @@ class Tracer {
       const CommandSetup& setup = *event.producer.setup;
       const auto parameter = parameter_place(
           event.producer, emu::Memory::flat_physical(setup.command->block_address(setup.repeat)));
-      if (parameter && written_.contains(parameter->bytes)) inits_.push_back(id);
-      if (is_from_data(*setup.command, *init)) inits_from_data_.push_back(id);
+      if (parameter && written_.contains(parameter->bytes)) own().inits.push_back(id);
+      if (is_from_data(*setup.command, *init)) own().inits_from_data.push_back(id);
       return;
     }
     const auto* load = std::get_if<isa::Load>(&statement.instruction);
@@ -331,12 +369,12 @@ class Tracer {
   }
 
   void undo(const StartEvent& event) {
-    for (const NodeId id : std::exchange(inits_, {})) {
+    for (const NodeId id : std::exchange(own().inits, {})) {
       add_source(id, SourceRole::Parameter, *parameter_place(*nodes_[id].producer, event.block),
                  nodes_[id].value);
     }
     if (!event.prepares) return;
-    for (const NodeId id : std::exchange(inits_from_data_, {})) {
+    for (const NodeId id : std::exchange(own().inits_from_data, {})) {
       for (const ScalarRead& read : event.reads) {
         const Producer& init = *nodes_[id].producer;
         if (read.init == init.statement && read.repeat == init.setup->repeat) {
@@ -357,10 +395,10 @@ class Tracer {
       nodes_[id].expired = place.set_bytes == 0 && event.ends_block;
       if (place.set_bytes == 0) continue;
       if (!event.ends_block) place.bytes = in_a_copy(place.bytes);
-      lasting_.push_back(id);
+      own().lasting.push_back(id);
     }
     if (!event.is_first) return;
-    for (const NodeId id : std::exchange(lasting_, {})) {
+    for (const NodeId id : std::exchange(own().lasting, {})) {
       const ByteRange& bytes = memory_of(id).bytes;
       nodes_[id].moment = {moment_.time, moment_.order - 1};
       wanted_bytes_.emplace(MemoryKey{bytes.space, bytes.offset}, id);
@@ -370,13 +408,13 @@ class Tracer {
   void undo(const EditEvent& event) {
     const Lvalue& edited = event.edit->lvalue;
     if (edited.kind == Lvalue::Kind::Parameter) {
-      std::erase_if(inits_, [&](NodeId id) {
+      std::erase_if(own().inits, [&](NodeId id) {
         return std::get<isa::Init>(nodes_[id].producer->statement->instruction).source.number ==
                edited.number;
       });
     }
     for (std::int64_t k = 0; k < edited.count && edited.kind == Lvalue::Kind::Vector; ++k) {
-      if (const auto id = std::exchange(wanted_lanes_[edited.number][edited.at(k)], {})) {
+      if (const auto id = std::exchange(own().lanes[edited.number][edited.at(k)], {})) {
         explain(*id, NodeKind::Edit);
       }
     }
@@ -421,18 +459,14 @@ class Tracer {
   Moment moment_;
   WrittenPlaces written_{program_};  ///< before the end of the present stretch
 
-  std::array<std::array<std::optional<NodeId>, isa::lane_count>, isa::vector_count> wanted_lanes_{};
-  isa::VRegSet wanted_registers_ = 0;  ///< at least those that have a wanted lane
-  std::multimap<MemoryKey, NodeId> wanted_bytes_;
-  std::vector<NodeId> lasting_;  ///< places that become wanted again before the first tile block
+  int core_ = 0;  ///< of the present event
+  std::vector<WantedOnCore> cores_;
+  /// Those of the frames, and those of the present core's local memory.
+  WantedBytes wanted_bytes_;
   bool met_masked_store_ = false;
-  std::vector<NodeId> inits_;            ///< whose parameters become wanted at the start of their command
-  std::vector<NodeId> inits_from_data_;  ///< whose data become wanted at the start of their call
 };
 
-}  // namespace
-
-ValueNode present_value(const State& state, const Lvalue& lvalue) {
+ValueNode value_on_shown_core(const State& state, const Lvalue& lvalue) {
   const Moment moment{state.time() - 1, std::numeric_limits<int>::max() - 1};
   if (!lvalue.vector_name.empty()) {
     const KernelVectors::Vector& vector = state.kernel_vector(lvalue.vector_name);
@@ -451,6 +485,14 @@ ValueNode present_value(const State& state, const Lvalue& lvalue) {
                     lvalue.buffer, buffer.offset_of(lvalue.first)};
   place.set_bytes = set_bytes_of(state.machine(), place.bytes);
   return {place, state.machine().element(state.program(), lvalue.buffer, lvalue.first), moment};
+}
+
+}  // namespace
+
+ValueNode present_value(const State& state, const Lvalue& lvalue) {
+  ValueNode node = value_on_shown_core(state, lvalue);
+  node.core = state.core();
+  return node;
 }
 
 Provenance trace(History& history, const ValueNode& root, const TraceLimits& limits) {

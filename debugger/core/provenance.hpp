@@ -63,6 +63,7 @@ struct Producer {
   const isa::Statement* statement = nullptr;
   std::shared_ptr<const CommandSetup> setup{};
   std::array<std::int32_t, isa::loop_count> counters{};
+  std::optional<int> core{};  ///< if there are several
 };
 
 using NodeId = std::uint32_t;
@@ -112,6 +113,7 @@ struct ValueNode {
   std::optional<NodeId> spine{};
   bool supplied = false;  ///< whether an Initial value came from the caller, and not from a declaration
   bool expired = false;   ///< whether it is Unset because a tile block has ended
+  int core = 0;           ///< whose lane or local memory the place is
 };
 
 /// The first node is the value that was asked about. A value that is used twice is one node.

@@ -5,6 +5,7 @@
 
 #include "debugger/core/breakpoint_checker.hpp"
 #include "debugger/core/error.hpp"
+#include "isa/cores.hpp"
 
 namespace vcop::debugger {
 namespace {
@@ -41,34 +42,47 @@ class NextGoal {
 Session::Session(const emu::Sequencer& start, HistoryLimits limits, State::Poll poll)
     : history_(start, limits, std::move(poll)), previous_vectors_(start.machine().vectors) {}
 
+void Session::show_core(int core) {
+  const bool is_another = core != state().core();
+  other_core_.reset();
+  if (core != state().core()) {
+    other_core_ = std::make_unique<State>(state());
+    other_core_->show_core(core);
+  }
+  if (!is_another) return;
+  previous_vectors_ = state().machine().vectors;
+  marked_element_.reset();
+  marked_lane_.reset();
+}
+
 void Session::step(std::int64_t count) {
   move([&] {
-    if (count < 0) return run_back_to(state().time() + count);
-    leave_watch();
-    run_until([goal = state().time() + count](const State& state) { return state.time() >= goal; });
+    if (count >= 0) leave_watch();
+    const std::int64_t goal = departure().steps_of(moving_core_) + count;
+    const auto has_reached = [&](const State& state) { return state.steps_of(moving_core_) >= goal; };
+    if (count >= 0) return run_until(has_reached);
+    if (goal < 0 || state().cores() == 1) return run_back_to(goal);
+    run_back_until(has_reached, has_reached);
   });
 }
 
 void Session::next(std::int64_t count) {
   move([&] {
     leave_watch();
-    const NextGoal goal(state(), count);
+    const NextGoal goal(departure(), count);
     if (count >= 0) return run_until(goal);
     if (goal.coarse_steps() < 0) return run_back_to(-1);
-    const Time from = state().time();
-    history_.seek_before([&](const State& state) { return state.coarse_steps() >= goal.coarse_steps(); });
-    while (!goal(state()) && state().time() + 1 < from) history_.step();
-    const Time target = state().time();
-    if (!BreakpointChecker(history_, breakpoints).empty()) history_.seek(from);
-    run_back_to(target);
+    run_back_until(
+        [&](const State& state) { return state.coarse_steps_of(moving_core_) >= goal.coarse_steps(); }, goal);
   });
 }
 
 void Session::finish(std::optional<int> loop) {
   move([&] {
     leave_watch();
-    const emu::Position from = state().position();
-    const auto counters = state().running() ? state().run().counters : std::array<int, isa::loop_count>{};
+    const emu::Position from = departure().position();
+    const auto counters =
+        departure().running() ? departure().run().counters : std::array<int, isa::loop_count>{};
     run_until([&](const State& state) {
       emu::Position position = state.position();
       if (!loop) position.repeat = from.repeat;
@@ -82,18 +96,18 @@ void Session::finish(std::optional<int> loop) {
 void Session::finish_tile() {
   move([&] {
     leave_watch();
-    run_until([from = state().tile()](const State& state) { return state.tile() != from; });
+    run_until([from = departure().tile()](const State& state) { return state.tile() != from; });
   });
 }
 
 void Session::until(const std::optional<BreakpointLocation>& location) {
   const auto place_in_program = [](const State& state) {
-    return std::tuple(state.position().step, state.tile().block != nullptr, state.position().part,
-                      state.running() ? state.run().next + 1 : 0);
+    return std::tuple(state.position().step, state.waits(), state.tile().block != nullptr,
+                      state.position().part, state.running() ? state.run().next + 1 : 0);
   };
   move([&] {
     leave_watch();
-    run_until([&, from = place_in_program(state())](const State& state) {
+    run_until([&, from = place_in_program(departure())](const State& state) {
       return location ? location->contains(program_point_of(state)) : place_in_program(state) > from;
     });
   });
@@ -136,13 +150,18 @@ void Session::go_before(const ValueNode& value) {
 
 template <class Search>
 auto Session::excursion(const Search& search) {
-  const auto present = std::make_unique<State>(state());
+  const auto present = std::make_unique<State>(history_.now());
+  std::unique_ptr<State> shown = std::move(other_core_);
+  const auto come_back = [&] {
+    history_.return_to(*present);
+    other_core_ = std::move(shown);
+  };
   try {
     auto found = search();
-    history_.return_to(*present);
+    come_back();
     return found;
   } catch (...) {
-    history_.return_to(*present);
+    come_back();
     throw;
   }
 }
@@ -152,31 +171,43 @@ Provenance Session::trace(const ValueNode& value, const TraceLimits& limits) {
 }
 
 Provenance Session::trace_at_end(const Lvalue& lvalue, const TraceLimits& limits) {
-  return excursion([&] {
+  return excursion([&, core = state().core()] {
     while (!state().ended()) history_.step();
     if (state().faulted()) history_.seek(std::max<Time>(state().time() - 1, 0));
-    return debugger::trace(history_, present_value(state(), lvalue), limits);
+    State last = state();
+    last.show_core(core);
+    return debugger::trace(history_, present_value(last, lvalue), limits);
   });
 }
 
 ValueNode Session::probed_value(std::size_t step, std::size_t tile, const Lvalue& element,
                                 std::int64_t value) {
   const auto& block = std::get<isa::TileBlock>(program().steps[step]);
+  const emu::Probe& probe = *state().sequencer().probes().find(element.buffer);
+  const auto tiles =
+      static_cast<std::size_t>(base::element_count(probe.shape) / program()[element.buffer].element_count());
+  int core = probe.core.value_or(0);
+  while (block.split && !isa::run_of_tiles(tiles, core, state().cores()).contains(tile)) ++core;
   const auto has_passed = [&](const State& state) {
-    const emu::Position& at = state.position();
-    return std::tuple(at.step, state.tile().block != nullptr, at.tile, at.part) >=
-           std::tuple(step, true, tile, block.fetches.size() + block.commands.size());
+    const emu::Eve& eve = state.sequencer().eves()[core];
+    const emu::Position& at = eve.position();
+    return std::tuple(at.step, eve.waits(), eve.tile().block != nullptr, at.tile, at.part) >=
+           std::tuple(step, false, true, tile, block.fetches.size() + block.commands.size());
   };
   return excursion([&] {
     history_.seek_before(has_passed);
     while (!has_passed(state())) history_.step();
     ValueNode node = present_value(state(), element);
-    if (state().position().step == step && state().position().tile == tile) return node;
+    if (state().position().step == step && state().tile().index() == static_cast<std::int64_t>(tile))
+      return node;
     // With nothing to drain, the step that ended the commands has also cleared the tile's buffers.
     history_.seek(state().time() - 1);
     node = present_value(state(), element);
     std::get<MemoryPlace>(node.place).set_bytes = 0xF;
-    return ValueNode{node.place, value, {state().time(), Moment::after_step - 1}};
+    return ValueNode{.place = node.place,
+                     .value = value,
+                     .moment = {state().time(), Moment::after_step - 1},
+                     .core = core};
   });
 }
 
@@ -188,7 +219,9 @@ void Session::set(Edit edit) {
   }
   edit.check(state());
   previous_vectors_ = state().machine().vectors;
+  const int core = edit.core = state().core();
   history_.edit(std::move(edit));
+  show_core(core);
 }
 
 template <class Motion>
@@ -196,6 +229,8 @@ void Session::move(const Motion& motion) {
   previous_vectors_ = state().machine().vectors;
   marked_element_.reset();
   marked_lane_.reset();
+  moving_core_ = state().core();
+  departure_ = std::move(other_core_);
   tripped_ = earlier_ ? earlier_->time() : -1;
   earlier_.reset();
   moved_ = true;
@@ -205,6 +240,8 @@ void Session::move(const Motion& motion) {
   } catch (const Interrupted&) {
     stop_.reason = StopReason::Interrupted;
   }
+  departure_.reset();
+  if (state().core() != moving_core_) previous_vectors_ = state().machine().vectors;
 }
 
 /// After a watchpoint the view showed the instruction that tripped it, so motion starts from there.
@@ -230,10 +267,22 @@ void Session::run_until(const Goal& goal) {
       return;
     }
     if (const std::optional<Hit> hit = checker.breakpoint()) return stop_at({*hit});
-    if (!state().ended() && goal(state())) return;
+    if (!state().ended() && state().core() == moving_core_ && goal(state())) return;
   }
   stop_.reason = StopReason::End;
   if (state().faulted()) take_diagnostics(0);
+}
+
+/// Goes back to where the moving core first meets a goal, or to the latest hit after that. The goal is not
+/// met before `has_passed` holds, which it then always does.
+template <class Passed, class Goal>
+void Session::run_back_until(const Passed& has_passed, const Goal& goal) {
+  const Time from = state().time();
+  history_.seek_before(has_passed);
+  while (!(state().core() == moving_core_ && goal(state())) && state().time() + 1 < from) history_.step();
+  const Time target = state().time();
+  if (!BreakpointChecker(history_, breakpoints).empty()) history_.seek(from);
+  run_back_to(target);
 }
 
 /// Goes back to `floor`, or to the latest hit after it. A floor of -1 lies before the start.

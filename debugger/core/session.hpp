@@ -31,6 +31,9 @@ struct StopEvent {
 ///
 /// A warning or a fault takes its instruction back, so the run stands before it with the state intact.
 /// A watchpoint leaves the view just after its instruction, with the counters of that iteration.
+///
+/// Several cores take turns. Motion counts the steps of the core that is shown, and the others run as far as
+/// they must. Breakpoints and watchpoints hold on every core, and whichever one stops the run is then shown.
 class Session {
  public:
   using Vectors = std::array<isa::Lanes, isa::vector_count>;
@@ -38,9 +41,11 @@ class Session {
   explicit Session(const emu::Sequencer& start, HistoryLimits limits = {}, State::Poll poll = {});
 
   const isa::Program& program() const { return state().program(); }
-  const State& state() const { return history_.now(); }
+  const State& state() const { return other_core_ ? *other_core_ : history_.now(); }
   const History& history() const { return history_; }
-  StateView view() const { return earlier_ ? StateView(state(), *earlier_) : StateView(state()); }
+  StateView view() const {
+    return earlier_ && !other_core_ ? StateView(state(), *earlier_) : StateView(state());
+  }
   const StopEvent& stop() const { return stop_; }
   /// Every warning that has been reported, wherever the run stands now.
   const base::Diagnostics& warnings() const { return reported_; }
@@ -50,6 +55,9 @@ class Session {
   std::optional<int> marked_element() const { return marked_element_; }
   /// The lane of the present instruction's result that `origin` has singled out.
   std::optional<LanePlace> marked_lane() const { return marked_lane_; }
+
+  /// Shows another core, as it stands now. The run does not move.
+  void show_core(int core);
 
   /// Runs instructions. A negative count goes backwards.
   void step(std::int64_t count);
@@ -74,7 +82,7 @@ class Session {
   /// The `value` that a tile's commands left in an element, ready to be traced. The run has passed that tile.
   ValueNode probed_value(std::size_t step, std::size_t tile, const Lvalue& element, std::int64_t value);
 
-  /// Throws an Error if the values do not fit.
+  /// Edits the core that is shown. Throws an Error if the values do not fit.
   void set(Edit edit);
 
   Breakpoints breakpoints;
@@ -87,12 +95,20 @@ class Session {
   auto excursion(const Search& search);
   template <class Goal>
   void run_until(const Goal& goal);
+  template <class Passed, class Goal>
+  void run_back_until(const Passed& has_passed, const Goal& goal);
   void run_back_to(Time floor);
+  /// Of the core whose steps the present motion counts, as it stood before the motion.
+  const State& departure() const { return departure_ ? *departure_ : history_.now(); }
   void leave_watch();
   bool take_diagnostics(std::size_t known);
   void stop_at(std::vector<Hit> hits);
 
   History history_;
+  std::unique_ptr<State>
+      other_core_;                    ///< the present, if it is shown from a core that does not have the turn
+  std::unique_ptr<State> departure_;  ///< that state, while a motion leaves it
+  int moving_core_ = 0;               ///< whose steps the present motion counts
   StopEvent stop_;
   Vectors previous_vectors_;
   std::optional<int> marked_element_;

@@ -23,7 +23,7 @@ void add_frames(std::vector<SourceFrame>& frames, const base::Source& source, ba
 
 std::vector<SourceFrame> source_frames(const State& state) {
   std::vector<SourceFrame> frames;
-  if (state.ended()) return frames;
+  if (state.program_step() == nullptr) return frames;
   const base::Source& source = state.program().source;
   add_frames(frames, source, state.span(), state.statement() != nullptr ? state.statement()->expanded : "");
   if (const isa::Command* command = state.command(); command != nullptr && command->origin) {

@@ -11,34 +11,34 @@ namespace vcop::debugger {
 
 class State::Recorder : public emu::Observer {
  public:
-  Recorder(State& state, const Poll& poll) : state_(state), poll_(poll) {}
+  Recorder(State& state, const Poll& poll) : state_(state), core_(state.shown()), poll_(poll) {}
 
   void command_started(const emu::Context& context) override {
     forget();
-    state_.accesses_.resize(context.run.command->body.size());
+    core_.accesses.resize(context.run.command->body.size());
     state_.work_ += work_of_start;
     state_.written_.add(context.program, context.machine, *context.run.command);
     const std::optional<isa::KernelOrigin>& origin = context.run.command->origin;
-    if (origin && origin->position == 0 && context.run.repeat == 0) state_.kernel_vectors_.clear();
+    if (origin && origin->position == 0 && context.run.repeat == 0) core_.kernel_vectors.clear();
   }
   void executing(const emu::Context& context, const isa::Statement& statement) override {
-    state_.kernel_vectors_.note(statement, context.run.command->origin.has_value(), context.machine,
-                                state_.time_);
+    core_.kernel_vectors.note(statement, context.run.command->origin.has_value(), context.machine,
+                              state_.time_);
   }
   void accessing(const emu::Context& context, const isa::Statement& statement,
                  const emu::Access& access) override {
     const auto place = static_cast<std::size_t>(&statement - context.run.command->body.data());
-    state_.accesses_[place] = access;
-    state_.last_accessor_ = place;
+    core_.accesses[place] = access;
+    core_.last_accessor = place;
   }
   void iteration_ended(const emu::Context& /*context*/) override {
-    ++state_.coarse_steps_;
+    ++core_.coarse_steps;
     ++state_.work_;
     if (++iterations_ % iterations_between_polls == 0 && poll_) poll_(state_);
   }
   void moving(const emu::Machine& /*machine*/, const emu::Move& move) override {
     if (!std::exchange(moved_, true)) forget();
-    state_.moves_.push_back(move);
+    core_.moves.push_back(move);
     const int space = emu::Rows::target_of(state_.program(), move).space;
     state_.written_.add(
         {space, move.physical_target.value_or(0), state_.program()[move.descriptor.target.buffer].bytes()});
@@ -52,19 +52,23 @@ class State::Recorder : public emu::Observer {
   static constexpr std::int64_t bytes_for_one_work = 64;
 
   void forget() {
-    state_.accesses_.clear();
-    state_.last_accessor_.reset();
-    state_.moves_.clear();
+    core_.accesses.clear();
+    core_.last_accessor.reset();
+    core_.moves.clear();
   }
 
   State& state_;
+  CoreRecord& core_;
   const Poll& poll_;
   std::int64_t iterations_ = 0;
   bool moved_ = false;
 };
 
+State::State(emu::Sequencer start)
+    : sequencer_(std::move(start)), written_(sequencer_.program()), cores_(sequencer_.eves().size()) {}
+
 const KernelVectors::Vector& State::kernel_vector(std::string_view name) const {
-  const KernelVectors::Vector* found = kernel_vectors_.find(name);
+  const KernelVectors::Vector* found = kernel_vectors().find(name);
   if (found == nullptr) fail("the kernel has not set {} yet", name);
   return *found;
 }
@@ -80,18 +84,37 @@ bool State::has_contents(isa::BufferId id) const {
 }
 
 std::int64_t State::bytes_apart_from(const State& earlier) const {
-  const std::size_t own = sizeof(State) - sizeof(emu::Sequencer) + accesses_.size() * sizeof(accesses_[0]) +
-                          moves_.size() * sizeof(moves_[0]);
+  std::size_t own = sizeof(State);
+  for (const CoreRecord& each : cores_) {
+    own += sizeof each + each.accesses.size() * sizeof(each.accesses[0]) +
+           each.moves.size() * sizeof(each.moves[0]);
+  }
   return static_cast<std::int64_t>(own) + sequencer_.bytes_apart_from(earlier.sequencer_);
 }
 
 void State::step(emu::Observer* observer, const Poll& poll) {
-  if (!running() && sequencer_.command() == nullptr) ++coarse_steps_;
+  if (!running()) {
+    if (waits()) return pass_turn();
+    if (sequencer_.command() == nullptr) ++shown().coarse_steps;
+  }
   Recorder recorder(*this, poll);
   const std::array<emu::Observer*, 2> observers{&recorder, observer};
   sequencer_.step(std::span(observers).first(observer != nullptr ? 2 : 1));
   ++time_;
   ++work_;
+}
+
+void State::pass_turn() {
+  shown().steps = steps_of(core());
+  sequencer_.step();
+  ++time_;
+  ++work_;
+  const bool have_met = core() == 0;
+  for (CoreRecord& each : cores_) {
+    each.steps += have_met ? 1 : 0;
+    each.coarse_steps += have_met ? 1 : 0;
+  }
+  others_steps_ = time_ - shown().steps;
 }
 
 }  // namespace vcop::debugger

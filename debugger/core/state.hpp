@@ -14,27 +14,43 @@
 namespace vcop::debugger {
 
 /// The steps from the start of the program. A step is an instruction, a VLOOP, a transfer, a WAIT, a SWITCH,
-/// a VIEW or the start of a tile block.
+/// a VIEW, a `.core`, the start of a tile block, or a core that waits passing the turn to the next.
 using Time = std::int64_t;
 
 /// The machine at one moment of a run, and what it has just done. The commands and the panes read the
-/// emulator only through this. A copy is a snapshot.
+/// emulator only through this. A copy is a snapshot. Of several cores it shows one, which after a step is the
+/// one whose turn it is.
 class State {
  public:
   /// Called now and then in a long run. It may throw Interrupted.
   using Poll = std::function<void(const State&)>;
 
-  explicit State(emu::Sequencer start) : sequencer_(std::move(start)), written_(sequencer_.program()) {}
+  explicit State(emu::Sequencer start);
 
-  /// Takes one step, which `observer` sees too.
+  /// Takes one step, which `observer` sees too. The core that is shown has the turn.
   /// A step may pass any number of idle iterations, so it polls; if that throws, the state is left unsound.
   void step(emu::Observer* observer = nullptr, const Poll& poll = {});
 
   Time time() const { return time_; }
-  /// What `next` counts: the iterations that have ended, and the steps taken outside commands.
-  std::int64_t coarse_steps() const { return coarse_steps_; }
+  /// What `step` counts: a core's own steps. A wait is one of them once every core has got there.
+  std::int64_t steps_of(int core) const {
+    return core == sequencer_.turn() ? time_ - others_steps_ : cores_[core].steps;
+  }
+  /// What `next` counts: a core's iterations that have ended, and the steps that it has taken outside
+  /// commands.
+  std::int64_t coarse_steps_of(int core) const { return cores_[core].coarse_steps; }
+  std::int64_t coarse_steps() const { return shown().coarse_steps; }
   /// A measure of the host time that a replay from the start would take. An instruction is 1.
   std::int64_t work() const { return work_; }
+
+  /// How many cores run, and which is shown.
+  int cores() const { return static_cast<int>(cores_.size()); }
+  int core() const { return sequencer_.selected(); }
+  void show_core(int core) { sequencer_.select(core); }
+  /// Whether the next step is this core's.
+  bool has_turn() const { return core() == sequencer_.turn(); }
+  /// See emu::Eve::waits().
+  bool waits() const { return sequencer_.eve().waits(); }
 
   const isa::Program& program() const { return sequencer_.program(); }
   const emu::Machine& machine() const { return sequencer_.machine(); }
@@ -52,7 +68,9 @@ class State {
   const isa::Statement* statement() const { return sequencer_.statement(); }
   const isa::Transfer* transfer() const { return sequencer_.transfer(); }
   /// The program's own step that the run stands before or in; null at the end.
-  const isa::Step* program_step() const { return ended() ? nullptr : &program().steps[position().step]; }
+  const isa::Step* program_step() const {
+    return ended() || sequencer_.eve().at_end() ? nullptr : &program().steps[position().step];
+  }
   base::Span span() const { return sequencer_.span(); }
   double progress() const { return sequencer_.progress(); }
 
@@ -63,7 +81,7 @@ class State {
   bool was_supplied(isa::BufferId id) const;
   /// Whether a buffer started with an input or with declared contents.
   bool has_contents(isa::BufferId id) const;
-  const KernelVectors& kernel_vectors() const { return kernel_vectors_; }
+  const KernelVectors& kernel_vectors() const { return shown().kernel_vectors; }
   /// Throws an Error if no statement has used the vector yet.
   const KernelVectors::Vector& kernel_vector(std::string_view name) const;
   const WrittenPlaces& written() const { return written_; }
@@ -77,24 +95,34 @@ class State {
   emu::Sequencer& sequencer() { return sequencer_; }
 
   /// The latest access of each instruction of the command, by its place in the body; until the next transfer.
-  const std::vector<std::optional<emu::Access>>& accesses() const { return accesses_; }
+  const std::vector<std::optional<emu::Access>>& accesses() const { return shown().accesses; }
   /// The place in the body of the instruction that made the very last one.
-  std::optional<std::size_t> last_accessor() const { return last_accessor_; }
+  std::optional<std::size_t> last_accessor() const { return shown().last_accessor; }
   /// The moves of the latest transfer, until the next command starts.
-  const std::vector<emu::Move>& moves() const { return moves_; }
+  const std::vector<emu::Move>& moves() const { return shown().moves; }
 
  private:
   class Recorder;
+  /// What is kept of each core.
+  struct CoreRecord {
+    std::int64_t steps = 0;  ///< while it does not have the turn
+    std::int64_t coarse_steps = 0;
+    KernelVectors kernel_vectors;
+    std::vector<std::optional<emu::Access>> accesses;
+    std::optional<std::size_t> last_accessor;
+    std::vector<emu::Move> moves;
+  };
+
+  const CoreRecord& shown() const { return cores_[core()]; }
+  CoreRecord& shown() { return cores_[core()]; }
+  void pass_turn();
 
   emu::Sequencer sequencer_;
-  WrittenPlaces written_;
-  KernelVectors kernel_vectors_;
+  WrittenPlaces written_;  ///< by any core
+  std::vector<CoreRecord> cores_;
   Time time_ = 0;
-  std::int64_t coarse_steps_ = 0;
+  Time others_steps_ = 0;  ///< how much of that is not the own steps of the core whose turn it is
   std::int64_t work_ = 0;
-  std::vector<std::optional<emu::Access>> accesses_;
-  std::optional<std::size_t> last_accessor_;
-  std::vector<emu::Move> moves_;
 };
 
 }  // namespace vcop::debugger

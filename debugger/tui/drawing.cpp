@@ -28,7 +28,7 @@ std::string stop_name(const StopEvent& stop) {
   return "stopped";
 }
 
-/// What does not fit is left out, and the tile last of all.
+/// What does not fit is left out, and the tile and the core last of all.
 StyledLine title_bar(const PaneContext& context, std::optional<std::int64_t> item, int width) {
   struct Field {
     std::string text;
@@ -38,6 +38,11 @@ StyledLine title_bar(const PaneContext& context, std::optional<std::int64_t> ite
   const State& position = context.view.position();
   std::vector<Field> fields{{"vcop", 0}, {stop_name(context.session.stop()), 5}};
   if (item) fields.push_back({fmt::format("item {}", *item), 4});
+  if (position.cores() > 1) {
+    const bool waits = position.waits() && !position.ended();
+    fields.push_back(
+        {fmt::format("core {}/{}{}", position.core(), position.cores(), waits ? " waits" : ""), 7});
+  }
   if (const isa::Command* command = position.command()) {
     fields.push_back({fmt::format("{}{}{}", command_name(*command),
                                   command_name(*command).empty() ? "" : ": ", name(command->kind)),

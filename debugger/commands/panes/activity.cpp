@@ -37,7 +37,7 @@ MemoryActivity::MemoryActivity(const Session& session) : view_(session.view()) {
                                                    : view_.position().command() == nullptr;
   if (touches_memory && view_.is_after()) {
     add_present(state, session.marked_element());
-  } else if (touches_memory && !state.ended()) {
+  } else if (touches_memory && !state.ended() && state.has_turn() && !state.waits()) {
     const auto trial = std::make_unique<State>(state);
     trial->step();
     if (!trial->faulted()) add_present(*trial, session.marked_element());

@@ -14,10 +14,10 @@ syntax match vasmDirective   /\v^\s*\zs\.\h\w*|\\\h\w*/
 syntax match vasmString      /\v"([^"\\]|\\.)*"/
 syntax match vasmComment     /\v(;|\/\/).*/ contains=@Spell
 
-syntax keyword vasmStep    VLOOP VCTRL FETCH DRAIN DMA WAIT SWITCH VIEW
+syntax keyword vasmStep    VLOOP VCTRL CALL FETCH DRAIN APPEND DMA WAIT SWITCH VIEW
 syntax keyword vasmType    s8 u8 s16 u16 s32 u32
-syntax keyword vasmKeyword COMP TLU HIST WBUF IBUFL IBUFH IBUFLA IBUFLB IBUFHA IBUFHB VCOP SYSTEM ALIASED
-syntax keyword vasmKeyword in out circular scratch replicate
+syntax keyword vasmKeyword COMP TLU HIST WBUF IBUFL IBUFH IBUFLA IBUFLB IBUFHA IBUFHB VCOP SYSTEM ALIASED SPLIT CORE CORES
+syntax keyword vasmKeyword in out circular scratch state secure replicate
 
 highlight default link vasmComment     Comment
 highlight default link vasmDirective   PreProc
