@@ -21,6 +21,7 @@ vcop_library(emu
   checks/staleness.cpp
   checks/trace.cpp
   ddr/ddr.cpp
+  ddr/device.cpp
   ddr/dram.cpp
   ddr/placement.cpp
   dma/activity.cpp

@@ -18,20 +18,43 @@ emu::Engine to_engine(RunOptions::Engine engine) {
   return emu::Engine::Auto;
 }
 
-emu::DmaFigures to_figures(const DmaFigures& given) {
+void set_dram(const RunOptions& options, emu::DmaFigures& figures) {
+  if (options.dram_channels < 1 || options.dram_channels > emu::DramDevice::max_channels) {
+    base::fail("usage", {}, "dram_channels must be 1 or 2, not {}", options.dram_channels);
+  }
+  if (!options.dram) {
+    if (options.dram_channels != 1) base::fail("usage", {}, "dram_channels needs dram");
+    return;
+  }
+  figures.dram = emu::find_dram(*options.dram);
+  figures.dram_channels = static_cast<int>(options.dram_channels);
+  if (figures.dram == nullptr)
+    base::fail("usage", {}, "dram must be {}, not '{}'", emu::dram_names(), *options.dram);
+  if (options.dma.ddr_bytes || options.dma.burst_bytes) {
+    base::fail("usage", {}, "ddr_bytes and burst_bytes are figures of flat DDR, which dram replaces");
+  }
+}
+
+emu::DmaFigures to_figures(const RunOptions& options) {
+  const DmaFigures& given = options.dma;
   const emu::DmaFigures usual;
-  const emu::DmaFigures figures{.channel_bytes = given.channel_bytes.value_or(usual.channel_bytes),
-                                .channel_cycles = given.channel_cycles.value_or(usual.channel_cycles),
-                                .ddr_bytes = given.ddr_bytes.value_or(usual.ddr_bytes),
-                                .burst_bytes = given.burst_bytes.value_or(usual.burst_bytes),
-                                .latency = given.latency.value_or(usual.latency),
-                                .switch_cycles = given.switch_cycles.value_or(usual.switch_cycles)};
+  emu::DmaFigures figures{.channel_bytes = given.channel_bytes.value_or(usual.channel_bytes),
+                          .channel_cycles = given.channel_cycles.value_or(usual.channel_cycles),
+                          .ddr_bytes = given.ddr_bytes.value_or(usual.ddr_bytes),
+                          .burst_bytes = given.burst_bytes.value_or(usual.burst_bytes),
+                          .latency = given.latency.value_or(usual.latency),
+                          .switch_cycles = given.switch_cycles.value_or(usual.switch_cycles)};
   for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
     const std::int64_t value = figures.*figure.field;
     if (value >= figure.minimum && value <= emu::DmaFigureInfo::maximum) continue;
     base::fail("usage", {}, "the {} must be {} to {}, not {}", figure.meaning, figure.minimum,
                emu::DmaFigureInfo::maximum, value);
   }
+  if (!emu::DmaFigures::is_clock(options.clock_mhz)) {
+    base::fail("usage", {}, "the clock must be 0.001 to 100000 MHz, not {}", options.clock_mhz);
+  }
+  figures.clock_mhz = options.clock_mhz;
+  set_dram(options, figures);
   return figures;
 }
 
@@ -65,7 +88,7 @@ emu::Settings to_settings(const RunOptions& options) {
           .single_buffer = options.single_buffer,
           .max_iterations = options.max_iterations,
           .fill = {options.fill, options.random_fill},
-          .dma = to_figures(options.dma)};
+          .dma = to_figures(options)};
 }
 
 base::WarningPolicy to_policy(const RunOptions& options) {

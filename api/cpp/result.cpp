@@ -85,11 +85,17 @@ std::vector<CommandReport> Result::commands() const {
 Profile Result::profile() const {
   const profile::Profile full(run_->sequencer());
   const emu::Totals totals = full.settings.timing ? full.totals : emu::Totals{};
-  Profile summary{.cycles = totals.cycles,
-                  .vcop_cycles = totals.vcop,
-                  .dma_cycles = totals.dma,
-                  .switch_cycles = totals.switches,
-                  .ddr_bytes = full.transferred(&emu::TransferStats::ddr_bytes)};
+  Profile summary{
+      .cycles = totals.cycles,
+      .vcop_cycles = totals.vcop,
+      .dma_cycles = totals.dma,
+      .switch_cycles = totals.switches,
+      .ddr_bytes = full.transferred(&emu::TransferStats::ddr_bytes),
+      .ddr_cycles = {totals.ddr.data, totals.ddr.row_misses, totals.ddr.turning, totals.ddr.refresh}};
+  for (const emu::Totals& counted : full.cores) {
+    const emu::Totals core = full.settings.timing ? counted : emu::Totals{};
+    summary.cores.push_back({core.vcop, core.dma, core.lost_to_sharing, core.waited_for_cores});
+  }
   for (const profile::CommandProfile& command : full.commands) {
     summary.commands.push_back(public_profile_of(command, full.settings.timing));
   }

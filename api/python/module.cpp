@@ -58,11 +58,23 @@ py::object transfer_record(const vcop::TransferProfile& t) {
                             "burst_bytes"_a = t.burst_bytes);
 }
 
+py::object core_record(const vcop::CoreProfile& c) {
+  return record("Core")("vcop_cycles"_a = c.vcop_cycles, "dma_cycles"_a = c.dma_cycles,
+                        "sharing_cycles"_a = c.sharing_cycles, "waiting_cycles"_a = c.waiting_cycles);
+}
+
+py::object ddr_record(const vcop::DdrCycles& d) {
+  return record("DdrCycles")("data"_a = d.data, "row_misses"_a = d.row_misses, "turning"_a = d.turning,
+                             "refresh"_a = d.refresh);
+}
+
 py::object profile_record(const vcop::Profile& p) {
   return record("Profile")("cycles"_a = p.cycles, "vcop_cycles"_a = p.vcop_cycles,
                            "dma_cycles"_a = p.dma_cycles, "switch_cycles"_a = p.switch_cycles,
                            "ddr_bytes"_a = p.ddr_bytes, "commands"_a = list_of(p.commands, command_record),
-                           "transfers"_a = list_of(p.transfers, transfer_record));
+                           "transfers"_a = list_of(p.transfers, transfer_record),
+                           "cores"_a = list_of(p.cores, core_record),
+                           "ddr_cycles"_a = ddr_record(p.ddr_cycles));
 }
 
 py::object buffer_record(const vcop::BufferInfo& b) {
@@ -164,9 +176,11 @@ void bind_options(py::module_& native) {
 
   py::class_<vcop::RunOptions>(native, "RunOptions")
       .def(py::init<Engine, bool, bool, bool, std::uint8_t, std::uint64_t, std::optional<std::uint64_t>,
-                    vcop::DmaFigures, std::vector<std::string>, std::vector<std::string>>(),
+                    vcop::DmaFigures, std::vector<std::string>, std::vector<std::string>,
+                    std::optional<std::string>, std::int64_t, double>(),
            "engine"_a, "timing"_a, "check"_a, "single_buffer"_a, "fill"_a, "max_iterations"_a,
-           "random_fill"_a, "dma"_a, "extra_warnings"_a, "probes"_a);
+           "random_fill"_a, "dma"_a, "extra_warnings"_a, "probes"_a, "dram"_a, "dram_channels"_a,
+           "clock_mhz"_a);
 }
 
 void bind_programs(py::module_& native) {

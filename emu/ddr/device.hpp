@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace vcop::emu {
@@ -57,11 +57,8 @@ inline constexpr std::array<DramDevice, 1> dram_devices{{
 }};
 
 /// Returns null if no device has this name.
-constexpr const DramDevice* find_dram(std::string_view name) {
-  for (const DramDevice& device : dram_devices) {
-    if (device.name == name) return &device;
-  }
-  return nullptr;
-}
+const DramDevice* find_dram(std::string_view name);
+/// The choice of names, for a message.
+std::string dram_names();
 
 }  // namespace vcop::emu

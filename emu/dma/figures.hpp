@@ -23,6 +23,7 @@ struct DmaFigures {
   const DramDevice* dram = nullptr;
   int dram_channels = 1;
 
+  static constexpr bool is_clock(double mhz) { return mhz >= 0.001 && mhz <= 100'000; }
   /// The most bytes that DDR moves in a cycle.
   double ddr_peak() const {
     return dram != nullptr ? dram->peak() * dram_channels / clock_mhz : static_cast<double>(ddr_bytes);

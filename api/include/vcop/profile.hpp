@@ -35,6 +35,22 @@ struct TransferProfile {
   std::int64_t burst_bytes = 0;  ///< of the DDR bursts that those touch
 };
 
+struct CoreProfile {
+  std::int64_t vcop_cycles = 0;
+  std::int64_t dma_cycles = 0;
+  std::int64_t sharing_cycles = 0;  ///< lost because other cores used DDR
+  std::int64_t waiting_cycles = 0;  ///< for other cores
+};
+
+/// The cycles in which DDR had work; for two channels of DRAM, their mean. Without DRAM all are `data`.
+struct DdrCycles {
+  std::int64_t data = 0;
+  std::int64_t row_misses = 0;
+  std::int64_t turning = 0;  ///< between reads and writes
+  std::int64_t refresh = 0;
+};
+
+/// All but `cycles` and `ddr_cycles` are sums over the cores.
 struct Profile {
   std::int64_t cycles = 0;         ///< of the whole run, in which VCOP and DMA overlap
   std::int64_t vcop_cycles = 0;    ///< while VCOP was busy
@@ -43,6 +59,8 @@ struct Profile {
   std::int64_t ddr_bytes = 0;
   std::vector<CommandProfile> commands;
   std::vector<TransferProfile> transfers;
+  std::vector<CoreProfile> cores{};  ///< those that ran
+  DdrCycles ddr_cycles{};
 };
 
 }  // namespace vcop

@@ -60,6 +60,10 @@ struct RunOptions {
   std::vector<std::string> extra_warnings{};
   /// The buffers to record in every tile. The result "probe.NAME" then has a plane for each tile.
   std::vector<std::string> probes{};
+  /// A model of this DRAM, such as "ddr3-1066", takes the place of DmaFigures::ddr_bytes and burst_bytes.
+  std::optional<std::string> dram{};
+  std::int64_t dram_channels = 1;
+  double clock_mhz = 650;  ///< VCOP's, which turns rates in MB/s, such as the DRAM's, into cycles
 };
 
 /// The sums over all runs of one command. Cycles are estimates, and 0 with timing off. CommandProfile has

@@ -7,6 +7,7 @@
 
 from __future__ import annotations
 
+import numbers
 import os
 import pathlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,11 +17,13 @@ from numpy.typing import ArrayLike
 
 from . import _convert, _native
 from ._convert import IntegerArray, Path
-from ._records import Buffer, Command, Diagnostic, DmaFigures, Error, Profile, Transfer, refusal
+from ._records import Buffer, Command, Core, DdrCycles, Diagnostic, DmaFigures, Error, Profile, Transfer, refusal
 
 __all__ = [
     "Buffer",
     "Command",
+    "Core",
+    "DdrCycles",
     "Diagnostic",
     "DmaFigures",
     "Error",
@@ -39,7 +42,7 @@ __all__ = [
 __version__ = _native.version
 
 # Tracebacks and help() then show the public names.
-for _record in (Buffer, Command, Diagnostic, DmaFigures, Error, Profile, Transfer):
+for _record in (Buffer, Command, Core, DdrCycles, Diagnostic, DmaFigures, Error, Profile, Transfer):
     _record.__module__ = __name__
 
 
@@ -141,6 +144,9 @@ class Program:
         seed: int = 1,
         max_iterations: int = 1_000_000_000,
         dma: DmaFigures = DmaFigures(),
+        dram: str | None = None,
+        dram_channels: int = 1,
+        clock_mhz: float = 650,
         extra_warnings: Iterable[str] = (),
         probes: Iterable[str] = (),
     ) -> Result:
@@ -156,6 +162,9 @@ class Program:
             seed: Of a random fill.
             max_iterations: The limit on iterations and DMA rows.
             dma: What the timing of transfers assumes.
+            dram: The DRAM to model in place of flat DDR, such as "ddr3-1066".
+            dram_channels: How many of those are interleaved: 1 or 2.
+            clock_mhz: VCOP's clock, which turns rates in MB/s, such as the DRAM's, into cycles.
             extra_warnings: The warnings to report among those that must be named, or "all".
             probes: The buffers to record in every tile. The result "probe.NAME" then has a plane for each tile.
 
@@ -165,6 +174,10 @@ class Program:
         """
         if engine not in _native.Engine.__members__:
             raise refusal("usage", f"engine must be 'auto', 'reference' or 'jit', not {engine!r}")
+        if not isinstance(dram, (str, type(None))):
+            raise refusal("usage", f"dram must be a name, such as 'ddr3-1066', not {dram!r}")
+        if not isinstance(clock_mhz, numbers.Real):
+            raise refusal("usage", f"clock_mhz must be a number, not {clock_mhz!r}")
         is_random = fill == "random"
         figures = {name: n if n is None else _convert.integer(n, name) for name, n in vars(dma).items()}
         options = _native.RunOptions(
@@ -178,6 +191,9 @@ class Program:
             dma=_native.DmaFigures(**figures),
             extra_warnings=[extra_warnings] if isinstance(extra_warnings, str) else list(extra_warnings),
             probes=[probes] if isinstance(probes, str) else list(probes),
+            dram=dram,
+            dram_channels=_convert.integer(dram_channels, "dram_channels"),
+            clock_mhz=float(clock_mhz),
         )
         arrays = {
             name: _convert.to_native(values, f"the input '{name}'")

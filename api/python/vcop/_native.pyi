@@ -63,6 +63,9 @@ class RunOptions:
         dma: DmaFigures,
         extra_warnings: Sequence[str],
         probes: Sequence[str],
+        dram: str | None,
+        dram_channels: int,
+        clock_mhz: float,
     ) -> None: ...
 
 class Result:

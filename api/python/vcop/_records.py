@@ -74,8 +74,28 @@ class Transfer:
 
 
 @dataclass(frozen=True)
+class Core:
+    """One core's cycles: busy, lost because other cores used DDR, and spent waiting for them."""
+
+    vcop_cycles: int
+    dma_cycles: int
+    sharing_cycles: int
+    waiting_cycles: int
+
+
+@dataclass(frozen=True)
+class DdrCycles:
+    """The cycles in which DDR had work; for two channels of DRAM, their mean. Without DRAM all are `data`."""
+
+    data: int
+    row_misses: int
+    turning: int
+    refresh: int
+
+
+@dataclass(frozen=True)
 class Profile:
-    """Where the cycles of a run went. VCOP and DMA overlap, so their cycles may add up to more than `cycles`."""
+    """Where the cycles of a run went. VCOP, DMA and cores overlap, so their cycles may add up to more than `cycles`."""
 
     cycles: int
     vcop_cycles: int
@@ -84,6 +104,8 @@ class Profile:
     ddr_bytes: int
     commands: list[Command]
     transfers: list[Transfer]
+    cores: list[Core]
+    ddr_cycles: DdrCycles
 
 
 @dataclass(frozen=True)
