@@ -10,6 +10,7 @@
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
 #include "console/profile/view.hpp"
+#include "profile/scaling.hpp"
 
 namespace vcop::cli {
 namespace {
@@ -94,10 +95,13 @@ Status profile_program(const Arguments& arguments) {
 
   if (slowest) print(describe_items(runner.stream()->totals()));
   const emu::Sequencer& run = slowest ? *slowest : runner.run().sequencer();
-  const profile::Profile measured(run);
-  const console::ProfileView view{measured, runner.invocation().clock_mhz,
-                                  console::Style::of(console::Stream::Output)};
-  const console::Timeline timeline = run.system().schedule.timeline();
+  profile::Profile measured(run);
+  if (measured.core_count() > 1) {
+    measured.cycles_on_one_core = profile::cycles_on_one_core(*start, run, runner.invocation().request);
+  }
+  const console::ProfileView view{measured, console::Style::of(console::Stream::Output)};
+  console::Timeline timeline;
+  for (const emu::Eve& eve : run.eves()) timeline.emplace_back(eve.system().schedule.timeline());
   print(describe_profile(
       view, {.of_every_command = arguments.has("all"), .annotated_source = arguments.has("annotate")}));
   if (driver::is_kernel_c({.path = run.program().source.place({}).file}) && !run.program().buffers.empty()) {

@@ -34,10 +34,10 @@ std::string run_summary(const Runner& runner) {
   }
   const std::int64_t cycles = measured.totals.cycles;
   // The count has no commas, for the sake of scripts.
-  const std::string timing =
-      fmt::format("{} cycles, an estimated {} at {:g} MHz", cycles,
-                  console::format_seconds(static_cast<double>(cycles) / (invocation.clock_mhz * 1e6)),
-                  invocation.clock_mhz);
+  const std::string timing = fmt::format(
+      "{} cycles, an estimated {} at {:g} MHz", cycles,
+      console::format_seconds(static_cast<double>(cycles) / (invocation.settings.dma.clock_mhz * 1e6)),
+      invocation.settings.dma.clock_mhz);
   return fmt::format("{}: {}{} ({}, {})\n", base::printable(base::file_name(invocation.request.path)),
                      stream != nullptr ? base::counted(stream->totals().items, "item") + ", " : "",
                      invocation.settings.timing ? timing : "not timed",

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -40,13 +41,15 @@ struct Shard {
 };
 
 void adapt_to_options(const Arguments& arguments, TestCase& test) {
-  // A case's range is for its own way of buffering, and its own cores.
-  const std::int64_t cores = test.spec.request.cores.value_or(1);
-  if (test.cycles && ((arguments.has("single-buffer") && !test.spec.settings.single_buffer) ||
-                      arguments.get<std::int64_t>("cores").value_or(cores) != cores)) {
-    test.cycles = {0, INT64_MAX};
-  }
+  const auto system_of = [](const suite::RunSpec& spec) {
+    const emu::Settings& settings = spec.settings;
+    return std::tuple(settings.single_buffer, spec.request.cores.value_or(1), settings.dma.dram,
+                      settings.dma.dram_channels);
+  };
+  const auto own = system_of(test.spec);
   console::apply_options(arguments, test.spec);
+  // A case's range is for its own way of buffering, its own cores and its own DDR.
+  if (test.cycles && system_of(test.spec) != own) test.cycles = {0, INT64_MAX};
   test.spec.settings.timing |= test.cycles.has_value();
 }
 
@@ -85,8 +88,16 @@ Selection select_cases(const Arguments& arguments) {
 std::string debug_command(const TestCase& test, const Arguments& arguments) {
   std::string command = fmt::format("vcop debug {} --case{}{}", console::shell_word(test.file),
                                     test.name.starts_with('-') ? "=" : " ", console::shell_word(test.name));
-  const std::set<std::string> passed_on{"D",     "I",    "cores",          "tolerance",
-                                        "check", "fill", "max-iterations", "single-buffer"};
+  const std::set<std::string> passed_on{"D",
+                                        "I",
+                                        "cores",
+                                        "tolerance",
+                                        "check",
+                                        "fill",
+                                        "max-iterations",
+                                        "single-buffer",
+                                        "dram",
+                                        "dram-channels"};
   for (const auto& [option, value] : arguments.given()) {
     if (passed_on.contains(option)) {
       command += " " + console::dashed(option) + (value.empty() ? "" : " " + console::shell_word(value));

@@ -14,6 +14,7 @@ vcop_library(console
   profile/annotation.cpp
   profile/buffers.cpp
   profile/commands.cpp
+  profile/cores.cpp
   profile/cycles.cpp
   profile/frame.cpp
   profile/roofline.cpp

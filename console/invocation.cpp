@@ -90,18 +90,28 @@ struct Megahertz {
   static double parse(const std::string& word) {
     double value = 0;
     const char* const end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, value).ptr == end && value >= 0.001 && value <= 100'000) {
+    if (std::from_chars(word.data(), end, value).ptr == end && emu::DmaFigures::is_clock(value)) {
       return value;
     }
     reject_value("a number from 0.001 to 100000", word);
   }
 };
 
+struct DramName {
+  static const emu::DramDevice* parse(const std::string& word) {
+    if (const emu::DramDevice* device = emu::find_dram(word)) return device;
+    reject_value(emu::dram_names(), word);
+  }
+};
+
 std::vector<Option> timing_options() {
   std::vector<Option> options{
       {"no-timing", "", "skip the cycle model"},
-      {"clock", "MHZ", "the clock for reported times (650)", one<Megahertz>},
+      {"clock", "MHZ", "VCOP's clock, for reported times and for rates in MB/s (650)", one<Megahertz>},
       {"single-buffer", "", "fetch, compute and drain each tile in turn, with no overlap"},
+      {"dram", "DEVICE", "model this DRAM in place of --ddr-bytes: " + emu::dram_names(), one<DramName>},
+      {"dram-channels", "N", "how many of those are interleaved, 1 or 2 (1)",
+       one<Integer<1, emu::DramDevice::max_channels>>},
   };
   constexpr std::int64_t most = emu::DmaFigureInfo::maximum;
   for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
@@ -162,6 +172,24 @@ void apply_program_options(const Arguments& arguments, driver::Request& request)
   if (arguments.has("no-schedule")) kernel.schedule = false;
 }
 
+void apply_figures(const Arguments& arguments, emu::DmaFigures& figures) {
+  for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
+    if (const auto value = arguments.get<std::int64_t>(figure.name)) figures.*figure.field = *value;
+  }
+  figures.clock_mhz = arguments.get<double>("clock").value_or(figures.clock_mhz);
+  figures.dram = arguments.get<const emu::DramDevice*>("dram").value_or(figures.dram);
+  figures.dram_channels = arguments.get<std::int64_t>("dram-channels").value_or(figures.dram_channels);
+  if (figures.dram == nullptr && arguments.has("dram-channels")) {
+    usage_error("--dram-channels needs a DRAM to model",
+                {fmt::format("add --dram {}", emu::dram_devices[0].name)});
+  }
+  for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
+    if (figures.dram == nullptr || !figure.is_of_flat_ddr() || !arguments.has(figure.name)) continue;
+    usage_error(fmt::format("--{} is a figure of flat DDR, which the model of {} replaces", figure.name,
+                            figures.dram->name));
+  }
+}
+
 void apply_settings(const Arguments& arguments, emu::Settings& settings) {
   settings.engine = arguments.get<emu::Engine>("engine").value_or(settings.engine);
   settings.fill = arguments.get<emu::Fill>("fill").value_or(settings.fill);
@@ -175,9 +203,7 @@ void apply_settings(const Arguments& arguments, emu::Settings& settings) {
   settings.check |= arguments.has("check");
   if (settings.check) settings.engine = emu::Engine::Reference;
   settings.timing = settings.check || !arguments.has("no-timing");
-  for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
-    if (const auto value = arguments.get<std::int64_t>(figure.name)) settings.dma.*figure.field = *value;
-  }
+  apply_figures(arguments, settings.dma);
 }
 
 /// A file of one case needs no name.
@@ -294,7 +320,6 @@ Invocation make_invocation(const Arguments& arguments, suite::RunSpec spec) {
     run.outputs.push_back({driver::probe_name(name), path});
   }
   run.printed = arguments.all("print");
-  run.clock_mhz = arguments.get<double>("clock").value_or(run.clock_mhz);
   run.diff_path = arguments.get("diff");
   run.report_path = arguments.get("report");
   run.trace_path = arguments.get("trace");

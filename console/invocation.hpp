@@ -15,7 +15,6 @@ namespace vcop::console {
 struct Invocation : suite::RunSpec {
   std::vector<Assignment> outputs{};  ///< a buffer and its file
   std::vector<std::string> printed{};
-  double clock_mhz = 650;
   std::optional<std::string> diff_path{};
   std::optional<std::string> report_path{};
   std::optional<std::string> trace_path{};

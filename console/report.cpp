@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "console/diagnostics.hpp"
+#include "profile/scaling.hpp"
 
 namespace vcop::console {
 namespace {
@@ -35,6 +36,27 @@ ReportJson command_entry(const profile::Profile& run, const profile::CommandProf
   return entry;
 }
 
+/// What a run has only with several cores, or with a model of DRAM.
+void add_system(const profile::Profile& run, ReportJson& json) {
+  const auto cycles = [&](std::int64_t count) { return cycles_or_null(run, count); };
+  if (run.settings.dma.dram != nullptr) {
+    const emu::DdrTime& ddr = run.totals.ddr;
+    json["ddr_cycles"] = {{"data", cycles(ddr.data)},
+                          {"row_misses", cycles(ddr.row_misses)},
+                          {"turning", cycles(ddr.turning)},
+                          {"refresh", cycles(ddr.refresh)}};
+  }
+  if (run.core_count() == 1) return;
+  for (const emu::Totals& core : run.cores) {
+    json["cores"].push_back({{"vcop_cycles", cycles(core.vcop)},
+                             {"dma_cycles", cycles(core.dma)},
+                             {"sharing_cycles", cycles(core.lost_to_sharing)},
+                             {"waiting_cycles", cycles(core.waited_for_cores)}});
+  }
+  if (run.cycles_on_one_core) json["speedup"] = profile::ratio(*run.cycles_on_one_core, run.totals.cycles);
+  json["limited_by"] = run.settings.timing ? ReportJson(name(scaling_limit(run))) : ReportJson();
+}
+
 ReportJson diagnostic_entry(const base::Diagnostic& diagnostic) {
   ReportJson notes = ReportJson::array();
   for (const base::Note& note : diagnostic.notes) notes.push_back(wording(note));
@@ -65,6 +87,7 @@ std::string report_text(const profile::Profile& run, double host_seconds,
     json["ddr_bytes"] = *ddr_bytes;
     json["dma_cycles"] = cycles_or_null(run, run.totals.dma);
   }
+  add_system(run, json);
   json["commands"] = ReportJson::array();
   for (const profile::CommandProfile& command : run.commands) {
     json["commands"].push_back(command_entry(run, command));

@@ -1,6 +1,7 @@
 vcop_library(profile
   advice/advice.cpp
   advice/equivalence.cpp
+  advice/frames.cpp
   advice/loops.cpp
   advice/order.cpp
   advice/placement.cpp
@@ -11,5 +12,6 @@ vcop_library(profile
   annotation.cpp
   cycle_trace.cpp
   profile.cpp
+  scaling.cpp
 )
 target_link_libraries(vcop_profile PUBLIC vcop_driver)

@@ -108,11 +108,12 @@ void trace_cycles(const emu::Sequencer& run, emu::Sequencer& replay, CycleRange 
   const auto idle_until = [&](std::int64_t end) {
     if (end > traced_to) sink.idle({traced_to, end - 1});
   };
-  // The timeline has the runs of commands in the order in which the replay meets them.
-  for (const emu::Interval& interval : run.system().schedule.timeline()) {
+  // Core 0's timeline has the runs of commands in the order in which the replay meets them.
+  for (const emu::Interval& interval : run.eves()[0].system().schedule.timeline()) {
     if (interval.activity.track != emu::Track::Compute) continue;
     if (interval.start > range.last) break;
-    while (replay.command() == nullptr) replay.step();
+    while (replay.turn() != 0 || replay.eves()[0].command() == nullptr) replay.advance();
+    replay.select(0);
     if (interval.end <= range.first) {
       do replay.advance();
       while (replay.core().busy());

@@ -77,8 +77,10 @@ std::string_view CommandProfile::bottleneck() const {
 }
 
 Profile::Profile(const emu::Sequencer& run) : settings(run.system().settings), totals(run.totals()) {
-  for (const emu::CommandStats& stats : run.command_stats())
+  for (const emu::Eve& eve : run.eves()) cores.push_back(eve.totals());
+  for (const emu::CommandStats& stats : run.command_stats()) {
     commands.push_back({stats, run.system().program});
+  }
   for (const emu::TransferStats& stats : run.transfer_stats()) {
     transfers.push_back({stats, fmt::format("{} at line {}", stats.keyword, stats.span.line)});
   }
@@ -87,6 +89,8 @@ Profile::Profile(const emu::Sequencer& run) : settings(run.system().settings), t
 Profile& Profile::operator+=(const Profile& later) {
   settings = later.settings;
   totals += later.totals;
+  cores.resize(std::max(cores.size(), later.cores.size()));
+  for (std::size_t n = 0; n < later.cores.size(); ++n) cores[n] += later.cores[n];
   add_rows(commands, later.commands);
   add_rows(transfers, later.transfers);
   return *this;
@@ -136,12 +140,14 @@ Roofline::Roofline(const Profile& profile) {
   }
   const emu::Totals& totals = profile.totals;
   const std::int64_t bytes = profile.transferred(&emu::TransferStats::ddr_bytes);
+  const int cores = profile.core_count();
+  peak_work = 2.0 * isa::lane_count * cores;
   intensity = ratio(work, std::max<std::int64_t>(bytes, 1));
   achieved = ratio(work, totals.cycles);
   peak_bytes = profile.settings.dma.ddr_peak();
-  work_ceiling = ratio(work, totals.vcop);
-  bytes_ceiling = ratio(bytes, totals.dma);
-  compute_bound = totals.vcop >= totals.dma;
+  work_ceiling = cores * ratio(work, totals.vcop);
+  bytes_ceiling = cores * ratio(bytes, totals.dma + totals.copies);
+  compute_bound = totals.vcop >= totals.dma + totals.copies;
 }
 
 }  // namespace vcop::profile

@@ -2,8 +2,10 @@
 // up.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +34,10 @@ struct TransferProfile : emu::TransferStats {
 
 struct Profile {
   emu::Settings settings;
-  emu::Totals totals;
+  emu::Totals totals;              ///< of all the cores; see emu::combined()
+  std::vector<emu::Totals> cores;  ///< those that ran
+  /// Of the same job, if a caller has measured it; see profile/scaling.hpp.
+  std::optional<std::int64_t> cycles_on_one_core;
   std::vector<CommandProfile> commands;  ///< of one run: in the order of Program::commands()
   std::vector<TransferProfile> transfers;
 
@@ -42,6 +47,9 @@ struct Profile {
   /// Adds a later run, of any program. Commands and transfers from the same source share a row.
   Profile& operator+=(const Profile& later);
 
+  int core_count() const { return std::max(static_cast<int>(cores.size()), 1); }
+  /// The time of all the cores together, of which the sums in `totals` are shares.
+  std::int64_t core_cycles() const { return core_count() * totals.cycles; }
   /// The sum of a field over the transfers.
   std::int64_t transferred(std::int64_t emu::TransferStats::* field) const;
   /// The name of the command or transfer that a slice of a run's timeline belongs to.
@@ -62,8 +70,7 @@ std::vector<TransferProfile> misaligned_transfers(const Profile& profile);
 /// A run's place under the roofline. Work is in lane operations: 8 for each operation or table lookup. Rates
 /// are for one VCOP cycle.
 struct Roofline {
-  static constexpr double peak_work = 2.0 * isa::lane_count;
-
+  double peak_work = 0;      ///< of all the cores
   double intensity = 0;      ///< work for each byte of DDR traffic
   double achieved = 0;       ///< work, over the whole run
   double peak_bytes = 0;     ///< of DDR

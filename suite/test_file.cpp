@@ -71,10 +71,11 @@ class CaseReader {
 
  private:
   TestCase read_case(const toml::table& table) const {
-    require_known_keys(table, {"name",      "program",      "source",     "args",     "in",
-                               "stream",    "pixel_format", "expect",     "probe",    "unordered",
-                               "tolerance", "cycles",       "diagnostic", "check",    "single_buffer",
-                               "kernel",    "shape",        "place",      "schedule", "cores"});
+    require_known_keys(
+        table,
+        {"name",  "program",   "source",    "args",   "in",         "stream",       "pixel_format",  "expect",
+         "probe", "unordered", "tolerance", "cycles", "diagnostic", "check",        "single_buffer", "kernel",
+         "shape", "place",     "schedule",  "cores",  "dram",       "dram_channels"});
     TestCase test{.file = path_, .line = place_of(table).line};
     RunSpec& spec = test.spec;
     read_program(table, test);
@@ -103,6 +104,7 @@ class CaseReader {
       if (key == "check") spec.settings.check = truth_of(node, key);
       if (key == "single_buffer") spec.settings.single_buffer = truth_of(node, key);
     }
+    read_dram(table, spec.settings.dma);
     if (const toml::node* streams = table.get("stream")) add_streams(*streams, spec);
     spec.settings.check |= std::ranges::any_of(test.diagnostics, needs_check);
     return test;
@@ -124,6 +126,20 @@ class CaseReader {
     std::size_t start = line_starts_[line - 1];
     for (auto passed = column; passed > 1; --passed) start = base::next_character(text_, start);
     test.spec.source_lines = lines_of_string(std::string_view(text_).substr(start), static_cast<int>(line));
+  }
+
+  void read_dram(const toml::table& table, emu::DmaFigures& figures) const {
+    if (const toml::node* device = table.get("dram")) {
+      figures.dram = emu::find_dram(text_of(*device, "dram"));
+      if (figures.dram == nullptr) reject(*device, "`dram` must be " + emu::dram_names());
+    }
+    if (const toml::node* node = table.get("dram_channels")) {
+      const std::int64_t channels = integer_of(*node, "dram_channels");
+      if (channels < 1 || channels > emu::DramDevice::max_channels)
+        reject(*node, "`dram_channels` must be 1 or 2");
+      if (figures.dram == nullptr) reject(*node, "`dram_channels` needs `dram`");
+      figures.dram_channels = static_cast<int>(channels);
+    }
   }
 
   void read_arguments(const toml::node& node, driver::Request& request) const {

@@ -155,7 +155,7 @@ void Bench::finish() try {
   std::fflush(nullptr);
   const profile::Profile all = device_.profile();
   if (wants_profile_ && !device_.system().log.faulted()) {
-    const console::ProfileView view{all, invocation_.clock_mhz, console::Style::of(console::Stream::Error)};
+    const console::ProfileView view{all, console::Style::of(console::Stream::Error)};
     print_aside(describe_profile(view));
   }
   if (invocation_.report_path) {

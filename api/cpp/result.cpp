@@ -75,7 +75,7 @@ std::optional<std::int64_t> Result::cycles() const {
 
 std::vector<CommandReport> Result::commands() const {
   std::vector<CommandReport> reports;
-  for (const emu::CommandStats& stats : run_->sequencer().core().stats()) {
+  for (const emu::CommandStats& stats : run_->sequencer().command_stats()) {
     reports.push_back(
         {stats.command->label, stats.command->span.line, stats.runs, stats.iterations, stats.cycles()});
   }

@@ -35,7 +35,8 @@ std::string title_of(const profile::Change& change) {
       title.size() <= longest ? title : fmt::format("{}", fmt::join(change.actions, ",\n    and ")));
 }
 
-std::string describe_piece(const ProfileView& view, const profile::Advice& advice) {
+std::string describe_piece(const ProfileView& view, const isa::Program& program,
+                           const profile::Advice& advice) {
   const emu::Totals& before = view.profile.totals;
   const emu::Totals& after = advice.totals;
   std::string text =
@@ -47,10 +48,16 @@ std::string describe_piece(const ProfileView& view, const profile::Advice& advic
                         figure(before.vcop, "cycle"), base::grouped(after.vcop));
   }
   for (const profile::LineEdit& edit : advice.change.edits) {
-    text += describe_edit(view.style, view.profile.commands.front().program->source, edit);
+    text += describe_edit(view.style, program.source, edit);
   }
   for (const auto& [argument, value] : advice.change.arguments) {
     text += fmt::format("      -D {}={}\n", base::printable(argument), value);
+  }
+  for (const profile::Padding& padding : advice.change.paddings) {
+    const isa::Buffer& buffer = program[*program.find_buffer(padding.buffer)];
+    if (buffer.is_local() || (!buffer.input && !buffer.output)) continue;
+    text += fmt::format("      (the data of {} then has {} of padding)\n", base::printable(buffer.name),
+                        figure(padding.new_columns - padding.columns, "column"));
   }
   for (const auto& [pointer, port] : advice.change.places) {
     text += fmt::format("      --place {}={}\n", base::printable(pointer), name(port));
@@ -71,7 +78,8 @@ std::string describe_misaligned(const profile::TransferProfile& transfer, const 
   return fmt::format(
       "  {} wastes {} of its bursts, or {} of DDR: its rows average {} [{}]\n"
       "      make the rows longer, and start and end them on multiples of {} bytes\n",
-      transfer.name, percent(wasted, transfer.burst_bytes), figure(wasted / figures.ddr_bytes, "cycle"),
+      transfer.name, percent(wasted, transfer.burst_bytes),
+      figure(static_cast<std::int64_t>(static_cast<double>(wasted) / figures.ddr_peak()), "cycle"),
       figure(transfer.bytes / transfer.rows, "byte"), name(base::Warning::DmaAlign), figures.burst_bytes);
 }
 
@@ -79,7 +87,7 @@ std::string describe_misaligned(const profile::TransferProfile& transfer, const 
 
 std::string describe_advice(const ProfileView& view, const profile::AdviceReport& report) {
   std::string text;
-  for (const profile::Advice& advice : report.advice) text += describe_piece(view, advice);
+  for (const profile::Advice& advice : report.advice) text += describe_piece(view, *report.program, advice);
   if (text.empty() && report.tried > 0) {
     text = fmt::format("  no gain from the {} tried\n", figure(report.tried, "change"));
   }

@@ -146,20 +146,30 @@ std::string fallback_lines(const ProfileView& view) {
   return text;
 }
 
-std::string describe_assumptions(const ProfileView& view) {
-  std::array<std::string, 2> figures;
+std::string describe_figures(const emu::Settings& settings) {
+  const emu::DmaFigures& figures = settings.dma;
+  std::array<std::vector<std::string>, 2> lines;
   for (std::size_t n = 0; n < emu::dma_figures.size(); ++n) {
     const emu::DmaFigureInfo& figure = emu::dma_figures[n];
-    std::string& line = figures[2 * n / emu::dma_figures.size()];
-    line += fmt::format("{}--{} {}", line.empty() ? "" : " ", figure.name,
-                        view.profile.settings.dma.*figure.field);
+    if (figures.dram != nullptr && figure.is_of_flat_ddr()) continue;
+    lines[2 * n / emu::dma_figures.size()].push_back(
+        fmt::format("--{} {}", figure.name, figures.*figure.field));
   }
-  if (view.profile.settings.single_buffer) figures[1] += " --single-buffer";
+  if (settings.single_buffer) lines[1].emplace_back("--single-buffer");
+  const std::string text = field_line("DMA", fmt::to_string(fmt::join(lines[0], " "))) +
+                           field_line("", fmt::to_string(fmt::join(lines[1], " ")));
+  if (figures.dram == nullptr) return text;
+  return text + field_line("DRAM", fmt::format("--dram {} --dram-channels {}, for a peak of {:.0f} MB/s",
+                                               figures.dram->name, figures.dram_channels,
+                                               figures.dram->peak() * figures.dram_channels));
+}
+
+std::string describe_assumptions(const ProfileView& view) {
   return view.style.bold("Assumptions") + " (cycle counts are an estimate, from TI's published rules)\n" +
-         field_line("clock", fmt::format("{:g} MHz", view.clock_mhz)) +
+         field_line("clock", fmt::format("{:g} MHz", view.clock_mhz())) +
          field_line("memory", "3 ports, each 1 access a cycle; a 32-byte buffer for each load") +
          field_line("operations", "2 units, in order; a delayed result is ready 1 cycle late") +
-         field_line("DMA", figures[0]) + field_line("", figures[1]) +
+         describe_figures(view.profile.settings) +
          (view.profile.settings.check ? field_line("checks", "on, so the reference engine runs every command")
                                       : "");
 }
@@ -192,7 +202,8 @@ std::string describe_commands(const ProfileView& view, Details details) {
 
 std::string describe_profile(const ProfileView& view, Details details) {
   return describe_assumptions(view) + '\n' + describe_commands(view, details) +
-         (view.profile.transfers.empty() ? "" : '\n' + describe_frame(view));
+         (view.profile.transfers.empty() ? "" : '\n' + describe_frame(view)) +
+         (view.profile.core_count() == 1 ? "" : '\n' + describe_cores(view));
 }
 
 std::string describe_bank_conflicts(const emu::Beats& beats) {

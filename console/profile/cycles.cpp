@@ -78,7 +78,8 @@ class CyclePrinter : public profile::CycleSink {
 
 void write_cycles(Style style, const emu::Sequencer& run, emu::Sequencer& replay, profile::CycleRange range,
                   const Writer& write) {
-  write(style.bold(fmt::format("Cycles {} to {}", range.first, range.last)) +
+  write(style.bold(fmt::format("Cycles {} to {}{}", range.first, range.last,
+                               run.eves().size() > 1 ? " of core 0" : "")) +
         " (L is a line, # an iteration; the operations are one iteration behind the beat)\n");
   CyclePrinter printer(write, std::ranges::any_of(run.program().commands(), [](const isa::Command* command) {
                          return command->origin.has_value();

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -26,7 +27,7 @@ std::string transfer_rows(const ProfileView& view) {
 std::string describe_bandwidth(const ProfileView& view, std::int64_t bytes, double peak_per_cycle) {
   const double per_cycle = ratio(bytes, view.profile.totals.cycles);
   return fmt::format("{} at {:.0f} MB/s, {:.1f}% of the peak", figure(bytes, "byte"),
-                     per_cycle * view.clock_mhz, 100 * per_cycle / peak_per_cycle);
+                     per_cycle * view.clock_mhz(), 100 * per_cycle / peak_per_cycle);
 }
 
 std::string describe_activity(std::int64_t busy, std::int64_t waited, std::string_view other,
@@ -35,15 +36,28 @@ std::string describe_activity(std::int64_t busy, std::int64_t waited, std::strin
                      base::grouped(waited), other, percent(waited, total));
 }
 
-/// Each command and transfer with the cycles of all its activities, in the order in which they first appear.
-std::vector<emu::Activity> summed_steps(Timeline timeline) {
+std::string describe_dram_time(const emu::Totals& totals) {
+  const auto share = [&](std::int64_t cycles) { return percent(cycles, totals.cycles); };
+  const emu::DdrTime& ddr = totals.ddr;
+  return fmt::format("data {}, row misses {}, turning {}, refresh {}, idle {}", share(ddr.data),
+                     share(ddr.row_misses), share(ddr.turning), share(ddr.refresh),
+                     share(totals.cycles - ddr.busy()));
+}
+
+/// Each command and transfer with the cycles of all its activities, on the core where they take longest. They
+/// are in the order in which they first appear.
+std::vector<emu::Activity> summed_steps(const Timeline& timeline) {
   std::vector<emu::Activity> steps;
   std::map<std::tuple<std::int64_t, std::int32_t, std::int32_t>, std::size_t> places;
-  for (const auto& [activity, start, end] : timeline) {
-    const auto [place, is_new] =
-        places.try_emplace({activity.command, activity.span.file, activity.span.line}, steps.size());
-    if (is_new) steps.push_back({.span = activity.span, .command = activity.command});
-    steps[place->second].cycles += end - start;
+  for (const std::span<const emu::Interval> core : timeline) {
+    std::map<std::size_t, std::int64_t> sums;
+    for (const auto& [activity, start, end] : core) {
+      const auto [place, is_new] =
+          places.try_emplace({activity.command, activity.span.file, activity.span.line}, steps.size());
+      if (is_new) steps.push_back({.span = activity.span, .command = activity.command});
+      sums[place->second] += end - start;
+    }
+    for (const auto& [place, sum] : sums) steps[place].cycles = std::max(steps[place].cycles, sum);
   }
   return steps;
 }
@@ -60,27 +74,36 @@ std::string describe_frame(const ProfileView& view) {
   const std::int64_t moved = view.profile.transferred(&emu::TransferStats::bytes);
   const std::int64_t ddr_bytes = view.profile.transferred(&emu::TransferStats::ddr_bytes);
 
-  return transfer_rows(view) + '\n' + view.style.bold("Frame") + '\n' +
+  const int cores = view.profile.core_count();
+  const std::int64_t all_cycles = view.profile.core_cycles();
+  const auto part = [&](std::int64_t cycles) {
+    return fmt::format("{} ({})", figure(cycles, "cycle"), percent(cycles, all_cycles));
+  };
+
+  return transfer_rows(view) + '\n' + view.style.bold("Frame") +
+         (cores == 1 ? "\n" : fmt::format(" (VCOP, DMA and switches are sums over the {} cores)\n", cores)) +
          field_line("frame time",
                     fmt::format("{} ({}), {:.1f} frames a second", format_seconds(seconds),
                                 figure(totals.cycles, "cycle"), seconds == 0 ? 0 : 1 / seconds)) +
-         field_line("VCOP", describe_activity(totals.vcop, totals.vcop_waited, "DMA", totals.cycles)) +
-         field_line("DMA", describe_activity(totals.dma, totals.dma_waited, "VCOP", totals.cycles)) +
-         field_line("switches", fmt::format("{} ({})", figure(totals.switches, "cycle"),
-                                            percent(totals.switches, totals.cycles))) +
+         field_line("VCOP", describe_activity(totals.vcop, totals.vcop_waited, "DMA", all_cycles)) +
+         field_line("DMA", describe_activity(totals.dma, totals.dma_waited, "VCOP", all_cycles)) +
+         field_line("switches", part(totals.switches)) +
+         (totals.copies == 0 ? "" : field_line("software copies", part(totals.copies))) +
          field_line("DDR bandwidth", describe_bandwidth(view, ddr_bytes, roofline.peak_bytes)) +
-         field_line(
-             "DMA bandwidth",
-             describe_bandwidth(view, moved, 2 * ratio(figures.channel_bytes, figures.channel_cycles))) +
+         (figures.dram == nullptr ? "" : field_line("DDR time", describe_dram_time(totals))) +
+         field_line("DMA bandwidth",
+                    describe_bandwidth(view, moved,
+                                       2 * cores * ratio(figures.channel_bytes, figures.channel_cycles))) +
          field_line("bank conflicts", describe_bank_conflicts(beats)) +
          field_line("roofline",
                     fmt::format("{}, at {:.3g} lane operations a DDR byte and {:.3g} a cycle (of {:g})",
                                 view.style.bold(roofline.verdict()), roofline.intensity, roofline.achieved,
-                                profile::Roofline::peak_work));
+                                roofline.peak_work));
 }
 
-std::string describe_budget(const ProfileView& view, Timeline timeline, double seconds) {
-  Table table("<>>>", {"Step", "Cycles", "Time", "Of the budget"});
+std::string describe_budget(const ProfileView& view, const Timeline& timeline, double seconds) {
+  Table table("<>>>", {timeline.size() > 1 ? "Step, on its busiest core" : "Step", "Cycles", "Time",
+                       "Of the budget"});
   const auto add = [&](const std::string& step, std::int64_t cycles) {
     table.add({step, base::grouped(cycles), format_seconds(view.seconds(cycles)),
                fmt::format("{:.1f}%", 100 * view.seconds(cycles) / seconds)});

@@ -104,8 +104,9 @@ std::string roofline_svg(const profile::Roofline& roofline, std::string_view tit
   const Attributes roof{{"stroke", "#222"}, {"stroke-width", "2.5"}};
   const Attributes compute{{"stroke", "#0072b2"}, {"stroke-width", "1.5"}, {"stroke-dasharray", "6 4"}};
   const Attributes transfer{{"stroke", "#009e73"}, {"stroke-width", "1.5"}, {"stroke-dasharray", "2 3"}};
-  constexpr double peak_work = profile::Roofline::peak_work;
+  const double peak_work = roofline.peak_work;
   const double ridge = peak_work / roofline.peak_bytes;
+  const int highest = static_cast<int>(std::ceil(std::log2(peak_work))) + 1;
   const int widest = static_cast<int>(std::ceil(std::log2(std::max(roofline.intensity, ridge)))) + 3;
 
   pugi::xml_document document;
@@ -118,7 +119,7 @@ std::string roofline_svg(const profile::Roofline& roofline, std::string_view tit
                         {"fill", "#222"}};
   const Plot plot{add_element(document.root(), "svg", {}, page),
                   {exponent_below(roofline.intensity, exponent_below(ridge, 0) - 3), widest, 72, 696},
-                  {exponent_below(roofline.achieved, -2), 5, 380, 56}};
+                  {exponent_below(roofline.achieved, -2), highest, 380, 56}};
   add_element(plot.svg, "rect", {}, {{"width", "720"}, {"height", "520"}, {"fill", "white"}});
   plot.text(plot.x.from, 32, "start", fmt::format("{} is {}", title, roofline.verdict()),
             {{"font-size", "17"}, {"font-weight", "bold"}});
@@ -138,8 +139,8 @@ std::string roofline_svg(const profile::Roofline& roofline, std::string_view tit
   };
   key({}, fmt::format("the whole run (estimated): {:.3g} operations a byte, {:.3g} a cycle",
                       roofline.intensity, roofline.achieved));
-  key(roof,
-      fmt::format("the machine: {:g} operations and {:g} DDR bytes a cycle", peak_work, roofline.peak_bytes));
+  key(roof, fmt::format("the machine: {:g} operations and {:.3g} DDR bytes a cycle", peak_work,
+                        roofline.peak_bytes));
   key(compute,
       fmt::format("these commands, if they never waited: {:.3g} operations a cycle", roofline.work_ceiling));
   key(transfer,

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "console/style.hpp"
 #include "profile/advice/advice.hpp"
@@ -17,14 +18,15 @@ namespace vcop::console {
 /// A profile, and how to show it.
 struct ProfileView {
   const profile::Profile& profile;
-  double clock_mhz = 0;
   Style style{};
 
-  double seconds(std::int64_t cycles) const { return static_cast<double>(cycles) / (clock_mhz * 1e6); }
+  double clock_mhz() const { return profile.settings.dma.clock_mhz; }
+  double seconds(std::int64_t cycles) const { return static_cast<double>(cycles) / (clock_mhz() * 1e6); }
 };
 
 using Writer = std::function<void(std::string_view)>;
-using Timeline = std::span<const emu::Interval>;
+/// By core.
+using Timeline = std::vector<std::span<const emu::Interval>>;
 
 struct Details {
   bool of_every_command = false;  ///< else a long program leaves out the smallest
@@ -37,17 +39,19 @@ std::string describe_annotated_source(Style style, const profile::CommandProfile
 /// Where the pointers of a kernel that was run directly went, and their slack.
 std::string describe_pointers(Style style, const isa::Program& program);
 std::string describe_frame(const ProfileView& view);
+/// A row for each core, the speed-up and what limits it.
+std::string describe_cores(const ProfileView& view);
 /// "3.1% of 64 parallel scatters, for 2 extra cycles"
 std::string describe_bank_conflicts(const emu::Beats& beats);
 /// With an empty report, it gives only the notes that need no trial.
 std::string describe_advice(const ProfileView& view, const profile::AdviceReport& report = {});
-std::string describe_budget(const ProfileView& view, Timeline timeline, double seconds);
+std::string describe_budget(const ProfileView& view, const Timeline& timeline, double seconds);
 
 /// A line for each cycle; see profile::trace_cycles().
 void write_cycles(Style style, const emu::Sequencer& run, emu::Sequencer& replay, profile::CycleRange range,
                   const Writer& write);
 /// Chrome trace JSON.
-void write_timeline(const ProfileView& view, Timeline timeline, const Writer& write);
+void write_timeline(const ProfileView& view, const Timeline& timeline, const Writer& write);
 std::string roofline_svg(const profile::Roofline& roofline, std::string_view title);
 
 }  // namespace vcop::console

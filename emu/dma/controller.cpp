@@ -57,8 +57,9 @@ void account(System& system, const Move& move, const std::vector<std::int64_t>& 
           1 << static_cast<int>(info(Memory::region_of(static_cast<PhysicalAddress>(rows.end.offset))).port);
     } else {
       stats.ddr_bytes += bytes;
-      activity.traffic[n] =
-          in_ddr(rows, figures.dram != nullptr ? addresses[rows.space] : 0, figures.burst_bytes);
+      // Flat DDR has no rows, and there a frame that is not placed starts on a burst of any size.
+      const bool has_address = figures.dram != nullptr || system.program->buffers[rows.space].ddr_address;
+      activity.traffic[n] = in_ddr(rows, has_address ? addresses[rows.space] : 0, figures.burst_bytes);
       stats.burst_bytes += activity.traffic[n].bursts * figures.burst_bytes;
     }
   }

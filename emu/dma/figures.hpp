@@ -37,6 +37,11 @@ struct DmaFigureInfo {
   std::int64_t DmaFigures::* field;
   std::int64_t minimum;
   std::string_view meaning;
+
+  /// Whether a model of DRAM takes its place.
+  constexpr bool is_of_flat_ddr() const {
+    return field == &DmaFigures::ddr_bytes || field == &DmaFigures::burst_bytes;
+  }
 };
 
 inline constexpr std::array<DmaFigureInfo, 6> dma_figures{{

@@ -8,6 +8,8 @@
 #include <optional>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "profile/advice/candidates.hpp"
 #include "profile/advice/rebuild.hpp"
 #include "profile/advice/trial.hpp"
@@ -21,12 +23,13 @@ bool is_worth_having(std::int64_t gain, std::int64_t cycles) { return gain > 0 &
 /// Returns the candidates with the most promising first.
 Candidates candidates_for(const Trial& trial) {
   const emu::Sequencer& run = trial.original;
-  const Statistics& statistics = run.core().stats();
+  const Statistics statistics = run.command_stats();
   Candidates candidates;
   for (const auto suggest : {suggest_placements, suggest_orders, suggest_scatters, suggest_longer_loops}) {
     suggest(run.program(), statistics, candidates);
   }
   if (!trial.request.kernel.schedule) suggest_scheduling(statistics, candidates);
+  suggest_frame_layouts(run, candidates);
   const std::int64_t cycles = run.totals().cycles;
   std::erase_if(candidates, [&](const Candidate& candidate) {
     return !is_worth_having(candidate.potential_gain, cycles);
@@ -48,12 +51,12 @@ std::int64_t work_of(const emu::Sequencer& run) {
     bytes += buffer.bytes();
     work += std::ssize(buffer.contents);
   }
-  for (const emu::TransferStats& stats : run.dma().stats()) {
+  for (const emu::TransferStats& stats : run.transfer_stats()) {
     bytes += stats.bytes;
     work += stats.rows;
     statements += stats.descriptors;
   }
-  for (const emu::CommandStats& stats : run.core().stats()) {
+  for (const emu::CommandStats& stats : run.command_stats()) {
     work +=
         static_cast<std::int64_t>(stats.iterations) / (stats.engine == emu::Engine::Jit ? jit_speedup : 1);
     statements += std::ssize(stats.command->body) + static_cast<std::int64_t>(stats.runs);
@@ -88,7 +91,8 @@ class AdviceSearch {
 
   AdviceReport run() {
     const Candidates candidates = candidates_for(trial_);
-    AdviceReport report{.tried = std::min<std::int64_t>(trials_left_, std::ssize(candidates))};
+    AdviceReport report{.program = trial_.original.system().program,
+                        .tried = std::min<std::int64_t>(trials_left_, std::ssize(candidates))};
     report.untried = std::ssize(candidates) - report.tried;
     for (const Candidate& candidate : std::span(candidates).first(report.tried)) {
       Measurement single = measured({candidate.change, {candidate.subject}, {candidate.check}});
@@ -190,8 +194,8 @@ std::optional<Change> combine(Change first, const Change& second) {
     if (std::ranges::any_of(first.edits, clashes)) return std::nullopt;
     first.edits.push_back(edit);
   }
-  for (const auto& argument : second.arguments) {
-    if (!first.arguments.insert(argument).second) return std::nullopt;
+  for (const auto& [name, value] : second.arguments) {
+    if (first.arguments.emplace(name, value).first->second != value) return std::nullopt;
   }
   first.actions.insert(first.actions.end(), second.actions.begin(), second.actions.end());
   first.paddings.insert(first.paddings.end(), second.paddings.begin(), second.paddings.end());
@@ -201,8 +205,15 @@ std::optional<Change> combine(Change first, const Change& second) {
   return first;
 }
 
+std::string describe_padding(const isa::Buffer& buffer, std::int64_t columns, std::int64_t new_columns) {
+  const std::int64_t size = base::size_of(buffer.type);
+  return fmt::format("{} the rows of {} from a pitch of {} bytes to {}",
+                     new_columns > columns ? "pad" : "trim", buffer.name, columns * size, new_columns * size);
+}
+
 AdviceReport advise(const emu::Sequencer& start, const emu::Sequencer& run, const driver::Request& request) {
   Trial trial{start, run, request};
+  trial.request.cores = run.program().cores;
   const std::vector<base::SourceFile>& files = run.program().source.files;
   const bool is_bytecode = files.empty() || files.front().name() != request.path;
   if (is_bytecode && trials_allowed(run) > 0 && !recover_request(trial)) return {.can_rebuild = false};

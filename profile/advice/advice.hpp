@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -45,7 +46,8 @@ struct Advice {
 
 struct AdviceReport {
   /// The greatest gain first. Each gave the same results, and no new warning.
-  std::vector<Advice> advice;
+  std::vector<Advice> advice{};
+  std::shared_ptr<const isa::Program> program{};  ///< whose source the advice edits
   std::int64_t tried = 0;
   std::int64_t untried = 0;  ///< because the run is too long to repeat for every candidate
   /// False for bytecode that its own source does not give back, as when a macro was defined from outside.

@@ -27,8 +27,11 @@ struct Candidate {
 using Candidates = std::vector<Candidate>;
 using Statistics = std::vector<emu::CommandStats>;
 
-/// Returns nothing if both changes edit one line, or set one argument.
+/// Returns nothing if both changes edit one line, or give one argument two values.
 std::optional<Change> combine(Change first, const Change& second);
+
+/// The action of a Padding.
+std::string describe_padding(const isa::Buffer& buffer, std::int64_t columns, std::int64_t new_columns);
 
 /// Each way to take one of a command's buffers off a port.
 std::vector<Change> moves_off(const isa::Program& program, const isa::Command& command, int port);
@@ -43,5 +46,7 @@ void suggest_scheduling(const Statistics& statistics, Candidates& candidates);
 void suggest_scatters(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
 /// One long command for many short ones, and larger tiles.
 void suggest_longer_loops(const isa::Program& program, const Statistics& statistics, Candidates& candidates);
+/// With a model of DRAM, another place or another pitch for each large frame.
+void suggest_frame_layouts(const emu::Sequencer& run, Candidates& candidates);
 
 }  // namespace vcop::profile

@@ -66,13 +66,14 @@ bool is_result_kept(const emu::Sequencer& original, const emu::Sequencer& change
   const std::optional<io::Array> after = final_contents(changed, buffer.name);
   if (!before) return true;
   if (before == after) return bytes_set(changed, buffer.name) >= bytes_set(original, buffer.name);
-  if (!after || !change.resizes || !buffer.is_local()) return false;
+  if (!after) return false;
 
   const auto padding = std::ranges::find(change.paddings, buffer.name, &Padding::buffer);
   if (padding != change.paddings.end() &&
       is_repitched_copy(original.machine(), buffer, *before, *after, *padding)) {
     return true;
   }
+  if (!change.resizes || !buffer.is_local()) return false;
   const auto is_table_in = [&](const emu::Sequencer& run) {
     return is_constant_table(run, *run.program().find_buffer(buffer.name));
   };
@@ -118,6 +119,12 @@ class ValueNumbering {
 bool has_same_results(const emu::Sequencer& original, const emu::Sequencer& changed, const Change& change) {
   return std::ranges::all_of(original.program().buffers, [&](const isa::Buffer& buffer) {
     return is_result_kept(original, changed, change, buffer);
+  });
+}
+
+bool has_same_outputs(const emu::Sequencer& original, const emu::Sequencer& changed) {
+  return std::ranges::all_of(original.program().buffers, [&](const isa::Buffer& buffer) {
+    return !buffer.output || final_contents(original, buffer.name) == final_contents(changed, buffer.name);
   });
 }
 

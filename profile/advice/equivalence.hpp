@@ -14,4 +14,7 @@ bool has_same_results(const emu::Sequencer& original, const emu::Sequencer& chan
 /// moved, or when a macro has other callers.
 bool has_same_dataflow(const isa::Program& original, const isa::Program& changed);
 
+/// Whether the buffers that are marked `out` end with the same contents.
+bool has_same_outputs(const emu::Sequencer& original, const emu::Sequencer& changed);
+
 }  // namespace vcop::profile

@@ -1,14 +1,11 @@
 // Candidates for scatters: rows that spread the lanes over the banks, and PDDA for SDDA.
 
 #include <algorithm>
-#include <charconv>
-#include <memory>
 #include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "asm/scanner.hpp"
 #include "base/arithmetic.hpp"
 #include "base/words.hpp"
 #include "profile/advice/candidates.hpp"
@@ -17,8 +14,6 @@
 
 namespace vcop::profile {
 namespace {
-
-constexpr std::size_t shape_field = 2;
 
 /// The buffer that a command loads its scatters' offsets from, if it has one.
 const isa::Buffer* offset_table(const isa::Program& program, const isa::Command& command) {
@@ -55,25 +50,9 @@ std::int64_t odd_pitch(std::int64_t pitch) {
 
 /// A change of pitch, still without its edits.
 Change repitching(const isa::Buffer& buffer, std::int64_t columns, std::int64_t new_columns) {
-  const std::int64_t size = base::size_of(buffer.type);
-  return {.actions = {fmt::format("{} the rows of {} from a pitch of {} bytes to {}",
-                                  new_columns > columns ? "pad" : "trim", buffer.name, columns * size,
-                                  new_columns * size)},
+  return {.actions = {describe_padding(buffer, columns, new_columns)},
           .paddings = {{buffer.name, columns, new_columns}},
           .resizes = true};
-}
-
-/// Splits "tw + 8" into "tw" and 8. A width that ends in no such term has a margin of 0.
-std::pair<std::string_view, std::int64_t> split_margin(std::string_view width) {
-  const std::size_t plus = width.rfind('+');
-  const std::string_view term = base::trimmed(width.substr(plus + 1));
-  std::int64_t margin = 0;
-  const char* const begin = std::to_address(term.begin());
-  const char* const end = begin + term.size();
-  if (plus == std::string_view::npos || std::from_chars(begin, end, margin).ptr != end) {
-    return {width, 0};
-  }
-  return {base::trimmed(width.substr(0, plus)), margin};
 }
 
 /// A program may know its pitch by `pitch()`, by a constant or by a table of offsets, so there is a change
@@ -81,13 +60,9 @@ std::pair<std::string_view, std::int64_t> split_margin(std::string_view width) {
 std::vector<Change> odd_pitches(const isa::Program& program, const isa::Command& command,
                                 const isa::Buffer& buffer) {
   const SourceLine declaration(program.source, buffer.span);
-  const std::string_view shape = declaration.field(shape_field);
-  if (odd_pitch(buffer.pitch()) == buffer.pitch() || !shape.ends_with(']')) return {};
-  const std::vector<std::string_view> dimensions =
-      assembler::split_at_commas(shape.substr(1, shape.size() - 2));
-  if (dimensions.empty()) return {};
-  const std::string_view width = dimensions.back();
-  const auto [stem, margin] = split_margin(width);
+  const std::string_view width = declaration.last_dimension();
+  if (odd_pitch(buffer.pitch()) == buffer.pitch() || width.empty()) return {};
+  const std::int64_t margin = split_margin(width).second;
   const std::int64_t size = base::size_of(buffer.type);
   const std::int64_t columns = buffer.shape.back();
   const std::int64_t wider = odd_pitch(buffer.pitch()) / size;
@@ -95,12 +70,8 @@ std::vector<Change> odd_pitches(const isa::Program& program, const isa::Command&
 
   std::vector<Change> changes;
   for (const std::int64_t new_columns : std::set{std::min(least, wider), wider}) {
-    const std::int64_t new_margin = margin + new_columns - columns;
-    const std::string text = std::ranges::all_of(width, base::is_digit) ? std::to_string(new_columns)
-                             : new_margin == 0                          ? std::string(stem)
-                                               : fmt::format("{} + {}", stem, new_margin);
     SourceLine line = declaration;
-    line.set_field(shape_field, fmt::format("{}{}]", shape.substr(0, width.data() - shape.data()), text));
+    line.set_columns(columns, new_columns);
     Change change = repitching(buffer, columns, new_columns);
     change.edits = {line.edit()};
     changes.push_back(change);

@@ -9,16 +9,32 @@
 namespace vcop::profile {
 namespace {
 
-/// Returns false if an input no longer has its shape.
-bool supply_inputs(const emu::Sequencer& start, emu::Sequencer& changed) {
+/// The bytes of an array with longer rows. The padding is junk, so that no result can rest on it unseen.
+std::vector<std::uint8_t> with_padding(const std::vector<std::uint8_t>& bytes, std::size_t pitch,
+                                       std::size_t new_pitch) {
+  std::vector<std::uint8_t> padded(bytes.size() / pitch * new_pitch);
+  emu::apply_fill({.seed = 1}, 0, padded);
+  for (std::size_t row = 0; row * pitch < bytes.size(); ++row) {
+    std::copy_n(&bytes[row * pitch], pitch, &padded[row * new_pitch]);
+  }
+  return padded;
+}
+
+/// Returns false if an input no longer has its shape. Only a frame's rows may be padded.
+bool supply_inputs(const emu::Sequencer& start, const Change& change, emu::Sequencer& changed) {
   for (const isa::BufferId id : start.supplied()) {
     const isa::Buffer& buffer = start.program()[id];
+    const auto padding = std::ranges::find(change.paddings, buffer.name, &Padding::buffer);
+    base::Shape shape = buffer.shape;
+    if (padding != change.paddings.end() && !buffer.is_local()) shape.back() = padding->new_columns;
     const std::optional<isa::BufferId> same = changed.program().find_buffer(buffer.name);
-    if (!same || changed.program()[*same].shape != buffer.shape ||
-        changed.program()[*same].type != buffer.type) {
+    if (!same || changed.program()[*same].shape != shape || changed.program()[*same].type != buffer.type) {
       return false;
     }
-    changed.supply(*same, start.machine().contents(start.program(), id));
+    std::vector<std::uint8_t> contents = start.machine().contents(start.program(), id);
+    if (shape != buffer.shape)
+      contents = with_padding(contents, buffer.pitch(), changed.program()[*same].pitch());
+    changed.supply(*same, std::move(contents));
   }
   return true;
 }
@@ -33,22 +49,22 @@ bool raises_nothing_new(const emu::Sequencer& original, const emu::Sequencer& ch
   });
 }
 
-/// Returns null if an input no longer fits.
-std::unique_ptr<emu::Sequencer> run_again(const Trial& trial, std::shared_ptr<const isa::Program> program,
-                                          bool check) {
-  emu::Settings settings = trial.original.system().settings;
+}  // namespace
+
+std::unique_ptr<emu::Sequencer> Trial::run(const std::shared_ptr<const isa::Program>& program,
+                                           const Change& change, bool check) const {
+  emu::Settings settings = original.system().settings;
   settings.timeline = false;
   settings.check = check;
   // A change can upset an early exit, so a trial may not run on for much longer than the original did.
-  const std::uint64_t used = settings.max_iterations - trial.original.system().allowance;
+  std::uint64_t used = 0;
+  for (const emu::Eve& eve : original.eves()) used += settings.max_iterations - eve.system().allowance;
   settings.max_iterations = std::min(settings.max_iterations, 4 * used + 1024);
-  auto run = std::make_unique<emu::Sequencer>(std::move(program), settings);
-  if (!supply_inputs(trial.start, *run)) return nullptr;
-  run->run();
-  return run;
+  auto changed = std::make_unique<emu::Sequencer>(program, settings);
+  if (!supply_inputs(start, change, *changed)) return nullptr;
+  changed->run();
+  return changed;
 }
-
-}  // namespace
 
 std::optional<emu::Totals> Trial::totals_with(const Change& change,
                                               const std::set<ExtraCheck>& checks) const {
@@ -59,15 +75,15 @@ std::optional<emu::Totals> Trial::totals_with(const Change& change,
   }
 
   const bool was_checked = original.system().settings.check;
-  const auto run = run_again(*this, program, was_checked);
-  if (!run || !raises_nothing_new(original, *run) || !has_same_results(original, *run, change)) {
+  const auto changed = run(program, change, was_checked);
+  if (!changed || !raises_nothing_new(original, *changed) || !has_same_results(original, *changed, change)) {
     return std::nullopt;
   }
   if (checks.contains(ExtraCheck::NoStaleRead) && !was_checked &&
-      !raises_nothing_new(original, *run_again(*this, program, true), name(base::Warning::StaleRead))) {
+      !raises_nothing_new(original, *run(program, change, true), name(base::Warning::StaleRead))) {
     return std::nullopt;
   }
-  return run->totals();
+  return changed->totals();
 }
 
 }  // namespace vcop::profile

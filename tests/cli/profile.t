@@ -57,10 +57,10 @@ $ cat t.json
 {"displayTimeUnit":"ns","traceEvents":[
 ...
 {"name":"thread_name","ph":"M","pid":1,"tid":2,"ts":0,"args":{"name":"compute"}},
-{"name":"FETCH at line 6","cat":"fetch","ph":"X","pid":1,"tid":1,"ts":0.000,"dur":0.264,"args":{"line":6,"start_cycle":0,"cycles":132,"tile":0}},
+{"name":"FETCH at line 6","cat":"fetch","ph":"X","pid":1,"tid":1,"ts":0.0,"dur":0.264,"args":{"line":6,"start_cycle":0,"cycles":132,"tile":0}},
 {"name":"copy","cat":"compute","ph":"X","pid":1,"tid":2,"ts":0.304,"dur":0.078,"args":{"line":7,"start_cycle":152,"cycles":39,"tile":0}},
 ...
-{"name":"DRAIN at line 12","cat":"drain","ph":"X","pid":1,"tid":3,"ts":0.880,"dur":0.232,"args":{"line":12,"start_cycle":440,"cycles":116,"tile":1}}
+{"name":"DRAIN at line 12","cat":"drain","ph":"X","pid":1,"tid":3,"ts":0.88,"dur":0.232,"args":{"line":12,"start_cycle":440,"cycles":116,"tile":1}}
 ]}
 $ grep -c 'copy.vasm is transfer-bound' r.svg; grep -ci 'nan\|inf' r.svg
 1
