@@ -33,6 +33,7 @@ struct Context {
   Log& log;
   AccessTimer* timer = nullptr;  ///< null with timing off
   Observers observers{};
+  bool checks = false;  ///< Settings::check
 
   void warn(const isa::Statement& statement, base::Warning warning, std::string message,
             const Detail& detail) const;

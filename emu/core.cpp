@@ -41,16 +41,20 @@ Core::Core(const isa::Program& program, const Settings& settings) {
   for (const isa::Command* command : program.commands()) stats_.push_back({.command = command});
 }
 
-void Core::choose_engine(const System& system, Observers observers) {
+std::string_view Core::obstacle_to_jit(System& system) {
+  if (!system.settings.check) return {};
+  return jit_->obstacle_to_checks({*system.program, system.machine, run_, system.log}, checker_.blocks());
+}
+
+void Core::choose_engine(System& system, Observers observers) {
   const Settings& settings = system.settings;
   CommandStats& stats = stats_[number_];
-  compiled_ = jit_ && !settings.check && observers.empty();
+  const std::string_view obstacle = !jit_               ? jit::unavailable_reason()
+                                    : observers.empty() ? obstacle_to_jit(system)
+                                                        : "each instruction is observed";
+  compiled_ = jit_ && obstacle.empty();
   stats.engine = compiled_ ? Engine::Jit : Engine::Reference;
-  if (!compiled_ && settings.engine != Engine::Reference) {
-    stats.fallback = !jit_            ? jit::unavailable_reason()
-                     : settings.check ? "the checks watch every lane"
-                                      : "each instruction is observed";
-  }
+  if (!compiled_ && settings.engine != Engine::Reference) stats.fallback = obstacle;
   timer_.reset();
   jit_timer_.reset();
   if (settings.timing && compiled_) jit_timer_ = jit_->timer(*system.program, run_);
@@ -58,12 +62,15 @@ void Core::choose_engine(const System& system, Observers observers) {
 }
 
 Context Core::context(System& system, Observers observers) {
-  if (system.settings.check || (jit_timer_ && !jit_timer_->taps().empty())) {
+  const bool checks = system.settings.check;
+  const bool has_taps = jit_timer_ && !jit_timer_->taps().empty();
+  if (checks || has_taps) {
     observers_.assign(observers.begin(), observers.end());
-    observers_.push_back(jit_timer_ ? static_cast<Observer*>(&*jit_timer_) : &checker_);
+    if (checks) observers_.push_back(&checker_);
+    if (has_taps) observers_.push_back(&*jit_timer_);
     observers = observers_;
   }
-  return {*system.program, system.machine, run_, system.log, timer_ ? &*timer_ : nullptr, observers};
+  return {*system.program, system.machine, run_, system.log, timer_ ? &*timer_ : nullptr, observers, checks};
 }
 
 void Core::start(System& system, std::size_t number, int repeat, Tile tile, Observers observers) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "emu/checks/checker.hpp"
@@ -68,7 +69,9 @@ class Core {
 
  private:
   void begin_run(System& system, std::size_t number, int repeat, Observers observers);
-  void choose_engine(const System& system, Observers observers);
+  /// Why the JIT, which must exist, cannot take the present run; empty if it can.
+  std::string_view obstacle_to_jit(System& system);
+  void choose_engine(System& system, Observers observers);
   Context context(System& system, Observers observers);
   void retire_if_done(const Context& context, System& system);
 
@@ -81,7 +84,7 @@ class Core {
   std::optional<jit::JitTimer> jit_timer_;
   Overhead overhead_;
   Checker checker_;
-  /// The caller's, and the checker or the JIT's timer. context() fills it afresh, so a copy's is never stale.
+  /// The caller's, the checker and the JIT's timer. context() fills it afresh, so a copy's is never stale.
   std::vector<Observer*> observers_;
   /// Of the run before, which hides this one's decoding; -1 if there was none.
   std::int64_t last_beats_ = -1;

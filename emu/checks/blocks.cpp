@@ -18,11 +18,12 @@ std::vector<BlockGuard::Blocks> BlockGuard::list_blocks(const isa::Program& prog
   return list;
 }
 
-const BlockGuard::Blocks* BlockGuard::blocks_at(const Memory& memory, isa::Address address) const {
+const BlockGuard::Blocks* BlockGuard::blocks_at(const Memory& memory, isa::Address address,
+                                                isa::Address bytes) const {
   const std::optional<PhysicalAddress> physical = memory.locate(address);
   if (!physical) return nullptr;
   const auto found = std::ranges::upper_bound(*blocks_, *physical, {}, &Blocks::end);
-  return found != blocks_->end() && found->first <= *physical ? &*found : nullptr;
+  return found != blocks_->end() && found->first < *physical + bytes ? &*found : nullptr;
 }
 
 /// Whether a store is meant for a block. One whose base is as it was assembled is, if that base names a
@@ -38,11 +39,30 @@ bool BlockGuard::is_patch(const Context& context, const isa::Statement& statemen
          blocks_at(context.machine.memory, isa::Base::decode(word).address) != nullptr;
 }
 
-void BlockGuard::check(const Context& context, const isa::Statement& statement, const Access& access) {
+bool BlockGuard::guards_against(const Context& context, const isa::Statement& statement) {
   // A store that belongs to a buffer faults before it can leave it.
-  if (statement.buffer || !context.log.wants(statement, base::Warning::BlockOverwritten)) return;
+  if (statement.buffer || !context.log.wants(statement, base::Warning::BlockOverwritten)) return false;
   if (!blocks_) blocks_ = std::make_shared<const std::vector<Blocks>>(list_blocks(context.program));
+  return true;
+}
 
+bool BlockGuard::may_warn(const Context& context, const isa::Statement& statement, isa::Address first,
+                          isa::Address last) {
+  if (!guards_against(context, statement)) return false;
+  for (const isa::RegionInfo& region : isa::regions) {
+    for (isa::Address page = region.start; page < region.start + region.size; page += Memory::page_bytes) {
+      const isa::Address start = std::max(first, page);
+      const isa::Address bytes = std::min(last, page + Memory::page_bytes - 1) + 1 - start;
+      if (bytes > 0 && blocks_at(context.machine.memory, start, bytes) != nullptr) {
+        return !is_patch(context, statement);
+      }
+    }
+  }
+  return false;
+}
+
+void BlockGuard::check(const Context& context, const isa::Statement& statement, const Access& access) {
+  if (!guards_against(context, statement)) return;
   const Memory& memory = context.machine.memory;
   for (int element = 0; element < Access::max_elements; ++element) {
     for (int byte = 0; access.is_enabled(element) && byte < size_of(access.type); ++byte) {

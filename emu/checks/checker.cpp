@@ -80,7 +80,7 @@ void check_bins(const Context& context, const isa::Statement& statement, const A
 }  // namespace
 
 void Checker::command_started(const Context& context) {
-  staleness_ = {};
+  if (context.timer != nullptr) staleness_ = {};
   check_against_silicon(context);
 }
 
@@ -94,7 +94,7 @@ void Checker::executing(const Context& context, const isa::Statement& statement)
 void Checker::accessing(const Context& context, const isa::Statement& statement, const Access& access) {
   access_ = access;
   if (access.is_store) {
-    staleness_.storing(context, access);
+    if (context.timer != nullptr) staleness_.storing(context, access);
     blocks_.check(context, statement, access);
   }
   if (std::holds_alternative<isa::Store>(statement.instruction)) {
@@ -109,13 +109,17 @@ void Checker::accessing(const Context& context, const isa::Statement& statement,
 void Checker::executed(const Context& context, const isa::Statement& statement) {
   if (std::holds_alternative<isa::Operation>(statement.instruction)) {
     check_arithmetic(context, statement, operands_);
-  } else if (access_ && access_->is_store) {
+  }
+  if (!access_ || context.timer == nullptr) return;
+  if (access_->is_store) {
     staleness_.stored(context, statement, *access_);
-  } else if (access_) {
+  } else {
     staleness_.loaded(context, statement, *access_);
   }
 }
 
-void Checker::iteration_ended(const Context& context) { staleness_.end_iteration(context); }
+void Checker::iteration_ended(const Context& context) {
+  if (context.timer != nullptr) staleness_.end_iteration(context);
+}
 
 }  // namespace vcop::emu

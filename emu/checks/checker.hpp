@@ -10,8 +10,9 @@
 
 namespace vcop::emu {
 
-/// The checks that watch every lane: Settings::check. It needs the context's timer. It is a value, so that a
-/// snapshot can hold it.
+/// The checks that watch every lane: Settings::check. It sees the iterations that the reference engine runs.
+/// `stale-read` needs the context's timer, which a run lacks only if the JIT has ruled that warning out. It
+/// is a value, so that a snapshot can hold it.
 class Checker : public Observer {
  public:
   void command_started(const Context& context) override;
@@ -19,6 +20,8 @@ class Checker : public Observer {
   void accessing(const Context& context, const isa::Statement& statement, const Access& access) override;
   void executed(const Context& context, const isa::Statement& statement) override;
   void iteration_ended(const Context& context) override;
+
+  BlockGuard& blocks() { return blocks_; }
 
  private:
   Staleness staleness_;

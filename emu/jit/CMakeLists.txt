@@ -35,6 +35,9 @@ target_sources(vcop_emu PRIVATE
   plan.cpp
   memory_op.cpp
   jit_timer.cpp
+  check/footprint.cpp
+  check/stale_reads.cpp
+  check/unset_reads.cpp
   ir/builder.cpp
   ir/accumulator_range.cpp
   ir/dump.cpp
@@ -44,6 +47,7 @@ target_sources(vcop_emu PRIVATE
   ir/verifier.cpp
   lower/accessor.cpp
   lower/bits.cpp
+  lower/checks.cpp
   lower/iteration.cpp
   lower/loads.cpp
   lower/range_analysis.cpp

@@ -45,6 +45,12 @@ void put_segments(CallFrame& frame, const Memory& memory) {
   }
 }
 
+void put_slack(MemoryOpFields& fields, const MemoryOp& memory_op) {
+  const std::array bounds{memory_op.buffer->lo, memory_op.data->lo, memory_op.data->hi + 1,
+                          memory_op.buffer->hi + 1};
+  std::ranges::copy(bounds, fields.slack.begin());
+}
+
 void put_memory_ops(CallFrame& frame, const Context& context, const CommandSummary& summary,
                     const Plan& plan) {
   const auto memory = reinterpret_cast<std::uintptr_t>(context.machine.memory.bytes().data());
@@ -59,6 +65,7 @@ void put_memory_ops(CallFrame& frame, const Context& context, const CommandSumma
         .first = static_cast<std::int32_t>(safe_range.addresses.lo),
         .end = static_cast<std::int32_t>(safe_range.addresses.hi + 1),
         .to_physical = safe_range.physical_of(0)};
+    if (plan.key.memory_ops[n].has_slack) put_slack(frame.memory_ops[n], summary.memory_ops[n]);
     if (plan.key.memory_ops[n].unconfined) put_segments(frame, context.machine.memory);
   }
 }

@@ -24,6 +24,8 @@ struct MemoryOpFields {
   std::int32_t first;
   std::int32_t end;
   std::int32_t to_physical;  ///< what turns an address in the safe range into its physical address
+  /// If its buffer has slack: where that starts, where the data starts and ends, and where the slack ends.
+  std::array<std::int32_t, 4> slack{};
 };
 
 /// Addresses that VCOP reaches, from `first` to before `end`, physically contiguous. No view has

@@ -7,6 +7,8 @@
 
 #include "emu/jit/cache.hpp"
 #include "emu/jit/call.hpp"
+#include "emu/jit/check/footprint.hpp"
+#include "emu/jit/check/stale_reads.hpp"
 #include "emu/jit/loop_strides.hpp"
 #include "emu/reference/engine.hpp"
 
@@ -43,6 +45,7 @@ struct Engine::State {
   Workspace workspace;
   AnalyticTimer analytic_timer;
   std::unordered_map<const isa::Command*, LastTiming> last_timings;
+  StaleReads stale_reads;
   NarrowCalls narrow_calls;
 
   std::uint64_t run_compiled(const Context& context, JitTimer* timer, std::uint64_t budget) {
@@ -67,6 +70,21 @@ struct Engine::State {
 
 Engine::Engine() : state_(std::make_unique<State>()) {}
 Engine::~Engine() = default;
+
+std::string_view Engine::obstacle_to_checks(const Context& context, BlockGuard& blocks) {
+  const std::scoped_lock lock(state_->mutex);
+  const std::vector<MemoryOp>& memory_ops = state_->cache.entry(context).summary.memory_ops;
+  for (const MemoryOp& memory_op : memory_ops) {
+    if (!memory_op.writes || memory_op.buffer) continue;
+    const Range bytes = footprint_of(context.run, memory_op);
+    if (blocks.may_warn(context, memory_op.store_in(*context.run.command), bytes.lo, bytes.hi)) {
+      return "a store may reach a parameter block, so the checks watch each access";
+    }
+  }
+  return state_->stale_reads.are_possible(context, memory_ops)
+             ? "a load may read what was stored just before, so the checks watch each access"
+             : "";
+}
 
 JitTimer Engine::timer(const isa::Program& program, const CommandRun& run) {
   const std::scoped_lock lock(state_->mutex);

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "emu/checks/blocks.hpp"
 #include "emu/context.hpp"
 #include "emu/jit/jit_timer.hpp"
 
@@ -31,6 +32,9 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
+  /// Compiled code makes every check of Settings::check but two, `stale-read` and `block-overwritten`. This
+  /// says which of them a run's addresses leave open; it is empty if they rule out both.
+  std::string_view obstacle_to_checks(const Context& context, BlockGuard& blocks);
   /// Makes the timer for a run that is about to start.
   JitTimer timer(const isa::Program& program, const CommandRun& run);
   /// Runs until the run is done or faults, or for a slice short enough to keep the caller responsive. An

@@ -29,6 +29,7 @@ void describe(MemoryOp& memory_op, const isa::Store& store, int lanes) {
 
 void confine(MemoryOp& memory_op, const isa::Buffer& buffer) {
   memory_op.buffer = Range{buffer.reserved_begin(), buffer.reserved_end() - 1};
+  if (buffer.slack != isa::Slack{}) memory_op.data = Range{buffer.address, buffer.end() - 1};
   if (memory_op.tables == 0 || buffer.tables != memory_op.tables || buffer.slack != isa::Slack{}) return;
   const int column = isa::line_bytes / memory_op.tables;
   const int filled = static_cast<int>(buffer.pitch() % column);

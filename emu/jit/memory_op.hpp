@@ -34,12 +34,18 @@ struct MemoryOp {
 
   /// The addresses of the buffer that it belongs to, with its slack. For tables, up to the last entry.
   std::optional<Range> buffer;
+  /// That buffer without its slack, if it has any.
+  std::optional<Range> data;
   /// Where tables do not fill their last line: the bytes that each has in it.
   int last_line_bytes = 0;
   /// The bytes at the end of a load's span that only unused lanes read. They may lie past the buffer.
   int unused_bytes = 0;
 
   int element_size() const { return base::size_of(type); }
+  /// The instruction that writes: the VHST for bins, and else its own.
+  const isa::Statement& store_in(const isa::Command& command) const {
+    return kind == Kind::Bins ? command.body.back() : command.body[statement];
+  }
   /// The bytes of a span, from the base plus the generator.
   Range span(const isa::Parameters& parameters) const;
 };

@@ -14,7 +14,9 @@
 #include <cstring>
 #include <utility>
 
+#include "emu/jit/check/unset_reads.hpp"
 #include "emu/jit/loop_strides.hpp"
+#include "isa/table.hpp"
 
 namespace vcop::emu::jit {
 namespace {
@@ -43,6 +45,17 @@ void plan_loops(SpecializationKey& key, const CommandRun& run, const CommandSumm
       if (run.increments[n][loop] != 0) key.moves[n] |= 1U << loop;
       if (unrolls) key.increments[n][loop] = run.increments[n][loop];
     }
+  }
+}
+
+void plan_arithmetic_checks(SpecializationKey& key, const Context& context) {
+  const std::vector<isa::Statement>& body = context.run.command->body;
+  for (std::size_t n = 0; n < body.size(); ++n) {
+    const auto* operation = std::get_if<isa::Operation>(&body[n].instruction);
+    if (operation == nullptr) continue;
+    key.may_overflow[n] = context.log.wants(body[n], base::Warning::Overflow);
+    key.may_cut_factors[n] =
+        isa::info(operation->opcode).multiplies() && context.log.wants(body[n], base::Warning::MultiplyRange);
   }
 }
 
@@ -83,9 +96,21 @@ class MemoryOpPlanner {
       key.has_headroom = has_headroom(plan.safe_range);
       key.may_be_unset = !key.marked && wants(base::Warning::UninitBins);
     }
+    if (context_.checks) plan_checks(plan, key);
   }
 
  private:
+  void plan_checks(const MemoryOpPlan& plan, MemoryOpKey& key) const {
+    if (memory_op_.writes) {
+      const bool is_bins = memory_op_.kind == MemoryOp::Kind::Bins;
+      key.may_misfit = context_.log.wants(memory_op_.store_in(*run_.command),
+                                          is_bins ? base::Warning::BinSaturated : base::Warning::StoreWrap);
+    } else {
+      key.may_be_unset = wants(base::Warning::UninitRead) && may_read_unset(context_, memory_op_, plan);
+    }
+    key.has_slack = memory_op_.data && (key.may_misfit || key.may_be_unset);
+  }
+
   bool wants(base::Warning warning) const {
     return context_.log.wants(run_.command->body[memory_op_.statement], warning);
   }
@@ -233,6 +258,7 @@ Plan::Plan(const Context& context, const CommandSummary& summary, std::span<cons
   key.at_first_iteration = last_level(run) == CallFrame::first_level;
   plan_loops(key, run, summary);
   for (const isa::PReg p : summary.words) key.words.values[p.number] = run.parameters[p];
+  if (context.checks) plan_arithmetic_checks(key, context);
 
   const std::size_t count = summary.memory_ops.size();
   for (std::size_t n = 0; n < count; ++n) {

@@ -5,6 +5,7 @@
 // are not unrolled, are arguments.
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 
 #include "emu/jit/call_frame.hpp"
@@ -29,6 +30,8 @@ struct MemoryOpKey {
   bool may_be_wide = false;
   bool may_conflict = false;
   bool may_be_unset = false;
+  bool may_misfit = false;  ///< `store-wrap` or `bin-saturated`
+  bool has_slack = false;   ///< where the checks let elements be unset, or wrap
 
   bool operator==(const MemoryOpKey&) const = default;
 };
@@ -44,6 +47,9 @@ struct SpecializationKey {
   /// The parameters that choose what an instruction does: RND, RND_SAT and the patterns of CUST.
   isa::Parameters words;
   std::array<MemoryOpKey, max_memory_ops> memory_ops{};
+  /// The operations that must test for `overflow` and for `multiply-range`, by their places in the body.
+  std::bitset<isa::max_body> may_overflow;
+  std::bitset<isa::max_body> may_cut_factors;
 
   bool operator==(const SpecializationKey&) const = default;
 };

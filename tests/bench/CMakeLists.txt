@@ -13,6 +13,7 @@ target_compile_options(vcop_bench_plain PRIVATE -O3 -march=native)
 add_executable(vcop_bench EXCLUDE_FROM_ALL
   kernels.cpp
   frames.cpp
+  checks.cpp
   calls.cpp
   debugger.cpp
   compiler.cpp

@@ -8,6 +8,7 @@ target_link_libraries(jit_soak PRIVATE vcop_jit_rig fmt::fmt)
 
 if(TARGET vcop_suite)
   vcop_tests(jit
+    checks_test.cpp
     engine_test.cpp
     engines_test.cpp
     ir_test.cpp

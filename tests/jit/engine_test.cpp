@@ -135,13 +135,6 @@ TEST_F(Jit, SaysWhyItHandedIterationsOver) {
   EXPECT_NE(first_command(jit).fallback.find("straddled two memories"), std::string::npos);
 }
 
-TEST_F(Jit, SaysThatChecksNeedTheReferenceEngine) {
-  const Machine checked = start("VLOOP COMP, I4: 4\n VINITH_ALWS I4, V0", {.check = true});
-  checked->run();
-  EXPECT_EQ(first_command(checked).engine, emu::Engine::Reference);
-  EXPECT_EQ(first_command(checked).fallback, "the checks watch every lane");
-}
-
 TEST_F(Jit, TakesOverAfterAnyInstruction) {
   const std::string source = R"(
     .buffer src, s16, [512], IBUFL = each(k: k * 77 % 1000 - 300)

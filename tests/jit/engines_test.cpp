@@ -19,17 +19,19 @@ bool expect_engines_agree(const suite::RunSpec& spec) {
   const driver::Inputs inputs = spec.read_inputs();
   const auto program = spec.load(inputs).program;
   if (!program) return false;
-  const auto run_on = [&](emu::Engine engine) {
+  const auto run_on = [&](emu::Engine engine, bool check) {
     emu::Settings settings = spec.settings;
     settings.engine = engine;
-    settings.check = false;
+    settings.check = check;
     driver::Run run(program, inputs, settings);
     run.execute();
     return run;
   };
-  const driver::Run jit = run_on(emu::Engine::Jit);
-  EXPECT_EQ(difference(run_on(emu::Engine::Reference).sequencer(), jit.sequencer()), "");
-  EXPECT_EQ(fallback(jit.sequencer()), "");
+  for (const bool check : {false, true}) {
+    const driver::Run jit = run_on(emu::Engine::Jit, check);
+    EXPECT_EQ(difference(run_on(emu::Engine::Reference, check).sequencer(), jit.sequencer()), "");
+    EXPECT_EQ(needs_every_access(jit.sequencer()) ? "" : fallback(jit.sequencer()), "");
+  }
   return true;
 }
 
@@ -76,6 +78,10 @@ TEST_P(RandomPrograms, AgreeOnBothEngines) {
   }
   EXPECT_GT(coverage.in_bytes, seeds_in_a_shard / 12);
   EXPECT_GT(coverage.in_halfwords, seeds_in_a_shard / 12);
+  EXPECT_GT(coverage.checked_on_jit, seeds_in_a_shard / 2);
+  for (const char* name : {"uninit-read", "multiply-range", "overflow", "store-wrap", "bin-saturated"}) {
+    EXPECT_GT(coverage.warnings[name], seeds_in_a_shard / 200) << name;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Shards, RandomPrograms, testing::Range(0, 2));

@@ -71,6 +71,15 @@ Vec Accessor::addresses(Vec offsets) const {
   return (field(offsetof(MemoryOpFields, address)) & -ring_bytes()) | (straight & (ring_bytes() - 1));
 }
 
+Vec Accessor::in_slack(const Elements& elements) const {
+  Vec inside = lowering_.build.constant(0);
+  // An address in the slack lies below an odd number of the four bounds.
+  for (std::size_t n = 0; key.has_slack && n < 4; ++n) {
+    inside = inside ^ greater(field(offsetof(MemoryOpFields, slack) + 4 * n), addresses(elements.offsets));
+  }
+  return inside;
+}
+
 Vec Accessor::within_segment(int segment, Vec first) const {
   return ~(greater(segment_field(lowering_.build, segment, offsetof(Segment, first)), first) |
            greater(first + memory_op.element_size(),

@@ -44,6 +44,8 @@ class Accessor {
 
   /// The addresses at these offsets from the Start, wrapped to the ring.
   Vec addresses(Vec offsets) const;
+  /// A mask of the elements that start in the slack of the buffer.
+  Vec in_slack(const Elements& elements) const;
   Vec safe_range_first() const;
   Vec safe_range_end() const;
 

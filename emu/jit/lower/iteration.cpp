@@ -1,5 +1,6 @@
 #include "emu/jit/lower/iteration.hpp"
 
+#include "emu/jit/lower/checks.hpp"
 #include "emu/jit/lower/instructions.hpp"
 
 namespace vcop::emu::jit {
@@ -47,10 +48,9 @@ void lower_work(Lowering& lowering) {
       lowering, [&](const auto& load, int memory_op) { lower_lookup(lowering, load, memory_op); });
   for_each_memory_op<isa::ExpandLoad>(
       lowering, [&](const auto& /*load*/, int memory_op) { lower_expansion(lowering, memory_op); });
-  for (const isa::Statement& statement : lowering.request.command.body) {
-    if (const auto* operation = std::get_if<isa::Operation>(&statement.instruction)) {
-      lower_operation(lowering, *operation);
-    }
+  const std::vector<isa::Statement>& body = lowering.request.command.body;
+  for (std::size_t n = 0; n < body.size(); ++n) {
+    if (std::holds_alternative<isa::Operation>(body[n].instruction)) lower_checked_operation(lowering, n);
   }
   for_each_memory_op<isa::Store>(
       lowering, [&](const auto& store, int memory_op) { check_store(lowering, store, memory_op); });

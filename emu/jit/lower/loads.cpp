@@ -1,4 +1,5 @@
 #include "emu/jit/lower/accessor.hpp"
+#include "emu/jit/lower/checks.hpp"
 #include "emu/jit/lower/instructions.hpp"
 
 namespace vcop::emu::jit {
@@ -76,6 +77,7 @@ void lower_load(Lowering& lowering, const isa::Load& load, int memory_op) {
   if (!from.admit_base()) return;
   from.check_span_alignment();
   from.check_span_bounds();
+  check_marks(lowering, from, load);
 
   const Loader loader(lowering, from);
   using enum isa::LoadDistribution;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "emu/jit/lower/accessor.hpp"
+#include "emu/jit/lower/checks.hpp"
 #include "emu/jit/lower/instructions.hpp"
 
 namespace vcop::emu::jit {
@@ -44,6 +45,7 @@ class Storer {
 
   void check() const {
     if (can_only_fault()) return lowering_.leave();
+    check_values();
     if (to_.memory_op.kind == MemoryOp::Kind::Stream) return to_.check_stream(to_.stream(predicate()));
     if (to_.memory_op.kind == MemoryOp::Kind::Scatter) {
       const Elements elements = lanes(0);
@@ -91,6 +93,13 @@ class Storer {
     Elements elements = to_.elements(offsets, present & predicate());
     if (to_.memory_op.kind == MemoryOp::Kind::Span) elements.reach = to_.span();
     return elements;
+  }
+
+  void check_values() const {
+    const bool is_stream = to_.memory_op.kind == MemoryOp::Kind::Stream;
+    for (int n = 0; to_.key.may_misfit && n < source_count(); ++n) {
+      check_stored_values(lowering_, to_, is_stream ? to_.stream(predicate()) : lanes(n), source(n));
+    }
   }
 
   /// With a bit for each lane's bank, the sum and the union differ just when two lanes share one.

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "emu/jit/lower/accessor.hpp"
+#include "emu/jit/lower/checks.hpp"
 #include "emu/jit/lower/instructions.hpp"
 
 namespace vcop::emu::jit {
@@ -68,14 +69,9 @@ std::optional<Elements> admit_entries(Lowering& lowering, const Accessor& tables
   const Elements elements = entries(lowering, tables.memory_op, index, points);
   tables.check(elements);
   check_padding(lowering, tables, elements);
+  check_marks(lowering, tables, elements);
   tables.tap(elements);
   return elements;
-}
-
-void check_marks(Lowering& lowering, const Accessor& bins, const Elements& elements) {
-  if (!bins.key.may_be_unset) return;
-  const Vec all_set = lowering.build.constant(0x01010101 >> (32 - 8 * bins.memory_op.element_size()));
-  lowering.leave_if(elements.enabled & ~equal(bins.gather(elements, true) & all_set, all_set));
 }
 
 }  // namespace
@@ -92,6 +88,7 @@ void lower_expansion(Lowering& lowering, int memory_op) {
   if (!stream.admit_base()) return;
   const Elements elements = stream.stream(nonzero(lowering.read(isa::index_register)));
   stream.check_stream(elements);
+  check_marks(lowering, stream, elements);
   lowering.write(isa::table_register, as_type(stream.gather(elements), stream.memory_op.type));
 }
 
@@ -105,8 +102,8 @@ void lower_histogram(Lowering& lowering, const isa::HistLoad& load, int memory_o
   const Accessor bins(lowering, memory_op);
   const std::optional<Elements> elements = admit_entries(lowering, bins, load.round_sat, 1);
   if (!elements) return;
-  check_marks(lowering, bins, *elements);
   const Vec weight = lowering.read(isa::weight_register);
+  check_bins(lowering, bins, *elements, weight);
   const auto sums = [&] { return wrap(as_type(bins.gather(*elements), load.type) + weight); };
   const Elements leading{elements->offsets, weight.like(-1), elements->reach};
 

@@ -33,10 +33,13 @@ int main(int argc, char** argv) {
     failures += problem.empty() ? 0 : 1;
     fmt::print("{}", problem);
     if (done % 10'000 == 0 || done == *count) {
-      fmt::print("{} programs, {} failed; {} used 8-bit lanes, and {} used 16-bit lanes\n", done, failures,
-                 coverage.in_bytes, coverage.in_halfwords);
+      fmt::print(
+          "{} programs, {} failed; {} used 8-bit lanes, {} used 16-bit lanes, and {} ran wholly on the JIT "
+          "with the checks on\n",
+          done, failures, coverage.in_bytes, coverage.in_halfwords, coverage.checked_on_jit);
     }
     std::fflush(stdout);
   }
+  for (const auto& [name, runs] : coverage.warnings) fmt::print("  {} of those raised {}\n", runs, name);
   return failures == 0 ? 0 : 1;
 }
