@@ -11,7 +11,6 @@ namespace vcop::cli {
 namespace {
 
 std::string engines_used(const profile::Profile& measured) {
-  if (measured.settings.check) return "checked, on the reference engine with the cycle model";
   int compiled = 0;
   int interpreted = 0;
   for (const emu::CommandStats& stats : measured.commands) {
@@ -38,10 +37,11 @@ std::string run_summary(const Runner& runner) {
       "{} cycles, an estimated {} at {:g} MHz", cycles,
       console::format_seconds(static_cast<double>(cycles) / (invocation.settings.dma.clock_mhz * 1e6)),
       invocation.settings.dma.clock_mhz);
-  return fmt::format("{}: {}{} ({}, {})\n", base::printable(base::file_name(invocation.request.path)),
+  return fmt::format("{}: {}{} ({}, {}{})\n", base::printable(base::file_name(invocation.request.path)),
                      stream != nullptr ? base::counted(stream->totals().items, "item") + ", " : "",
                      invocation.settings.timing ? timing : "not timed",
-                     base::counted(iterations, "iteration", base::Digits::Grouped), engines_used(measured));
+                     base::counted(iterations, "iteration", base::Digits::Grouped),
+                     measured.settings.check ? "checked, " : "", engines_used(measured));
 }
 
 Status run_program(const Arguments& arguments) {

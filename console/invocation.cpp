@@ -195,13 +195,11 @@ void apply_settings(const Arguments& arguments, emu::Settings& settings) {
   settings.fill = arguments.get<emu::Fill>("fill").value_or(settings.fill);
   if (const auto limit = arguments.get<std::int64_t>("max-iterations")) settings.max_iterations = *limit;
   if (const auto threads = arguments.get<std::int64_t>("jobs")) settings.threads = *threads;
-  for (const char* watcher : {"check", "trace"}) {
-    if (!arguments.has(watcher) || settings.engine != emu::Engine::Jit) continue;
-    usage_error(fmt::format("--{} needs the reference engine, so it cannot run with --engine jit", watcher));
+  if (arguments.has("trace") && settings.engine == emu::Engine::Jit) {
+    usage_error("--trace needs the reference engine, so it cannot run with --engine jit");
   }
   settings.single_buffer |= arguments.has("single-buffer");
   settings.check |= arguments.has("check");
-  if (settings.check) settings.engine = emu::Engine::Reference;
   settings.timing = settings.check || !arguments.has("no-timing");
   apply_figures(arguments, settings.dma);
 }
@@ -275,9 +273,7 @@ std::vector<OptionGroup> run_options(const std::vector<std::string>& except) {
       {"Running",
        {
            {"engine", "ENGINE", "auto (the default), reference or jit", one<EngineName>},
-           {"check", "",
-            "watch every lane for what silicon gets silently wrong; uses the reference engine and the cycle "
-            "model"},
+           {"check", "", "watch every lane for what silicon gets silently wrong; keeps the cycle model on"},
            {"fill", "N|random",
             "the byte in memory that nothing has set (0); random:SEED varies the random bytes",
             one<FillPattern>},

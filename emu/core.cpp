@@ -142,6 +142,11 @@ void Core::advance(System& system, Observers observers) {
   retire_if_done(now, system);
 }
 
+void Core::leap(System& system, std::uint64_t iterations) {
+  jit_->leap(context(system, {}), iterations);
+  if (system.settings.check) checker_.resume(timer_->pipeline());
+}
+
 void Core::retire_if_done(const Context& context, System& system) {
   if (!run_.done) return;
   CommandStats& stats = stats_[number_];

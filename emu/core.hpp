@@ -53,6 +53,11 @@ class Core {
   void step(System& system, Observers observers);
   /// To the end of the run, or of a slice of it short enough to keep the caller responsive.
   void advance(System& system, Observers observers);
+  /// Whether leap() can take part in a run that began with observers.
+  bool can_leap(System& system) { return jit_ && obstacle_to_jit(system).empty(); }
+  /// Runs iterations on the JIT, as jit::Engine::leap() does. They must not include the last that the trip
+  /// counts or the allowance give. After an early exit the run is left unsound, so keep a copy to go back to.
+  void leap(System& system, std::uint64_t iterations);
 
   bool busy() const { return !run_.done; }
   /// The present run, or else the last.

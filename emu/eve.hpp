@@ -52,6 +52,10 @@ class Eve {
   /// The same, except that in a command it goes on as Core::advance() does.
   void advance(Observers observers);
 
+  /// In a command that began with observers. See Core::leap().
+  bool can_leap() { return core_.can_leap(system_); }
+  void leap(std::uint64_t iterations) { core_.leap(system_, iterations); }
+
   bool at_end() const { return position_.step == program().steps.size(); }
   /// Whether it can go no further without the other cores: at a WAIT CORES, or at the end of a SPLIT block or
   /// of the program. A lone core never waits.

@@ -7,6 +7,7 @@
 #include "emu/checks/blocks.hpp"
 #include "emu/checks/staleness.hpp"
 #include "emu/observer.hpp"
+#include "emu/timing/pipeline.hpp"
 
 namespace vcop::emu {
 
@@ -21,6 +22,8 @@ class Checker : public Observer {
   void executed(const Context& context, const isa::Statement& statement) override;
   void iteration_ended(const Context& context) override;
 
+  /// After iterations that it has not seen, in a run for which the JIT has ruled out `stale-read`.
+  void resume(const Pipeline& pipeline) { staleness_ = Staleness(pipeline.issued()); }
   BlockGuard& blocks() { return blocks_; }
 
  private:

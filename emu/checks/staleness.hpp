@@ -16,6 +16,10 @@ namespace vcop::emu {
 /// value for it than this emulator does.
 class Staleness {
  public:
+  Staleness() = default;
+  /// Starts in the middle of a run, and knows nothing of the stores so far.
+  explicit Staleness(const PerPort<std::int64_t>& issued) : issued_(issued) {}
+
   /// Notes what a store is about to overwrite.
   void storing(const Context& context, const Access& access);
   /// These two come once the timer has seen the access.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -11,6 +12,7 @@
 #include "emu/jit/check/stale_reads.hpp"
 #include "emu/jit/loop_strides.hpp"
 #include "emu/reference/engine.hpp"
+#include "emu/timing/access_timer.hpp"
 
 namespace vcop::emu::jit {
 namespace {
@@ -48,7 +50,8 @@ struct Engine::State {
   StaleReads stale_reads;
   NarrowCalls narrow_calls;
 
-  std::uint64_t run_compiled(const Context& context, JitTimer* timer, std::uint64_t budget) {
+  std::uint64_t run_compiled(const Context& context, JitTimer* timer, std::uint64_t budget,
+                             bool stops_anywhere = false) {
     const std::span<const Tap> taps = timer != nullptr ? timer->taps() : std::span<const Tap>();
     if (!taps.empty()) {
       budget = std::min(budget, tapped_iterations);
@@ -56,12 +59,13 @@ struct Engine::State {
       workspace.tapped_lanes.resize(tapped_iterations * taps.size() * isa::lane_count);
     }
     const Cache::Entry& entry = cache.entry(context);
-    const Plan plan(context, entry.summary, taps);
+    Plan plan(context, entry.summary, taps);
+    plan.key.stops_anywhere = stops_anywhere;
     const CompiledCommand& compiled = cache.find_or_compile(entry, context, plan);
     const std::uint64_t iterations = call(compiled, context, entry.summary, plan, budget, workspace);
     if (workspace.frame.has_packed != 0)
       ++(compiled.packing()->passes == 4 ? narrow_calls.in_bytes : narrow_calls.in_halfwords);
-    if (!taps.empty()) {
+    if (timer != nullptr) {
       timer->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
     }
     return iterations;
@@ -118,6 +122,21 @@ std::string Engine::advance(const Context& context, JitTimer* timer) try {
 } catch (const std::runtime_error& refusal) {
   reference::run(context, slice_iterations / handover_weight);
   return std::string("the JIT ") + refusal.what();
+}
+
+void Engine::leap(const Context& context, std::uint64_t iterations) {
+  const std::scoped_lock lock(state_->mutex);
+  if (!is_between_iterations(context.run)) return;
+  std::optional<JitTimer> timer;
+  if (context.timer != nullptr) timer.emplace(context.program, context.run, context.timer->pipeline());
+  for (std::uint64_t made = 1; made != 0 && iterations != 0 && !context.run.done; iterations -= made) {
+    try {
+      made = state_->run_compiled(context, timer ? &*timer : nullptr, iterations, true);
+    } catch (const std::runtime_error& /*refusal*/) {
+      made = 0;
+    }
+  }
+  if (timer) context.timer->resume(timer->pipeline());
 }
 
 Beats Engine::beats(const Context& context, JitTimer& timer) {

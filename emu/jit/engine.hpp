@@ -42,6 +42,10 @@ class Engine {
   /// result says why. `timer` is null with timing off, and else among the context's observers if it has
   /// taps.
   std::string advance(const Context& context, JitTimer* timer);
+  /// Runs exactly `iterations` of a run that is the reference engine's, unseen by its observers, and takes
+  /// its timer along. It stops sooner at an early exit, and before any iteration that advance() would hand
+  /// over.
+  void leap(const Context& context, std::uint64_t iterations);
   /// The beats of a run that is done.
   Beats beats(const Context& context, JitTimer& timer);
 

@@ -16,10 +16,15 @@ namespace vcop::emu::jit {
 class JitTimer : public Observer {
  public:
   JitTimer(const isa::Program& program, const CommandRun& run, std::vector<Tap> taps);
+  /// For a stretch of compiled iterations in a run that an AccessTimer times. It is no observer then.
+  JitTimer(const isa::Program& program, const CommandRun& run, const Pipeline& pipeline)
+      : taps_(taps_of(program, run)), timer_(std::in_place, program, run, pipeline) {}
 
   std::span<const Tap> taps() const { return taps_; }
   /// See ReplayTimer::feed().
   void feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses);
+  /// At the end of such a stretch.
+  const Pipeline& pipeline() const { return timer_->pipeline(); }
   /// The beats of a run that has taps; the others are left to an AnalyticTimer.
   Beats finish() { return timer_->finish(); }
 

@@ -38,6 +38,7 @@ struct MemoryOpKey {
 
 struct SpecializationKey {
   bool at_first_iteration = true;  ///< the run is at its first iteration
+  bool stops_anywhere = false;     ///< the call must end with its budget, even in the middle of a row
   /// The trips of each loop that is unrolled or has only one, and 0 for the others.
   std::array<std::uint8_t, isa::loop_count> trips{};
   /// The loops whose steps move each generator.

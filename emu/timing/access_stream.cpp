@@ -135,4 +135,12 @@ AccessStreams::AccessStreams(const isa::Program& program, const CommandRun& run,
   }
 }
 
+void AccessStreams::catch_up(const CommandRun& run) {
+  for (AccessStream& stream : all()) {
+    const std::optional<isa::AReg> agen =
+        isa::memory_operand(run.command->body[stream.statement].instruction)->agen;
+    stream.offset = agen ? run.agens[agen->number] : run.pointers[stream.statement];
+  }
+}
+
 }  // namespace vcop::emu

@@ -59,6 +59,9 @@ class AccessStreams {
   /// No more than `iterations` will run.
   AccessStreams(const isa::Program& program, const CommandRun& run, std::uint64_t iterations);
 
+  /// Moves each stream to where a run has got to.
+  void catch_up(const CommandRun& run);
+
   std::span<AccessStream> all() { return std::span(streams_).first(count_); }
   std::span<const AccessStream> all() const { return std::span(streams_).first(count_); }
 

@@ -20,6 +20,8 @@ class AccessTimer {
   /// `statement` is a place in the body.
   void access(std::size_t statement, const Access& access);
   void end_iteration() { pipeline_.beat(); }
+  /// Goes on from where another timer has taken the pipeline.
+  void resume(const Pipeline& pipeline) { pipeline_ = pipeline; }
   Beats finish();
 
   /// The buffers, the ports and the last beat.

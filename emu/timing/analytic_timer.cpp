@@ -48,6 +48,15 @@ class LoopWalker {
       : streams_(streams),
         trips_(trips_of(run.parameters)),
         pipeline_(operation_cycles(*run.command, run.parameters)) {}
+  /// Starts where the run stands.
+  LoopWalker(const CommandRun& run, const AccessStreams& streams, const Pipeline& pipeline)
+      : streams_(streams), trips_(trips_of(run.parameters)), counters_(run.counters), pipeline_(pipeline) {
+    streams_.catch_up(run);
+    for (int loop = 0; loop < isa::loop_count; ++loop) stepped_ = counters_[loop] != 0 ? loop : stepped_;
+  }
+
+  bool has_taps() const { return std::ranges::any_of(streams_.all(), &AccessStream::is_tapped); }
+  const Pipeline& pipeline() const { return pipeline_; }
 
   void iterate(Record& record) {
     int ended = 0;
@@ -71,12 +80,12 @@ class LoopWalker {
     stepped_ = stepping;
   }
 
-  /// Runs one loop from its first turn to its last, or until `left` iterations have run.
+  /// Runs one loop from its present turn to its last, or until `left` iterations have run.
   void sweep(int loop, std::uint64_t& left) {
     // Brent's method: compare each turn with the last whose number was a power of two.
     std::optional<LoopWalker> mark;
     bool looking = trips_[loop] > shortest_worth_skipping;
-    while (left > 0) {
+    for (std::uint32_t turns = 1; left > 0; ++turns) {
       const bool last = at_end(loop);
       turn(loop, left);
       if (last || left == 0) return;
@@ -84,7 +93,7 @@ class LoopWalker {
       if (mark && repeats(*mark)) {
         skip(*mark, loop, left);
         looking = false;
-      } else if (std::has_single_bit(static_cast<std::uint32_t>(counters_[loop]))) {
+      } else if (std::has_single_bit(turns)) {
         mark = *this;
       }
     }
@@ -265,6 +274,9 @@ struct ReplayTimer::State {
 
 ReplayTimer::ReplayTimer(const isa::Program& program, const CommandRun& run)
     : state_(std::make_unique<State>(State{LoopWalker(run, AccessStreams(program, run, every_iteration))})) {}
+ReplayTimer::ReplayTimer(const isa::Program& program, const CommandRun& run, const Pipeline& pipeline)
+    : state_(std::make_unique<State>(
+          State{LoopWalker(run, AccessStreams(program, run, every_iteration), pipeline)})) {}
 ReplayTimer::ReplayTimer(const ReplayTimer& other) : state_(std::make_unique<State>(*other.state_)) {}
 ReplayTimer::~ReplayTimer() = default;
 
@@ -274,9 +286,12 @@ ReplayTimer& ReplayTimer::operator=(const ReplayTimer& other) {
 }
 
 void ReplayTimer::feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses) {
+  if (!state_->walker.has_taps()) return state_->walker.sweep(0, iterations);
   Record record{masks, addresses};
   for (; iterations > 0; --iterations) state_->walker.iterate(record);
 }
+
+const Pipeline& ReplayTimer::pipeline() const { return state_->walker.pipeline(); }
 
 Beats ReplayTimer::finish() { return state_->walker.finish(); }
 

@@ -4,7 +4,7 @@
 //     if (taps.empty()) beats = timer.beats(program, run, iterations);
 //     else { ReplayTimer timer(program, run); timer.feed(...); timer.feed(...); beats = timer.finish(); }
 //
-// All of them read only the command and its parameters from `run`, so they may be called at any point of it.
+// These read only the command and its parameters from `run`, so they may be called at any point of it.
 // They time runs that do not fault.
 #pragma once
 
@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "emu/command_run.hpp"
-#include "emu/timing/beats.hpp"
+#include "emu/timing/pipeline.hpp"
 
 namespace vcop::emu {
 
@@ -51,6 +51,8 @@ class AnalyticTimer {
 class ReplayTimer {
  public:
   ReplayTimer(const isa::Program& program, const CommandRun& run);
+  /// Takes over from another timer between two iterations, where `run` stands. It needs no taps.
+  ReplayTimer(const isa::Program& program, const CommandRun& run, const Pipeline& pipeline);
   ReplayTimer(const ReplayTimer& other);
   ReplayTimer& operator=(const ReplayTimer& other);
   ~ReplayTimer();
@@ -59,6 +61,7 @@ class ReplayTimer {
   /// addresses for every tap that wants them: whole ones, wrapped to their ring. Those of disabled lanes, and
   /// all of a store whose condition does not hold, are ignored. A table needs only lane 0's.
   void feed(std::uint64_t iterations, const isa::LaneMask* masks, const std::int32_t* addresses);
+  const Pipeline& pipeline() const;
   Beats finish();
 
  private:

@@ -7,7 +7,7 @@ dst: u8 [2, 8]
  40  41  42  43  44  45  46  47
 250 255 255 255 255 255 255 255
 $ vcop run k.vasm --in 'src=my data.CSV' --expect dst=dst.png --no-timing --check
-k.vasm: ... cycles, ... (2 iterations, checked, on the reference engine with the cycle model)
+k.vasm: ... cycles, ... (2 iterations, checked, on the ...)
 dst matches dst.png
 $ vcop run k.vasm --in 'src=my data.CSV' -Damount=38 --expect dst=dst.png --no-timing --diff diff.ppm --out dst=wrong.csv
 k.vasm: not timed (2 iterations, on the ...)

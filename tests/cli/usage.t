@@ -28,7 +28,7 @@ vcop: error: 'vcop run' has no option --prnit [usage]
   note: 'vcop run --help' lists the options
 [2]
 $ for options in '--in' '--in src' '--in a=x --in a=y' '--clock 0' '--clock 1 --clock 2' '--engine gpu' '--fill 256' \
->   '--tolerance -1' '--ddr-bytes 0' '-D amount=1.5' '-Wno-overflwo' '--diff d.png' '--check --engine jit' '--case x'; do
+>   '--tolerance -1' '--ddr-bytes 0' '-D amount=1.5' '-Wno-overflwo' '--diff d.png' '--trace t --engine jit' '--case x'; do
 >   vcop run k.vasm $options 2>errors; echo "$? $(head -n 1 errors)"
 > done
 2 vcop: error: the required argument for option '--in' is missing [usage]
@@ -43,7 +43,7 @@ $ for options in '--in' '--in src' '--in a=x --in a=y' '--clock 0' '--clock 1 --
 2 vcop: error: -D amount takes a 64-bit integer, not '1.5' [usage]
 2 vcop: error: -Wno-overflwo names no warning [usage]
 2 vcop: error: --diff draws a comparison, so it needs --expect [usage]
-2 vcop: error: --check needs the reference engine, so it cannot run with --engine jit [usage]
+2 vcop: error: --trace needs the reference engine, so it cannot run with --engine jit [usage]
 2 vcop: error: --case needs a *.test.toml file in place of the program [usage]
 
 # Only a bare name stands for a bundled program.

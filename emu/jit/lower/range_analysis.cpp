@@ -201,7 +201,8 @@ Trips rolled(Trips trips) {
 }  // namespace
 
 Lowered lower(const CompileRequest& request) {
-  std::optional<Lowered> lowered = RangeAnalysis(request, request.key.trips, false).run();
+  std::optional<Lowered> lowered;
+  if (!request.key.stops_anywhere) lowered = RangeAnalysis(request, request.key.trips, false).run();
   if (!lowered) lowered = RangeAnalysis(request, rolled(request.key.trips), true).run();
 
   Routine& routine = lowered->routine;
