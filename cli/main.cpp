@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/suggest.hpp"
+#include "cli/heap.hpp"
 #include "cli/help.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/terminal.hpp"
@@ -102,6 +103,7 @@ Status run_reporting_errors(const std::vector<std::string>& words) {
 }  // namespace vcop::cli
 
 int main(int argc, char** argv) {
+  vcop::cli::prepare_heap();
   vcop::cli::handle_signals();
   return static_cast<int>(vcop::cli::run_reporting_errors({argv + 1, argv + argc}));
 }
