@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <optional>
+#include <random>
 #include <vector>
 
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,8 +26,9 @@ namespace {
 
 std::string bundled(const std::string& file) { return VCOP_SOURCE_DIR "/programs/" + file; }
 
-bool run_vcop(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {VCOP_COMMAND, "run"});
+/// Gives the seconds of CPU time, user and system, unless it fails.
+std::optional<double> run_vcop(std::vector<std::string> arguments, const char* command = VCOP_COMMAND) {
+  arguments.insert(arguments.begin(), {command, "run"});
   std::vector<char*> pointers(arguments.size() + 1);
   std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
   posix_spawn_file_actions_t actions;
@@ -32,11 +37,14 @@ bool run_vcop(std::vector<std::string> arguments) {
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   pid_t child = 0;
   int status = -1;
-  if (posix_spawn(&child, VCOP_COMMAND, &actions, nullptr, pointers.data(), environ) == 0) {
-    waitpid(child, &status, 0);
+  rusage usage{};
+  if (posix_spawnp(&child, command, &actions, nullptr, pointers.data(), environ) == 0) {
+    wait4(child, &status, 0, &usage);
   }
   posix_spawn_file_actions_destroy(&actions);
-  return status == 0;
+  if (status != 0) return std::nullopt;
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
 /// The first number of this name in a report.
@@ -71,6 +79,43 @@ void sobel_host_seconds(benchmark::State& state) {
   state.SetLabel(fmt::format("{:.2f} times the chip", total / chip));
 }
 
+/// The tiled photograph with a camera's noise, without which a compressor would find each tile in the one
+/// before.
+io::Array noisy_frame() {
+  io::Array frame = full_frame(false);
+  std::mt19937 random(1);
+  for (std::uint8_t& pixel : frame.bytes())
+    pixel = std::clamp(pixel + static_cast<int>(random() % 3) - 1, 0, 255);
+  return frame;
+}
+
+/// The build that VCOP_BASELINE names takes turns with this one, on the same files. ffmpeg writes the input,
+/// so that a PNG has the filters and the compression of one that comes from elsewhere.
+void sobel_between_files(benchmark::State& state, const std::string& format) {
+  const test_support::ScratchFolder folder;
+  const std::string source = folder / ("src." + format);
+  io::write_data(folder / "frame.pgm", noisy_frame());
+  const std::string convert = fmt::format("ffmpeg -nostdin -v error -i '{}' {} '{}'", folder / "frame.pgm",
+                                          format == "png" ? "-pred mixed" : "", source);
+  if (std::system(convert.c_str()) != 0) return state.SkipWithError("ffmpeg failed");
+  const std::vector<std::string> arguments{"sobel", "--in", "src=" + source, "--out",
+                                           "dst=" + folder / ("dst." + format)};
+  const char* baseline = std::getenv("VCOP_BASELINE");
+  double own_total = 0;
+  double baseline_total = 0;
+  for ([[maybe_unused]] const auto turn : state) {
+    const std::optional own = run_vcop(arguments);
+    const std::optional other = baseline != nullptr ? run_vcop(arguments, baseline) : 0.0;
+    if (!own || !other) return state.SkipWithError(own ? "VCOP_BASELINE failed" : "vcop failed");
+    state.SetIterationTime(*own);
+    own_total += *own;
+    baseline_total += *other;
+  }
+  if (baseline == nullptr) return;
+  state.SetLabel(fmt::format("{:.2f} of the baseline's {:.4g} ms", own_total / baseline_total,
+                             baseline_total * 1e3 / static_cast<double>(state.iterations())));
+}
+
 void sobel_on_a_clip(benchmark::State& state) {
   constexpr int items = 100;
   const test_support::ScratchFolder folder;
@@ -96,6 +141,10 @@ void sobel_on_a_clip(benchmark::State& state) {
 BENCHMARK(sobel_on_a_clip)
     ->Name("An item of a 1080p Y4M clip through sobel.vasm, read and written")
     ->UseRealTime();
+BENCHMARK_CAPTURE(sobel_between_files, pgm, "pgm")
+    ->Name("CPU time of the process for sobel.vasm at 1080p, PGM to PGM")
+    ->UseManualTime();
+BENCHMARK_CAPTURE(sobel_between_files, png, "png")->Name("The same, PNG to PNG")->UseManualTime();
 BENCHMARK(small_kernel)->Name("`vcop run` of basics/lookup.vasm, the whole process")->UseRealTime();
 BENCHMARK(sobel_host_seconds)
     ->Name("`host_seconds` of sobel.vasm at 1080p, in a new process")
