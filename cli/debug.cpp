@@ -3,6 +3,7 @@
 #include <iostream>
 #include <optional>
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "base/text.hpp"
@@ -34,6 +35,28 @@ console::Invocation unscheduled_invocation(const Arguments& arguments) {
   console::Invocation invocation = console::make_invocation(arguments);
   invocation.request.kernel.schedule = false;
   return invocation;
+}
+
+/// `has_script` says that the commands may come from elsewhere than standard input.
+void refuse_pipes(const suite::RunSpec& spec, bool has_script) {
+  for (const suite::DataSources* sources : {&spec.inputs, &spec.expectations}) {
+    for (const auto& [buffer, source] : *sources) {
+      const io::StreamName name(source.path);
+      if (source.literal || !name.is_pipe()) continue;
+      if (spec.is_stream(source) || (sources == &spec.expectations && spec.is_streamed())) {
+        usage_error(
+            fmt::format("the debugger reads a stream again for each item, so '{}' cannot come from a pipe",
+                        buffer),
+            {"save it to a file first, as with ffmpeg -i FILE clip.y4m"});
+      }
+      if (name.is_standard_input() && !has_script) {
+        usage_error(
+            fmt::format("the debugger takes its commands from standard input, so '{}' cannot come from there",
+                        buffer),
+            {"name the file, or give the commands with --script and --batch"});
+      }
+    }
+  }
 }
 
 /// Reads every file afresh, since `reload` and `item` call it too.
@@ -68,8 +91,9 @@ std::optional<std::int64_t> find_wrong_item(const Arguments& arguments, std::str
   for (bool goes_on = true; goes_on; poll()) {
     goes_on = stream.execute_item(run);
     if (run.faulted()) return stream.item();
-    for (const auto& [result, wrong] : stream.wrong_buffers()) {
-      if (name.empty() || name == result) return wrong.item;
+    for (const std::string& result : invocation.compared()) {
+      if (stream.wrong_item(result) != nullptr && (name.empty() || name == result))
+        return stream.wrong_item(result)->item;
     }
   }
   // State is compared once, after the last item.
@@ -100,6 +124,7 @@ Status debug_program(const Arguments& arguments) {
   if (batch && !arguments.has("script")) {
     usage_error("--batch needs a --script", {"without either, commands may be piped to standard input"});
   }
+  refuse_pipes(console::make_invocation(arguments), arguments.has("script"));
   const std::string script = arguments.has("script") ? io::read_text(script_name, max_script_bytes) : "";
   debugger::Host host{
       .load = [&] { return load_target(arguments, std::nullopt); },

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "base/text.hpp"
 #include "base/words.hpp"
@@ -42,7 +43,11 @@ driver::Loaded load_or_exit(const console::Invocation& invocation, const driver:
 
 Runner::Runner(console::Invocation invocation) : invocation_(std::move(invocation)) {
   for (const console::Assignment& output : invocation_.outputs) {
-    if (io::StreamName(output.value).path == io::standard_stream) reserve_standard_output();
+    const io::StreamName name(output.value);
+    const bool is_picture = name.names_pictures(invocation_.pixel_format);
+    saves_pictures_ = saves_pictures_ || is_picture;
+    const bool is_stream = name.path == io::standard_stream || is_picture || invocation_.is_streamed();
+    if (is_stream && io::descriptor_named(name.output_path()) == STDOUT_FILENO) reserve_standard_output();
   }
   open_records();
   load();
@@ -62,9 +67,12 @@ void Runner::open_results() {
       continue;
     }
     const io::StreamName name(output.value);
+    const std::string path = name.output_path();
+    const std::optional may_replace =
+        invocation_.may_replace(*program(), output.name, path, suite::Saved::AtEnd);
     io::OutputFile& file =
-        files_.open(name.output_path(), invocation_.may_replace(*program(), output.name, name.output_path()));
-    io::check_format(name.format == "y4m" ? name.path + ":y4m" : output.value,
+        name.path == io::standard_stream ? files_.open_unshared(path) : files_.open(path, may_replace);
+    io::check_format(output.value,
                      driver::result_shape(*program(), driver::find_result(*program(), output.name)));
     outputs_.push_back({output, &file});
   }
@@ -89,7 +97,9 @@ void Runner::open_records() {
 }
 
 void Runner::load() {
-  if (invocation_.is_streamed()) stream_ = std::make_unique<suite::StreamedRun>(invocation_);
+  if (invocation_.is_streamed() || invocation_.expects_pictures() || saves_pictures_) {
+    stream_ = std::make_unique<suite::StreamedRun>(invocation_);
+  }
   driver::Inputs inputs = stream_ ? driver::Inputs{} : invocation_.read_inputs();
   loaded_ = stream_ ? stream_->load() : invocation_.load(inputs);
   loaded_.diagnostics = invocation_.renumbered(std::move(loaded_.diagnostics));
@@ -138,6 +148,7 @@ void Runner::execute(suite::ItemHooks hooks) {
   };
   stream_ ? stream_->execute(*run_, hooks) : run_->execute(observers, hooks.progress);
   bar.clear();
+  if (trace_file_ != nullptr) trace_file_->flush();
   print_diagnostics(invocation_.renumbered(run_diagnostics()));
   if (tracer.truncated()) {
     print_aside(fmt::format(
@@ -150,8 +161,10 @@ Status Runner::finish() {
   base::Diagnostics diagnostics = loaded_.diagnostics;
   std::ranges::move(invocation_.renumbered(run_diagnostics()), std::back_inserter(diagnostics));
   if (report_file_ != nullptr) {
-    report_file_->write(stream_ ? console::report(stream_->totals(), program()->has_frames(), diagnostics)
-                                : console::report(run_.get(), diagnostics));
+    report_file_->write(stream() != nullptr
+                            ? console::report(stream_->totals(), program()->has_frames(), diagnostics)
+                            : console::report(run_.get(), diagnostics));
+    report_file_->flush();
   }
   if (const Status status = judge(diagnostics, invocation_, Status::Fault); status != Status::Success) {
     commit_records();
@@ -164,6 +177,7 @@ Status Runner::finish() {
   const bool matches = compare_expectations();
   for (const auto& [names, file] : outputs_) {
     io::write_data(*file, run_->read(names.name), names.value, sample_rate_);
+    file->flush();
   }
   files_.commit();
   return matches ? Status::Success : Status::Failed;
@@ -184,10 +198,9 @@ bool Runner::compare_expectations() {
     if (const auto data = expected_.find(name); data != expected_.end()) {
       verdict = run_->compare(name, std::move(data->second), invocation_.criterion(name));
       if (!verdict->matches()) wrong.emplace(name, *verdict);
-    } else if (const auto item = stream_->wrong_buffers().find(name);
-               item != stream_->wrong_buffers().end()) {
-      verdict = item->second.verdict;
-      wrong.emplace(name, item->second);
+    } else if (const suite::WrongItem* item = stream_->wrong_item(name)) {
+      verdict = item->verdict;
+      stream() != nullptr ? wrong.emplace(name, *item) : wrong.emplace(name, *verdict);
     } else if (diff_file_ != nullptr) {
       verdict = {run_->read(name), run_->read(name)};
     }
@@ -201,6 +214,7 @@ bool Runner::compare_expectations() {
   if (drawn) {
     io::write_data(*diff_file_, io::draw_difference(drawn->actual, drawn->expected, invocation_.tolerance),
                    *invocation_.diff_path);
+    diff_file_->flush();
   }
   return all_match;
 }

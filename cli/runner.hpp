@@ -36,7 +36,7 @@ class Runner {
   const console::Invocation& invocation() const { return invocation_; }
   const std::shared_ptr<const isa::Program>& program() const { return loaded_.program; }
   /// Null unless an input is a stream. run() is then that of its latest item.
-  const suite::StreamedRun* stream() const { return stream_.get(); }
+  const suite::StreamedRun* stream() const { return invocation_.is_streamed() ? stream_.get() : nullptr; }
   driver::Run& run() { return *run_; }
   const driver::Run& run() const { return *run_; }
 
@@ -61,10 +61,11 @@ class Runner {
   driver::Loaded loaded_;
   std::unique_ptr<driver::Run> run_;
   int sample_rate_ = 0;
+  bool saves_pictures_ = false;
   std::map<std::string, io::Data> expected_;
   io::OutputSet files_;
-  std::unique_ptr<suite::StreamedRun> stream_;
-  std::vector<Output> outputs_;  ///< those that are saved at the end
+  std::unique_ptr<suite::StreamedRun> stream_;  ///< also for the pictures of a run that has one item
+  std::vector<Output> outputs_;                 ///< those that are saved at the end
   io::OutputFile* diff_file_ = nullptr;
   io::OutputFile* report_file_ = nullptr;
   io::OutputFile* trace_file_ = nullptr;

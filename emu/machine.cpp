@@ -82,8 +82,9 @@ std::vector<std::uint8_t> Machine::contents(const isa::Program& program, isa::Bu
     }
     return bytes;
   }
-  bytes.resize(total);
   const std::uint8_t* first = &memory.bytes()[physical_of(buffer.address)];
+  if (buffer.tables == 0) return {first, first + total};
+  bytes.resize(total);
   for (std::size_t at = 0; at < bytes.size(); at += size) {
     std::copy_n(first + buffer.offset_of(at / size), size, &bytes[at]);
   }

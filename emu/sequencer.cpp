@@ -42,8 +42,11 @@ void Sequencer::carry_state(const Sequencer& previous) {
   }
 }
 
-void Sequencer::unshare_jit() {
-  for (Eve& each : eves_) each.core() = Core(program(), each.system().settings);
+void Sequencer::keep_to_one_thread() {
+  for (Eve& each : eves_) {
+    each.system().settings.threads = 1;
+    each.core() = Core(program(), each.system().settings);
+  }
 }
 
 void Sequencer::select(int core) {

@@ -28,8 +28,9 @@ class Sequencer {
   /// core.
   void carry_state(const Sequencer& previous);
   const std::vector<isa::BufferId>& supplied() const { return eves_[0].supplied(); }
-  /// Before the first step: gives this copy compiled code of its own, so that it holds up no other thread.
-  void unshare_jit();
+  /// Before the first step, for a copy that runs beside others: gives it compiled code of its own, so that it
+  /// holds up no other thread, and keeps its cores on the caller's.
+  void keep_to_one_thread();
 
   /// The core whose turn it is does the one thing that it stands before or, if it waits, passes the turn on.
   void step(Observers observers = {});

@@ -3,7 +3,8 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(SNDFILE_INCLUDE_DIR sndfile.h REQUIRED)
-find_library(SNDFILE_LIBRARY sndfile REQUIRED)
+find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(LIBDEFLATE_LIBRARY deflate REQUIRED)
 
 vcop_library(io
   array.cpp
@@ -20,6 +21,8 @@ vcop_library(io
   number.cpp
   output.cpp
   png.cpp
+  png_pixels.cpp
+  png_writer.cpp
   pnm.cpp
   print.cpp
   read_log.cpp
@@ -27,11 +30,12 @@ vcop_library(io
   stream/name.cpp
   stream/picture.cpp
   stream/reader.cpp
+  stream/sequential_file.cpp
   stream/writer.cpp
   stream/y4m.cpp
   table.cpp
   wav.cpp
 )
-target_include_directories(vcop_io SYSTEM PRIVATE ${SNDFILE_INCLUDE_DIR})
+target_include_directories(vcop_io SYSTEM PRIVATE ${LIBDEFLATE_INCLUDE_DIR} ${SNDFILE_INCLUDE_DIR})
 target_link_libraries(vcop_io PUBLIC vcop_base
-                      PRIVATE $<BUILD_INTERFACE:Boost::headers> ICU::uc PNG::PNG ZLIB::ZLIB ${SNDFILE_LIBRARY})
+                      PRIVATE $<BUILD_INTERFACE:Boost::headers> ICU::uc PNG::PNG ZLIB::ZLIB ${LIBDEFLATE_LIBRARY} ${CMAKE_DL_LIBS})

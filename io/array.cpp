@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "io/elements.hpp"
+
 namespace vcop::io {
 namespace {
 
@@ -72,9 +74,8 @@ void Array::set(std::size_t index, std::int64_t value) {
 }
 
 std::vector<std::int64_t> Array::values() const {
-  std::vector<std::int64_t> result(size());
-  for (std::size_t index = 0; index < result.size(); ++index) result[index] = get(index);
-  return result;
+  return visit_elements(
+      *this, [](auto elements) { return std::vector<std::int64_t>(elements.begin(), elements.end()); });
 }
 
 std::vector<std::uint8_t> Array::take_bytes() && {

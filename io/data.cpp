@@ -30,7 +30,7 @@ Data read_one_picture(FileBytes /*bytes*/, const std::string& path) {  // NOLINT
 }
 
 void write_one_picture(const Array& /*array*/, const Destination& to) {
-  base::fail("unknown-format", {to.path}, "a Y4M file is a stream of pictures, but no input is a stream");
+  base::fail("unknown-format", {to.path}, "a Y4M file is a stream of pictures, and one array is saved here");
 }
 
 template <std::int64_t channels>

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace vcop::io {
@@ -28,5 +29,9 @@ class FileDescriptor {
  private:
   int number_;
 };
+
+/// Gives a pipe room for much of a picture, so that its ends take turns less often. It does nothing to a
+/// file.
+inline void widen_pipe(int descriptor) { ::fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
 
 }  // namespace vcop::io

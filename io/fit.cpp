@@ -110,7 +110,8 @@ void require_range(const Data& data, base::ElementType type, std::string_view ta
   const Array& array = data.array;
   const std::int64_t least = min_of(type);
   const std::int64_t most = max_of(type);
-  for (std::size_t index = 0, size = array.size(); index < size; ++index) {
+  const std::size_t size = array.size();
+  for (std::size_t index = first_outside(array, {least, most}).value_or(size); index < size; ++index) {
     const std::int64_t value = array.get(index);
     if (value >= least && value <= most) continue;
     const bool is_bit_pattern = least < 0 && value > most && value <= most - least;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "io/elements.hpp"
 
 namespace vcop::io {
 
@@ -23,22 +25,36 @@ std::size_t decoded_size(base::ElementType type, const base::Shape& shape, const
 }
 
 void swap_bytes(Array& array) {
-  const std::size_t size = size_of(array.type());
-  if (size == 1) return;
-  const std::span bytes = array.bytes();
-  for (std::size_t at = 0; at < bytes.size(); at += size) std::ranges::reverse(bytes.subspan(at, size));
+  visit_elements(array, []<class T>(std::span<T> elements) {
+    for (T& element : elements) boost::endian::endian_reverse_inplace(element);
+  });
 }
 
 Array converted(const Array& array, base::ElementType type) {
   Array result(type, array.shape());
-  for (std::size_t index = 0, size = array.size(); index < size; ++index) result.set(index, array.get(index));
+  visit_elements(result, [&]<class T>(std::span<T> to) {
+    visit_elements(array, [&](auto from) {
+      std::ranges::transform(from, to.begin(), [](auto value) { return static_cast<T>(value); });
+    });
+  });
   return result;
 }
 
 ValueRange ValueRange::of(const Array& array) {
-  ValueRange range;
-  for (std::size_t index = 0, size = array.size(); index < size; ++index) range.include(array.get(index));
-  return range;
+  return visit_elements(array, [](auto elements) {
+    ValueRange range;
+    for (const auto value : elements) range.include(value);
+    return range;
+  });
+}
+
+std::optional<std::size_t> first_outside(const Array& array, ValueRange range) {
+  if (min_of(array.type()) >= range.least && max_of(array.type()) <= range.most) return std::nullopt;
+  const std::size_t index = visit_elements(array, [range](auto elements) {
+    const auto is_outside = [range](std::int64_t value) { return value < range.least || value > range.most; };
+    return std::ranges::find_if(elements, is_outside) - elements.begin();
+  });
+  return index < array.size() ? std::optional(index) : std::nullopt;
 }
 
 std::optional<ImageLayout> ImageLayout::of(base::Shape shape) {
@@ -51,30 +67,28 @@ std::optional<ImageLayout> ImageLayout::of(base::Shape shape) {
   return ImageLayout{shape[0], shape[1], shape.size() == 3 ? shape[2] : 1};
 }
 
-void for_each_image_row(const Array& array, const std::string& path, const Sink& sink) {
+void for_each_image_band(const Array& array, const std::string& path, const Sink& sink) {
+  const std::int64_t most = sample_size(array) == 2 ? 0xFFFF : 0xFF;
+  if (const std::optional index = first_outside(array, {0, most})) {
+    throw base::Error("value-range", {path},
+                      fmt::format("the value {} at {} does not fit an image, which holds 0 to {}",
+                                  array.get(*index), base::format_position(array.shape(), *index), most),
+                      {"save it as .npy or .csv, which hold any value"});
+  }
+  if (sample_size(array) == 1) return sink(base::as_text(array.bytes()));
+
+  constexpr std::size_t band_samples = 1 << 17;
   const ImageLayout layout = *ImageLayout::of(array.shape());
-  const auto length = static_cast<std::size_t>(layout.width * layout.channels);
-  const bool wide = sample_size(array) == 2;
-  const std::int64_t most = wide ? 0xFFFF : 0xFF;
-  std::string row;
-  for (std::size_t first = 0; first < array.size(); first += length) {
-    if (array.type() == base::ElementType::U8) {
-      sink(base::as_text(array.bytes().subspan(first, length)));
-      continue;
-    }
-    row.clear();
-    for (std::size_t index = first; index < first + length; ++index) {
-      const std::int64_t value = array.get(index);
-      if (value < 0 || value > most) {
-        throw base::Error("value-range", {path},
-                          fmt::format("the value {} at {} does not fit an image, which holds 0 to {}", value,
-                                      base::format_position(array.shape(), index), most),
-                          {"save it as .npy or .csv, which hold any value"});
-      }
-      if (wide) row += static_cast<char>(value >> 8);
-      row += static_cast<char>(value);
-    }
-    sink(row);
+  const auto row = static_cast<std::size_t>(layout.width * layout.channels);
+  std::vector<std::uint16_t> band;
+  for (std::size_t first = 0; first < array.size(); first += band.size()) {
+    band.resize(std::min((band_samples / row + 1) * row, array.size() - first));
+    visit_elements(array, [&](auto elements) {
+      std::ranges::transform(elements.subspan(first, band.size()), band.begin(), [](auto value) {
+        return boost::endian::native_to_big(static_cast<std::uint16_t>(value));
+      });
+    });
+    sink({reinterpret_cast<const char*>(band.data()), 2 * band.size()});
   }
 }
 

@@ -69,6 +69,9 @@ struct ValueRange {
   }
 };
 
+/// The index of the first element that is not in the range.
+std::optional<std::size_t> first_outside(const Array& array, ValueRange range);
+
 /// How an array is drawn: one dimension is a row, and a third of up to four elements holds the channels.
 struct ImageLayout {
   std::int64_t height = 0;
@@ -85,7 +88,8 @@ struct ImageLayout {
 /// Bytes in each sample of an image file: 1 for an array of bytes, else 2.
 inline std::size_t sample_size(const Array& array) { return size_of(array.type()) == 1 ? 1 : 2; }
 
-/// Passes each row of an image to `sink`, as big-endian samples. Throws if a value does not fit one.
-void for_each_image_row(const Array& array, const std::string& path, const Sink& sink);
+/// Passes an image to `sink` in bands of whole rows, as big-endian samples. Throws if a value does not fit
+/// one.
+void for_each_image_band(const Array& array, const std::string& path, const Sink& sink);
 
 }  // namespace vcop::io

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/error.hpp"
+#include "io/file_descriptor.hpp"
 
 namespace vcop::io {
 namespace {
@@ -59,6 +61,14 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
+std::optional<int> descriptor_named(const std::string& path) {
+  const fs::path target = follow_links(path);
+  const std::string name = target.filename();
+  int number = 0;
+  const bool is_number = std::from_chars(name.data(), name.data() + name.size(), number).ec == std::errc();
+  return is_number && names_a_descriptor(target) ? std::optional(number) : std::nullopt;
+}
+
 OutputFile::OutputFile(std::string path, std::optional<Purpose> may_replace)
     : path_(std::move(path)), may_replace_(may_replace) {
   if (path_.empty() || path_.find('\0') != std::string::npos) fail(ENOENT);
@@ -76,6 +86,7 @@ OutputFile::OutputFile(std::string path, std::optional<Purpose> may_replace)
     file_.reset(names_a_descriptor(target) ? ::fdopen(::dup(std::stoi(target.filename())), "w")
                                            : std::fopen(path_.c_str(), "we"));
     if (!file_) fail(errno);
+    widen_pipe(::fileno(file_.get()));
     return;
   }
 
@@ -105,6 +116,18 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::rewrite_start(std::string_view bytes) {
   if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail(errno);
   write(bytes);
+}
+
+void OutputFile::flush() {
+  if (is_direct() && std::fflush(file_.get()) != 0) fail(errno);
+}
+
+std::string OutputFile::identity() const {
+  struct stat status{};
+  if (!is_direct() || ::fstat(::fileno(file_.get()), &status) != 0) return target_;
+  if (!S_ISCHR(status.st_mode)) return fmt::format("inode {} of {}", status.st_ino, status.st_dev);
+  const std::optional<int> descriptor = descriptor_named(path_);
+  return descriptor ? fmt::format("descriptor {}", *descriptor) : "";
 }
 
 void OutputFile::commit() {
@@ -143,9 +166,21 @@ void OutputFile::fail(int error_number, const std::string& note) const {
 }
 
 OutputFile& OutputSet::open(const std::string& path, std::optional<Purpose> may_replace) {
-  OutputFile file(path, may_replace);
-  if (!file.is_direct() && !targets_.insert(file.target_).second) {
-    throw base::Error("cannot-write", {path}, "two outputs name this file", {"give each its own"});
+  return add(OutputFile(path, may_replace), true);
+}
+
+OutputFile& OutputSet::open_unshared(const std::string& path, std::optional<Purpose> may_replace) {
+  return add(OutputFile(path, may_replace), false);
+}
+
+OutputFile& OutputSet::add(OutputFile file, bool may_share) {
+  may_share = may_share && file.is_direct();
+  const auto [other, is_new] = targets_.emplace(file.identity(), may_share);
+  if (!is_new && !other->first.empty() && !(may_share && other->second)) {
+    throw base::Error(
+        "cannot-write", {file.path()},
+        file.is_direct() ? "two outputs go here, and would be mixed" : "two outputs name this file",
+        {file.is_direct() ? "save one of them to a file" : "give each its own"});
   }
   return files_.emplace_back(std::move(file));
 }

@@ -4,15 +4,18 @@
 #include <atomic>
 #include <cstdio>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 
 #include "io/read_log.hpp"
 
 namespace vcop::io {
+
+/// The number of the open file that a path such as /dev/stdout stands for.
+std::optional<int> descriptor_named(const std::string& path);
 
 /// What is written goes to a temporary file beside the target, which commit() flushes to disk and renames. A
 /// symbolic link is followed. A device or a pipe, such as /dev/stdout, is written directly.
@@ -28,6 +31,8 @@ class OutputFile {
   bool is_direct() const { return target_.empty(); }
   /// Writes over the first bytes, as the last write to a file that is not direct.
   void rewrite_start(std::string_view bytes);
+  /// Hands on what has been written to a device or a pipe, whose reader may be waiting for it.
+  void flush();
   /// Closes the file, which is all of commit() that can run out of room.
   void complete();
   void commit();
@@ -43,6 +48,9 @@ class OutputFile {
     void operator()(const std::string* name) const;
   };
 
+  /// The same for any name of a file or a pipe. It is empty for a device such as /dev/null, which mixes
+  /// nothing.
+  std::string identity() const;
   void require_unread() const;
   void rename();
   [[noreturn]] void fail(int error_number, const std::string& note = {}) const;
@@ -57,15 +65,21 @@ class OutputFile {
 /// The outputs of one run. None replaces an old file until all are complete.
 class OutputSet {
  public:
-  /// The reference lasts until commit(). Two outputs may not be one file.
+  /// The reference lasts until commit(). Two outputs may not be one file. They may go into one pipe, where
+  /// each must be flushed before the next is written.
   OutputFile& open(const std::string& path, std::optional<Purpose> may_replace = std::nullopt);
+  /// For an output that needs a pipe to itself, as a stream does.
+  OutputFile& open_unshared(const std::string& path, std::optional<Purpose> may_replace = std::nullopt);
   /// Fails now, as commit() would, if an output has been read since it was opened.
   void require_unread() const;
   void commit();
 
  private:
+  OutputFile& add(OutputFile file, bool may_share);
+
   std::deque<OutputFile> files_;
-  std::set<std::string> targets_;
+  std::map<std::string, bool>
+      targets_;  ///< by OutputFile::identity(): whether another output may go there too
 };
 
 void write_file(const std::string& path, std::string_view bytes);

@@ -86,12 +86,10 @@ std::size_t binary_samples_start(std::string_view file, PnmNumbers& numbers, std
 }
 
 void require_pnm_maximum(const Array& image, std::int64_t maximum, const std::string& path) {
-  if (maximum == max_of(image.type())) return;
-  for (std::size_t index = 0; index < image.size(); ++index) {
-    if (image.get(index) <= maximum) continue;
-    reject_data({path}, fmt::format("the sample {} at {} is above the header's maximum of {}",
-                                    image.get(index), base::format_position(image.shape(), index), maximum));
-  }
+  const std::optional index = first_outside(image, {0, maximum});
+  if (!index) return;
+  reject_data({path}, fmt::format("the sample {} at {} is above the header's maximum of {}",
+                                  image.get(*index), base::format_position(image.shape(), *index), maximum));
 }
 
 }  // namespace
@@ -131,7 +129,7 @@ void write_pnm(const Array& array, const Destination& to) {
   const ImageLayout layout = *ImageLayout::of(array.shape());
   to.sink(fmt::format("P{}\n{} {}\n{}\n", layout.channels == 1 ? 5 : 6, layout.width, layout.height,
                       sample_size(array) == 1 ? 0xFF : 0xFFFF));
-  for_each_image_row(array, to.path, to.sink);
+  for_each_image_band(array, to.path, to.sink);
 }
 
 }  // namespace vcop::io

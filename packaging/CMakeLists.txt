@@ -28,11 +28,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # It is loaded only when a sound is read, so no binary names it.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libsndfile1)
   if(TARGET vcop_python)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-numpy)
   endif()
   # For linking the C++ library.
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libboost-filesystem-dev libboost-thread-dev libboost-wave-dev libfmt-dev
-              libicu-dev libpng-dev libsndfile1-dev)
+              libdeflate-dev libicu-dev libpng-dev)
   include(CPack)
 endif()

@@ -4,8 +4,12 @@ find_package(Threads REQUIRED)
 
 vcop_library(suite
   discovery.cpp
+  expected_stream.cpp
+  item_threads.cpp
   junit.cpp
   outcome.cpp
+  output_streams.cpp
+  pipeline.cpp
   pool.cpp
   run_spec.cpp
   stream_sources.cpp

@@ -20,7 +20,7 @@ class CaseRun {
       complain("the case expects nothing: give it `expect`, `cycles` or `diagnostic`");
     }
     try {
-      spec_.is_streamed() ? execute_stream() : execute();
+      spec_.is_streamed() || spec_.expects_pictures() ? execute_stream() : execute();
     } catch (const base::Error& error) {
       if (error.name == "no-jit") throw;  // a mistake in the command, and not in the case
       classify({error.diagnostic()});
@@ -67,14 +67,14 @@ class CaseRun {
     if (run.faulted() && !outcome_.passed()) return;
 
     for (const auto& [name, source] : spec_.expectations) {
-      const auto wrong = stream.wrong_buffers().find(name);
+      const WrongItem* wrong = stream.wrong_item(name);
       if (!stream.is_per_item(name, source.path)) {
         outcome_.new_goldens.erase(name);
         compare(run, name, source, update);
-      } else if (wrong == stream.wrong_buffers().end()) {
+      } else if (wrong == nullptr) {
         outcome_.new_goldens.erase(name);
       } else {
-        outcome_.wrong_buffers.emplace_back(name, wrong->second).left_by_update = update && source.literal;
+        outcome_.wrong_buffers.emplace_back(name, *wrong).left_by_update = update && source.literal;
       }
     }
     judge_cycles(stream.totals().profile.totals.cycles);

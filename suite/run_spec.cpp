@@ -22,6 +22,12 @@ bool RunSpec::is_streamed() const {
   return std::ranges::any_of(inputs, [this](const auto& input) { return is_stream(input.second); });
 }
 
+bool RunSpec::expects_pictures() const {
+  return std::ranges::any_of(expectations, [this](const auto& expected) {
+    return !expected.second.literal && io::StreamName(expected.second.path).names_pictures(pixel_format);
+  });
+}
+
 base::Diagnostics RunSpec::warnings_of(const driver::Inputs& arrays) const {
   base::Diagnostics found = driver::warnings_of(arrays);
   std::erase_if(found, [this](const base::Diagnostic& warning) { return warnings.silences(warning); });
@@ -33,7 +39,7 @@ driver::Loaded RunSpec::load(const driver::Inputs& given) const {
   for (const auto& [name, source] : expectations) {
     // A golden file may not have been written yet, and a pipe can be read only once.
     std::error_code absent;
-    if (driver::is_kernel_c(request) && !is_streamed() &&
+    if (driver::is_kernel_c(request) && !is_streamed() && !expects_pictures() &&
         (source.literal || std::filesystem::is_regular_file(io::path_of(source.path), absent))) {
       expected.emplace(name, source.read());
     }
@@ -83,11 +89,12 @@ void RunSpec::protect_sources() const {
 }
 
 std::optional<io::Purpose> RunSpec::may_replace(const isa::Program& program, const std::string& buffer,
-                                                const std::string& path) const {
+                                                const std::string& path, Saved when) const {
   const std::optional<isa::BufferId> saved = program.find_buffer(buffer);
   for (const auto& [input, source] : inputs) {
     const std::optional<isa::BufferId> supplied = program.find_buffer(input);
-    const std::string read = io::path_of(source.path);
+    if (is_stream(source) != (when == Saved::EachItem)) continue;
+    const std::string read = io::StreamName(source.path).path;
     std::error_code absent;
     if (!saved || !supplied || (read != path && !std::filesystem::equivalent(read, path, absent))) continue;
     const bool is_own = program.storage_of(*supplied) == program.storage_of(*saved);

@@ -35,6 +35,9 @@ struct ItemRange {
   std::optional<std::int64_t> last{};
 };
 
+/// When a result is saved.
+enum class Saved : std::uint8_t { AtEnd, EachItem };
+
 struct RunSpec {
   driver::Request request;
   DataSources inputs{};
@@ -50,6 +53,8 @@ struct RunSpec {
 
   bool is_stream(const DataSource& input) const;
   bool is_streamed() const;
+  /// Whether it expects YUV pictures, which only a StreamedRun reads, even if it has just one.
+  bool expects_pictures() const;
 
   driver::Criterion criterion(const std::string& name) const { return {tolerance, unordered.contains(name)}; }
   /// The results that it compares. Throws if it calls another unordered.
@@ -68,9 +73,10 @@ struct RunSpec {
   /// Records the includes and tables of its program too, which only loading the program tells.
   void protect_sources() const;
   /// A buffer may be saved over its own input. One that has none may be saved over an input of its shape,
-  /// which is how a filter works in place. `path` may be that of numbered files.
+  /// which is how a filter works in place. Only a stream replaces a stream. `path` may be that of numbered
+  /// files.
   std::optional<io::Purpose> may_replace(const isa::Program& program, const std::string& buffer,
-                                         const std::string& path) const;
+                                         const std::string& path, Saved when) const;
   /// Counts the lines of a case's own source from the top of the test file.
   base::Diagnostics renumbered(base::Diagnostics diagnostics) const;
 };

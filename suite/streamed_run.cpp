@@ -1,66 +1,20 @@
 #include "suite/streamed_run.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "base/words.hpp"
-#include "driver/arrays.hpp"
+#include "base/threads.hpp"
 #include "driver/inputs.hpp"
 
 namespace vcop::suite {
-namespace {
 
-constexpr std::string_view stream_length_error = "stream-length";
-
-std::string in_item(std::int64_t item) { return fmt::format("in item {} of the stream", item); }
-
-/// Calls `work`, and names the item in the error that it throws.
-template <class Work>
-auto for_item(std::int64_t item, const Work& work) {
-  try {
-    return work();
-  } catch (base::Error& error) {
-    error.notes.emplace_back(in_item(item));
-    throw;
-  }
-}
-
-[[noreturn]] void reject_lengths(const StreamSource& shorter, const StreamSource& longer) {
-  base::fail(stream_length_error, shorter.place(), "this stream ends after {}, but {} goes on",
-             base::counted(shorter.passed(), "item"), longer.place().file);
-}
-
-}  // namespace
-
-std::string WrongItem::summary() const {
-  std::string first = fmt::format("item {}: {}", item, verdict.summary());
-  if (wrong_items == 1) return first;
-  return fmt::format("{}; {} {} too", first, base::counted(wrong_items - 1, "later item"),
-                     wrong_items == 2 ? "differs" : "differ");
-}
-
-StreamedRun::StreamedRun(const RunSpec& spec) : spec_(spec), item_(spec.items.first) {
-  DataSources streams = spec.inputs;
-  std::erase_if(streams, [&spec](const auto& input) { return !spec.is_stream(input.second); });
-  sources_ = open_sources(streams, spec.pixel_format, io::Purpose::Input);
-}
-
-void StreamedRun::add_first_item(StreamSource& source, driver::Inputs& inputs) {
-  if (!source.move_to(item_)) {
-    if (source.passed() == 0) base::fail(stream_length_error, source.place(), "the stream has no items");
-    base::fail(stream_length_error, source.place(), "the stream has {}, so there is no item {}",
-               base::counted(source.passed(), "item"), item_);
-  }
-  inputs.merge(source.item());
-}
+StreamedRun::StreamedRun(const RunSpec& spec)
+    : spec_(spec), inputs_(std::make_shared<InputStreams>(spec)), item_(spec.items.first) {}
 
 driver::Loaded StreamedRun::load() {
   first_inputs_ = spec_.read_inputs();
-  for (StreamSource& source : sources_) {
-    if (!source.needs_program()) add_first_item(source, first_inputs_);
-  }
+  first_inputs_.merge(inputs_->read_first_shaped());
   driver::Loaded loaded = spec_.load(first_inputs_);
   program_ = loaded.program;
   // Later items need not repeat what the first has said.
@@ -76,45 +30,37 @@ driver::Run StreamedRun::start(std::vector<std::string> results) {
     base::fail("usage", {source.path},
                "'{}' is state, so it takes one array before the first item, and no stream", name);
   }
-  for (StreamSource& source : sources_) {
-    if (source.passed() == 0) {
-      source.cut_for(*program_);
-      driver::Inputs item;
-      add_first_item(source, item);
-      note(driver::warnings_of(item));
-      inputs.merge(item);
-    }
-    const io::StreamTraits traits = source.reader().traits();
-    if (!traits_.y4m) traits_.y4m = traits.y4m;
-    if (!traits_.first_number) traits_.first_number = traits.first_number;
-  }
-  traits_.first_number = traits_.first_number.value_or(0) + item_;
+  driver::Inputs cut = inputs_->read_first_unshaped(*program_);
+  note(driver::warnings_of(cut));
+  inputs.merge(cut);
+  most_items_ = inputs_->most_items();
+  traits_ = inputs_->traits();
   traits_.sample_rate = driver::sample_rate_of(inputs);
   driver::Run run(program_, std::move(inputs), spec_.settings);
+  for (const isa::Buffer& buffer : program_->buffers) item_bytes_ += buffer.bytes();
+  for (const std::string& name : results) {
+    const driver::ResultId id = driver::find_result(*program_, name);
+    item_bytes_ +=
+        base::element_count(driver::result_shape(*program_, id)) * size_of((*program_)[id.buffer].type);
+  }
   run.ask_for(std::move(results));
   stream_.emplace(run);
   return run;
 }
 
 bool StreamedRun::is_per_item(const std::string& buffer, const std::string& file) const {
-  return !driver::is_state(*program_, buffer) || io::StreamName(file).is_stream(spec_.pixel_format);
-}
-
-std::optional<std::int64_t> StreamedRun::items_to_run() const {
-  const std::optional<std::int64_t> count = sources_.front().reader().count();
-  if (!count && !spec_.items.last) return std::nullopt;
-  return std::min(count.value_or(INT64_MAX) - 1, spec_.items.last.value_or(INT64_MAX)) - spec_.items.first +
-         1;
+  const io::StreamName name(file);
+  if (inputs_->sources().empty()) return name.names_pictures(spec_.pixel_format);
+  return !driver::is_state(*program_, buffer) || name.is_stream(spec_.pixel_format);
 }
 
 void StreamedRun::open_expectations() {
-  DataSources streams = spec_.expectations;
-  std::erase_if(streams, [this](const auto& entry) { return !is_per_item(entry.first, entry.second.path); });
-  for (StreamSource& source : open_sources(streams, spec_.pixel_format, io::Purpose::Golden)) {
-    source.cut_for(*program_);
-    // What is expected of part of a stream may be the whole, or just that part.
-    const bool is_part = items_to_run() && source.reader().count() == items_to_run();
-    expectations_.push_back({std::move(source), is_part ? spec_.items.first : 0});
+  std::vector<std::string> results;
+  for (const auto& [name, source] : spec_.expectations) {
+    if (is_per_item(name, source.path)) results.push_back(name);
+  }
+  for (StreamSource& source : open_sources(spec_, results, io::Purpose::Golden)) {
+    expectations_.emplace_back(std::move(source), spec_, *inputs_, *program_);
   }
 }
 
@@ -127,78 +73,74 @@ io::StreamTarget StreamedRun::target_for(const std::string& buffer, const std::s
 
 void StreamedRun::open_outputs(const std::vector<std::pair<std::string, std::string>>& buffers_and_files,
                                io::OutputSet& files) {
-  std::vector<io::StreamTarget> targets;
-  for (const auto& [buffer, file] : buffers_and_files) {
-    io::StreamTarget target = target_for(buffer, file);
-    // One plane of a clip would take the place of all its planes, and some items that of all its items.
-    if (!target.name.plane && spec_.items.first == 0 && !spec_.items.last) {
-      target.may_replace = spec_.may_replace(*program_, buffer, target.name.path);
-    }
-    const auto other = std::ranges::find_if(targets, [&](const io::StreamTarget& earlier) {
-      return earlier.name.name == target.name.name && target.name.has_pictures(spec_.pixel_format);
-    });
-    if (other == targets.end()) {
-      targets.push_back(std::move(target));
-      outputs_.push_back({{buffer}, nullptr});
-    } else if (std::ranges::none_of(other->planes,
-                                    [&](io::Plane plane) { return overlap(plane, target.planes[0]); })) {
-      other->planes.push_back(target.planes[0]);
-      outputs_[other - targets.begin()].buffers.push_back(buffer);
-    } else {
-      throw base::Error("cannot-write", {target.name.path}, "two outputs name the same plane of this file",
-                        {"give each its own file, or its own plane, as in out.y4m:u"});
-    }
-  }
-  for (std::size_t n = 0; n < targets.size(); ++n) outputs_[n].writer = io::open_stream(targets[n], files);
+  for (const auto& [buffer, file] : buffers_and_files) outputs_.add(buffer, target_for(buffer, file));
+  outputs_.open(spec_, *program_, *inputs_, files);
 }
 
 void StreamedRun::execute(driver::Run& run, const ItemHooks& hooks) {
-  const std::optional<std::int64_t> count = items_to_run();
-  while (execute_item(run, hooks)) {
-    if (hooks.progress && count) hooks.progress(profile::ratio(totals_.items, *count));
-  }
+  using namespace std::chrono_literals;
+  const auto start = std::chrono::steady_clock::now();
+  // Unless they are asked for, threads are for items that take longer than handing one over does.
+  const auto are_items_heavy = [&] {
+    return item_bytes_ > 256 << 10 || std::chrono::steady_clock::now() - start > 5ms + totals_.items * 100us;
+  };
+  const std::size_t threads = spec_.settings.threads != 0 ? spec_.settings.threads : base::usable_threads();
+  bool may_use_threads = threads > 1 && hooks.observers.empty() && most_items_ != 1;
+  do {
+    if (!may_use_threads || (spec_.settings.threads == 0 && !are_items_heavy())) continue;
+    if (execute_on_threads(run, hooks, threads)) return;
+    may_use_threads = false;
+  } while (execute_item(run, hooks));
+}
+
+bool StreamedRun::execute_on_threads(driver::Run& run, const ItemHooks& hooks, std::size_t threads) {
+  const ItemThreads items{.stream = *stream_,
+                          .inputs = inputs_,
+                          .outputs = outputs_,
+                          .first_item = spec_.items.first,
+                          .keeps_starts = hooks.before != nullptr,
+                          .threads = std::min<std::size_t>(threads, most_items_.value_or(INT64_MAX)),
+                          .item_bytes = item_bytes_ + (1 << 20)};
+  const auto take = [&](const ExecutedItem& item) {
+    item_ = item.number;
+    note(item.input_warnings);
+    if (hooks.before) hooks.before(item_, *item.start);
+    return complete(*item.run, item.writes, hooks);
+  };
+  if (!items.execute(item_, run, take)) return false;
+  if (!run.faulted()) finish();
+  return true;
 }
 
 bool StreamedRun::execute_item(driver::Run& run, const ItemHooks& hooks) {
   if (hooks.before) hooks.before(item_, run);
-  run.execute(hooks.observers);
-  account(run);
-  if (run.faulted()) return false;
-  compare(run);
-  for (const Output& output : outputs_) {
-    for_item(item_, [&] {
-      std::vector<io::Array> arrays;
-      arrays.reserve(output.buffers.size());
-      for (const std::string& buffer : output.buffers) arrays.push_back(run.read(buffer));
-      output.writer->write(std::move(arrays));
-    });
-  }
-  if (hooks.after) hooks.after(item_, run);
+  run.execute(hooks.observers, inputs_->sources().empty() ? hooks.progress : nullptr);
+  const auto prepare = [&] { return outputs_.prepare(item_ - spec_.items.first, run); };
+  if (!complete(run, run.faulted() ? std::vector<io::PendingWrite>() : for_item(item_, prepare), hooks))
+    return false;
 
-  std::optional<driver::Inputs> next = read_next_item();
+  std::optional<PendingItem> next = inputs_->read_next();
   if (!next) {
     finish();
     return false;
   }
-  ++item_;
-  note(driver::warnings_of(*next));
-  run = for_item(item_, [&] { return stream_->after(run, std::move(*next)); });
+  run = for_item(++item_, [&] {
+    driver::Inputs inputs = std::move(*next).decode();
+    note(driver::warnings_of(inputs));
+    return stream_->after(run, std::move(inputs));
+  });
   return true;
 }
 
-std::optional<driver::Inputs> StreamedRun::read_next_item() {
-  if (item_ == spec_.items.last) return std::nullopt;
-  const bool goes_on = sources_.front().move_to(item_ + 1);
-  for (StreamSource& source : sources_) {
-    if (source.move_to(item_ + 1) == goes_on) continue;
-    reject_lengths(goes_on ? source : sources_.front(), goes_on ? sources_.front() : source);
-  }
-  if (!goes_on) return std::nullopt;
-  driver::Inputs inputs;
-  for (const StreamSource& source : sources_) {
-    inputs.merge(for_item(item_ + 1, [&] { return source.item(); }));
-  }
-  return inputs;
+bool StreamedRun::complete(const driver::Run& run, const std::vector<io::PendingWrite>& writes,
+                           const ItemHooks& hooks) {
+  account(run);
+  if (run.faulted()) return false;
+  for (ExpectedStream& expectation : expectations_) note(expectation.compare(item_, run));
+  for (const io::PendingWrite& write : writes) for_item(item_, write);
+  if (hooks.after) hooks.after(item_, run);
+  if (hooks.progress && most_items_) hooks.progress(profile::ratio(totals_.items, *most_items_));
+  return true;
 }
 
 void StreamedRun::account(const driver::Run& run) {
@@ -219,25 +161,17 @@ void StreamedRun::account(const driver::Run& run) {
   note(run.diagnostics());
 }
 
-driver::Inputs StreamedRun::expected() {
+driver::Inputs StreamedRun::expected(const driver::Run& run) {
   driver::Inputs arrays;
-  for (auto& [source, first_item] : expectations_) {
-    if (!source.move_to(item_ - first_item)) reject_lengths(source, sources_.front());
-    arrays.merge(source.item());
-  }
-  note(driver::warnings_of(arrays));
+  for (ExpectedStream& expectation : expectations_) arrays.merge(expectation.expected(item_, run));
   return arrays;
 }
 
-void StreamedRun::compare(const driver::Run& run) {
-  for (auto& entry : expected()) {
-    const std::string& name = entry.first;
-    driver::Verdict verdict =
-        for_item(item_, [&] { return run.compare(name, std::move(entry.second), spec_.criterion(name)); });
-    if (!verdict.matches()) {
-      ++wrong_.try_emplace(name, WrongItem{item_, std::move(verdict)}).first->second.wrong_items;
-    }
+const WrongItem* StreamedRun::wrong_item(const std::string& result) const {
+  for (const ExpectedStream& expectation : expectations_) {
+    if (expectation.wrong().contains(result)) return &expectation.wrong().at(result);
   }
+  return nullptr;
 }
 
 void StreamedRun::note(const base::Diagnostics& diagnostics) {
@@ -251,18 +185,16 @@ void StreamedRun::note(const base::Diagnostics& diagnostics) {
          !noted_.emplace(diagnostic.name, at.file, at.line, at.column).second)) {
       continue;
     }
-    diagnostics_.emplace_back(diagnostic).notes.push_back({in_item(item_)});
+    diagnostics_.push_back(diagnostic);
+    if (!inputs_->sources().empty()) diagnostics_.back().notes.push_back({in_item(item_)});
   }
 }
 
 void StreamedRun::finish() {
-  for (Expectation& expectation : expectations_) {
-    if (item_ == spec_.items.last || !expectation.source.move_to(item_ + 1 - expectation.first_item)) {
-      continue;
-    }
-    reject_lengths(sources_.front(), expectation.source);
+  for (ExpectedStream& expectation : expectations_) expectation.finish(item_);
+  for (base::Diagnostic& warning : outputs_.finish()) {
+    if (!spec_.warnings.silences(warning)) diagnostics_.push_back(std::move(warning));
   }
-  for (const Output& output : outputs_) output.writer->finish();
 }
 
 OpenItem open_item(const RunSpec& spec, std::int64_t item) {
@@ -270,7 +202,7 @@ OpenItem open_item(const RunSpec& spec, std::int64_t item) {
   OpenItem open{stream.load()};
   if (!open.loaded.program) return open;
   driver::Run run = stream.start(spec.compared());
-  if (spec.is_streamed()) stream.open_expectations();
+  stream.open_expectations();
   while (spec.is_streamed() && stream.item() < item && stream.execute_item(run)) {
   }
   if (run.faulted()) {
@@ -282,12 +214,9 @@ OpenItem open_item(const RunSpec& spec, std::int64_t item) {
                item < stream.item() ? "first" : "last", stream.item());
   }
   open.start = std::make_shared<const emu::Sequencer>(run.sequencer());
-  open.expected = stream.expected();
+  open.expected = stream.expected(run);
   for (const auto& [name, source] : spec.expectations) {
-    if (open.expected.contains(name)) continue;
-    if (!spec.is_streamed() || stream.items_to_run() == item - spec.items.first + 1) {
-      open.expected.emplace(name, source.read());
-    }
+    if (!open.expected.contains(name) && stream.is_last_item()) open.expected.emplace(name, source.read());
   }
   return open;
 }

@@ -11,10 +11,9 @@
 #include <tuple>
 #include <vector>
 
-#include "driver/stream.hpp"
-#include "io/stream/writer.hpp"
 #include "profile/profile.hpp"
-#include "suite/stream_sources.hpp"
+#include "suite/expected_stream.hpp"
+#include "suite/item_threads.hpp"
 
 namespace vcop::suite {
 
@@ -30,16 +29,7 @@ struct StreamTotals {
   double mean_cycles() const { return profile::ratio(profile.totals.cycles, items); }
 };
 
-/// The first item of a buffer that is not as expected.
-struct WrongItem {
-  std::int64_t item = 0;
-  driver::Verdict verdict;
-  std::int64_t wrong_items = 0;  ///< in all
-
-  /// "item 3: 5 of 64 elements differ, by at most 9; 2 later items differ too"
-  std::string summary() const;
-};
-
+/// All are called on the caller's thread, in the order of the items.
 struct ItemHooks {
   emu::Observers observers{};
   /// With the share of the stream that is done, if its length is known.
@@ -49,7 +39,8 @@ struct ItemHooks {
   std::function<void(std::int64_t item, const driver::Run&)> after{};
 };
 
-/// Items are numbered from 0 at the start of the streams. Bad data throws base::Error.
+/// Items are numbered from 0 at the start of the streams. A run with no stream among its inputs has one
+/// item, whose pictures it saves and compares. Bad data throws base::Error.
 class StreamedRun {
  public:
   /// Opens the streams among the inputs of `spec`, which must outlive it.
@@ -60,7 +51,8 @@ class StreamedRun {
   /// The run of the first item, ready to start. `results` are for driver::Run::ask_for().
   driver::Run start(std::vector<std::string> results);
 
-  /// Whether a buffer is saved or compared for each item. `state` is so only in a file that must be a stream.
+  /// Whether a buffer is saved or compared for each item. `state` is so only in a file that must be a stream,
+  /// and with no stream among the inputs, only pictures are.
   bool is_per_item(const std::string& buffer, const std::string& file) const;
   /// Those of the spec's expectations for which is_per_item().
   void open_expectations();
@@ -69,44 +61,39 @@ class StreamedRun {
                     io::OutputSet& files);
   io::StreamTarget target_for(const std::string& buffer, const std::string& file) const;
 
-  /// Leaves in `run` the last item, or the one that faulted.
+  /// Leaves in `run` the last item, or the one that faulted. Nothing that it gives depends on how many
+  /// threads it uses.
   void execute(driver::Run& run, const ItemHooks& hooks = {});
   /// Executes `run`, and makes it the next item's, ready to start. Returns false if there is none, or it
   /// faults.
   bool execute_item(driver::Run& run, const ItemHooks& hooks = {});
 
-  /// What the present item is expected to give.
-  driver::Inputs expected();
-  /// Unknown for a pipe.
-  std::optional<std::int64_t> items_to_run() const;
+  /// What the present item is expected to give. `run` is ready to start it.
+  driver::Inputs expected(const driver::Run& run);
+  bool is_last_item() const { return inputs_->count() == item_ - spec_.items.first + 1; }
   int sample_rate() const { return traits_.sample_rate; }
   std::int64_t item() const { return item_; }
   const StreamTotals& totals() const { return totals_; }
   /// Each once, with a note of the first item that raised it.
   const base::Diagnostics& diagnostics() const { return diagnostics_; }
-  const std::map<std::string, WrongItem>& wrong_buffers() const { return wrong_; }
+  /// Null if every item of this result has matched so far.
+  const WrongItem* wrong_item(const std::string& result) const;
 
  private:
-  struct Output {
-    std::vector<std::string> buffers;
-    std::unique_ptr<io::StreamWriter> writer;
-  };
-  struct Expectation {
-    StreamSource source;
-    std::int64_t first_item = 0;  ///< the one that the source starts with
-  };
-
-  void add_first_item(StreamSource& source, driver::Inputs& inputs);
-  std::optional<driver::Inputs> read_next_item();
+  /// Returns false if it has done nothing.
+  bool execute_on_threads(driver::Run& run, const ItemHooks& hooks, std::size_t threads);
+  /// Counts, compares and writes the present item. Returns false if it has faulted.
+  bool complete(const driver::Run& run, const std::vector<io::PendingWrite>& writes, const ItemHooks& hooks);
   void account(const driver::Run& run);
-  void compare(const driver::Run& run);
   void note(const base::Diagnostics& diagnostics);
   void finish();
 
   const RunSpec& spec_;
-  std::vector<StreamSource> sources_;
-  std::vector<Expectation> expectations_;
-  std::vector<Output> outputs_;
+  std::shared_ptr<InputStreams> inputs_;
+  std::vector<ExpectedStream> expectations_;
+  OutputStreams outputs_;
+  std::optional<std::int64_t> most_items_;
+  std::int64_t item_bytes_ = 0;  ///< of the buffers and the probes
   driver::Inputs first_inputs_;
   std::shared_ptr<const isa::Program> program_;
   std::optional<driver::Stream> stream_;
@@ -115,7 +102,6 @@ class StreamedRun {
   StreamTotals totals_;
   base::Diagnostics diagnostics_;
   std::set<std::tuple<std::string, std::string, int, int>> noted_;
-  std::map<std::string, WrongItem> wrong_;
 };
 
 /// An item of a stream, for a debugger. Any other run is its own item 0.

@@ -5,6 +5,9 @@
 #include <filesystem>
 
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include "io/output.hpp"
 
 namespace vcop::io {
 
@@ -48,6 +51,15 @@ StreamName::StreamName(const std::string& text) : name(text) {
   format = name == standard_stream ? "y4m" : format_name(name);
   std::error_code absent;
   if (!std::filesystem::exists(path, absent)) numbered = NumberedName::parse(name);
+}
+
+bool StreamName::is_pipe() const {
+  std::error_code absent;
+  return is_standard_input() || std::filesystem::is_other(path, absent);
+}
+
+bool StreamName::is_standard_input() const {
+  return path == standard_stream || descriptor_named(path) == STDIN_FILENO;
 }
 
 void StreamName::check(const PixelFormat* pixel_format) const {

@@ -38,10 +38,16 @@ struct StreamName {
   bool has_pictures(const PixelFormat* pixel_format) const {
     return format == "y4m" || (format == "yuv" && pixel_format != nullptr);
   }
+  /// Whether it is such a file, or asks for a plane as if it were.
+  bool names_pictures(const PixelFormat* pixel_format) const { return plane || has_pictures(pixel_format); }
   /// Whether it can be nothing but a stream.
   bool is_stream(const PixelFormat* pixel_format) const {
-    return numbered || plane || path == standard_stream || has_pictures(pixel_format);
+    return numbered || path == standard_stream || names_pictures(pixel_format);
   }
+  /// Whether it is standard input, a pipe or a device, which can be read only once.
+  bool is_pipe() const;
+  /// Whether, as an input, it is standard input under any name.
+  bool is_standard_input() const;
   /// What to open to write it.
   std::string output_path() const { return path == standard_stream ? "/dev/stdout" : path; }
   /// Throws if it names a plane of something that has none.

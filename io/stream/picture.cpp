@@ -166,6 +166,10 @@ base::Shape PictureLayout::shape_of(Plane plane, const std::string& path) const 
 
 Data PictureLayout::extract(std::span<const std::uint8_t> picture, Plane plane,
                             const std::string& path) const {
+  if (plane == Plane::Y && components(format->order, 0, 0).y.step == 1) {
+    const std::span luma = picture.first(height * width * size_of(type));
+    return {{type, {height, width}, {luma.begin(), luma.end()}}, {path}, Data::Kind::Image};
+  }
   Array samples(type, shape_of(plane, path));
   for (const SampleMove& move : moves_of(*this, plane)) {
     copy_samples(picture.data(), move.in_picture, samples.bytes().data(), move.in_plane, move.count,

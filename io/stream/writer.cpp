@@ -6,8 +6,12 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "base/warning.hpp"
+#include "base/words.hpp"
+#include "io/elements.hpp"
 #include "io/formats.hpp"
 #include "io/npy.hpp"
+#include "io/wav.hpp"
 
 namespace vcop::io {
 namespace {
@@ -15,13 +19,34 @@ namespace {
 class FileWriter : public StreamWriter {
  public:
   FileWriter(StreamTarget target, OutputSet& files)
-      : target_(std::move(target)), file_(files.open(target_.name.output_path(), target_.may_replace)) {}
+      : target_(std::move(target)),
+        file_(files.open_unshared(target_.name.output_path(), target_.may_replace)) {}
+
+  PendingWrite prepare(std::int64_t /*index*/, std::vector<Array> item) override {
+    return [this, arrays = std::move(item)]() mutable {
+      append(std::move(arrays));
+      file_.flush();
+    };
+  }
 
  protected:
+  virtual void append(std::vector<Array> item) = 0;
+
+  /// Nothing in a file says where an item ends, so it could not be read back if they differed.
+  void require_one_shape(const Array& item) {
+    if (item_shape_.empty()) item_shape_ = item.shape();
+    if (item.shape() == item_shape_) return;
+    throw base::Error(
+        "cannot-write", {file_.path()},
+        fmt::format("the items differ in shape, so one .{} file cannot hold them", target_.name.format),
+        {"write numbered files, as in item%d.npy"});
+  }
+
   void encode(const Array& array) { write_data(file_, array, target_.name.name, target_.traits.sample_rate); }
 
   StreamTarget target_;
   OutputFile& file_;
+  base::Shape item_shape_;
 };
 
 /// Y4M, or a raw .yuv file. A plane that nothing gives is grey.
@@ -29,8 +54,8 @@ class PictureWriter : public FileWriter {
  public:
   using FileWriter::FileWriter;
 
-  void write(std::vector<Array> item) override {
-    if (picture_.size() == 0) start(item);
+  void append(std::vector<Array> item) override {
+    if (layout_.format == nullptr) start(item);
     const std::string& path = target_.name.path;
     for (std::size_t n = 0; n < item.size(); ++n) {
       const Plane plane = target_.planes[n];
@@ -38,8 +63,12 @@ class PictureWriter : public FileWriter {
       if (plane == Plane::Uv && item[n].shape() == base::Shape{shape[0], shape[1] * 2}) {
         item[n].reshape(shape);
       }
-      layout_.insert(fit({std::move(item[n]), {path}}, layout_.type, shape, "the picture's plane"), plane,
-                     picture_.bytes());
+      Array samples = fit({std::move(item[n]), {path}}, layout_.type, shape, "the picture's plane");
+      if (layout_.format->across == 0) {
+        picture_ = std::move(samples);
+      } else {
+        layout_.insert(samples, plane, picture_.bytes());
+      }
     }
     if (is_y4m()) file_.write("FRAME\n");
     file_.write(base::as_text(picture_.bytes()));
@@ -75,8 +104,9 @@ class PictureWriter : public FileWriter {
     const Y4mHeader header = target_.traits.y4m.value_or(Y4mHeader{}).with(layout_);
     picture_ = Array(layout_.type,
                      {static_cast<std::int64_t>(layout_.bytes(target_.name.path)) / size_of(layout_.type)});
-    const int neutral = header.neutral();
-    for (std::size_t index = 0, size = picture_.size(); index < size; ++index) picture_.set(index, neutral);
+    visit_elements(picture_, [&]<class T>(std::span<T> samples) {
+      std::ranges::fill(samples, static_cast<T>(header.neutral()));
+    });
     if (is_y4m()) file_.write(header.line());
   }
 
@@ -89,7 +119,10 @@ class AppendingWriter : public FileWriter {
  public:
   using FileWriter::FileWriter;
 
-  void write(std::vector<Array> item) override { encode(item.front()); }
+  void append(std::vector<Array> item) override {
+    require_one_shape(item.front());
+    encode(item.front());
+  }
 };
 
 class NpyWriter : public FileWriter {
@@ -100,31 +133,30 @@ class NpyWriter : public FileWriter {
                "a .npy file starts with its length, so a stream cannot go into a pipe as one");
   }
 
-  void write(std::vector<Array> item) override {
-    if (shape_.empty()) {
+  void append(std::vector<Array> item) override {
+    require_one_shape(item.front());
+    if (items_++ == 0) {
       type_ = item.front().type();
-      shape_ = item.front().shape();
       // The header has room for any count, and is written again once that is known.
-      shape_.insert(shape_.begin(), INT64_MAX);
-      header_size_ = npy_header(type_, shape_).size();
-      file_.write(std::string(header_size_, ' '));
-      shape_.front() = 0;
+      file_.write(header(INT64_MAX));
     }
-    if (item.front().shape() != base::Shape(shape_.begin() + 1, shape_.end())) {
-      throw base::Error("cannot-write", {file_.path()},
-                        "the items differ in shape, so one .npy file cannot hold them",
-                        {"write numbered files, as in item%d.npy"});
-    }
-    ++shape_.front();
     file_.write(base::as_text(item.front().bytes()));
   }
 
-  void finish() override { file_.rewrite_start(npy_header(type_, shape_, header_size_)); }
+  base::Diagnostics finish() override {
+    file_.rewrite_start(header(items_, header(INT64_MAX).size()));
+    return {};
+  }
 
  private:
+  std::string header(std::int64_t items, std::size_t least_size = 0) const {
+    base::Shape shape = item_shape_;
+    shape.insert(shape.begin(), items);
+    return npy_header(type_, shape, least_size);
+  }
+
   base::ElementType type_ = base::ElementType::U8;
-  base::Shape shape_;
-  std::size_t header_size_ = 0;
+  std::int64_t items_ = 0;
 };
 
 /// Blocks of sound are joined along their first axis.
@@ -132,30 +164,34 @@ class SoundWriter : public FileWriter {
  public:
   using FileWriter::FileWriter;
 
-  void write(std::vector<Array> item) override {
+  void append(std::vector<Array> item) override {
     const Array& block = item.front();
     check_format(target_.name.name, block.shape());
-    const std::int64_t length = (shape_.empty() ? 0 : shape_.front()) + block.shape().front();
-    type_ = block.type();
-    shape_ = block.shape();
-    shape_.front() = length;
-    decoded_size(type_, shape_, target_.name.path);
-    bytes_.insert(bytes_.end(), block.bytes().begin(), block.bytes().end());
+    require_one_shape(block);
+    if (header_.empty()) file_.write(wav_header(block, to_, std::nullopt));
+    size_ += write_wav_samples(block, to_);
+    header_ = wav_header(block, to_, file_.is_direct() ? std::nullopt : std::optional(size_));
   }
 
-  void finish() override { encode({type_, shape_, std::move(bytes_)}); }
+  base::Diagnostics finish() override {
+    if (file_.is_direct()) return {};
+    file_.write(std::string(size_ % 2, '\0'));
+    file_.rewrite_start(header_);
+    return {};
+  }
 
  private:
-  base::ElementType type_ = base::ElementType::U8;
-  base::Shape shape_;
-  FileBytes bytes_;
+  Destination to_{file_.path(), [this](std::string_view bytes) { file_.write(bytes); },
+                  target_.traits.sample_rate};
+  std::size_t size_ = 0;  ///< of the samples so far
+  std::string header_;    ///< for them
 };
 
 class OneItemWriter : public FileWriter {
  public:
   using FileWriter::FileWriter;
 
-  void write(std::vector<Array> item) override {
+  void append(std::vector<Array> item) override {
     if (std::exchange(is_written_, true)) {
       throw base::Error("unknown-format", {target_.name.path},
                         fmt::format("this file holds one {}, and the stream has more items",
@@ -172,19 +208,45 @@ class OneItemWriter : public FileWriter {
 class NumberedWriter : public StreamWriter {
  public:
   NumberedWriter(StreamTarget target, OutputSet& files)
-      : target_(std::move(target)), files_(files), number_(target_.traits.first_number.value_or(0)) {}
+      : target_(std::move(target)),
+        files_(files),
+        first_(target_.traits.first_number.value_or(0)),
+        end_(first_) {}
 
-  void write(std::vector<Array> item) override {
-    const std::string name = target_.name.numbered->with(number_++);
-    OutputFile& file = files_.open(path_of(name), target_.may_replace);
-    write_data(file, item.front(), name, target_.traits.sample_rate);
-    file.complete();
+  PendingWrite prepare(std::int64_t index, std::vector<Array> item) override {
+    const std::string name = target_.name.numbered->with(first_ + index);
+    return [this, path = path_of(name), bytes = encode_data(item.front(), name, target_.traits.sample_rate)] {
+      OutputFile& file = files_.open(path, target_.may_replace);
+      file.write(bytes);
+      file.complete();
+      ++end_;
+    };
+  }
+
+  base::Diagnostics finish() override {
+    const NumberedName& name = *target_.name.numbered;
+    std::vector<std::int64_t> others = name.find_numbers();
+    std::erase_if(others, [this](std::int64_t number) { return number >= first_ && number < end_; });
+    if (others.empty()) return {};
+    const auto path = [&](std::int64_t number) { return path_of(name.with(number)); };
+    const std::string message =
+        others.size() == 1
+            ? fmt::format("{} is not from this run, but will be read as part of the sequence",
+                          path(others.front()))
+            : fmt::format("{} and {} are not from this run, but will be read as part of the sequence",
+                          path(others.front()), base::counted(std::ssize(others) - 1, "later file"));
+    return {{std::string(base::name(base::Warning::LeftoverFiles)),
+             base::Severity::Warning,
+             {target_.name.path},
+             message,
+             {{"remove what an earlier run has left, or save under another name"}}}};
   }
 
  private:
   StreamTarget target_;
   OutputSet& files_;
-  std::int64_t number_;
+  std::int64_t first_;
+  std::int64_t end_;  ///< the number after the last that is written
 };
 
 }  // namespace

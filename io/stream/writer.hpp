@@ -2,13 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "io/output.hpp"
 #include "io/stream/reader.hpp"
 
 namespace vcop::io {
+
+/// Writes an item that has been prepared. It is called once, in the order of the items.
+using PendingWrite = std::function<void()>;
 
 class StreamWriter {
  public:
@@ -18,9 +23,14 @@ class StreamWriter {
   virtual ~StreamWriter() = default;
 
   /// An item is one array, or for pictures, one for each of the planes that the writer was opened with.
-  virtual void write(std::vector<Array> item) = 0;
-  /// After the last item.
-  virtual void finish() {}
+  void write(std::vector<Array> item) { prepare(written_++, std::move(item))(); }
+  /// In place of write(): does the encoding, which several threads may do at once. `index` counts from 0.
+  virtual PendingWrite prepare(std::int64_t index, std::vector<Array> item) = 0;
+  /// After the last item. It returns warnings.
+  virtual base::Diagnostics finish() { return {}; }
+
+ private:
+  std::int64_t written_ = 0;
 };
 
 struct StreamTarget {

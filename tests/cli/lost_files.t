@@ -150,3 +150,12 @@ $ printf '%s\n' '.frame n, u8, [1], in' '.frame src, u8, [8, 8] = 0' '.buffer ro
 $ vcop run rows.vasm --stream n=n.raw --probe row=row.npy 2>&1 | grep error; test -e row.npy || echo unwritten
 row.npy: error: the items differ in shape, so one .npy file cannot hold them [cannot-write]
 unwritten
+$ for format in raw csv; do vcop run rows.vasm --stream n=n.raw --probe row=row.$format 2>&1 | grep error; done
+row.raw: error: the items differ in shape, so one .raw file cannot hold them [cannot-write]
+row.csv: error: the items differ in shape, so one .csv file cannot hold them [cannot-write]
+
+# Where data gives them all one shape, the file can be expected.
+$ printf '\3\3' > n.raw; vcop run rows.vasm --stream n=n.raw --probe row=row.raw > /dev/null; wc -c < row.raw
+48
+$ vcop run rows.vasm --stream n=n.raw --expect probe.row=row.raw | tail -n 1
+probe.row matches row.raw

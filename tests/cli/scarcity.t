@@ -13,3 +13,9 @@ large.test.toml:1:1: error: there is not enough memory [out-of-memory]
 
 40 passed, 1 failed
 [1]
+
+# So does a stream.
+$ echo '.frame n, u8, [1], in' > n.vasm; printf 'abcdefghijkl' > n.raw
+$ for stack in 900000 100000; do (ulimit -s $stack -v 600000; vcop run n.vasm --stream n=n.raw -j 12 --out n=o.raw); cmp n.raw o.raw; done
+n.vasm: 12 items, ...
+n.vasm: 12 items, ...

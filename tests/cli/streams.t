@@ -87,6 +87,49 @@ vcop: error: --items takes part of a stream, but no input is one [usage]
 ...
 [2]
 
+# Where a pipe hides a length, what is expected may still be the whole or the part, and a mismatch is the right one's.
+
+$ tail -c 8 o.raw > part.raw; printf '\5\6\7\10\0\0\0\2' > wrong-part.raw; cat o.raw part.raw > long.raw
+$ for expected in o.raw part.raw wrong-part.raw; do for items in 1: 1:2 1:9; do
+>   cat a.y4m | vcop run sum.vasm --in src=- --items $items --expect dst=$expected
+>   cat $expected | vcop run sum.vasm --in src=a.y4m --items $items --expect dst=-:raw
+>   cat a.y4m | vcop run sum.vasm --in src=- --items $items --expect dst=<(cat $expected):raw
+> done | grep '^dst' | sed 's/matches.*/matches/' | uniq -c; done
+      9 dst matches
+      9 dst matches
+      9 dst: item 2: 1 of 4 elements differ, by at most 1
+$ cat long.raw | vcop run sum.vasm --in src=a.y4m --items 1: --expect dst=-:raw
+a.y4m: error: this stream ends after 3 items, but <stdin> goes on [stream-length]
+[2]
+$ cat part.raw | vcop run sum.vasm --in src=a.y4m --items 2: --expect dst=-:raw
+<stdin>: error: this stream ends after 2 items, but a.y4m goes on [stream-length]
+[2]
+
+# A pipe has one reader, or one stream written to it.
+
+$ for words in '--out src=-:raw' '--out src=/dev/stdout:csv' '--report /dev/stdout' '--expect dst=-'; do
+>   vcop run sum.vasm --in src=- --out dst=- $words < a.y4m 2> log | wc -c; head -n 1 log
+> done
+0
+/dev/stdout: error: two outputs go here, and would be mixed [cannot-write]
+0
+/dev/stdout: error: two outputs go here, and would be mixed [cannot-write]
+0
+/dev/stdout: error: two outputs go here, and would be mixed [cannot-write]
+0
+vcop: error: standard input is named as two different streams, but it holds only one [usage]
+$ vcop run sum.vasm --in src=one.png --out dst=-:raw --out src=-:raw 2>&1 | head -n 1
+/dev/stdout: error: two outputs go here, and would be mixed [cannot-write]
+$ vcop run sum.vasm --in src=a.y4m --out dst=/dev/stdout:y4m --out src=/dev/null:raw --out fresh=/dev/null:raw 2> log | cmp - b.y4m
+$ vcop debug sum.vasm --in src=- < a.y4m; cat a.y4m | vcop debug sum.vasm --in src=a.y4m --expect dst=/dev/stdin:y4m 2>&1 | head -n 1
+vcop: error: the debugger reads a stream again for each item, so 'src' cannot come from a pipe [usage]
+  note: save it to a file first, as with ffmpeg -i FILE clip.y4m
+vcop: error: the debugger reads a stream again for each item, so 'dst' cannot come from a pipe [usage]
+$ vcop debug sum.vasm --in src=/dev/stdin:png < one.png
+vcop: error: the debugger takes its commands from standard input, so 'src' cannot come from there [usage]
+  note: name the file, or give the commands with --script and --batch
+[2]
+
 # Planes.
 
 $ cat > planes.vasm <<END
@@ -105,6 +148,39 @@ dst, item 0: u8 [3, 2]
 $ vcop run sum.vasm --in src=b.y4m:u
 b.y4m: error: the pictures are grey, so they have no chroma [shape-mismatch]
 [2]
+
+# A run with no stream saves and compares one picture.
+
+$ echo 7,9 > uv.csv; vcop run planes.vasm --in y=one.png --in uv=uv.csv --pixel-format nv21 --out y=p.yuv --out uv=p.yuv:uv --out y=p.npy --print uv
+planes.vasm: 0 cycles, ...
+uv: u8 [1, 2]
+7 9
+$ printf '\5\6\7\10\11\7' | cmp - p.yuv; head -c 128 p.npy | grep -ao "'shape': ([0-9, ]*)"
+'shape': (2, 2)
+$ vcop run sum.vasm --in src=one.png --pixel-format nv21 --expect dst=p.yuv --out dst=p.y4m | tail -n 1; head -n 1 p.y4m
+dst matches p.yuv
+YUV4MPEG2 W2 H2 F25:1 Ip A1:1 Cmono
+
+# A clip is replaced only by all of its planes, and all of its items.
+
+$ cp a.y4m own.y4m; vcop run sum.vasm --in src=own.y4m --out dst=own.y4m
+vcop: error: an output would replace own.y4m, which the run reads [usage]
+  note: its colour would be lost; save every plane, or save to another file
+[2]
+$ vcop run planes.vasm --in y=own.y4m --in uv=own.y4m:uv --out uv=own.y4m:uv 2>&1 | tail -n 1; cmp a.y4m own.y4m
+  note: its luma would be lost; save every plane, or save to another file
+$ vcop run planes.vasm --in y=own.y4m --in uv=own.y4m:uv --out uv=own.y4m:uv --out y=own.y4m > /dev/null; sed 's/FRAME Ip/FRAME/' a.y4m | cmp - own.y4m
+$ cp b.y4m grey.y4m; vcop run sum.vasm --in src=grey.y4m --out dst=grey.y4m > /dev/null
+$ vcop run background --stream src=o.npy --out model=o.npy
+vcop: error: an output would replace o.npy, which the run reads [usage]
+[2]
+
+# Numbered files from a longer run are left alone, and named.
+
+$ vcop run sum.vasm --in src=a.y4m --out dst=s%d.png > /dev/null; vcop run sum.vasm --in src=a.y4m --items 0 --out dst=s%d.png > /dev/null; ls s?.png | wc -l
+s%d.png: warning: s1.png and 1 later file are not from this run, but will be read as part of the sequence [leftover-files]
+  note: remove what an earlier run has left, or save under another name
+3
 
 # A mismatch names its item. Errors leave old outputs whole, and nothing else behind.
 
@@ -164,3 +240,5 @@ $ vcop test s.test.toml --update | tail -n 1; vcop test s.test.toml; cmp golden.
 1 passed, 0 failed
 0,0,0,1,0,0,0,0
 6,8,10,13,0,0,0,0
+$ cp golden0.csv golden3.csv; vcop test s.test.toml --update 2>&1 | grep remove
+  note: if the files from number 3 on are left from a longer run, remove them
