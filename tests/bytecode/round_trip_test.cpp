@@ -82,7 +82,7 @@ std::string round_trip_problem(const Program& program) {
   if (!decoded.program) return first_error(decoded.diagnostics);
   if (encode_program(*decoded.program) != encode_program(program)) return "the file changed it";
   const std::string text = disassemble(*decoded.program);
-  const driver::Loaded again = driver::load({.path = "trip.vasm", .text = text});
+  const driver::Loaded again = driver::load({.path = "trip.vasm", .text = text, .cores = program.cores});
   if (!again.program) return first_error(again.diagnostics) + "\nin:\n" + text;
   const Stripper strip{std::ranges::any_of(
       program.commands(), [](const Command* command) { return command->origin.has_value(); })};
@@ -131,6 +131,32 @@ TEST(RoundTrip, BundledPrograms) {
   }
   EXPECT_GT(programs, 0);
   EXPECT_EQ(round_trip_problem(driver::Request{VCOP_SOURCE_DIR "/tests/bytecode/version1.vasm"}), "");
+}
+
+TEST(RoundTrip, SeveralCores) {
+  const std::string source = R"(
+.frame parts, u8, [CORES, 8], secure
+.frame placed, u8, [8], at: 0xFFFFFFF8
+.buffer row, u8, [8], IBUFL
+.assert CORE < CORES
+.tiles y: 5, SPLIT
+  VLOOP COMP, I4: CORE + 1
+    VINITH_ONCE y * CORE, V0
+.endtiles
+.tiles y: CORE
+.endtiles
+DRAIN row, parts[CORE, 0]
+WAIT CORES
+.core CORES - 1
+  FETCH placed, row
+.endcore
+)";
+  for (int cores = 1; cores <= max_cores; ++cores) {
+    EXPECT_EQ(round_trip_problem(driver::Request{.path = "cores.vasm", .text = source, .cores = cores}), "");
+  }
+  EXPECT_EQ(round_trip_problem(
+                driver::Request{.path = VCOP_SOURCE_DIR "/programs/frames/histogram.vasm", .cores = 3}),
+            "");
 }
 
 TEST(RoundTrip, AwkwardSources) {

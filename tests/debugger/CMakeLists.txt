@@ -4,6 +4,7 @@ endif()
 
 vcop_tests(debugger
   commands_test.cpp
+  cores_test.cpp
   history_test.cpp
   kernel_test.cpp
   provenance_test.cpp

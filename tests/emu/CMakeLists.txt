@@ -1,5 +1,6 @@
 vcop_tests(emu
   checks_test.cpp
+  cores_test.cpp
   diagnostics_test.cpp
   sequencer_test.cpp
 )
