@@ -43,8 +43,8 @@ void check_cores(const Program& program, Findings findings) {
     } else if (open != nullptr && is_barrier(step)) {
       findings.error(
           "deadlock", span_of(step),
-          fmt::format("core {} would wait for ever {}, which no other core reaches", *open->only,
-                      std::holds_alternative<Wait>(step) ? "here" : "at the end of this SPLIT block"),
+          fmt::format("core {} would wait for ever {}, since no other core gets here", *open->only,
+                      std::holds_alternative<Wait>(step) ? "at this WAIT" : "at the end of this SPLIT block"),
           {{"the other cores skip from here to .endcore", program.source.place(open->span)}});
     }
   }

@@ -22,7 +22,7 @@ struct Stripper {
 
   /// A late formula comes back as another tree, so its value on some data stands for it.
   static void sample(Formula& formula) {
-    formula = formula.evaluate({.counters = {1, 2, 3}, .read = [](const Reference& leaf) {
+    formula = formula.evaluate({.counters = {1, 2, 3}, .core = 2, .read = [](const Reference& leaf) {
                                   std::int64_t value = 1 + leaf.which;
                                   for (const std::int64_t subscript : leaf.subscripts)
                                     value = 3 * value + subscript;
@@ -44,6 +44,7 @@ struct Stripper {
     command.assertions.clear();
     if (has_kernels) command.label.clear();
     for (ParameterFormula& late : command.late_parameters) sample(late.value);
+    if (command.late_runs) sample(*command.late_runs);
     for (Statement& statement : command.body) {
       statement.span = {};
       statement.names.clear();
@@ -53,6 +54,9 @@ struct Stripper {
   }
   void operator()(TileBlock& block) const {
     block.span = {};
+    for (TileCounter& counter : block.counters) {
+      if (counter.late_count) sample(*counter.late_count);
+    }
     for (Assertion& assertion : block.assertions) (*this)(assertion);
     for (Transfer& fetch : block.fetches) (*this)(fetch);
     for (Command& command : block.commands) (*this)(command);

@@ -192,7 +192,7 @@ isa::Program shared_out(isa::Program program, Rng& rng) {
     if (moves) steps.emplace_back(isa::SelectCores{rng.below(program.cores)});
     steps.push_back(std::move(step));
     if (moves) steps.emplace_back(isa::SelectCores{});
-    if (moves && rng.percent(80)) steps.emplace_back(isa::Wait{isa::Wait::Unit::Cores});
+    if (moves && rng.percent(40)) steps.emplace_back(isa::Wait{isa::Wait::Unit::Cores});
   }
   program.steps = std::move(steps);
   return program;
@@ -201,7 +201,7 @@ isa::Program shared_out(isa::Program program, Rng& rng) {
 TEST(Cores, WarnAndFaultAlikeOnAnyThreads) {
   int warnings = 0;
   int faults = 0;
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
     Rng rng(seed);
     const auto program = std::make_shared<const isa::Program>(
