@@ -34,6 +34,7 @@ vcop_library(emu
   dma/hazards.cpp
   dma/ping_pong.cpp
   dma/schedule.cpp
+  dma/software_copy.cpp
   reference/addressing.cpp
   reference/engine.cpp
   reference/memory_access.cpp

@@ -14,7 +14,9 @@ bool is_same_row(const CommandProfile& a, const CommandProfile& b) {
          a.place() == b.place();
 }
 
-bool is_same_row(const TransferProfile& a, const TransferProfile& b) { return a.span == b.span; }
+bool is_same_row(const TransferProfile& a, const TransferProfile& b) {
+  return a.span == b.span && a.by_scalar_core == b.by_scalar_core;
+}
 
 void add_row(CommandProfile& sum, const CommandProfile& row) {
   if (sum.runs == 0) sum.engine = row.engine;

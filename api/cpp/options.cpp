@@ -43,7 +43,8 @@ emu::DmaFigures to_figures(const RunOptions& options) {
                           .ddr_bytes = given.ddr_bytes.value_or(usual.ddr_bytes),
                           .burst_bytes = given.burst_bytes.value_or(usual.burst_bytes),
                           .latency = given.latency.value_or(usual.latency),
-                          .switch_cycles = given.switch_cycles.value_or(usual.switch_cycles)};
+                          .switch_cycles = given.switch_cycles.value_or(usual.switch_cycles),
+                          .cpu_copy = given.cpu_copy.value_or(usual.cpu_copy)};
   for (const emu::DmaFigureInfo& figure : emu::dma_figures) {
     const std::int64_t value = figures.*figure.field;
     if (value >= figure.minimum && value <= emu::DmaFigureInfo::maximum) continue;

@@ -91,7 +91,8 @@ Profile Result::profile() const {
       .dma_cycles = totals.dma,
       .switch_cycles = totals.switches,
       .ddr_bytes = full.transferred(&emu::TransferStats::ddr_bytes),
-      .ddr_cycles = {totals.ddr.data, totals.ddr.row_misses, totals.ddr.turning, totals.ddr.refresh}};
+      .ddr_cycles = {totals.ddr.data, totals.ddr.row_misses, totals.ddr.turning, totals.ddr.refresh},
+      .software_cycles = totals.copies};
   for (const emu::Totals& counted : full.cores) {
     const emu::Totals core = full.settings.timing ? counted : emu::Totals{};
     summary.cores.push_back({core.vcop, core.dma, core.lost_to_sharing, core.waited_for_cores});
@@ -101,7 +102,7 @@ Profile Result::profile() const {
   }
   for (const profile::TransferProfile& transfer : full.transfers) {
     summary.transfers.push_back({transfer.name, transfer.descriptors, transfer.rows, transfer.bytes,
-                                 transfer.ddr_bytes, transfer.burst_bytes});
+                                 transfer.ddr_bytes, transfer.burst_bytes, transfer.by_scalar_core});
   }
   return summary;
 }

@@ -54,8 +54,8 @@ py::object command_record(const vcop::CommandProfile& c) {
 
 py::object transfer_record(const vcop::TransferProfile& t) {
   return record("Transfer")("name"_a = t.name, "descriptors"_a = t.descriptors, "rows"_a = t.rows,
-                            "bytes"_a = t.bytes, "ddr_bytes"_a = t.ddr_bytes,
-                            "burst_bytes"_a = t.burst_bytes);
+                            "bytes"_a = t.bytes, "ddr_bytes"_a = t.ddr_bytes, "burst_bytes"_a = t.burst_bytes,
+                            "software"_a = t.software);
 }
 
 py::object core_record(const vcop::CoreProfile& c) {
@@ -69,12 +69,12 @@ py::object ddr_record(const vcop::DdrCycles& d) {
 }
 
 py::object profile_record(const vcop::Profile& p) {
-  return record("Profile")("cycles"_a = p.cycles, "vcop_cycles"_a = p.vcop_cycles,
-                           "dma_cycles"_a = p.dma_cycles, "switch_cycles"_a = p.switch_cycles,
-                           "ddr_bytes"_a = p.ddr_bytes, "commands"_a = list_of(p.commands, command_record),
-                           "transfers"_a = list_of(p.transfers, transfer_record),
-                           "cores"_a = list_of(p.cores, core_record),
-                           "ddr_cycles"_a = ddr_record(p.ddr_cycles));
+  return record("Profile")(
+      "cycles"_a = p.cycles, "vcop_cycles"_a = p.vcop_cycles, "dma_cycles"_a = p.dma_cycles,
+      "switch_cycles"_a = p.switch_cycles, "ddr_bytes"_a = p.ddr_bytes,
+      "commands"_a = list_of(p.commands, command_record),
+      "transfers"_a = list_of(p.transfers, transfer_record), "cores"_a = list_of(p.cores, core_record),
+      "ddr_cycles"_a = ddr_record(p.ddr_cycles), "software_cycles"_a = p.software_cycles);
 }
 
 py::object buffer_record(const vcop::BufferInfo& b) {
@@ -171,8 +171,8 @@ void bind_options(py::module_& native) {
 
   using Figure = std::optional<std::int64_t>;
   py::class_<vcop::DmaFigures>(native, "DmaFigures")
-      .def(py::init<Figure, Figure, Figure, Figure, Figure, Figure>(), "channel_bytes"_a, "channel_cycles"_a,
-           "ddr_bytes"_a, "burst_bytes"_a, "latency"_a, "switch_cycles"_a);
+      .def(py::init<Figure, Figure, Figure, Figure, Figure, Figure, Figure>(), "channel_bytes"_a,
+           "channel_cycles"_a, "ddr_bytes"_a, "burst_bytes"_a, "latency"_a, "switch_cycles"_a, "cpu_copy"_a);
 
   py::class_<vcop::RunOptions>(native, "RunOptions")
       .def(py::init<Engine, bool, bool, bool, std::uint8_t, std::uint64_t, std::optional<std::uint64_t>,

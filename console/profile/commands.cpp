@@ -146,13 +146,15 @@ std::string fallback_lines(const ProfileView& view) {
   return text;
 }
 
-std::string describe_figures(const emu::Settings& settings) {
+std::string describe_figures(const profile::Profile& profile) {
+  const emu::Settings& settings = profile.settings;
   const emu::DmaFigures& figures = settings.dma;
   std::array<std::vector<std::string>, 2> lines;
   for (std::size_t n = 0; n < emu::dma_figures.size(); ++n) {
     const emu::DmaFigureInfo& figure = emu::dma_figures[n];
     if (figures.dram != nullptr && figure.is_of_flat_ddr()) continue;
-    lines[2 * n / emu::dma_figures.size()].push_back(
+    if (figure.field == &emu::DmaFigures::cpu_copy && profile.totals.copies == 0) continue;
+    lines[n < emu::dma_figures.size() / 2 ? 0 : 1].push_back(
         fmt::format("--{} {}", figure.name, figures.*figure.field));
   }
   if (settings.single_buffer) lines[1].emplace_back("--single-buffer");
@@ -169,7 +171,7 @@ std::string describe_assumptions(const ProfileView& view) {
          field_line("clock", fmt::format("{:g} MHz", view.clock_mhz())) +
          field_line("memory", "3 ports, each 1 access a cycle; a 32-byte buffer for each load") +
          field_line("operations", "2 units, in order; a delayed result is ready 1 cycle late") +
-         describe_figures(view.profile.settings) +
+         describe_figures(view.profile) +
          (view.profile.settings.check ? field_line("checks", "on, so the reference engine runs every command")
                                       : "");
 }

@@ -14,12 +14,15 @@ namespace {
 
 using profile::ratio;
 
+std::string path_name(bool by_scalar_core) { return by_scalar_core ? "software" : "hardware"; }
+
 std::string transfer_rows(const ProfileView& view) {
-  Table table("<>>>>>", {"Transfer", "Descriptors", "Rows", "Bytes", "DDR bytes", "Burst use"});
+  Table table("<>>>>><", {"Transfer", "Descriptors", "Rows", "Bytes", "DDR bytes", "Burst use", "Path"});
   for (const profile::TransferProfile& stats : view.profile.transfers) {
     table.add({stats.name, base::grouped(stats.descriptors), base::grouped(stats.rows),
                base::grouped(stats.bytes), base::grouped(stats.ddr_bytes),
-               stats.burst_bytes == 0 ? "-" : percent(stats.ddr_bytes, stats.burst_bytes)});
+               stats.burst_bytes == 0 ? "-" : percent(stats.ddr_bytes, stats.burst_bytes),
+               path_name(stats.by_scalar_core)});
   }
   return table.render(view.style);
 }
@@ -48,13 +51,13 @@ std::string describe_dram_time(const emu::Totals& totals) {
 /// are in the order in which they first appear.
 std::vector<emu::Activity> summed_steps(const Timeline& timeline) {
   std::vector<emu::Activity> steps;
-  std::map<std::tuple<std::int64_t, std::int32_t, std::int32_t>, std::size_t> places;
+  std::map<std::tuple<std::int64_t, std::int32_t, std::int32_t, bool>, std::size_t> places;
   for (const std::span<const emu::Interval> core : timeline) {
     std::map<std::size_t, std::int64_t> sums;
     for (const auto& [activity, start, end] : core) {
-      const auto [place, is_new] =
-          places.try_emplace({activity.command, activity.span.file, activity.span.line}, steps.size());
-      if (is_new) steps.push_back({.span = activity.span, .command = activity.command});
+      const auto [place, is_new] = places.try_emplace(
+          {activity.command, activity.span.file, activity.span.line, activity.by_scalar_core}, steps.size());
+      if (is_new) steps.emplace_back(activity).cycles = 0;
       sums[place->second] += end - start;
     }
     for (const auto& [place, sum] : sums) steps[place].cycles = std::max(steps[place].cycles, sum);
@@ -71,7 +74,9 @@ std::string describe_frame(const ProfileView& view) {
   const profile::Roofline roofline(view.profile);
   emu::Beats beats;
   for (const profile::CommandProfile& stats : view.profile.commands) beats += stats.beats;
-  const std::int64_t moved = view.profile.transferred(&emu::TransferStats::bytes);
+  std::int64_t moved = 0;
+  for (const profile::TransferProfile& stats : view.profile.transfers)
+    moved += stats.by_scalar_core ? 0 : stats.bytes;
   const std::int64_t ddr_bytes = view.profile.transferred(&emu::TransferStats::ddr_bytes);
 
   const int cores = view.profile.core_count();
@@ -102,17 +107,18 @@ std::string describe_frame(const ProfileView& view) {
 }
 
 std::string describe_budget(const ProfileView& view, const Timeline& timeline, double seconds) {
-  Table table("<>>>", {timeline.size() > 1 ? "Step, on its busiest core" : "Step", "Cycles", "Time",
-                       "Of the budget"});
-  const auto add = [&](const std::string& step, std::int64_t cycles) {
+  Table table("<>>><", {timeline.size() > 1 ? "Step, on its busiest core" : "Step", "Cycles", "Time",
+                        "Of the budget", view.profile.transfers.empty() ? "" : "Path"});
+  const auto add = [&](const std::string& step, std::int64_t cycles, const std::string& path) {
     table.add({step, base::grouped(cycles), format_seconds(view.seconds(cycles)),
-               fmt::format("{:.1f}%", 100 * view.seconds(cycles) / seconds)});
+               fmt::format("{:.1f}%", 100 * view.seconds(cycles) / seconds), path});
   };
   for (const emu::Activity& step : summed_steps(timeline)) {
-    add(base::printable(view.profile.name_of(step)), step.cycles);
+    add(base::printable(view.profile.name_of(step)), step.cycles,
+        step.command >= 0 ? "" : path_name(step.by_scalar_core));
   }
   const std::int64_t cycles = view.profile.totals.cycles;
-  add(view.profile.transfers.empty() ? "whole run" : "whole run, overlap included", cycles);
+  add(view.profile.transfers.empty() ? "whole run" : "whole run, overlap included", cycles, "");
 
   const double spare = seconds - view.seconds(cycles);
   const std::string budget = format_seconds(seconds);

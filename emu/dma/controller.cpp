@@ -12,6 +12,7 @@
 #include "emu/context.hpp"
 #include "emu/ddr/placement.hpp"
 #include "emu/dma/copy.hpp"
+#include "emu/dma/software_copy.hpp"
 #include "isa/descriptors.hpp"
 
 namespace vcop::emu {
@@ -49,6 +50,18 @@ void account(System& system, const Move& move, const std::vector<std::int64_t>& 
   const isa::Descriptor& descriptor = move.descriptor;
   const std::int64_t bytes = descriptor.rows() * descriptor.length;
   Activity activity{.track = channel_of(move), .span = move.span, .tile = move.tile.index()};
+  stats.track = activity.track;
+  stats.descriptors += 1;
+  stats.rows += descriptor.rows();
+  stats.bytes += bytes;
+  if (stats.by_scalar_core) {
+    stats.ddr_bytes += bytes;
+    activity.by_scalar_core = true;
+    activity.cycles = software_copy_cycles(figures, descriptor);
+    system.schedule.add(activity);
+    return;
+  }
+
   const std::array ends{Rows::source_of(*system.program, move), Rows::target_of(*system.program, move)};
   for (std::size_t n = 0; n < ends.size(); ++n) {
     const Rows& rows = ends[n];
@@ -63,11 +76,6 @@ void account(System& system, const Move& move, const std::vector<std::int64_t>& 
       stats.burst_bytes += activity.traffic[n].bursts * figures.burst_bytes;
     }
   }
-  stats.track = activity.track;
-  stats.descriptors += 1;
-  stats.rows += descriptor.rows();
-  stats.bytes += bytes;
-
   const std::int64_t moves = descriptor.rows() * base::ceil_div(descriptor.length, figures.channel_bytes);
   activity.cycles = moves * figures.channel_cycles;
   system.schedule.add(activity);
@@ -197,11 +205,12 @@ void DmaController::run(System& system, const isa::Transfer& transfer, isa::Wind
       is_alone && system.machine.memory.owner(Memory::region_of(physical)) == isa::Owner::Vcop;
   if (is_alone) run(system, isa::Wait{isa::Wait::Unit::Vcop});
   if (borrows) system.schedule.switch_buffers();
-  TransferStats& stats = stats_for(transfer, tile);
+  TransferStats& stats = stats_for(program, transfer, tile);
   for (const Move& move : moves) {
     warn_of_unset_source(system, transfer, move);
     execute(system, move, stats, observers);
   }
+  if (stats.by_scalar_core && stats.bytes != 0) warn_of_software_copy(system, transfer);
   if (is_alone) system.schedule.wait_for_dma();
   if (borrows) system.schedule.switch_buffers();
 }
@@ -243,8 +252,10 @@ TransferStats& DmaController::new_stats(const TransferStats& stats) {
   return stats_.edit(stats_.size() - 1);
 }
 
-TransferStats& DmaController::stats_for(const isa::Transfer& transfer, Tile tile) {
-  const TransferStats first{transfer.span, transfer.allowed, transfer.keyword()};
+TransferStats& DmaController::stats_for(const isa::Program& program, const isa::Transfer& transfer,
+                                        Tile tile) {
+  const TransferStats first{transfer.span, transfer.allowed, transfer.keyword(),
+                            program[program.storage_of(transfer.frame)].secure};
   if (tile.block == nullptr) return new_stats(first);
   if (std::exchange(block_, tile.block) != tile.block) stats_of_.clear();
   const auto [entry, is_new] = stats_of_.try_emplace(&transfer, stats_.size());

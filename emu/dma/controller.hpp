@@ -17,7 +17,8 @@ namespace vcop::emu {
 struct TransferStats {
   base::Span span;
   base::WarningSet allowed;
-  std::string_view keyword{};  ///< of its statement
+  std::string_view keyword{};   ///< of its statement
+  bool by_scalar_core = false;  ///< because its frame is secure. It then pays for no bursts
   Track track = Track::Fetch;
   std::int64_t descriptors = 0;
   std::int64_t rows = 0;
@@ -47,7 +48,7 @@ class DmaController {
 
  private:
   TransferStats& new_stats(const TransferStats& stats);
-  TransferStats& stats_for(const isa::Transfer& transfer, Tile tile);
+  TransferStats& stats_for(const isa::Program& program, const isa::Transfer& transfer, Tile tile);
   void execute(System& system, const Move& move, TransferStats& stats, Observers observers);
 
   Hazards hazards_;

@@ -44,13 +44,14 @@ struct DmaFigureInfo {
   }
 };
 
-inline constexpr std::array<DmaFigureInfo, 6> dma_figures{{
+inline constexpr std::array<DmaFigureInfo, 7> dma_figures{{
     {"dma-bytes", &DmaFigures::channel_bytes, 1, "bytes in one move of a DMA channel"},
     {"dma-period", &DmaFigures::channel_cycles, 1, "cycles from one move of a channel to the next"},
     {"ddr-bytes", &DmaFigures::ddr_bytes, 1, "bytes that DDR moves in a cycle"},
     {"ddr-burst", &DmaFigures::burst_bytes, 1, "bytes in an aligned DDR burst"},
     {"dma-latency", &DmaFigures::latency, 0, "cycles that a descriptor waits first"},
     {"switch-cycles", &DmaFigures::switch_cycles, 0, "cycles for a buffer switch"},
+    {"cpu-copy", &DmaFigures::cpu_copy, 1, "MB/s of the scalar core's copies, for secure frames"},
 }};
 
 }  // namespace vcop::emu

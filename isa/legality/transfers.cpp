@@ -30,6 +30,15 @@ struct EndCheck {
 
   bool is_target() const { return &end == &dma.descriptor.target; }
 
+  bool permission() const {
+    const Buffer& frame = program[program.storage_of(end.buffer)];
+    return !frame.secure ||
+           findings.error("not-permitted", program.source.narrow(dma.span, program[end.buffer].name),
+                          fmt::format("'{}' is secure, so DMA may not {} it", frame.name,
+                                      is_target() ? "write" : "read"),
+                          {{"use FETCH or DRAIN, which the scalar core then does"}});
+  }
+
   void strides() const {
     const Buffer& buffer = program[end.buffer];
     const int element = size_of(buffer.type);
@@ -240,6 +249,7 @@ void check_dma(const Program& program, const Dma& dma, base::Diagnostics& found)
   if (d.is_empty()) return;
   const EndCheck source{program, dma, d.source, findings};
   const EndCheck target{program, dma, d.target, findings};
+  if (!source.permission() || !target.permission()) return;
   source.strides();
   target.strides();
   if (!target.bounds() || !source.bounds()) return;

@@ -157,6 +157,18 @@ TEST(Library, ReportsDroppedDataOnlyIfAsked) {
   EXPECT_EQ(doubler().run(inputs, {.extra_warnings = {"all"}}).diagnostics().at(0).name, "dropped-data");
 }
 
+TEST(Library, CopiesSecureFramesInSoftware) {
+  const auto program =
+      vcop::Program::load(VCOP_SOURCE_DIR "/programs/tensors/concat.vasm", {.arguments = {{"secure", 1}}});
+  const vcop::Array tensor(std::vector(10, 3), {1, 1, 2, 5});
+  const vcop::Result result = program.run({{"a", tensor}, {"b", tensor}}, {.dma = {.cpu_copy = 65}});
+  EXPECT_EQ(result.diagnostics().at(0).name, "software-copy");
+  EXPECT_TRUE(result.profile().transfers.at(0).software);
+  // Each tensor is fetched and drained as one row, at 10 cycles a byte.
+  EXPECT_EQ(result.profile().software_cycles, 4 * (10 * 10 + 40));
+  EXPECT_THROW(program.run({{"a", tensor}, {"b", tensor}}, {.dma = {.cpu_copy = 0}}), vcop::Error);
+}
+
 TEST(Library, RunsOnSeveralThreads) {
   std::vector<std::future<std::int64_t>> runs(4);
   for (int n = 0; n < 4; ++n) {

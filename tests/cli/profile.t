@@ -27,9 +27,9 @@ Assumptions ...
 ...
 copy     COMP     2           4      70  100.0%         2.00        62  overhead  ...
 ...
-Transfer          Descriptors  Rows  Bytes  DDR bytes  Burst use
-FETCH at line 6             2     4     32         32      12.5%
-DRAIN at line 12            2     4     32         32      25.0%
+Transfer          Descriptors  Rows  Bytes  DDR bytes  Burst use  Path
+FETCH at line 6             2     4     32         32      12.5%  hardware
+DRAIN at line 12            2     4     32         32      25.0%  hardware
 
 Frame
   frame time      1.15 us (576 cycles), 868055.6 frames a second
@@ -47,10 +47,10 @@ Advice
   FETCH at line 6 wastes 87.5% of its bursts, or 56 cycles of DDR: its rows average 8 bytes [dma-align]
       make the rows longer, and start and end them on multiples of 32 bytes
 
-Step                         Cycles     Time  Of the budget
-FETCH at line 6                 264   528 ns          26.4%
+Step                         Cycles     Time  Of the budget  Path
+FETCH at line 6                 264   528 ns          26.4%  hardware
 copy                             70   140 ns           7.0%
-DRAIN at line 12                232   464 ns          23.2%
+DRAIN at line 12                232   464 ns          23.2%  hardware
 whole run, overlap included     576  1.15 us          57.6%
 Within the budget of 2.00 us, with 848 ns to spare.
 $ cat t.json

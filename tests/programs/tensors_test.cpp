@@ -79,6 +79,23 @@ TEST(Tensors, Concat) {
   EXPECT_EQ(large.totals.vcop, 0);
 }
 
+TEST(Tensors, SecureConcat) {
+  emu::Settings settings{.check = true, .fill = {.seed = 1}};
+  settings.silenced.insert(base::Warning::SoftwareCopy);
+  for (std::int64_t axis = 0; axis < 4; ++axis) {
+    for (base::Shape shape : {base::Shape{1, 1, 1, 1}, {2, 3, 61, 131}}) {
+      const io::Array a = noise(s8, shape);
+      shape[axis] = 2;
+      Case given{{{"a", a}, {"b", noise(s8, shape, 2)}}, {{"axis", axis}, {"secure", 1}}};
+      for (; given.cores <= 4; ++given.cores) {
+        const Outcome outcome = run_program("tensors/concat", given, settings);
+        expect_same(outcome.outputs, concat_job(given));
+        EXPECT_EQ(outcome.totals.dma, 0);
+      }
+    }
+  }
+}
+
 TEST(Tensors, FreeConcat) {
   const Subject subject{"tensors/concat_free", concat_free_job};
   expect_goldens_right(subject);

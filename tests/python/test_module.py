@@ -214,6 +214,15 @@ def test_a_stream_keeps_its_state():
     assert [result["dst"].tolist() for result in results] == [[0, 8192], [-4096, 2]]
 
 
+def test_secure_frames_are_copied_in_software():
+    tensor = np.ones((1, 1, 2, 5), np.int8)
+    result = vcop.load("concat", {"secure": 1}).run({"a": tensor, "b": -tensor}, dma=vcop.DmaFigures(cpu_copy=65))
+    assert np.array_equal(result["dst"], np.concatenate([tensor, -tensor], 1))
+    assert {diagnostic.name for diagnostic in result.diagnostics} == {"software-copy"}
+    assert [transfer.software for transfer in result.profile.transfers] == [True] * 4
+    assert result.profile.software_cycles == 4 * (10 * 10 + 40)
+
+
 def test_misshapen_mappings_raise_error():
     program = vcop.load("threshold")
     image = np.zeros((8, 8), np.uint8)

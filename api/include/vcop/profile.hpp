@@ -33,6 +33,7 @@ struct TransferProfile {
   std::int64_t bytes = 0;
   std::int64_t ddr_bytes = 0;    ///< read plus written
   std::int64_t burst_bytes = 0;  ///< of the DDR bursts that those touch
+  bool software = false;  ///< whether its frame is secure, so that the scalar core copies in place of DMA
 };
 
 struct CoreProfile {
@@ -61,6 +62,7 @@ struct Profile {
   std::vector<TransferProfile> transfers;
   std::vector<CoreProfile> cores{};  ///< those that ran
   DdrCycles ddr_cycles{};
+  std::int64_t software_cycles = 0;  ///< while the scalar core copied for secure frames
 };
 
 }  // namespace vcop

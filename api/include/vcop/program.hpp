@@ -42,6 +42,7 @@ struct DmaFigures {
   std::optional<std::int64_t> burst_bytes{};
   std::optional<std::int64_t> latency{};  ///< the cycles that a descriptor waits first
   std::optional<std::int64_t> switch_cycles{};
+  std::optional<std::int64_t> cpu_copy{};  ///< the MB/s at which the scalar core copies a secure frame
 };
 
 struct RunOptions {

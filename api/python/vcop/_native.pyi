@@ -48,6 +48,7 @@ class DmaFigures:
         burst_bytes: int | None,
         latency: int | None,
         switch_cycles: int | None,
+        cpu_copy: int | None,
     ) -> None: ...
 
 class RunOptions:

@@ -63,7 +63,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Transfer:
-    """The sums over all executions of one FETCH, DRAIN or DMA."""
+    """The sums over all executions of one FETCH, DRAIN or DMA. With `software`, the scalar core does the copying."""
 
     name: str
     descriptors: int
@@ -71,6 +71,7 @@ class Transfer:
     bytes: int
     ddr_bytes: int
     burst_bytes: int
+    software: bool
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,7 @@ class Profile:
     transfers: list[Transfer]
     cores: list[Core]
     ddr_cycles: DdrCycles
+    software_cycles: int
 
 
 @dataclass(frozen=True)
@@ -131,3 +133,4 @@ class DmaFigures:
     burst_bytes: int | None = None
     latency: int | None = None
     switch_cycles: int | None = None
+    cpu_copy: int | None = None  # in MB/s

@@ -35,6 +35,10 @@ StyledLine descriptor_row(const isa::Program& program, std::string_view kind,
                       role == Role::Fill ? std::to_string(fill) : endpoint_name(program, source),
                       endpoint_name(program, target), length, counts[0]));
   if (counts[1] != 1) row.add(fmt::format(" x {}", counts[1]));
+  const auto is_secure = [&](const isa::Endpoint& end) {
+    return program[program.storage_of(end.buffer)].secure;
+  };
+  if (role == Role::Copy && (is_secure(source) || is_secure(target))) row.add(", in software", Tone::Bad);
   row.add(fmt::format(", strides {} → {}", source.strides[0], target.strides[0]), Tone::Faint);
   if (counts[1] != 1) row.add(fmt::format(" and {} → {}", source.strides[1], target.strides[1]), Tone::Faint);
   return row;
