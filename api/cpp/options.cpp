@@ -68,7 +68,8 @@ driver::Request to_request(const std::string& path, const AssemblyOptions& optio
                           .kernel = {.name = options.kernel,
                                      .definitions = options.definitions,
                                      .shapes = options.shapes,
-                                     .schedule = options.schedule}};
+                                     .schedule = options.schedule},
+                          .cores = options.cores};
   for (const auto& [name, items] : options.lists) {
     request.kernel.definitions[name] = fmt::format("{}", fmt::join(items, ","));
   }
@@ -89,7 +90,8 @@ emu::Settings to_settings(const RunOptions& options) {
           .single_buffer = options.single_buffer,
           .max_iterations = options.max_iterations,
           .fill = {options.fill, options.random_fill},
-          .dma = to_figures(options)};
+          .dma = to_figures(options),
+          .threads = options.threads};
 }
 
 base::WarningPolicy to_policy(const RunOptions& options) {

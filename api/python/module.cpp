@@ -165,9 +165,9 @@ void bind_options(py::module_& native) {
   using Texts = std::map<std::string, std::string>;
   py::class_<vcop::AssemblyOptions>(native, "AssemblyOptions")
       .def(py::init<Integers, std::vector<std::string>, std::optional<std::string>, Lists, Texts, Lists,
-                    Texts, bool>(),
+                    Texts, bool, std::optional<std::int64_t>>(),
            "arguments"_a, "include_folders"_a, "kernel"_a, "lists"_a, "definitions"_a, "shapes"_a, "places"_a,
-           "schedule"_a);
+           "schedule"_a, "cores"_a);
 
   using Figure = std::optional<std::int64_t>;
   py::class_<vcop::DmaFigures>(native, "DmaFigures")
@@ -177,10 +177,10 @@ void bind_options(py::module_& native) {
   py::class_<vcop::RunOptions>(native, "RunOptions")
       .def(py::init<Engine, bool, bool, bool, std::uint8_t, std::uint64_t, std::optional<std::uint64_t>,
                     vcop::DmaFigures, std::vector<std::string>, std::vector<std::string>,
-                    std::optional<std::string>, std::int64_t, double>(),
+                    std::optional<std::string>, std::int64_t, double, std::uint64_t>(),
            "engine"_a, "timing"_a, "check"_a, "single_buffer"_a, "fill"_a, "max_iterations"_a,
            "random_fill"_a, "dma"_a, "extra_warnings"_a, "probes"_a, "dram"_a, "dram_channels"_a,
-           "clock_mhz"_a);
+           "clock_mhz"_a, "threads"_a);
 }
 
 void bind_programs(py::module_& native) {

@@ -169,6 +169,15 @@ TEST(Library, CopiesSecureFramesInSoftware) {
   EXPECT_THROW(program.run({{"a", tensor}, {"b", tensor}}, {.dma = {.cpu_copy = 0}}), vcop::Error);
 }
 
+TEST(Library, SharesWorkBetweenCores) {
+  const std::string source =
+      ".frame dst, u8, [3] = 0\n.buffer one, u8, [1], WBUF = CORES\nDRAIN one, dst[CORE]";
+  EXPECT_EQ(vcop::Program::assemble(source).run()["dst"], (vcop::Array{1, 0, 0}));
+  EXPECT_EQ(vcop::Program::assemble(source, {.cores = 3}).run({}, {.threads = 2})["dst"],
+            (vcop::Array{3, 3, 3}));
+  EXPECT_THROW(vcop::Program::assemble(source, {.cores = 0}), vcop::Error);
+}
+
 TEST(Library, RunsOnSeveralThreads) {
   std::vector<std::future<std::int64_t>> runs(4);
   for (int n = 0; n < 4; ++n) {

@@ -25,13 +25,17 @@ struct AssemblyOptions {
   std::map<std::string, std::int64_t> arguments{};  ///< -D
   std::vector<std::string> include_folders{};       ///< -I
 
-  // The rest are for a Kernel-C file.
+  // These are for a Kernel-C file.
   std::optional<std::string> kernel{};                       ///< needed if the file has several
   std::map<std::string, std::vector<std::int64_t>> lists{};  ///< the arguments that are lists
   std::map<std::string, std::string> definitions{};          ///< macros or arguments, as -D would spell them
   std::map<std::string, Shape> shapes{};                     ///< of pointers
   std::map<std::string, std::string> places{};               ///< of pointers, such as "IBUFH"
   bool schedule = true;                                      ///< it also applies to imported kernels
+
+  /// How many cores share the work, from 1 to 4. If it is not set, a source has one, and bytecode keeps its
+  /// own.
+  std::optional<std::int64_t> cores{};
 };
 
 /// What the timing of transfers assumes. Cycles are VCOP's. A figure that is not set has its default.
@@ -65,6 +69,8 @@ struct RunOptions {
   std::optional<std::string> dram{};
   std::int64_t dram_channels = 1;
   double clock_mhz = 650;  ///< VCOP's, which turns rates in MB/s, such as the DRAM's, into cycles
+  /// The most host threads for a program's cores, which changes no result; 0 for one for each processor.
+  std::uint64_t threads = 0;
 };
 
 /// The sums over all runs of one command. Cycles are estimates, and 0 with timing off. CommandProfile has

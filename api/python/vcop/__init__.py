@@ -147,6 +147,7 @@ class Program:
         dram: str | None = None,
         dram_channels: int = 1,
         clock_mhz: float = 650,
+        threads: int = 0,
         extra_warnings: Iterable[str] = (),
         probes: Iterable[str] = (),
     ) -> Result:
@@ -165,6 +166,7 @@ class Program:
             dram: The DRAM to model in place of flat DDR, such as "ddr3-1066".
             dram_channels: How many of those are interleaved: 1 or 2.
             clock_mhz: VCOP's clock, which turns rates in MB/s, such as the DRAM's, into cycles.
+            threads: The most host threads for the cores, which changes no result; 0 for one for each processor.
             extra_warnings: The warnings to report among those that must be named, or "all".
             probes: The buffers to record in every tile. The result "probe.NAME" then has a plane for each tile.
 
@@ -194,6 +196,7 @@ class Program:
             dram=dram,
             dram_channels=_convert.integer(dram_channels, "dram_channels"),
             clock_mhz=float(clock_mhz),
+            threads=_convert.integer(threads, "threads", 0),
         )
         arrays = {
             name: _convert.to_native(values, f"the input '{name}'")
@@ -223,6 +226,7 @@ def load(
     shapes: Mapping[str, int | Sequence[int]] | None = None,
     places: Mapping[str, str] | None = None,
     schedule: bool = True,
+    cores: int | None = None,
 ) -> Program:
     """Loads a .vasm, a .k or a .vbc file, or a bundled program by its name.
 
@@ -234,11 +238,12 @@ def load(
         shapes: The shapes of a kernel's pointers, where neither an input nor its addresses tell.
         places: The memories of a kernel's pointers, such as "IBUFH". Others go where they are fastest.
         schedule: Whether Kernel-C's operations may leave the order of the source.
+        cores: How many cores share the work, from 1 to 4. By default a source has one, and bytecode keeps its own.
 
     Raises:
         Error: The program cannot be read, or has errors.
     """
-    options = _convert.assembly_options(arguments, include_folders, schedule, kernel, shapes, places)
+    options = _convert.assembly_options(arguments, include_folders, schedule, cores, kernel, shapes, places)
     found = _native.find_program(os.fsencode(path), os.fsencode(programs_folder()))
     return Program(_native.load(found, options))
 
@@ -250,9 +255,10 @@ def assemble(
     name: Path = "source.vasm",
     include_folders: Iterable[Path] = (),
     schedule: bool = True,
+    cores: int | None = None,
 ) -> Program:
     """As load(), for the text of assembly. `name` appears in diagnostics, and includes are relative to it."""
-    options = _convert.assembly_options(arguments, include_folders, schedule)
+    options = _convert.assembly_options(arguments, include_folders, schedule, cores)
     return Program(_native.assemble(source, options, os.fsencode(name)))
 
 
@@ -266,9 +272,10 @@ def compile(
     shapes: Mapping[str, int | Sequence[int]] | None = None,
     places: Mapping[str, str] | None = None,
     schedule: bool = True,
+    cores: int | None = None,
 ) -> Program:
     """As load(), for the text of Kernel-C. `name` appears in diagnostics, and includes are relative to it."""
-    options = _convert.assembly_options(arguments, include_folders, schedule, kernel, shapes, places)
+    options = _convert.assembly_options(arguments, include_folders, schedule, cores, kernel, shapes, places)
     return Program(_native.compile(source, options, os.fsencode(name)))
 
 

@@ -77,6 +77,7 @@ def assembly_options(
     arguments: Mapping[str, ArrayLike] | None,
     include_folders: Iterable[Path],
     schedule: bool,
+    cores: int | None,
     kernel: str | None = None,
     shapes: Mapping[str, int | Sequence[int]] | None = None,
     places: Mapping[str, str] | None = None,
@@ -107,4 +108,5 @@ def assembly_options(
         },
         places=dict(named(places, "the places")),
         schedule=schedule,
+        cores=None if cores is None else integer(cores, "cores"),
     )

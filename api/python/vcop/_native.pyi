@@ -37,6 +37,7 @@ class AssemblyOptions:
         shapes: Mapping[str, Sequence[int]],
         places: Mapping[str, str],
         schedule: bool,
+        cores: int | None,
     ) -> None: ...
 
 class DmaFigures:
@@ -67,6 +68,7 @@ class RunOptions:
         dram: str | None,
         dram_channels: int,
         clock_mhz: float,
+        threads: int,
     ) -> None: ...
 
 class Result:
