@@ -31,7 +31,7 @@ void Dram::start(int channel, std::int64_t ready, std::int64_t channel_cycles, c
                         .ready = origin,
                         .address = rows.address,
                         .row_end = rows.address + rows.length,
-                        .next = {.sender = static_cast<std::uint16_t>(channel)}});
+                        .next = {.sender = channel}});
     cut_request(streams_.back());
   }
   if (bursts_in_turn_ == 0) pass_turn(turn_);
@@ -89,8 +89,7 @@ inline void Dram::cut_request(Stream& stream) const {
 }
 
 inline void Dram::send(Stream& stream, Clock now) {
-  stream.next.arrival = now;
-  controllers_[stream.dram_channel].accept(stream.direction, stream.next);
+  controllers_[stream.dram_channel].accept(stream.direction, stream.next, now);
   port_free_at_ = now;
   stream.bursts_sent += stream.next.bursts;
   bursts_in_turn_ += stream.next.bursts;

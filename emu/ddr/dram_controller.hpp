@@ -26,11 +26,10 @@ using Clock = std::int64_t;
 struct DramRequest {
   static constexpr int max_bursts = DramDevice::interleave_bytes / DramDevice::burst_bytes;
 
-  Clock arrival = 0;
-  std::int32_t row = 0;
-  std::uint8_t bank = 0;
-  std::uint8_t bursts = 0;
-  std::uint16_t sender = 0;
+  int sender = 0;
+  int bank = 0;
+  int row = 0;
+  int bursts = 0;
 };
 
 class DramController {
@@ -55,10 +54,12 @@ class DramController {
     return !reads_.is_urgent && write_bursts_ + request.bursts <= write_buffer_bursts;
   }
 
-  void accept(Direction direction, const DramRequest& request) {
-    queue(direction).push(request);
+  void accept(Direction direction, const DramRequest& request, Clock now) {
+    queue(direction).push({now, request.row, static_cast<std::uint8_t>(request.bank),
+                           static_cast<std::uint8_t>(request.bursts),
+                           static_cast<std::uint8_t>(request.sender)});
     (direction == Direction::Read ? banks_[request.bank].read_bursts : write_bursts_) += request.bursts;
-    wake(request.arrival);
+    wake(now);
   }
 
   /// A descriptor has sent its last request. The other direction stays out until this one has been served, so
@@ -74,17 +75,19 @@ class DramController {
   /// Takes the step that is due. The bus keeps to one direction for as long as that has requests.
   Served serve() {
     if (due_ >= refresh_at_) refresh();
-    Clock turned_at = 0;
-    if (queue(direction_).size == 0) turned_at = turn();
+    const bool turns = queue(direction_).size == 0;
+    const Clock turned_at = turns ? turn() : 0;
     const bool is_read = direction_ == Direction::Read;
-    const DramRequest request = queue(direction_).take(choose(queue(direction_)));
+    Queue& waiting = queue(direction_);
+    if (banks_[waiting[0].bank].row != waiting[0].row) waiting.move_to_front(choose(waiting));
+    const Queued& request = waiting.pop();
     Bank& bank = banks_[request.bank];
     (is_read ? bank.read_bursts : write_bursts_) -= request.bursts;
     if (bank.row != request.row) open(bank, request);
 
     // Each wait of the bus is charged to the first of these that explains it.
     const int latency = is_read ? device_->cl : device_->cwl;
-    const Clock wanted = std::max(data_end_, due_ + latency);
+    const Clock wanted = std::max(data_end_, due_ + (turns ? device_->cwl : latency));
     const Clock after_turning = std::max(wanted, turned_at);
     const Clock after_refresh = std::max(after_turning, refreshed_at_ + latency);
     const Clock start = std::max(after_refresh, bank.open_at + latency);
@@ -114,24 +117,33 @@ class DramController {
     Clock free_at = 0;          ///< when the row can close or, if none is open, one can open
   };
 
+  struct Queued {
+    Clock arrival = 0;
+    std::int32_t row = 0;
+    std::uint8_t bank = 0;
+    std::uint8_t bursts = 0;
+    std::uint8_t sender = 0;
+  };
+
   /// The requests of one direction, oldest first.
   struct Queue {
     static constexpr unsigned capacity = lookahead_bursts * DramDevice::bank_count;
 
-    std::array<DramRequest, capacity> ring{};
+    std::array<Queued, capacity> ring{};
     unsigned head = 0;
     unsigned size = 0;
     bool is_urgent = false;
 
-    DramRequest& operator[](unsigned n) { return ring[(head + n) % capacity]; }
-    const DramRequest& operator[](unsigned n) const { return ring[(head + n) % capacity]; }
-    void push(const DramRequest& request) { (*this)[size++] = request; }
-    DramRequest take(unsigned n) {
-      DramRequest request = (*this)[0];
-      for (unsigned later = 1; later <= n; ++later) std::swap(request, (*this)[later]);
-      ++head;
+    Queued& operator[](unsigned n) { return ring[(head + n) % capacity]; }
+    const Queued& operator[](unsigned n) const { return ring[(head + n) % capacity]; }
+    void push(const Queued& request) { (*this)[size++] = request; }
+    void move_to_front(unsigned n) {
+      for (; n > 0; --n) std::swap((*this)[n], (*this)[n - 1]);
+    }
+    /// The result lasts until the next push().
+    const Queued& pop() {
       if (--size == 0) is_urgent = false;
-      return request;
+      return ring[head++ % capacity];
     }
   };
 
@@ -152,7 +164,7 @@ class DramController {
   Clock turn() {
     const bool was_read = direction_ == Direction::Read;
     direction_ = was_read ? Direction::Write : Direction::Read;
-    return data_end_ + (was_read ? device_->t_rtw : device_->t_wtr + device_->cl);
+    return was_read ? data_end_ + device_->t_rtw : std::max(data_end_ + device_->t_wtr, due_) + device_->cl;
   }
 
   /// The oldest hit in an open row, within the lookahead; or else the request whose bank is free first.
@@ -161,7 +173,7 @@ class DramController {
     unsigned best = 0;
     Clock best_at = never;
     for (unsigned n = 0; n < waiting.size; ++n) {
-      const DramRequest& request = waiting[n];
+      const Queued& request = waiting[n];
       const Bank& bank = banks_[request.bank];
       if (bank.row == request.row && bursts_ahead[request.bank] < lookahead_bursts) return n;
       bursts_ahead[request.bank] += request.bursts;
@@ -177,7 +189,7 @@ class DramController {
     return std::max(bank.free_at, from) + (bank.row == no_row ? 0 : device_->t_rp);
   }
 
-  void open(Bank& bank, const DramRequest& request) {
+  void open(Bank& bank, const Queued& request) {
     const Clock at =
         std::max({closed_at(bank, request.arrival), next_opening_, window_ends_[oldest_window_]});
     next_opening_ = at + device_->t_rrd;

@@ -6,6 +6,7 @@ vcop_tests(programs
   frames_test.cpp
   goldens.cpp
   harness.cpp
+  scaling_test.cpp
   streams_test.cpp
   tensors_test.cpp
   vision_test.cpp

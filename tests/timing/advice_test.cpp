@@ -1,5 +1,6 @@
-// Each file of advice/ is slow in one way, and its comments that start with ";> " are the advice that it must
-// get. Following any of that must take exactly the cycles that it promises, and change no result.
+// Each file of advice/ and advice-dram/ is slow in one way, and its comments that start with ";> " are the
+// advice that it must get. Following any of that must take exactly the cycles that it promises, and change no
+// result.
 
 #include "profile/advice/advice.hpp"
 
@@ -69,15 +70,16 @@ std::string marked_lines(const std::string& source) {
 }
 
 /// Follows each piece of advice, and returns their titles.
-std::string follow_all(const driver::Request& request) {
+std::string follow_all(const driver::Request& request, const emu::Settings& settings = {}) {
   const auto program = test_support::assembled(request);
-  const auto start = std::make_unique<emu::Sequencer>(program, emu::Settings{});
-  const auto run = test_support::ran(program);
+  const auto start = std::make_unique<emu::Sequencer>(program, settings);
+  const auto run = test_support::ran(program, settings);
   std::string titles;
   for (const Advice& advice : advise(*start, *run, request).advice) {
     const std::string title = fmt::format("{}", fmt::join(advice.change.actions, ", and "));
     SCOPED_TRACE(request.path + ": " + title);
-    const auto followed = test_support::ran(test_support::assembled(follow(advice.change, request)));
+    const auto followed =
+        test_support::ran(test_support::assembled(follow(advice.change, request)), settings);
     EXPECT_FALSE(followed->system().log.faulted());
     EXPECT_EQ(followed->totals().cycles, advice.totals.cycles);
     EXPECT_LT(advice.totals.cycles, run->totals().cycles);
@@ -87,14 +89,25 @@ std::string follow_all(const driver::Request& request) {
   return titles;
 }
 
-TEST(Advice, GivesTheCyclesThatItPromises) {
+/// Returns the number of files.
+int expect_marked_advice(const char* folder, const emu::Settings& settings) {
   int files = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(VCOP_SOURCE_DIR "/tests/timing/advice")) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const driver::Request request{.path = entry.path(), .text = io::read_text(entry.path(), 1 << 16)};
-    EXPECT_EQ(follow_all(request), marked_lines(*request.text)) << request.path;
+    EXPECT_EQ(follow_all(request, settings), marked_lines(*request.text)) << request.path;
     ++files;
   }
-  EXPECT_GT(files, 12);
+  return files;
+}
+
+TEST(Advice, GivesTheCyclesThatItPromises) {
+  EXPECT_GT(expect_marked_advice(VCOP_SOURCE_DIR "/tests/timing/advice", {}), 12);
+}
+
+TEST(Advice, LaysFramesOutForDram) {
+  EXPECT_GT(expect_marked_advice(VCOP_SOURCE_DIR "/tests/timing/advice-dram",
+                                 {.dma = {.dram = emu::dram_devices.data()}}),
+            3);
 }
 
 TEST(Advice, KeepsItsPromisesOnRandomPrograms) {
