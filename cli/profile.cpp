@@ -123,7 +123,7 @@ Status profile_program(const Arguments& arguments) {
                                                base::file_name(runner.invocation().request.path)));
   }
 
-  const Status status = runner.finish();
+  const Status status = runner.finish(measured.cycles_on_one_core);
   const bool over_budget = budget && view.seconds(measured.totals.cycles) > *budget;
   return status == Status::Success && over_budget ? Status::Failed : status;
 }

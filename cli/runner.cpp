@@ -157,13 +157,13 @@ void Runner::execute(suite::ItemHooks hooks) {
   }
 }
 
-Status Runner::finish() {
+Status Runner::finish(std::optional<std::int64_t> cycles_on_one_core) {
   base::Diagnostics diagnostics = loaded_.diagnostics;
   std::ranges::move(invocation_.renumbered(run_diagnostics()), std::back_inserter(diagnostics));
   if (report_file_ != nullptr) {
     report_file_->write(stream() != nullptr
                             ? console::report(stream_->totals(), program()->has_frames(), diagnostics)
-                            : console::report(run_.get(), diagnostics));
+                            : console::report(run_.get(), diagnostics, cycles_on_one_core));
     report_file_->flush();
   }
   if (const Status status = judge(diagnostics, invocation_, Status::Fault); status != Status::Success) {

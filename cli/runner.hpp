@@ -1,8 +1,10 @@
 // One run from its files to its results, for the subcommands that run a program.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,7 +30,8 @@ class Runner {
   void execute(suite::ItemHooks hooks = {});
   /// Prints, compares and saves what the invocation asks for. After a fault, or warnings under -Werror, it
   /// saves only the report and the trace.
-  Status finish();
+  /// `cycles_on_one_core` gives the report its speed-up.
+  Status finish(std::optional<std::int64_t> cycles_on_one_core = {});
 
   /// For a subcommand's own files, which finish() commits with the others.
   io::OutputFile& open_output(const std::string& path) { return files_.open(path); }

@@ -101,14 +101,17 @@ std::string report_text(const profile::Profile& run, double host_seconds,
 
 }  // namespace
 
-std::string report(const driver::Run* run, const base::Diagnostics& diagnostics) {
+std::string report(const driver::Run* run, const base::Diagnostics& diagnostics,
+                   std::optional<std::int64_t> cycles_on_one_core) {
   if (run == nullptr) {
     profile::Profile nothing;
     nothing.settings.timing = false;
     return report(nothing, 0, diagnostics);
   }
   const emu::Sequencer& sequencer = run->sequencer();
-  return report_text(profile::Profile(sequencer), run->host_seconds(),
+  profile::Profile measured(sequencer);
+  measured.cycles_on_one_core = cycles_on_one_core;
+  return report_text(measured, run->host_seconds(),
                      run->program().has_frames() ? std::optional(sequencer.ddr_bytes()) : std::nullopt,
                      diagnostics);
 }

@@ -6,17 +6,25 @@
 #include <fmt/format.h>
 
 namespace vcop::emu {
+namespace {
+
+Settings in_effect(Settings settings) {
+  settings.timing = settings.timing || settings.check;
+  if (!settings.timing) settings.dma.dram = nullptr;
+  return settings;
+}
+
+}  // namespace
 
 System::System(std::shared_ptr<const isa::Program> to_run, const Settings& chosen, int number)
     : program(std::move(to_run)),
-      settings(chosen),
+      settings(in_effect(chosen)),
       core(number),
       cores(isa::running_cores(*program)),
       machine(*program, settings.fill),
       log(settings.silenced),
       schedule(settings.dma, settings.timeline, cores > 1),
       allowance(settings.max_iterations) {
-  settings.timing = settings.timing || settings.check;
   if (cores == 1) return;
   claims = Claims(*program);
   log.set_core(core);

@@ -103,6 +103,12 @@ def test_results_are_arrays_of_their_own():
         (lambda: copier().run({"src": [1]}, engine="fast"), "usage"),
         (lambda: copier().run({"src": [1]}, fill=256), "usage"),
         (lambda: copier().run({"src": [1]}, dma=vcop.DmaFigures(ddr_bytes=0)), "usage"),
+        (lambda: copier().run({"src": [1]}, dram="ddr9"), "usage"),
+        (lambda: copier().run({"src": [1]}, dram=True), "usage"),
+        (lambda: copier().run({"src": [1]}, dram_channels=2), "usage"),
+        (lambda: copier().run({"src": [1]}, dram="ddr3-1066", dram_channels=3), "usage"),
+        (lambda: copier().run({"src": [1]}, dram="ddr3-1066", dma=vcop.DmaFigures(ddr_bytes=8)), "usage"),
+        (lambda: copier().run({"src": [1]}, clock_mhz=float("nan")), "usage"),
         (lambda: copier().run({"src": [1]})["other"], "unknown-buffer"),
     ],
 )
@@ -140,6 +146,14 @@ def test_fills_at_random_by_the_seed():
     first, again, other = (program.run(fill="random", seed=seed)["unset"].tolist() for seed in (1, 1, 2))
     assert first == again != other
     assert set(program.run(fill=7)["unset"]) == {7}
+
+
+def test_splits_the_time_of_dram():
+    profile = vcop.load("sobel").run({"src": camera()}, dram="ddr3-1066", dram_channels=2, clock_mhz=800).profile
+    # Each channel moves 8 bytes in a clock, which is a cycle and a half.
+    assert profile.ddr_cycles.data == pytest.approx(sum(t.burst_bytes for t in profile.transfers) / 16 * 1.5, abs=1)
+    assert profile.ddr_cycles.row_misses > 0
+    assert profile.cores == [vcop.Core(profile.vcop_cycles, profile.dma_cycles, 0, 0)]
 
 
 def test_profiles_transfers_under_the_given_figures():
