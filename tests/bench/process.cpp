@@ -62,15 +62,15 @@ void small_kernel(benchmark::State& state) {
   }
 }
 
-void sobel_host_seconds(benchmark::State& state) {
+void sobel_host_seconds(benchmark::State& state, std::vector<std::string> arguments) {
   const test_support::ScratchFolder folder;
   const std::string report = folder / "report.json";
   io::write_data(folder / "src.pgm", full_frame(false));
+  arguments.insert(arguments.end(),
+                   {bundled("frames/sobel.vasm"), "--in", "src=" + folder / "src.pgm", "--report", report});
   double total = 0;
   for ([[maybe_unused]] const auto turn : state) {
-    if (!run_vcop({bundled("frames/sobel.vasm"), "--in", "src=" + folder / "src.pgm", "--report", report})) {
-      return state.SkipWithError("vcop failed");
-    }
+    if (!run_vcop(arguments)) return state.SkipWithError("vcop failed");
     const double seconds = reported(report, "host_seconds");
     state.SetIterationTime(seconds);
     total += seconds;
@@ -144,9 +144,12 @@ BENCHMARK(sobel_on_a_clip)
 BENCHMARK_CAPTURE(sobel_between_files, pgm, "pgm")
     ->Name("CPU time of the process for sobel.vasm at 1080p, PGM to PGM")
     ->UseManualTime();
+BENCHMARK_CAPTURE(sobel_host_seconds, dram, {"--dram", "ddr3-1066"})
+    ->Name("The same with `--dram ddr3-1066`")
+    ->UseManualTime();
 BENCHMARK_CAPTURE(sobel_between_files, png, "png")->Name("The same, PNG to PNG")->UseManualTime();
 BENCHMARK(small_kernel)->Name("`vcop run` of basics/lookup.vasm, the whole process")->UseRealTime();
-BENCHMARK(sobel_host_seconds)
+BENCHMARK_CAPTURE(sobel_host_seconds, flat, {})
     ->Name("`host_seconds` of sobel.vasm at 1080p, in a new process")
     ->UseManualTime();
 
