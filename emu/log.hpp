@@ -55,6 +55,7 @@ class Log {
     }
   }
 
+  base::WarningSet silenced() const { return silenced_; }
   bool faulted() const { return faulted_; }
   const base::Diagnostics& diagnostics() const { return diagnostics_; }
   /// Roughly the memory that it takes.

@@ -17,6 +17,7 @@ if(xbyak_FOUND)
     x86/loop_nest.cpp
     x86/output.cpp
     x86/packed.cpp
+    x86/packed_loops.cpp
     x86/register_allocator.cpp
   )
   # Xbyak is only headers, so those who link the library do not need it.
@@ -33,6 +34,8 @@ target_sources(vcop_emu PRIVATE
   loop_strides.cpp
   command_summary.cpp
   plan.cpp
+  recent_plans.cpp
+  survey.cpp
   memory_op.cpp
   jit_timer.cpp
   check/footprint.cpp
@@ -44,6 +47,7 @@ target_sources(vcop_emu PRIVATE
   ir/epilogue.cpp
   ir/graph.cpp
   ir/range.cpp
+  ir/routine.cpp
   ir/verifier.cpp
   lower/accessor.cpp
   lower/bits.cpp
@@ -55,9 +59,13 @@ target_sources(vcop_emu PRIVATE
   lower/lowering.cpp
   lower/stores.cpp
   lower/tables.cpp
+  pack/across_rows.cpp
+  pack/along_row.cpp
   pack/carried_values.cpp
   pack/dependence.cpp
+  pack/graph_packer.cpp
   pack/narrowing.cpp
+  pack/packed_work.cpp
   pack/packing.cpp
   pack/preconditions.cpp
   x86/slot.cpp

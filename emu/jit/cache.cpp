@@ -4,7 +4,7 @@
 
 namespace vcop::emu::jit {
 
-const Cache::Entry& Cache::entry(const Context& context) {
+Cache::Entry& Cache::entry(const Context& context) {
   const isa::Command& command = *context.run.command;
   if (const auto known = entries_.find(&command); known != entries_.end()) return known->second;
   auto family = std::ranges::find_if(families_, [&](const Family& other) {
@@ -17,7 +17,9 @@ const Cache::Entry& Cache::entry(const Context& context) {
 
 void Cache::rebind(const isa::Program& program, const isa::Command& command) {
   const auto known = entries_.find(&command);
-  if (known != entries_.end()) known->second.summary.memory_ops = memory_ops_of(program, command);
+  if (known == entries_.end()) return;
+  known->second.summary.memory_ops = memory_ops_of(program, command);
+  known->second.plans = {};
 }
 
 const CompiledCommand& Cache::find_or_compile(const Entry& entry, const Context& context, const Plan& plan) {
@@ -33,16 +35,15 @@ const CompiledCommand& Cache::find_or_compile(const Entry& entry, const Context&
   return variants.front();
 }
 
-/// The first compiled command takes parameters as constants. Those that then turn out to vary become
-/// arguments.
+/// The first compiled command takes parameters and coefficients as they are. Those that then turn out to vary
+/// get wider ranges.
 void Cache::compile(const Entry& entry, const Context& context, const Plan& plan) {
   std::list<CompiledCommand>& variants = *entry.variants;
   Facts facts;
   for (int index = 0; index < Fact::count; ++index) {
     const Range now = observe(context, entry.summary, plan, {index});
-    const bool is_data =
-        index >= Fact::first_load || (index >= Fact::first_register && index < Fact::first_counter);
-    facts[index] = is_data ? loosened(now) : now;
+    const bool is_register = index >= Fact::first_register && index < Fact::first_counter;
+    facts[index] = is_register ? loosened(now) : now;
   }
   for (const CompiledCommand& compiled : variants) compiled.generalise(plan.key, facts);
 
@@ -56,7 +57,7 @@ void Cache::compile(const Entry& entry, const Context& context, const Plan& plan
   }
   variants.emplace_front(
       CompileRequest{*context.run.command, entry.summary.memory_ops, plan.key, facts, plan.safe_offsets},
-      context, variants.size() < max_packed_variants);
+      context, plan, variants.size() < max_packed_variants);
   code_bytes_ += variants.front().code().size();
   ++compilations_;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "emu/jit/compiled_command.hpp"
+#include "emu/jit/recent_plans.hpp"
 
 namespace vcop::emu::jit {
 
@@ -26,10 +27,11 @@ class Cache {
   struct Entry {
     CommandSummary summary;
     std::list<CompiledCommand>* variants;  ///< the most recently used first
+    RecentPlans plans{};
   };
 
   /// The entry of the command that is running.
-  const Entry& entry(const Context& context);
+  Entry& entry(const Context& context);
   /// Code that suits the run, which is compiled if need be. The reference lasts until the next call.
   const CompiledCommand& find_or_compile(const Entry& entry, const Context& context, const Plan& plan);
 

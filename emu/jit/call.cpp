@@ -98,6 +98,12 @@ void take_pointers(const Workspace& workspace, const Context& context, const Com
   }
 }
 
+/// Returns whether there is a packed loop that may run in this call. If so, its table is ready.
+bool prepare_packing(const std::optional<Packing>& packing, const Preconditions& present, CallFrame& frame) {
+  return packing && present.allow(*packing) &&
+         (!packing->lookup || present.copy_table(*packing->lookup, frame.table));
+}
+
 }  // namespace
 
 std::uint64_t call(const CompiledCommand& compiled, const Context& context, const CommandSummary& summary,
@@ -108,8 +114,7 @@ std::uint64_t call(const CompiledCommand& compiled, const Context& context, cons
   CallFrame& frame = workspace.frame;
   const auto passes = static_cast<std::int64_t>((budget - 1) / linkage.iterations_per_pass + 1);
   frame.budget = passes;
-  frame.may_pack =
-      compiled.packing() && prepare_packed_loop(*compiled.packing(), context, summary, plan, frame) ? 1 : 0;
+  frame.may_pack = prepare_packing(compiled.packing(), {context, summary.memory_ops, plan}, frame) ? 1 : 0;
   frame.has_packed = 0;
   frame.tapped_masks = workspace.tapped_masks.data();
   frame.tapped_lanes = workspace.tapped_lanes.data();

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "emu/jit/loop_strides.hpp"
-
 namespace vcop::emu::jit {
 namespace {
 
@@ -16,23 +14,23 @@ std::ptrdiff_t distance_to_marks(const Memory& memory) {
 }  // namespace
 
 CompiledCommand::CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Context& context,
-                                 bool may_pack)
+                                 const Plan& plan, bool may_pack)
     : key_(request.key),
       reaches_(lowered.premises.reaches.begin(),
                lowered.premises.reaches.begin() + std::ssize(request.memory_ops)),
       linkage_(lowered.linkage),
-      packing_(may_pack
-                   ? pack_rows(lowered.routine, row_strides_of(context.run, linkage_.loops), Code::supports)
-                   : std::nullopt),
+      packing_(may_pack ? pack(lowered.routine, {context, request.memory_ops, plan}, Code::supports)
+                        : std::nullopt),
       code_(std::move(lowered.routine), distance_to_marks(context.machine.memory)) {
   for (int index = 0; index < Fact::count; ++index) {
-    if (lowered.premises.facts[index]) assumptions_.push_back({{index}, request.facts[index]});
+    if (const std::optional<Range> range = lowered.premises.facts[index])
+      assumptions_.push_back({{index}, *range});
   }
 }
 
 bool CompiledCommand::suits(const Context& context, const CommandSummary& summary, const Plan& plan) const {
   if (plan.key != key_) return false;
-  if (packing_ && packing_->strides != row_strides_of(context.run, linkage_.loops)) return false;
+  if (packing_ && !packing_->has_strides_of(context.run)) return false;
   for (std::size_t n = 0; n < reaches_.size(); ++n) {
     const auto& [trusted, tested] = reaches_[n];
     if ((trusted && !plan.safe_offsets[n].contains(*trusted)) ||

@@ -16,8 +16,8 @@ class CompiledCommand {
  public:
   /// With `may_pack`, it gets a packed loop if it can, which suits only the strides of the present run.
   /// Throws std::runtime_error if the host refuses the code.
-  CompiledCommand(const CompileRequest& request, const Context& context, bool may_pack)
-      : CompiledCommand(request, lower(request), context, may_pack) {}
+  CompiledCommand(const CompileRequest& request, const Context& context, const Plan& plan, bool may_pack)
+      : CompiledCommand(request, lower(request), context, plan, may_pack) {}
 
   /// Whether it is right for this run, and tests no bounds that the run's plan could prove.
   bool suits(const Context& context, const CommandSummary& summary, const Plan& plan) const;
@@ -34,7 +34,8 @@ class CompiledCommand {
     Range range;
   };
 
-  CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Context& context, bool may_pack);
+  CompiledCommand(const CompileRequest& request, Lowered&& lowered, const Context& context, const Plan& plan,
+                  bool may_pack);
 
   SpecializationKey key_;
   std::vector<Assumption> assumptions_;

@@ -58,13 +58,15 @@ struct Engine::State {
       workspace.tapped_masks.resize(tapped_iterations * taps.size());
       workspace.tapped_lanes.resize(tapped_iterations * taps.size() * isa::lane_count);
     }
-    const Cache::Entry& entry = cache.entry(context);
-    Plan plan(context, entry.summary, taps);
+    Cache::Entry& entry = cache.entry(context);
+    Plan& plan = entry.plans.plan(context, entry.summary, taps);
     plan.key.stops_anywhere = stops_anywhere;
     const CompiledCommand& compiled = cache.find_or_compile(entry, context, plan);
     const std::uint64_t iterations = call(compiled, context, entry.summary, plan, budget, workspace);
-    if (workspace.frame.has_packed != 0)
+    if (workspace.frame.has_packed != 0) {
       ++(compiled.packing()->passes == 4 ? narrow_calls.in_bytes : narrow_calls.in_halfwords);
+      if (compiled.packing()->is_across_rows()) ++narrow_calls.across_rows;
+    }
     if (timer != nullptr) {
       timer->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
     }

@@ -21,6 +21,7 @@ std::string_view unavailable_reason();
 struct NarrowCalls {
   std::uint64_t in_bytes = 0;
   std::uint64_t in_halfwords = 0;
+  std::uint64_t across_rows = 0;  ///< of both kinds, those that ran several rows at once
 };
 
 /// Compiles and runs the commands of one program. It keeps nothing of any run, so that snapshots can share

@@ -1,7 +1,5 @@
 #include "emu/jit/loop_strides.hpp"
 
-#include <bit>
-
 #include "emu/jit/call_frame.hpp"
 
 namespace vcop::emu::jit {
@@ -29,11 +27,11 @@ Strides strides_of(const CommandRun& run, int agen) {
   return strides;
 }
 
-RowStrides row_strides_of(const CommandRun& run, LoopSet loops) {
-  RowStrides strides{};
+LoopStrides loop_strides_of(const CommandRun& run, int loop) {
+  LoopStrides strides{};
   for (int n = 0; n < isa::agen_count; ++n) {
     if (run.increments[n] == isa::Increments::value_type{}) continue;
-    strides[n] = static_cast<std::int32_t>(strides_of(run, n)[std::bit_width(loops) - 1]);
+    strides[n] = static_cast<std::int32_t>(strides_of(run, n)[loop]);
   }
   return strides;
 }

@@ -15,8 +15,8 @@ namespace vcop::emu::jit {
 using Strides = std::array<std::uint64_t, isa::loop_count>;
 Strides strides_of(const CommandRun& run, int agen);
 
-/// The strides of the innermost of these loops, inside which all are unrolled.
-RowStrides row_strides_of(const CommandRun& run, LoopSet loops);
+/// Every generator's stride in one loop.
+LoopStrides loop_strides_of(const CommandRun& run, int loop);
 
 /// The values that a generator takes in the whole run.
 Range extent_of(const CommandRun& run, int agen);

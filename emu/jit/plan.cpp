@@ -16,6 +16,7 @@
 
 #include "emu/jit/check/unset_reads.hpp"
 #include "emu/jit/loop_strides.hpp"
+#include "emu/jit/survey.hpp"
 #include "isa/table.hpp"
 
 namespace vcop::emu::jit {
@@ -206,14 +207,8 @@ class MemoryOpPlanner {
         std::cmp_less(iterations, words / 4)) {
       return false;
     }
-    const std::uint8_t* bins = &context_.machine.memory.bytes()[safe_range.physical_start];
-    std::array<std::uint64_t, 4> bits{};  // a line at a time, which compilers vectorize
-    std::int64_t done = 0;
-    for (std::array<std::uint64_t, 4> line{}; done + 8 <= words; done += 8) {
-      std::memcpy(line.data(), bins + 4 * done, sizeof line);
-      bits = {bits[0] | line[0], bits[1] | line[1], bits[2] | line[2], bits[3] | line[3]};
-    }
-    return done == words && ((bits[0] | bits[1] | bits[2] | bits[3]) & 0xC0000000'C0000000) == 0;
+    const auto bins = context_.machine.memory.bytes().subspan(safe_range.physical_start, 4 * words);
+    return words % isa::lane_count == 0 && bits_set_in_words(bins) >> 30 == 0;
   }
 
   const Context& context_;
@@ -233,22 +228,6 @@ bool is_unaliased(std::span<const MemoryOpPlan> memory_ops, const MemoryOpPlan& 
 bool can_be_staged(std::span<const MemoryOpPlan> memory_ops, const MemoryOpPlan& collat) {
   return !collat.base.is_circular() && collat.safe_range.addresses.contains(collat.base.address) &&
          is_unaliased(memory_ops, collat);
-}
-
-/// The range of the elements in the span at a memory op's present address.
-Range elements_ahead(const Context& context, const MemoryOp& memory_op, const MemoryOpPlan& plan) {
-  if (memory_op.kind != MemoryOp::Kind::Span) return Range::of(memory_op.type);
-  const isa::Address start = plan.base.at(context.run.agens[memory_op.agen->number]);
-  const Range bytes = Range::only(start) + memory_op.span(context.run.parameters);
-  if (!plan.safe_range.addresses.contains(bytes)) return Range::of(memory_op.type);
-  std::optional<Range> range;
-  for (isa::Address address = bytes.lo; address < bytes.hi + 1; address += memory_op.element_size()) {
-    std::int64_t bits = 0;
-    std::memcpy(&bits, context.machine.memory.bytes().data() + plan.safe_range.physical_of(address), 4);
-    const Range element = Range::only(base::extend(bits, memory_op.type));
-    range = hull(range.value_or(element), element);
-  }
-  return *range;
 }
 
 }  // namespace
@@ -297,9 +276,8 @@ Range observe(const Context& context, const CommandSummary& summary, const Plan&
   }
   if (fact.index < Fact::first_load) return {0, parameters.trips(fact.index - Fact::first_counter) - 1};
   const std::size_t memory_op = fact.index - Fact::first_load;
-  return memory_op < summary.memory_ops.size()
-             ? elements_ahead(context, summary.memory_ops[memory_op], plan.memory_ops[memory_op])
-             : Range{};
+  return memory_op < summary.memory_ops.size() ? survey_load(context, summary.memory_ops, plan, memory_op)
+                                               : Range{};
 }
 
 }  // namespace vcop::emu::jit

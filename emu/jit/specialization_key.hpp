@@ -7,6 +7,8 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "emu/jit/call_frame.hpp"
 #include "emu/jit/ir/graph.hpp"
@@ -33,8 +35,9 @@ struct MemoryOpKey {
   bool may_misfit = false;  ///< `store-wrap` or `bin-saturated`
   bool has_slack = false;   ///< where the checks let elements be unset, or wrap
 
-  bool operator==(const MemoryOpKey&) const = default;
+  bool operator==(const MemoryOpKey& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };
+static_assert(std::has_unique_object_representations_v<MemoryOpKey>);
 
 struct SpecializationKey {
   bool at_first_iteration = true;  ///< the run is at its first iteration
@@ -56,7 +59,7 @@ struct SpecializationKey {
 };
 
 /// What code may assume a range for: a parameter read as signed, a register's lanes on entry, the values of a
-/// loop's counter, or the elements that a load whose generator stands still is about to read.
+/// loop's counter, or the elements that a load will read.
 struct Fact {
   static constexpr int first_register = isa::parameter_count;
   static constexpr int first_counter = first_register + isa::vector_count;

@@ -78,6 +78,7 @@ TEST_P(RandomPrograms, AgreeOnBothEngines) {
   }
   EXPECT_GT(coverage.in_bytes, seeds_in_a_shard / 12);
   EXPECT_GT(coverage.in_halfwords, seeds_in_a_shard / 12);
+  EXPECT_GT(coverage.across_rows, seeds_in_a_shard / 150);
   EXPECT_GT(coverage.checked_on_jit, seeds_in_a_shard / 2);
   for (const char* name : {"uninit-read", "multiply-range", "overflow", "store-wrap", "bin-saturated"}) {
     EXPECT_GT(coverage.warnings[name], seeds_in_a_shard / 200) << name;

@@ -32,8 +32,7 @@ std::shared_ptr<const isa::Program> program_with(std::string_view command) {
   return std::make_shared<const isa::Program>(std::move(*result.program));
 }
 
-/// The width of the lanes that a command runs in.
-int lane_bits(std::string_view command) {
+emu::jit::NarrowCalls narrow_calls(std::string_view command) {
   const auto program = program_with(command);
   const auto jit = std::make_unique<emu::Sequencer>(program, emu::Settings{});
   const auto reference =
@@ -42,7 +41,12 @@ int lane_bits(std::string_view command) {
   reference->run();
   EXPECT_EQ(difference(*reference, *jit), "") << command;
   EXPECT_EQ(fallback(*jit), "") << command;
-  const emu::jit::NarrowCalls calls = jit->core().jit()->narrow_calls();
+  return jit->core().jit()->narrow_calls();
+}
+
+/// The width of the lanes that a command runs in.
+int lane_bits(std::string_view command) {
+  const emu::jit::NarrowCalls calls = narrow_calls(command);
   return calls.in_bytes != 0 ? 8 : calls.in_halfwords != 0 ? 16 : 32;
 }
 
@@ -149,6 +153,70 @@ TEST_F(Packing, RespectsDependencesThroughMemory) {
         lane_bits_of_row(fmt::format("VXOR V0, V2, V4\n VSTBU_NPT_ALWS V4, (bytes + {})[A0]", 1000 + ahead));
     EXPECT_EQ(bits, ahead > 0 && ahead < 32 ? 32 : 8) << ahead;
   }
+}
+
+/// Twice, it walks down 8 strips of 12 rows, with bytes in V0.
+bool packs_strips(std::string_view inits, std::string_view rest, int out_pitch = 64) {
+  return narrow_calls(fmt::format(R"(
+    VLOOP COMP, I2: 2, I3: 8, I4: 12
+      {}
+      VAGEN A0, I2: 1000, I3: 8, I4: 67
+      VAGEN A1, I2: 1000, I3: 8, I4: {}
+      VLDBU_NPT bytes[A0], V0
+      {})",
+                                  inits, out_pitch, rest))
+             .across_rows != 0;
+}
+
+TEST_F(Packing, HandsEachStripWhatTheOneBeforeLeaves) {
+  EXPECT_TRUE(packs_strips("", R"(
+      VMIN V1, V3, V4
+      VMAX V4, V5, V4
+      VMOV V3, V5
+      VMOV V1, V3
+      VMOV V0, V1
+      VSTBU_NPT_ALWS V4, out[A1])"));
+}
+
+TEST_F(Packing, PacksRowsThatFeedThemselvesIfEachStartsAfresh) {
+  constexpr std::string_view running_sum = "VADD V0, V1, V1\n VSTBU_NPT_ALWS V1, out[A1], RND_SAT: round(4)";
+  EXPECT_TRUE(packs_strips("VINITH_I4_ZERO 7, V1", running_sum));
+  EXPECT_FALSE(packs_strips("VINITH_I34_ZERO 7, V1", running_sum));
+}
+
+TEST_F(Packing, StoresAtTheEndsOfRowsAndOfOuterLoops) {
+  EXPECT_TRUE(packs_strips("VINITH_I4_ZERO 0, V1\n VINITH_ALWS I4, V3\n VINITH_I4_ZERO 0, V5", R"(
+      VMAXSETF V0, V1, V4
+      VSEL V4, V3, V5
+      VSTBU_NPT_LAST_I4 V5, out[A1]
+      VSTBU_NPT_LAST_I34 V1, (out + 4000)[A1])"));
+}
+
+TEST_F(Packing, LeavesRowsThatOverlapInTurn) {
+  for (int pitch = -3; pitch <= 40; ++pitch)
+    EXPECT_EQ(packs_strips("", "VSTBU_NPT_ALWS V0, (out + 100)[A1]", pitch), pitch == 0 || pitch >= 32)
+        << pitch;
+  EXPECT_FALSE(packs_strips("", "VSTBU_NPT_ALWS V0, (bytes + 500)[A1]"));
+}
+
+TEST_F(Packing, LooksAtCoefficientsThatNothingChanges) {
+  const auto bits = [](std::string_view taps, std::string_view target) {
+    return lane_bits(fmt::format(R"(
+      .buffer taps, s16, [400], IBUFH = {}
+      VLOOP COMP, I3: 100, I4: 3
+        VINITH_I4_ZERO 0, V4
+        VAGEN A0, I3: 8, I4: 1
+        VAGEN A1, I4: 2
+        VAGEN A2, I3: 8
+        VLDBU_NPT bytes[A0], V0
+        VLDH_1PT taps[A1], V2
+        VMADD V0, V2, V4
+        VSTBU_NPT_LAST_I4 V4, {}[A2], RND_SAT: round(2) sat)",
+                                 taps, target));
+  };
+  EXPECT_EQ(bits("each(k: k == 1 ? 6 : -1)", "out"), 16);
+  EXPECT_EQ(bits("each(k: k == 1 ? 600 : -1)", "out"), 32);
+  EXPECT_EQ(bits("each(k: k == 1 ? 6 : -1)", "taps"), 32);
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ void add_load(RandomCommandBuilder& command, base::ElementType type, isa::LoadDi
     command.parameters().set_pair(pattern, command.builder().rng.any(base::ElementType::U32));
   }
   const RandomCommandBuilder::Operand from =
-      command.operand(type, {elements(distribution) * base::size_of(type)});
+      command.operand(type, {elements(distribution) * base::size_of(type)}, false);
   command.add(isa::Load{type, distribution, from.base, from.agen, target, pattern}, from.buffer);
 }
 
@@ -66,7 +66,7 @@ void add_store(RandomCommandBuilder& command, isa::Store store) {
   const RandomCommandBuilder::Operand to =
       store.distribution == isa::StoreDistribution::Collat
           ? command.stream(store.type)
-          : command.operand(store.type, reach_of(store.distribution, base::size_of(store.type)));
+          : command.operand(store.type, reach_of(store.distribution, base::size_of(store.type)), true);
   store.base = to.base;
   store.agen = to.agen;
   store.round_sat = command.round_sat(store.type);

@@ -30,10 +30,13 @@ void RandomCommandBuilder::choose_trips(int tiles) {
   Rng& rng = builder_->rng;
   int budget = builder_->options.max_iterations;
   const bool filters = builder_->options.filters;
-  const int first = filters ? rng.pick({2, 3, 3}) : rng.below(isa::loop_count);
+  const bool strips = builder_->options.strips;
+  const int first = strips ? 2 : filters ? rng.pick({2, 3, 3}) : rng.below(isa::loop_count);
   for (int n = 0; n < isa::loop_count; ++n) {
     const int loop = (first + n) % isa::loop_count;
-    if (filters && n == 0) {
+    if (strips && n < 2) {
+      trips_[loop] = std::min(budget, n == 0 ? rng.pick({2, 3, 4, 4, 4, 5, 8, 8, 9}) : rng.between(9, 13));
+    } else if (filters && n == 0) {
       trips_[loop] = std::min(budget, rng.between(4, 30));
     } else if (rng.percent(loop == isa::loop_count - 1 ? 10 : 45)) {
       continue;
@@ -97,6 +100,7 @@ RandomCommandBuilder::Walk RandomCommandBuilder::add_walk(std::array<int, isa::l
 RandomCommandBuilder::Walk RandomCommandBuilder::some_walk(int element_bytes) {
   Rng& rng = builder_->rng;
   if (walks_.size() == patch_agen.number || (!walks_.empty() && rng.percent(35))) return rng.pick(walks_);
+  if (builder_->options.strips && rng.percent(85)) return strip_walk(element_bytes);
   std::array<int, isa::loop_count> strides{};
   const int vector = isa::lane_count * element_bytes;
   for (int dense = vector, loop = isa::loop_count - 1; loop >= 0; dense *= trips_[loop--]) {
@@ -104,6 +108,21 @@ RandomCommandBuilder::Walk RandomCommandBuilder::some_walk(int element_bytes) {
     if (rng.percent(12)) strides[loop] = -strides[loop];
   }
   return add_walk(strides);
+}
+
+RandomCommandBuilder::Walk RandomCommandBuilder::strip_walk(int element_bytes) {
+  Rng& rng = builder_->rng;
+  const int vector = isa::lane_count * element_bytes;
+  const int width = rng.pick({vector, vector, vector, vector, 2 * vector, -vector, 0});
+  const int pitch = std::abs(width) * trips_[2] + rng.pick({0, 0, 0, 2, vector, -1, -vector});
+  return add_walk(
+      {rng.pick({0, 8, 100}), rng.pick({0, 1, 64}), width, rng.pick({pitch, pitch, pitch, -pitch, 0})});
+}
+
+isa::BufferId RandomCommandBuilder::some_data(bool writes) {
+  Rng& rng = builder_->rng;
+  if (!builder_->options.strips || rng.percent(5)) return rng.pick(scope_.data);
+  return writes ? scope_.data.back() : scope_.data.front();
 }
 
 /// `slack` is how much further on the access may lie in other repeats and tiles.
@@ -128,11 +147,14 @@ RandomCommandBuilder::Operand RandomCommandBuilder::based(const Access& access, 
   return result;
 }
 
-RandomCommandBuilder::Operand RandomCommandBuilder::operand(base::ElementType type, Reach reach) {
+RandomCommandBuilder::Operand RandomCommandBuilder::operand(base::ElementType type, Reach reach,
+                                                            bool writes) {
   Rng& rng = builder_->rng;
   // An access close to an earlier one makes loads read what an earlier iteration stored.
-  const bool close = !accesses_.empty() && rng.percent(25);
-  Access access = close ? rng.pick(accesses_) : Access{some_walk(base::size_of(type)), rng.pick(scope_.data)};
+  const bool mixes = builder_->options.strips && !accesses_.empty() && accesses_.back().writes != writes;
+  const bool close = !accesses_.empty() && rng.percent(mixes ? 3 : 25);
+  Access access = close ? rng.pick(accesses_) : Access{some_walk(base::size_of(type)), some_data(writes)};
+  access.writes = writes;
   if (!close && rng.percent(builder_->options.filters ? 2 : 15)) {
     const int grain = static_cast<int>(std::bit_ceil(static_cast<unsigned>(reach.after)));
     const bool risky = builder_->allow_fault();

@@ -44,7 +44,7 @@ class RandomCommandBuilder {
   void add_init(isa::VReg target, base::ElementType type, isa::Condition when,
                 std::optional<std::int64_t> value = {});
 
-  Operand operand(base::ElementType type, Reach reach);
+  Operand operand(base::ElementType type, Reach reach, bool writes);
   /// For COLLAT and EXP.
   Operand stream(base::ElementType type);
   TableOperand table(base::ElementType type, int tables, bool bins);
@@ -72,6 +72,7 @@ class RandomCommandBuilder {
     Walk walk;
     isa::BufferId buffer{};
     int offset = 0;
+    bool writes = false;
   };
   struct Patch {
     isa::PReg base;
@@ -82,6 +83,8 @@ class RandomCommandBuilder {
   void choose_trips(int tiles);
   Walk add_walk(std::array<int, isa::loop_count> strides);
   Walk some_walk(int element_bytes);
+  Walk strip_walk(int element_bytes);
+  isa::BufferId some_data(bool writes);
   Operand based(const Access& access, int slack = 0);
   isa::PReg bounded(isa::Scale scale, isa::Saturation mode, const isa::Bounds& bounds);
 

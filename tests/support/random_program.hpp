@@ -15,6 +15,9 @@ struct RandomOptions {
   /// Whether to write commands like those of image filters: long rows of 8-bit or 16-bit values near the ends
   /// of their types, with carried values, reductions, and accesses that overlap.
   bool filters = false;
+  /// Whether those filters walk down one strip after another, and mostly store to a buffer that they do not
+  /// read.
+  bool strips = false;
 };
 
 /// A legal program that needs no input. A seed gives the same program on every machine. Each statement has a

@@ -20,8 +20,8 @@ std::string dump(const Graph& graph, NodeId id) {
                                    target.memory_op, target.travel));
   }
   if (row.has_number()) {
-    operands.push_back(node.op == Op::Permute ? fmt::format("{:#010x}", node.number)
-                                              : fmt::to_string(node.number));
+    operands.push_back(node.op == Op::Permute || node.op == Op::Pick ? fmt::format("{:#010x}", node.number)
+                                                                     : fmt::to_string(node.number));
   }
   std::string line = fmt::format("{}.{} {}", row.name, node.lane_bits(), fmt::join(operands, ", "));
   if (node.is_packed() && row.has_target()) line += fmt::format(" every {}", node.stride);
@@ -42,17 +42,8 @@ std::string dump(const Graph& graph) {
 
 std::string dump(const Routine& routine) {
   std::string text;
-  const auto add = [&](std::string_view name, const Graph& graph) {
-    if (const std::string lines = dump(graph); !lines.empty()) text += fmt::format("{}:\n{}", name, lines);
-  };
-  add("first head", routine.head(CallFrame::first_level));
-  for (int loop = 0; loop < isa::loop_count; ++loop)
-    add(fmt::format("head of I{}", loop + 1), routine.head(loop));
-  add("body", routine.body);
-  if (routine.packed) {
-    add("packed entry", routine.packed->entry);
-    add("packed body", routine.packed->body);
-    add("packed exit", routine.packed->exit);
+  for (const auto& [name, graph] : routine.graphs()) {
+    if (const std::string lines = dump(*graph); !lines.empty()) text += fmt::format("{}:\n{}", name, lines);
   }
   return text;
 }

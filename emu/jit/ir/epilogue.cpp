@@ -44,4 +44,14 @@ NodeId start_of_epilogue(const Graph& graph) {
   return id;
 }
 
+std::optional<Graph> without_row_end(const Graph& body) {
+  const auto is_guarded = [](const Node& node) { return is_effect(node.op) && node.guard != 0; };
+  if (std::ranges::none_of(body.nodes, is_guarded)) return std::nullopt;
+  Graph lean = body;
+  std::ranges::replace_if(
+      lean.nodes, [&](const Node& node) { return is_guarded(node) || node.op == Op::Save; }, Node{});
+  choose_widths(lean);
+  return lean;
+}
+
 }  // namespace vcop::emu::jit

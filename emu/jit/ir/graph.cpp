@@ -38,8 +38,10 @@ void choose_widths(Graph& graph) {
     if (!node.live) continue;
     node.wide = needs_wide(graph, node, demands[id]);
     const Demand passed = node.wide ? Demand::Whole : Demand::LowHalf;
-    for (const NodeId input : node.inputs) {
-      if (input != no_node) demands[input] = std::max(demands[input], passed);
+    for (std::size_t n = 0; n < node.inputs.size(); ++n) {
+      const NodeId input = node.inputs[n];
+      if (input != no_node && info(node.op).inputs[n] != Input::Place)
+        demands[input] = std::max(demands[input], passed);
     }
   }
 }

@@ -61,6 +61,7 @@ enum class Op : std::uint8_t {
 
   // Reads. None of them is unsigned and 32 bits wide.
   Load,       ///< 8 elements from byte n of the memory op's access
+  Pick,       ///< lane k is element (nibble k of n) of the access; only the back end makes it
   Replicate,  ///< the first 32 bits of the access, in every lane
   /// The 32 bits at each offset a, where the optional mask b is set; else 0. If c is given, lane k reads
   /// entry c
@@ -71,14 +72,15 @@ enum class Op : std::uint8_t {
   Store,      ///< a, clamped to the type, from byte n; only the bytes that are set in the optional b
   Scatter,    ///< the low bits of b at each offset a, where the optional mask c is set; lane 0 first
   Increment,  ///< adds b, which is natural and fits the type, to the element at each offset a, saturating
-  Append,     ///< a, clamped to the type, where the mask b is set, to the memory op's staging area
-  Advance,    ///< moves the memory op's pointer one element for each lane of the mask a
-  Leave,      ///< abandons the iteration if any lane of the mask a is set
-  Exit,       ///< sets the bits n of CallFrame::exit if lane 0 of the mask a is set
-  TapMask,    ///< records the mask a as the iteration's n-th
-  TapLanes,   ///< records the addresses a as the iteration's n-th
-  Assign,     ///< variable n becomes a
-  Save,       ///< a is the result in Vn
+  Tally,   ///< Increment of element k of the line that byte k of the Load a picks; only the back end makes it
+  Append,  ///< a, clamped to the type, where the mask b is set, to the memory op's staging area
+  Advance,   ///< moves the memory op's pointer one element for each lane of the mask a
+  Leave,     ///< abandons the iteration if any lane of the mask a is set
+  Exit,      ///< sets the bits n of CallFrame::exit if lane 0 of the mask a is set
+  TapMask,   ///< records the mask a as the iteration's n-th
+  TapLanes,  ///< records the addresses a as the iteration's n-th
+  Assign,    ///< variable n becomes a
+  Save,      ///< a is the result in Vn
 };
 
 /// The groups of operations that the passes tell apart.
@@ -91,6 +93,7 @@ enum class Input : std::uint8_t {
   Word,   ///< it fits 32 bits
   Count,  ///< of a shift: 0..62
   Mask,
+  Place,  ///< a Load, of which only the address is used
   OptionalValue,
   OptionalMask,
 };
@@ -156,11 +159,13 @@ inline constexpr auto op_table = [] {
       {Op::Splice,               "splice",        Packed,  Nothing, {Value, Value}},
       {Op::Extract,              "extract",       Packed,  Number,  {Value}},
       {Op::Load,                 "load",          Read,    Both,    {}},
+      {Op::Pick,                 "pick",          Read,    Both,    {}},
       {Op::Replicate,            "replicate",     Read,    Address, {}},
       {Op::Gather,               "gather",        Read,    Address, {Value, OptionalMask, OptionalValue}},
       {Op::Store,                "store",         Write,   Both,    {Value, OptionalValue}},
       {Op::Scatter,              "scatter",       Write,   Address, {Value, Value, OptionalMask}},
       {Op::Increment,            "increment",     Write,   Address, {Value, Value, OptionalMask}},
+      {Op::Tally,                "tally",         Write,   Address, {Place, Value}},
       {Op::Append,               "append",        Effect,  Address, {Value, Mask}},
       {Op::Advance,              "advance",       Effect,  Address, {Mask}},
       {Op::Leave,                "leave",         Effect,  Nothing, {Mask}},

@@ -19,6 +19,7 @@ constexpr Range range_of(Input input) {
     case Input::OptionalMask: return {-1, 0};
     case Input::Absent:
     case Input::Value:
+    case Input::Place:
     case Input::OptionalValue: break;
   }
   return Range::of_bits(64);
@@ -54,6 +55,7 @@ class Verifier {
     require(wanted != Input::Absent, "has too many inputs");
     require(id >= 0 && id < id_, "comes before its input");
     const Node& input = graph_[id];
+    if (wanted == Input::Place) return require(input.op == Op::Load, "has no Load to give it a place");
     require(input.live && !is_effect(input.op), "has an input that gives no value");
     require(input.guard == 0 || input.guard == node.guard || is_free(input.op),
             "is outside its input's guard");
@@ -104,12 +106,7 @@ class Verifier {
 }  // namespace
 
 void verify(const Routine& routine) {
-  for (const Graph& head : routine.heads) Verifier(routine, head).run();
-  Verifier(routine, routine.body).run();
-  if (!routine.packed) return;
-  for (const Graph* graph : {&routine.packed->entry, &routine.packed->body, &routine.packed->exit}) {
-    Verifier(routine, *graph).run();
-  }
+  for (const NamedGraph& each : routine.graphs()) Verifier(routine, *each.graph).run();
 }
 
 }  // namespace vcop::emu::jit

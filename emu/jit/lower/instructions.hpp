@@ -7,9 +7,6 @@
 namespace vcop::emu::jit {
 
 void lower_load(Lowering& lowering, const isa::Load& load, int memory_op);
-/// After lower_load(), for a load that happens only in the first iteration. Such loads bring in weights and
-/// masks, which are usually far smaller than their type, and which can be looked at beforehand.
-void narrow_still_load(Lowering& lowering, const isa::Load& load, int memory_op);
 void lower_operation(Lowering& lowering, const isa::Operation& operation);
 
 /// All of an iteration's stores are checked before any is made.

@@ -71,10 +71,6 @@ void lower_head(Lowering& lowering, int level) {
     const bool after_every_step = (loops & lowering.loops()) == lowering.loops();
     return !after_every_step && (level == CallFrame::first_level || (loops >> level & 1) != 0);
   });
-  if (level != CallFrame::first_level) return;
-  for_each_memory_op<isa::Load>(lowering, [&](const isa::Load& load, int memory_op) {
-    if (triggers(lowering, load) == 0) narrow_still_load(lowering, load, memory_op);
-  });
 }
 
 void lower_body(Lowering& lowering) {

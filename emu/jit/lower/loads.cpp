@@ -58,28 +58,7 @@ class Loader {
   base::ElementType type_;
 };
 
-}  // namespace
-
-void narrow_still_load(Lowering& lowering, const isa::Load& load, int memory_op) {
-  if (load.distribution == isa::LoadDistribution::Nbits ||
-      (lowering.written() & isa::set_of(load.target)) == 0) {
-    return;
-  }
-  const Range elements = lowering.assume(Fact::of_load(memory_op));
-  for (int n = 0; n < info(load.distribution).registers; ++n) {
-    const isa::VReg target(load.target.number + n);
-    lowering.write(target, lowering.build.assume(lowering.read(target), elements));
-  }
-}
-
-void lower_load(Lowering& lowering, const isa::Load& load, int memory_op) {
-  const Accessor from(lowering, memory_op);
-  if (!from.admit_base()) return;
-  from.check_span_alignment();
-  from.check_span_bounds();
-  check_marks(lowering, from, load);
-
-  const Loader loader(lowering, from);
+void distribute(Lowering& lowering, const isa::Load& load, const Loader& loader) {
   using enum isa::LoadDistribution;
   switch (load.distribution) {
     case Npt: return lowering.write(load.target, loader.consecutive());
@@ -95,6 +74,32 @@ void lower_load(Lowering& lowering, const isa::Load& load, int memory_op) {
       lowering.write(load.target.next(), odd);
     }
   }
+}
+
+/// Gives the registers the range of the elements, if the run knows more of that than their type tells.
+void narrow_to_elements(Lowering& lowering, const isa::Load& load, Fact elements) {
+  if (load.distribution == isa::LoadDistribution::Nbits ||
+      lowering.request.facts[elements.index].contains(Range::of(load.type))) {
+    return;
+  }
+  const Range range = lowering.assume(elements);
+  for (int n = 0; n < info(load.distribution).registers; ++n) {
+    const isa::VReg target(load.target.number + n);
+    lowering.write(target, lowering.build.assume(lowering.read(target), range));
+  }
+}
+
+}  // namespace
+
+void lower_load(Lowering& lowering, const isa::Load& load, int memory_op) {
+  const Accessor from(lowering, memory_op);
+  if (!from.admit_base()) return;
+  from.check_span_alignment();
+  from.check_span_bounds();
+  check_marks(lowering, from, load);
+
+  distribute(lowering, load, Loader(lowering, from));
+  narrow_to_elements(lowering, load, Fact::of_load(memory_op));
 }
 
 }  // namespace vcop::emu::jit

@@ -64,7 +64,7 @@ void Lowering::write(isa::VReg v, Vec value) {
 void Lowering::save(isa::VReg v, Vec value) { build.make(Op::Save, value.range(), {value}, v.number); }
 
 Range Lowering::assume(Fact fact) {
-  premises.facts.set(fact.index);
+  premises.facts[fact.index] = request.facts[fact.index];
   return request.facts[fact.index];
 }
 

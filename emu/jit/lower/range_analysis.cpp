@@ -157,9 +157,13 @@ class RangeAnalysis {
   void describe() {
     for_each_register([&](isa::VReg v) {
       if (!body_->variable(v) || !enters(v)) return;
-      body_->assume(Fact::of(v));
+      // A range that the body keeps to serves for any value in it, such as the one that the last tile left.
+      const Range range = ranges_[v.number];
+      const Fact entry = Fact::of(v);
+      lowered_.premises.facts[entry.index] =
+          range.contains(body_->read(v).range()) ? range : request_.facts[entry.index];
       lowered_.linkage.inputs |= isa::set_of(v);
-      if (!ranges_[v.number].is_narrow()) lowered_.linkage.wide_inputs |= isa::set_of(v);
+      if (!range.is_narrow()) lowered_.linkage.wide_inputs |= isa::set_of(v);
     });
     Routine& routine = lowered_.routine;
     routine.loops = lowered_.linkage.loops = body_->loops();

@@ -1,7 +1,7 @@
 // The entry to lowering: what it is given, what it returns, and what it has relied on.
 #pragma once
 
-#include <bitset>
+#include <array>
 #include <optional>
 #include <span>
 
@@ -28,7 +28,7 @@ struct Reach {
 
 /// What lowering relied on.
 struct Premises {
-  std::bitset<Fact::count> facts;
+  std::array<std::optional<Range>, Fact::count> facts;  ///< the range in which each must lie
   std::array<Reach, max_memory_ops> reaches;
 };
 

@@ -18,6 +18,15 @@ std::optional<Op> reduction_of(Op op, std::array<bool, 3> depends) {
 
 }  // namespace
 
+Assigns assigns_in(const Graph& graph) {
+  Assigns assigns{};
+  assigns.fill(no_node);
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    if (graph[id].op == Op::Assign) assigns[graph[id].number] = id;
+  }
+  return assigns;
+}
+
 std::optional<CarriedValue> classify_carried(const Graph& body, const std::vector<bool>& needed,
                                              NodeId assign) {
   std::vector<bool> dependent(body.nodes.size());
@@ -43,12 +52,12 @@ std::optional<CarriedValue> classify_carried(const Graph& body, const std::vecto
 
   using enum CarriedValue::Kind;
   const NodeId result = body[assign].inputs[0];
-  if (!dependent[result]) return CarriedValue{Recurrence, assign, {}, {}};
+  if (!dependent[result]) return CarriedValue{Recurrence, {}, {}};
   if (!is_reduction) return std::nullopt;
-  if (combine && *combine != Op::Add) return CarriedValue{Extreme, assign, *combine, {}};
+  if (combine && *combine != Op::Add) return CarriedValue{Extreme, *combine, {}};
   const std::optional<Range> step = accumulator_step(body, variable, result);
   if (!step) return std::nullopt;
-  return CarriedValue{Sum, assign, Op::Add, *step};
+  return CarriedValue{Sum, Op::Add, *step};
 }
 
 }  // namespace vcop::emu::jit

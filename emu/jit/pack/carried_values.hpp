@@ -1,6 +1,7 @@
 // Sorts the variables that a body assigns by how one pass hands them to the next.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -8,6 +9,10 @@
 #include "emu/jit/ir/graph.hpp"
 
 namespace vcop::emu::jit {
+
+/// The Assign of each register in a graph, or no_node.
+using Assigns = std::array<NodeId, isa::vector_count>;
+Assigns assigns_in(const Graph& graph);
 
 struct CarriedValue {
   enum class Kind : std::uint8_t {
@@ -17,7 +22,6 @@ struct CarriedValue {
   };
 
   Kind kind = Kind::Recurrence;
-  NodeId assign = no_node;
   Op combine = Op::Add;  ///< what joins two partial results of a Sum or an Extreme
   Range step;            ///< what one pass adds to a Sum
 };

@@ -13,36 +13,28 @@ constexpr Op by_sign(Sign sign, Op if_signed, Op if_unsigned) {
 
 }  // namespace
 
-Narrowing::Narrowing(const Graph& ordinary, Graph& packed, int passes, HostSupport supports)
-    : ordinary_(ordinary),
-      packed_(packed),
-      passes_(passes),
-      supports_(supports),
-      forms_(ordinary.nodes.size()) {
-  packed_.literals = ordinary.literals;
-}
-
-Range Narrowing::capacity(Sign sign) const {
-  return sign == Sign::Signed ? Range::of_bits(lane_bits()) : Range{0, Range::of_bits(lane_bits() + 1).hi};
-}
-
-Node Narrowing::packed_node(Op op, std::int64_t number, std::array<NodeId, 3> inputs) const {
+Node NarrowLanes::node(Op op, std::int64_t number, std::array<NodeId, 3> inputs) const {
   return {.op = op,
           .inputs = inputs,
           .number = number,
           .range = op == Op::Constant ? Range::only(number) : capacity(Sign::Signed),
-          .passes = static_cast<std::uint8_t>(passes_)};
+          .passes = static_cast<std::uint8_t>(passes)};
+}
+
+Narrowing::Narrowing(const Graph& ordinary, Graph& packed, NarrowLanes lanes)
+    : ordinary_(ordinary), packed_(packed), lanes_(lanes), forms_(ordinary.nodes.size()) {
+  packed_.literals = ordinary.literals;
 }
 
 NodeId Narrowing::make(Op op, std::initializer_list<NodeId> inputs, std::int64_t number) {
-  if (std::ranges::count(inputs, no_node) != 0 || !supports_(op, lane_bits())) return no_node;
-  Node node = packed_node(op, number);
+  if (std::ranges::count(inputs, no_node) != 0 || !lanes_.supports(op, lanes_.bits())) return no_node;
+  Node node = lanes_.node(op, number);
   std::ranges::copy(inputs, node.inputs.begin());
   return packed_.add(node);
 }
 
 NodeId Narrowing::constant(std::int64_t value) {
-  return make(Op::Constant, {}, base::signed_bits(value, lane_bits()));
+  return make(Op::Constant, {}, base::signed_bits(value, lanes_.bits()));
 }
 
 void Narrowing::narrow(NodeId id) { define(id, make_low(ordinary_[id])); }
@@ -55,11 +47,11 @@ void Narrowing::define(NodeId id, NodeId low_bits) {
     NodeId& form = forms.clamped[static_cast<int>(sign)];
     form = exact(id, sign);
     if (form == no_node) form = make_clamped(node, sign);
-    if (forms.low == no_node && capacity(sign).contains(node.range)) forms.low = form;
+    if (forms.low == no_node && lanes_.capacity(sign).contains(node.range)) forms.low = form;
   }
   // One clamped form gives the other, if it cannot have cut off a value that the other keeps.
   auto& [as_signed, as_unsigned] = forms.clamped;
-  const std::int64_t top = capacity(Sign::Signed).hi;
+  const std::int64_t top = lanes_.capacity(Sign::Signed).hi;
   if (as_unsigned == no_node && node.range.hi <= top) as_unsigned = make(Op::Max, {as_signed, constant(0)});
   if (as_signed == no_node && node.range.is_natural())
     as_signed = make(Op::MinUnsigned, {as_unsigned, constant(top)});
@@ -71,7 +63,7 @@ NodeId Narrowing::make_low(const Node& node) {
     case Op::Constant: return constant(node.number);
     case Op::Literal: return make(Op::Literal, {}, node.number);
     case Op::And:
-      if (ordinary_[b].op == Op::Constant && base::signed_bits(ordinary_[b].number, lane_bits()) == -1)
+      if (ordinary_[b].op == Op::Constant && base::signed_bits(ordinary_[b].number, lanes_.bits()) == -1)
         return low(a);
       [[fallthrough]];
     case Op::Add:
@@ -84,7 +76,7 @@ NodeId Narrowing::make_low(const Node& node) {
     case Op::ShiftLeft:
       return ordinary_[b].op == Op::Constant ? make(Op::ShiftLeft, {low(a), low(b)}) : no_node;
     case Op::SignExtend:
-      return node.number >= lane_bits() ? low(a) : make(Op::SignExtend, {low(a)}, node.number);
+      return node.number >= lanes_.bits() ? low(a) : make(Op::SignExtend, {low(a)}, node.number);
     default: {
       const NodeId result = make_from_exact(node, Sign::Signed);
       return result != no_node ? result : make_from_exact(node, Sign::Unsigned);
@@ -101,7 +93,7 @@ NodeId Narrowing::make_from_exact(const Node& node, Sign sign) {
     case Op::Equal: return make(Op::Equal, {input(0), input(1)});
     case Op::Greater: {
       if (sign == Sign::Signed) return make(Op::Greater, {input(0), input(1)});
-      const NodeId top_bit = constant(capacity(Sign::Signed).lo);
+      const NodeId top_bit = constant(lanes_.capacity(Sign::Signed).lo);
       return make(Op::Greater, {make(Op::Xor, {input(0), top_bit}), make(Op::Xor, {input(1), top_bit})});
     }
     case Op::Abs: {
@@ -121,7 +113,8 @@ NodeId Narrowing::make_from_exact(const Node& node, Sign sign) {
 NodeId Narrowing::make_clamped(const Node& node, Sign sign) {
   const auto [a, b, c] = node.inputs;
   switch (node.op) {
-    case Op::Constant: return constant(std::clamp(node.number, capacity(sign).lo, capacity(sign).hi));
+    case Op::Constant:
+      return constant(std::clamp(node.number, lanes_.capacity(sign).lo, lanes_.capacity(sign).hi));
     case Op::Add:
       return make(by_sign(sign, Op::AddSaturated, Op::AddSaturatedUnsigned),
                   {exact(a, sign), exact(b, sign)});

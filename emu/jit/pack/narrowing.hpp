@@ -20,10 +20,27 @@ using HostSupport = bool (*)(Op op, int lane_bits);
 
 enum class Sign : std::uint8_t { Signed, Unsigned };
 
+/// The lanes of a packed node.
+struct NarrowLanes {
+  int passes = 0;
+  HostSupport supports = nullptr;
+
+  int bits() const { return 32 / passes; }
+  /// What a lane holds.
+  Range capacity(Sign sign) const {
+    return sign == Sign::Signed ? Range::of_bits(bits()) : Range{0, Range::of_bits(bits() + 1).hi};
+  }
+  bool holds(Range range) const {
+    return capacity(Sign::Signed).contains(range) || capacity(Sign::Unsigned).contains(range);
+  }
+  /// A packed node, for the caller to complete and add.
+  Node node(Op op, std::int64_t number = 0, std::array<NodeId, 3> inputs = {no_node, no_node, no_node}) const;
+};
+
 class Narrowing {
  public:
   /// Reads the nodes of `ordinary`, and adds to `packed`.
-  Narrowing(const Graph& ordinary, Graph& packed, int passes, HostSupport supports);
+  Narrowing(const Graph& ordinary, Graph& packed, NarrowLanes lanes);
 
   /// Gives a node of the ordinary graph its forms, from those of its inputs.
   void narrow(NodeId id);
@@ -33,18 +50,12 @@ class Narrowing {
   // These three give packed nodes, or no_node if the value does not have that form.
   NodeId low(NodeId id) const { return forms_[id].low; }
   NodeId clamped(NodeId id, Sign sign) const { return forms_[id].clamped[static_cast<int>(sign)]; }
-  /// The low bits, if they hold the whole value.
-  NodeId exact(NodeId id) const { return fits(ordinary_[id].range) ? low(id) : no_node; }
-
-  int lane_bits() const { return 32 / passes_; }
-  /// What a lane holds.
-  Range capacity(Sign sign) const;
-  bool fits(Range range) const {
-    return capacity(Sign::Signed).contains(range) || capacity(Sign::Unsigned).contains(range);
+  bool has_any_form(NodeId id) const {
+    return low(id) != no_node || clamped(id, Sign::Signed) != no_node ||
+           clamped(id, Sign::Unsigned) != no_node;
   }
-  /// A packed node, for the caller to complete and add.
-  Node packed_node(Op op, std::int64_t number = 0,
-                   std::array<NodeId, 3> inputs = {no_node, no_node, no_node}) const;
+  /// The low bits, if they hold the whole value.
+  NodeId exact(NodeId id) const { return lanes_.holds(ordinary_[id].range) ? low(id) : no_node; }
 
  private:
   struct Forms {
@@ -56,7 +67,7 @@ class Narrowing {
   NodeId make(Op op, std::initializer_list<NodeId> inputs, std::int64_t number = 0);
   NodeId constant(std::int64_t value);
   NodeId exact(NodeId id, Sign sign) const {
-    return capacity(sign).contains(ordinary_[id].range) ? low(id) : no_node;
+    return lanes_.capacity(sign).contains(ordinary_[id].range) ? low(id) : no_node;
   }
 
   NodeId make_low(const Node& node);
@@ -65,8 +76,7 @@ class Narrowing {
 
   const Graph& ordinary_;
   Graph& packed_;
-  int passes_;
-  HostSupport supports_;
+  NarrowLanes lanes_;
   std::vector<Forms> forms_;
 };
 

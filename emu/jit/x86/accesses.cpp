@@ -1,6 +1,7 @@
 // Reads and writes of consecutive memory. Whatever could make one unsafe has been ruled out by now. A read
 // may run past its last element, into the next bytes or into the memory's slack.
 
+#include <algorithm>
 #include <bit>
 
 #include "emu/jit/x86/nodes.hpp"
@@ -29,6 +30,49 @@ void load_elements(const Emission& e) {
     case 2: return is_signed ? e.as.vpmovsxwd(result, source) : e.as.vpmovzxwd(result, source);
     default: return e.as.vmovdqu(result, source);
   }
+}
+
+/// Each half of a register shuffles 16 bytes of its own.
+constexpr int half_bytes = 16;
+constexpr int half_lanes = isa::lane_count / 2;
+
+int picked_element(std::int64_t pattern, int lane) { return static_cast<int>(pattern >> (4 * lane) & 15); }
+
+/// The bytes that `count` lanes of a Pick read.
+Range picked_bytes(std::int64_t pattern, int size, int first_lane, int count) {
+  Range elements = Range::only(picked_element(pattern, first_lane));
+  for (int k = 1; k < count; ++k)
+    elements = hull(elements, Range::only(picked_element(pattern, first_lane + k)));
+  return {elements.lo * size, (elements.hi + 1) * size - 1};
+}
+
+bool fits_half(Range bytes) { return bytes.hi - bytes.lo < half_bytes; }
+
+/// A signed element goes to the top of its lane, and is shifted down.
+void pick_elements(const Emission& e) {
+  const int size = e.element_size();
+  const int spare = base::is_signed(e.node.target.type) ? 4 - size : 0;
+  const Range all = picked_bytes(e.node.number, size, 0, isa::lane_count);
+  const auto start = [&](int lane) {
+    return fits_half(all) ? all.lo : picked_bytes(e.node.number, size, lane & half_lanes, half_lanes).lo;
+  };
+  std::array<std::int8_t, 32> order{};
+  order.fill(-1);
+  for (int lane = 0; lane < isa::lane_count; ++lane) {
+    const std::int64_t first = picked_element(e.node.number, lane) * size - start(lane);
+    for (int byte = 0; byte < size; ++byte)
+      order[4 * lane + spare + byte] = static_cast<std::int8_t>(first + byte);
+  }
+  const RegExp source = e.output.address(e.node.target);
+  const Ymm result = e.result();
+  if (fits_half(all)) {
+    e.as.vbroadcasti128(result, host::xword[source + start(0)]);
+  } else {
+    e.as.vmovdqu(low_half(result), host::xword[source + start(0)]);
+    e.as.vinserti128(result, result, host::xword[source + start(half_lanes)], 1);
+  }
+  e.as.vpshufb(result, result, e.output.constant(std::bit_cast<Dwords>(order)));
+  if (spare != 0) e.as.vpsrad(result, result, static_cast<std::uint8_t>(8 * spare));
 }
 
 void replicate(const Emission& e) {
@@ -102,6 +146,11 @@ void advance_pointer(const Emission& e) {
 
 }  // namespace
 
+bool can_pick(std::int64_t pattern, int size) {
+  return fits_half(picked_bytes(pattern, size, 0, half_lanes)) &&
+         fits_half(picked_bytes(pattern, size, half_lanes, half_lanes));
+}
+
 void write_bytes(const Emission& e, const RegExp& address, const Ymm& value, int bytes) {
   const Address target = sized(address, bytes);
   switch (bytes) {
@@ -139,6 +188,7 @@ void set_marks(const Emission& e, const RegExp& target, int bytes) {
 void emit_access(const Emission& e) {
   switch (e.node.op) {
     case Op::Load: return load_elements(e);
+    case Op::Pick: return pick_elements(e);
     case Op::Replicate: return replicate(e);
     case Op::Store: return store_elements(e);
     case Op::Append: return append(e);

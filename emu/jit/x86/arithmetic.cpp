@@ -21,7 +21,7 @@ void plain(const Emission& e, BinaryInstruction narrow, BinaryInstruction wide =
   e.for_each_part([&](Part part) {
     const Ymm a = e.reg(0, part);
     const VectorOperand b = e.operand(1, part);
-    (e.as.*(e.node.wide ? wide : narrow))(e.result(part), a, b);
+    (e.as.*(e.node.wide ? wide : narrow))(e.result_in_place(part), a, b);
   });
 }
 

@@ -35,7 +35,7 @@ void assign(const Emission& e) {
   e.registers.preserve_variable(number, e.id);
   e.for_each_part([&](Part part) {
     if (const std::optional<Ymm>& home = e.output.homes[number][half_of(part)]) {
-      e.as.vmovdqa(*home, e.operand(0, part));
+      e.registers.move_home(e.node.inputs[0], part, *home);
     } else {
       e.as.vmovdqa(slot_field(offsetof(CallFrame, variables), number, half_of(part)), e.reg(0, part));
     }

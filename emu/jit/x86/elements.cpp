@@ -1,5 +1,6 @@
 // Accesses whose elements have offsets of their own. AVX2 can gather them, but not scatter them.
 
+#include <bit>
 #include <optional>
 
 #include "emu/jit/x86/nodes.hpp"
@@ -30,11 +31,11 @@ class ScalarLanes {
     if (!known_) e.as.vmovdqa(host::yword[copy_], e.reg(input));
   }
 
-  /// The element at lane k's offset from rax. It may use rcx.
-  RegExp as_offset(int k) const {
-    if (known_) return host::rax + static_cast<std::int32_t>((*known_)[k]);
+  /// The element at lane k's offset from `origin`. It may use rcx.
+  RegExp as_offset(const Reg64& origin, int k) const {
+    if (known_) return origin + static_cast<std::int32_t>((*known_)[k]);
     e_.as.movsxd(host::rcx, host::dword[copy_ + 4 * k]);
-    return host::rax + host::rcx;
+    return origin + host::rcx;
   }
   /// Calls `emit` with lane k, cut to an element: an immediate, or a part of rdx.
   void with_element(int k, auto emit) const {
@@ -57,8 +58,7 @@ void gather(const Emission& e) {
   if (!e.has_input(1)) e.as.vpcmpeqd(mask, mask, mask);
   const Ymm result = e.result();
   e.as.vpxor(result, result, result);
-  e.output.load_origin(e.node.target);
-  const RegExp source = host::rax + offsets;
+  const RegExp source = e.output.origin(e.node.target) + offsets;
   e.as.vpgatherdd(result, host::ptr[e.node.target.marks ? e.output.mark_of(source) : source], mask);
 }
 
@@ -66,39 +66,21 @@ void scatter(const Emission& e) {
   const ScalarLanes offsets(e, 0);
   const ScalarLanes values(e, 1);
   if (e.has_input(2)) e.mask_bits(2, host::esi);
-  e.output.load_origin(e.node.target);
+  const Reg64 origin = e.output.origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
     Label next;
     if (e.has_input(2)) {
       e.as.test(host::esi, 1 << k);
       e.as.jz(next, Assembler::T_SHORT);
     }
-    const RegExp target = offsets.as_offset(k);
+    const RegExp target = offsets.as_offset(origin, k);
     values.with_element(k, [&](const auto& value) { e.as.mov(sized(target, e.element_size()), value); });
     set_marks(e, target, e.element_size());
     if (e.has_input(2)) e.as.L(next);
   }
 }
 
-/// Offsets of the form `(bytes << shift) + columns`, where the bytes come straight from memory. Most
-/// histograms have these, and are far quicker if the indices never pass through a vector.
-struct ByteIndices {
-  const Node& load;
-  int shift;
-  isa::Lanes columns;
-};
-
-std::optional<ByteIndices> find_byte_indices(const Graph& graph, const Node& offsets) {
-  if (offsets.op != Op::Add) return std::nullopt;
-  const Node& lines = graph[offsets.inputs[0]];
-  const std::optional<isa::Lanes> columns = known_lanes(graph, graph[offsets.inputs[1]]);
-  if (!columns || lines.op != Op::ShiftLeft || graph[lines.inputs[1]].op != Op::Constant) return std::nullopt;
-  const Node& load = graph[lines.inputs[0]];
-  if (load.op != Op::Load || load.target.type != base::ElementType::U8) return std::nullopt;
-  return ByteIndices{load, static_cast<int>(graph[lines.inputs[1]].number), *columns};
-}
-
-/// `bin(k)` gives lane k's element, from rax.
+/// `bin(origin, k)` gives lane k's element.
 template <class Bin>
 void increment_each(const Emission& e, const Bin& bin) {
   const base::ElementType type = e.node.target.type;
@@ -106,9 +88,9 @@ void increment_each(const Emission& e, const Bin& bin) {
   const bool may_fill =
       !e.node.target.has_headroom || !Range::of(base::ElementType::U8).contains(e.input(1).range);
   const ScalarLanes weights(e, 1);
-  e.output.load_origin(e.node.target);
+  const Reg64 origin = e.output.origin(e.node.target);
   for (int k = 0; k < e.node.target.lanes; ++k) {
-    const RegExp target = bin(k);
+    const RegExp target = bin(origin, k);
     const Address count = sized(target, e.element_size());
     weights.with_element(k, [&](const auto& weight) { e.as.add(count, weight); });
     if (may_fill) {
@@ -121,15 +103,21 @@ void increment_each(const Emission& e, const Bin& bin) {
 }
 
 void increment(const Emission& e) {
-  const std::optional<ByteIndices> indices = find_byte_indices(e.graph, e.input(0));
-  if (!indices || !e.node.target.unaliased) {
-    return increment_each(e, [offsets = ScalarLanes(e, 0)](int k) { return offsets.as_offset(k); });
+  increment_each(
+      e, [offsets = ScalarLanes(e, 0)](const Reg64& origin, int k) { return offsets.as_offset(origin, k); });
+}
+
+void tally(const Emission& e) {
+  const Node& load = e.input(0);
+  RegExp indices = e.output.address(load.target) + load.number;
+  if (!e.output.bases[load.target.memory_op]) {
+    e.as.lea(host::rsi, host::ptr[indices]);
+    indices = host::rsi;
   }
-  e.as.lea(host::rsi, host::ptr[e.output.address(indices->load.target) + indices->load.number]);
-  increment_each(e, [&](int k) {
-    e.as.movzx(host::ecx, host::byte[host::rsi + k]);
-    e.as.shl(host::ecx, indices->shift);
-    return host::rax + host::rcx + static_cast<std::int32_t>(indices->columns[k]);
+  increment_each(e, [&](const Reg64& origin, int k) {
+    e.as.movzx(host::ecx, host::byte[indices + k]);
+    e.as.shl(host::ecx, std::countr_zero(unsigned{isa::line_bytes}));
+    return origin + host::rcx + k * e.element_size();
   });
 }
 
@@ -137,6 +125,7 @@ void increment(const Emission& e) {
 
 void emit_elements(const Emission& e) {
   if (e.node.op == Op::Gather) return gather(e);
+  if (e.node.op == Op::Tally) return tally(e);
   return e.node.op == Op::Scatter ? scatter(e) : increment(e);
 }
 

@@ -3,14 +3,22 @@
 //     entry:       load the state; go to the head of the loop that stepped last
 //     row's head:  its inits and loads
 //     packed loop: if there is one, as many passes of the row as it can take
+//     lean loop:   or else, if the body has guarded code, all passes but the last without that
 //     body:        one pass; step the row, and go back to its head unless it has ended
-//     outer loops: each steps, if it can, and runs its own head before it goes to the body
+//     outer loops: each steps, if it can, and runs its own head before it goes to the next row
+//     next row:    if there are packed rows, as many as they can take; go to the body
 //     abandon:     return
 
 #include "emu/jit/x86/loop_nest.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <vector>
+
 #include "emu/jit/ir/epilogue.hpp"
 #include "emu/jit/x86/block_emitter.hpp"
+#include "emu/jit/x86/packed_loops.hpp"
 
 namespace vcop::emu::jit::x86 {
 namespace {
@@ -20,38 +28,78 @@ constexpr std::array<Reg64, 9> pointer_registers{host::r8,  host::r9,  host::r10
                                                  host::r12, host::r13, host::r14, host::r15};
 /// The other eight are what the most demanding node may lock at once.
 constexpr int max_homes = 8;
+constexpr int usual_temporaries = 2;
 
-/// Generators first, then the pointers of streams, and then the bases that the body uses.
-void assign_pointers(Output& output) {
+/// Generators first, then the pointers of streams, the bases that the body uses, and what steps the row.
+void assign_general_registers(Output& output) {
+  const Routine& routine = output.routine;
   const auto* next = pointer_registers.begin();
-  for (const Addressing& memory_op : output.routine.memory_ops) {
+  const auto take = [&] { return next == pointer_registers.end() ? std::nullopt : std::optional(*next++); };
+  for (const Addressing& memory_op : routine.memory_ops) {
     if (memory_op.agen && !output.agens[memory_op.agen->number])
-      output.agens[memory_op.agen->number] = *next++;
+      output.agens[memory_op.agen->number] = take();
   }
-  for (std::size_t n = 0; n < output.routine.memory_ops.size() && next != pointer_registers.end(); ++n) {
-    if (!output.routine.memory_ops[n].agen) output.pointers[n] = *next++;
+  for (std::size_t n = 0; n < routine.memory_ops.size(); ++n) {
+    if (!routine.memory_ops[n].agen) output.pointers[n] = take();
   }
-  for (const Node& node : output.routine.body.nodes) {
+  for (const Node& node : routine.body.nodes) {
     if (!node.live || !accesses_memory(node.op) || node.target.absolute) continue;
-    const Addressing& memory_op = output.routine.memory_ops[node.target.memory_op];
+    const Addressing& memory_op = routine.memory_ops[node.target.memory_op];
     std::optional<Reg64>& base = output.bases[node.target.memory_op];
-    if (!base && memory_op.agen && memory_op.ring_mask == 0 && next != pointer_registers.end())
-      base = *next++;
+    if (!base && memory_op.agen && memory_op.ring_mask == 0) base = take();
+  }
+  output.last_pass = take();
+  for (int n = 0; n < isa::agen_count; ++n) {
+    if (output.agens[n] && routine.moves[n] >> routine.row() != 0) output.row_steps[n] = take();
   }
 }
 
-/// Only what the body changes has a home, since the rest is as quick to read from the CallFrame.
-void assign_homes(Output& output) {
-  int taken = 0;
+Address step_field(int loop, int agen) {
+  return field(offsetof(CallFrame, steps) + 8 * (loop * isa::agen_count + agen), 8);
+}
+
+/// The most registers that the values of a graph need at once, its free nodes aside.
+int peak_pressure(const Graph& graph) {
+  std::vector<bool> is_live(graph.nodes.size());
+  const auto width = [&](NodeId id) { return is_free(graph[id].op) ? 0 : graph[id].wide ? 2 : 1; };
+  int live = 0;
+  int peak = 0;
+  for (NodeId id = graph.size() - 1; id >= 0; --id) {
+    if (!graph[id].live) continue;
+    if (is_live[id]) live -= width(id);
+    for (const NodeId input : graph[id].inputs) {
+      if (input == no_node || is_live[input]) continue;
+      is_live[input] = true;
+      live += width(input);
+    }
+    peak = std::max(peak, live);
+  }
+  return peak;
+}
+
+/// Gives homes to the variables of the body's nodes of one kind, while there are no more than `limit` in all.
+void assign_homes(Output& output, Op op, int limit) {
   for (const Node& node : output.routine.body.nodes) {
     const int halves = node.wide ? 2 : 1;
-    if (node.op != Op::Assign || taken + halves > max_homes) continue;
+    if (!node.live || node.op != op || output.homes[node.number][0] ||
+        std::popcount(output.reserved) + halves > limit)
+      continue;
     for (int half = 0; half < halves; ++half) {
-      const int reg = 15 - taken++;
+      const int reg = vector_registers - 1 - std::popcount(output.reserved);
       output.homes[node.number][half] = Ymm(reg);
       output.reserved |= 1U << reg;
     }
   }
+}
+
+/// What the body changes comes first. What it only reads is nearly as quick to have from the CallFrame, and
+/// so gets only registers that would lie idle.
+void assign_homes(Output& output) {
+  const Routine& routine = output.routine;
+  assign_homes(output, Op::Assign, max_homes);
+  if (routine.packed_loop || routine.packed_rows) return;
+  assign_homes(output, Op::Variable,
+               std::min(max_homes, vector_registers - usual_temporaries - peak_pressure(routine.body)));
 }
 
 class LoopNest {
@@ -65,6 +113,10 @@ class LoopNest {
     }
     emit_return();
     emit_head(CallFrame::first_level);
+    if (routine_.packed_rows) {
+      as_.L(next_row_);
+      emit_packed_rows(output_, *routine_.packed_rows, body_);
+    }
     as_.jmp(body_);
     // Last, because only now is the size of the stack known.
     const std::size_t entry = as_.getSize();
@@ -74,7 +126,6 @@ class LoopNest {
   }
 
  private:
-  static Address budget() { return field(offsetof(CallFrame, budget), 8); }
   Label& head(int level) { return heads_[level - CallFrame::first_level]; }
 
   void emit_head(int level) {
@@ -85,7 +136,11 @@ class LoopNest {
   void step_agens(int loop) {
     for (int n = 0; n < isa::agen_count; ++n) {
       if (!output_.agens[n] || routine_.moves[n] >> loop == 0) continue;
-      as_.add(*output_.agens[n], field(offsetof(CallFrame, steps) + 8 * (loop * isa::agen_count + n), 8));
+      if (loop == routine_.row() && output_.row_steps[n]) {
+        as_.add(*output_.agens[n], *output_.row_steps[n]);
+      } else {
+        as_.add(*output_.agens[n], step_field(loop, n));
+      }
     }
   }
 
@@ -96,76 +151,42 @@ class LoopNest {
     as_.L(body_);
     Label pass;
     Label row_ended;
-    if (routine_.packed) emit_packed_loop(*routine_.packed, row_ended);
+    if (routine_.packed_loop) emit_packed_loop(output_, *routine_.packed_loop, row_ended);
+    if (!routine_.packed_loop) emit_lean_loop();
     as_.L(pass);
     BlockEmitter block(output_, routine_.body);
     block.emit_until(routine_.can_exit_mid_row ? routine_.body.size() : start_of_epilogue(routine_.body));
     if (routine_.can_exit_mid_row) count_pass();
     step_agens(row);
     as_.inc(row_counter);
-    as_.cmp(row_counter, last_field(row));
-    as_.jle(routine_.packed ? pass : head(row));
+    as_.cmp(row_counter, output_.last(row));
+    as_.jle(routine_.packed_loop ? pass : head(row));
     if (!routine_.can_exit_mid_row) {
       block.emit_rest();
       as_.L(row_ended);
-      as_.sub(budget(), row_counter.cvt64());
+      as_.sub(budget_field(), row_counter.cvt64());
       as_.jle(output_.abandon);
     }
     as_.xor_(row_counter, row_counter);
   }
 
-  /// Sets `end` to the pass that the packed loop must stop before. It may take the row's last pass only if
-  /// that has no guarded code, and if another row follows in this call, which will save the results.
-  void find_packed_end(const PackedLoop& loop, const Reg32& end) {
-    const auto outer_loops = static_cast<LoopSet>(routine_.loops & ~(1U << routine_.row()));
-    as_.mov(end, last_field(routine_.row()));
-    if (!loop.skips_guarded_code && outer_loops != 0) {
-      Label whole_row;
-      Label found;
-      as_.lea(host::eax, host::ptr[end.cvt64() + 1]);
-      as_.cmp(budget(), host::rax);
-      as_.jle(found);
-      output_.jump_unless_last(outer_loops, whole_row);
-      as_.jmp(found);
-      as_.L(whole_row);
-      as_.inc(end);
-      as_.L(found);
-    }
-    if (!loop.max_turns) return;
-    as_.lea(host::eax, host::ptr[row_counter.cvt64() + *loop.max_turns * loop.passes]);
-    as_.cmp(end, host::eax);
-    as_.cmovg(end, host::eax);
-  }
-
-  /// It goes to `row_ended` if it leaves no pass for the ordinary body.
-  void emit_packed_loop(const PackedLoop& loop, const Label& row_ended) {
-    const Reg32 last_start = host::esi;  // only scatters and histograms use it, and they are never packed
-    Label again;
+  /// Guarded code runs only in the last pass of a row, and the others are quicker without it.
+  void emit_lean_loop() {
+    const int row = routine_.row();
+    if (routine_.can_exit_mid_row || std::ranges::any_of(routine_.head(row).nodes, &Node::live)) return;
+    const std::optional<Graph> lean = without_row_end(routine_.body);
+    if (!lean) return;
     Label turn;
     Label done;
-    as_.cmp(field(offsetof(CallFrame, may_pack), 4), 0);
-    as_.je(done);
-    as_.L(again);
-    find_packed_end(loop, last_start);
-    as_.sub(last_start, loop.passes);
-    as_.cmp(row_counter, last_start);
-    as_.jg(done);
-    as_.mov(field(offsetof(CallFrame, has_packed), 4), 1);
-    BlockEmitter(output_, loop.entry).emit_rest();
-    as_.align(32);
+    as_.cmp(row_counter, output_.last(row));
+    as_.jge(done);
     as_.L(turn);
-    BlockEmitter(output_, loop.body).emit_rest();
-    for (int n = 0; n < isa::agen_count; ++n) {
-      if (output_.agens[n] && loop.strides[n] != 0) as_.add(*output_.agens[n], loop.strides[n] * loop.passes);
-    }
-    as_.add(row_counter, loop.passes);
-    as_.cmp(row_counter, last_start);
-    as_.jle(turn);
-    BlockEmitter(output_, loop.exit).emit_rest();
-    if (loop.max_turns) as_.jmp(again);
+    BlockEmitter(output_, *lean).emit_rest();
+    step_agens(row);
+    as_.inc(row_counter);
+    as_.cmp(row_counter, output_.last(row));
+    as_.jl(turn);
     as_.L(done);
-    as_.cmp(row_counter, last_field(routine_.row()));
-    as_.jg(row_ended);
   }
 
   void count_pass() {
@@ -174,7 +195,7 @@ class LoopNest {
     if (routine_.tapped_lanes != 0) {
       as_.add(field(offsetof(CallFrame, tapped_lanes), 8), 32 * routine_.tapped_lanes);
     }
-    as_.sub(budget(), 1);
+    as_.sub(budget_field(), 1);
     as_.jle(output_.abandon);
     if (!routine_.exits) return;
     as_.cmp(field(offsetof(CallFrame, exit), 4), 0);
@@ -190,7 +211,7 @@ class LoopNest {
     as_.mov(counter_field(loop), host::eax);
     step_agens(loop);
     emit_head(loop);
-    as_.jmp(body_);
+    as_.jmp(routine_.packed_rows ? next_row_ : body_);
     as_.L(ended);
     as_.mov(counter_field(loop), 0);
   }
@@ -224,12 +245,16 @@ class LoopNest {
   void load_state() {
     as_.mov(row_counter, counter_field(routine_.row()));
     // The end of a row takes all of it from the budget, even if it began before this call.
-    if (!routine_.can_exit_mid_row) as_.add(budget(), row_counter.cvt64());
+    if (!routine_.can_exit_mid_row) as_.add(budget_field(), row_counter.cvt64());
     for (int n = 0; n < isa::agen_count; ++n) {
       if (output_.agens[n]) as_.mov(*output_.agens[n], field(offsetof(CallFrame, agens) + 8 * n, 8));
+      if (output_.row_steps[n]) as_.mov(*output_.row_steps[n], step_field(routine_.row(), n));
     }
+    if (output_.last_pass) as_.mov(output_.last_pass->cvt32(), last_field(routine_.row()));
     for (int n = 0; n < max_memory_ops; ++n) {
       if (output_.bases[n]) as_.mov(*output_.bases[n], memory_op_field(n, offsetof(MemoryOpFields, base)));
+      if (output_.has_fixed_address(n))
+        as_.add(*output_.bases[n], *output_.agens[routine_.memory_ops[n].agen->number]);
       if (output_.pointers[n])
         as_.mov(*output_.pointers[n], memory_op_field(n, offsetof(MemoryOpFields, pointer)));
     }
@@ -246,12 +271,13 @@ class LoopNest {
   const Routine& routine_;
   std::array<Label, isa::loop_count + 1> heads_;
   Label body_;
+  Label next_row_;
 };
 
 }  // namespace
 
 std::size_t emit_loop_nest(Output& output) {
-  assign_pointers(output);
+  assign_general_registers(output);
   assign_homes(output);
   return LoopNest(output).emit();
 }

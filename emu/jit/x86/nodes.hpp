@@ -24,10 +24,11 @@ struct Emission {
     return registers.operand(node.inputs[n], part);
   }
   /// A register for the node's value.
-  Ymm result(Part part = Part::Narrow) const {
-    const Ymm place = registers.temporary();
-    registers.define(id, part, place);
-    return place;
+  Ymm result(Part part = Part::Narrow) const { return registers.result(id, part); }
+  /// The same, for a node that has read all its inputs by the time it writes. It may get the register of one.
+  Ymm result_in_place(Part part = Part::Narrow) const {
+    registers.free_last_uses(id);
+    return result(part);
   }
   /// Calls `emit(part)` for each part at the node's width.
   template <class Emit>
@@ -45,10 +46,13 @@ struct Emission {
 void emit_arithmetic(const Emission& e);
 /// Reads, writes, Op::Append and Op::Advance.
 void emit_access(const Emission& e);
-/// Gather, Scatter and Increment.
+/// Gather, Scatter, Increment and Tally.
 void emit_elements(const Emission& e);
 /// Packed nodes, and Op::Extract.
 void emit_packed(const Emission& e);
+
+/// Whether an Op::Pick with this pattern has code, for elements of `size` bytes.
+bool can_pick(std::int64_t pattern, int size);
 
 inline constexpr std::int32_t four_marks = 0x01010101;
 /// Writes the first `bytes` of a register, which are a power of two.

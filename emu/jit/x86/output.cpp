@@ -38,6 +38,11 @@ RegisterOrMemory<Reg64> Output::pointer(int memory_op) const {
   return memory_op_field(memory_op, offsetof(MemoryOpFields, pointer));
 }
 
+RegisterOrMemory<Reg32> Output::last(int loop) const {
+  if (loop == routine.row() && last_pass) return last_pass->cvt32();
+  return last_field(loop);
+}
+
 void Output::load_start(const Target& target) {
   as.mov(host::rax, memory_op_field(target.memory_op, offsetof(MemoryOpFields, address)));
   if (const std::optional<isa::AReg> agen = routine.memory_ops[target.memory_op].agen) {
@@ -57,25 +62,29 @@ RegExp Output::address(const Target& target) {
     return host::rax;
   }
   const std::optional<Reg64> base = bases[target.memory_op];
+  if (has_fixed_address(target.memory_op)) return *base + target.travel;
   if (!base) as.mov(host::rax, base_field);
   if (memory_op.agen) return base.value_or(host::rax) + *agens[memory_op.agen->number] + target.travel;
   as.add(host::rax, pointer(target.memory_op));
   return host::rax;
 }
 
-void Output::load_origin(const Target& target) {
+Reg64 Output::origin(const Target& target) {
   if (target.absolute) {
     as.mov(host::rax, memory_op_field(target.memory_op, offsetof(MemoryOpFields, origin)));
+  } else if (has_fixed_address(target.memory_op) && target.travel == 0) {
+    return *bases[target.memory_op];
   } else {
     as.lea(host::rax, host::ptr[address(target)]);
   }
+  return host::rax;
 }
 
 void Output::jump_unless_last(LoopSet loops, const Label& target) {
   for (int loop = routine.row(); loop >= 0; --loop) {
     if ((loops >> loop & 1) == 0) continue;
     if (loop != routine.row()) as.mov(host::eax, counter_field(loop));
-    as.cmp(loop == routine.row() ? row_counter : host::eax, last_field(loop));
+    as.cmp(loop == routine.row() ? row_counter : host::eax, last(loop));
     as.jne(target);
   }
 }

@@ -60,6 +60,7 @@ inline Address field(std::size_t offset, int bytes) { return sized(frame_registe
 inline Address memory_op_field(int memory_op, std::size_t offset) {
   return field(offsetof(CallFrame, memory_ops) + memory_op * sizeof(MemoryOpFields) + offset, 8);
 }
+inline Address budget_field() { return field(offsetof(CallFrame, budget), 8); }
 inline Address counter_field(int loop) { return field(offsetof(CallFrame, counters) + 4 * loop, 4); }
 inline Address last_field(int loop) { return field(offsetof(CallFrame, last) + 4 * loop, 4); }
 /// `slots` is where an array of Slot lies in the CallFrame.
@@ -67,6 +68,7 @@ inline Address slot_field(std::size_t slots, std::int64_t n, int half) {
   return field(slots + n * sizeof(Slot) + 32 * half, 32);
 }
 
+inline constexpr int vector_registers = 16;
 using Dwords = std::array<std::int32_t, 8>;
 
 /// The host registers that hold a Variable from start to finish: one, two if it is wide, or none.
@@ -95,6 +97,8 @@ struct Output {
   std::array<std::optional<Reg64>, isa::agen_count> agens;    ///< every one that is used has a register
   std::array<std::optional<Reg64>, max_memory_ops> bases;     ///< while registers last
   std::array<std::optional<Reg64>, max_memory_ops> pointers;  ///< likewise, of COLLAT and EXP
+  std::optional<Reg64> last_pass;  ///< likewise, the last value of the row's counter
+  std::array<std::optional<Reg64>, isa::agen_count> row_steps;  ///< likewise, from CallFrame::steps
   std::array<Home, CallFrame::variable_count> homes;
   std::uint16_t reserved = 0;       ///< the vector registers that are homes
   int spill_slots = 0;              ///< of 32 bytes, on the stack
@@ -109,10 +113,14 @@ struct Output {
 
   /// MemoryOpFields::pointer, wherever it is kept.
   RegisterOrMemory<Reg64> pointer(int memory_op) const;
-  /// The first byte of a memory op's access. It may use rax.
+  /// The last value of a loop's counter, wherever it is kept.
+  RegisterOrMemory<Reg32> last(int loop) const;
+  /// Whether a memory op's base register has its generator added already, because that never moves.
+  bool has_fixed_address(int memory_op) const { return bases[memory_op] && routine.stands_still(memory_op); }
+  /// The first byte of a memory op's access. It uses rax unless the memory op has a base register.
   RegExp address(const Target& target);
-  /// Sets rax to what the offsets of a Gather, a Scatter or an Increment count from.
-  void load_origin(const Target& target);
+  /// What the offsets of a Gather, a Scatter or an Increment count from. It may use rax.
+  Reg64 origin(const Target& target);
   /// Sets rax to the value of Op::Start.
   void load_start(const Target& target);
   RegExp mark_of(const RegExp& byte) const { return byte + marks_distance; }

@@ -53,7 +53,7 @@ Address byte_constant(const Emission& e, const Bytes& bytes) {
 void shift_packed(const Emission& e) {
   const auto count = static_cast<std::uint8_t>(e.input(1).number);
   const Ymm value = e.reg(0);
-  const Ymm result = e.result();
+  const Ymm result = e.result_in_place();
   if (e.node.op == Op::ShiftRight) return e.as.vpsraw(result, value, count);
   const bool left = e.node.op == Op::ShiftLeft;
   left ? e.as.vpsllw(result, value, count) : e.as.vpsrlw(result, value, count);
@@ -73,7 +73,8 @@ void extend_packed(const Emission& e) {
 
 void abs_packed(const Emission& e) {
   const VectorOperand value = e.operand(0);
-  in_bytes(e) ? e.as.vpabsb(e.result(), value) : e.as.vpabsw(e.result(), value);
+  const Ymm result = e.result_in_place();
+  in_bytes(e) ? e.as.vpabsb(result, value) : e.as.vpabsw(result, value);
 }
 
 void select_packed(const Emission& e) {
@@ -245,7 +246,7 @@ void apply_packed(const Emission& e) {
   if (forms == nullptr) throw std::runtime_error("has no narrow form of an operation");
   const Ymm a = e.reg(0);
   const VectorOperand b = e.operand(1);
-  (e.as.*(in_bytes(e) ? forms->bytes : forms->halfwords))(e.result(), a, b);
+  (e.as.*(in_bytes(e) ? forms->bytes : forms->halfwords))(e.result_in_place(), a, b);
 }
 
 }  // namespace

@@ -7,7 +7,11 @@
 namespace vcop::emu::jit::x86 {
 
 RegisterAllocator::RegisterAllocator(Output& output, const Graph& graph)
-    : output_(output), graph_(graph), next_use_(graph.size(), no_node), following_use_(graph.size()) {
+    : output_(output),
+      graph_(graph),
+      next_use_(graph.size(), no_node),
+      following_use_(graph.size()),
+      reserved_(output.reserved) {
   state_.places.resize(2 * graph.nodes.size());
   state_.holders.fill(nowhere);
   for (NodeId id = graph.size() - 1; id >= 0; --id) {
@@ -20,6 +24,28 @@ RegisterAllocator::RegisterAllocator(Output& output, const Graph& graph)
       if (input != no_node) next_use_[input] = id;
     }
     for (const int half : {0, 1}) state_.places[place_of(id, half)].at_home = node.op == Op::Variable;
+  }
+  borrow_homes();
+}
+
+/// The variables that this graph assigns start as ordinary values in their homes.
+void RegisterAllocator::borrow_homes() {
+  heirs_.fill(no_node);
+  // Backwards, so that each Assign comes before its Variable.
+  for (NodeId id = graph_.size() - 1; id >= 0; --id) {
+    const Node& node = graph_[id];
+    if (!node.live || (node.op != Op::Assign && node.op != Op::Variable)) continue;
+    for (int half = 0; half < (node.wide ? 2 : 1); ++half) {
+      const std::optional<Ymm>& home = output_.homes[node.number][half];
+      if (!home) continue;
+      if (node.op == Op::Assign) {
+        reserved_ &= ~(1U << home->getIdx());
+        heirs_[home->getIdx()] = node.inputs[0];
+      } else if (is_available(home->getIdx())) {
+        state_.places[place_of(id, half)].at_home = false;
+        define(id, half == 0 ? Part::Low : Part::High, *home);
+      }
+    }
   }
 }
 
@@ -99,8 +125,8 @@ Ymm RegisterAllocator::in_register(NodeId id, Part part) {
 
 Ymm RegisterAllocator::temporary() {
   int best = nowhere;
-  for (int reg = 0; reg < register_count; ++reg) {
-    if (((locked_ | output_.reserved) >> reg & 1) != 0) continue;
+  for (int reg = 0; reg < vector_registers; ++reg) {
+    if (!is_available(reg)) continue;
     const PlaceId holder = state_.holders[reg];
     if (holder == nowhere) {
       best = reg;
@@ -111,6 +137,37 @@ Ymm RegisterAllocator::temporary() {
   evict(best);
   locked_ |= 1U << best;
   return Ymm(best);
+}
+
+Ymm RegisterAllocator::result(NodeId id, Part part) {
+  const auto home = static_cast<int>(std::ranges::find(heirs_, id) - heirs_.begin());
+  const bool goes_home = part == Part::Narrow && home != vector_registers && is_available(home) &&
+                         state_.holders[home] == nowhere;
+  const Ymm reg = goes_home ? Ymm(home) : temporary();
+  locked_ |= 1U << reg.getIdx();
+  define(id, part, reg);
+  return reg;
+}
+
+void RegisterAllocator::free_last_uses(NodeId id) {
+  for (int n = 0; n < 3 && !graph_[id].wide; ++n) {
+    const NodeId input = graph_[id].inputs[n];
+    if (input == no_node || following_use_[id][n] != no_node) continue;
+    const int reg = std::exchange(state_.places[place_of(input, 0)].reg, nowhere);
+    if (reg == nowhere) continue;
+    state_.holders[reg] = nowhere;
+    locked_ &= ~(1U << reg);
+  }
+}
+
+void RegisterAllocator::move_home(NodeId id, Part part, const Ymm& home) {
+  const VectorOperand value = operand(id, part);
+  const int reg = home.getIdx();
+  reserved_ |= 1U << reg;
+  if (value.reg() != nullptr && value.reg()->getIdx() == reg) return;
+  if (const PlaceId tenant = std::exchange(state_.holders[reg], nowhere); tenant != nowhere)
+    define(tenant / 2, tenant % 2 == 0 ? Part::Low : Part::High, loaded(home));
+  output_.as.vmovdqa(home, value);
 }
 
 Ymm RegisterAllocator::loaded(const VectorOperand& source) {
@@ -161,6 +218,7 @@ void RegisterAllocator::preserve_variable(std::int64_t number, NodeId now) {
     if (node.op != Op::Variable || node.number != number || next_use_[id] == no_node) continue;
     for (int half = 0; half < (node.wide ? 2 : 1); ++half) {
       Place& place = state_.places[place_of(id, half)];
+      if (!place.at_home) continue;
       if (place.reg == nowhere) define(id, half == 0 ? Part::Low : Part::High, loaded(find(id, half)));
       place.at_home = false;
       unlock();

@@ -50,6 +50,7 @@ void count_lanes(const emu::Sequencer& jit, Coverage& coverage) {
   if (engine == nullptr) return;
   coverage.in_bytes += engine->narrow_calls().in_bytes != 0 ? 1 : 0;
   coverage.in_halfwords += engine->narrow_calls().in_halfwords != 0 ? 1 : 0;
+  coverage.across_rows += engine->narrow_calls().across_rows != 0 ? 1 : 0;
 }
 
 void count_checks(const emu::Sequencer& jit, Coverage& coverage) {
@@ -64,9 +65,10 @@ void count_checks(const emu::Sequencer& jit, Coverage& coverage) {
 
 std::string try_seed(std::uint64_t seed, Coverage& coverage) {
   const bool filters = seed % 13 < 6;
-  const int iterations = seed % 11 == 0 ? 300 : filters ? 72 : 48;
+  const bool strips = seed % 13 < 2;
+  const int iterations = seed % 11 == 0 ? 300 : strips ? 130 : filters ? 72 : 48;
   const auto program = std::make_shared<isa::Program>(test_support::random_program(
-      seed, {.max_iterations = iterations, .frames = seed % 8 == 0, .filters = filters}));
+      seed, {.max_iterations = iterations, .frames = seed % 8 == 0, .filters = filters, .strips = strips}));
   if (seed % 8 == 1 || seed % 8 == 2) turn_ends_into_slack(seed, *program);
   const auto run_on = [&](emu::Engine engine, bool check) {
     emu::Settings settings = settings_for(seed, check);

@@ -10,6 +10,7 @@ namespace vcop::jit_tests {
 struct Coverage {
   int in_bytes = 0;  ///< ran in narrow lanes
   int in_halfwords = 0;
+  int across_rows = 0;
   int checked_on_jit = 0;               ///< ran wholly on the JIT with the checks on
   std::map<std::string, int> warnings;  ///< raised this warning in such a run
 };

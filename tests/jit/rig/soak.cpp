@@ -34,9 +34,10 @@ int main(int argc, char** argv) {
     fmt::print("{}", problem);
     if (done % 10'000 == 0 || done == *count) {
       fmt::print(
-          "{} programs, {} failed; {} used 8-bit lanes, {} used 16-bit lanes, and {} ran wholly on the JIT "
-          "with the checks on\n",
-          done, failures, coverage.in_bytes, coverage.in_halfwords, coverage.checked_on_jit);
+          "{} programs, {} failed; {} used 8-bit lanes, {} used 16-bit lanes, {} packed rows, and {} ran "
+          "wholly on the JIT with the checks on\n",
+          done, failures, coverage.in_bytes, coverage.in_halfwords, coverage.across_rows,
+          coverage.checked_on_jit);
     }
     std::fflush(stdout);
   }
