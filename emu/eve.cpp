@@ -65,6 +65,14 @@ void Eve::advance(Observers observers) {
   if (!core_.busy()) finish_run();
 }
 
+void Eve::hurry(Observers observers) {
+  is_hurried_ = observers.empty();
+  advance(observers);
+  is_hurried_ = false;
+  if (system_.log.faulted() && block_ != nullptr && position_.part == 0)
+    ping_pong_.unset_first_fetch(system_);
+}
+
 bool Eve::waits() const {
   if (system_.cores == 1) return false;
   if (at_end() || has_ended_split_) return true;
@@ -184,7 +192,8 @@ void Eve::settle() {
     } else if (position_.part == first_drain(*tiles) + tiles->drains.size()) {
       system_.schedule.end_tile();
       position_.part = 0;
-      if (++position_.tile < tiles_.end) ping_pong_.begin_tile(system_, position_.tile - tiles_.first);
+      if (++position_.tile < tiles_.end)
+        ping_pong_.begin_tile(system_, position_.tile - tiles_.first, is_hurried_);
     } else if (next != nullptr && next->is_skipped(position_.tile)) {
       ++position_.part;
     } else {
@@ -208,8 +217,8 @@ bool Eve::begin_block(const isa::TileBlock& tiles) {
   tiles_ = system_.tiles_of(*resolved);
   position_.tile = tiles_.first;
   system_.schedule.begin_tiles(!system_.settings.single_buffer);
-  ping_pong_.begin_block(system_, supplied_);
-  ping_pong_.begin_tile(system_, 0);
+  ping_pong_.begin_block(system_, *resolved, supplied_);
+  ping_pong_.begin_tile(system_, 0, false);
   return true;
 }
 

@@ -51,6 +51,8 @@ class Eve {
   void step(Observers observers);
   /// The same, except that in a command it goes on as Core::advance() does.
   void advance(Observers observers);
+  /// The same for a caller that goes on without looking, unless there is a fault. See PingPong::begin_tile().
+  void hurry(Observers observers);
 
   /// In a command that began with observers. See Core::leap().
   bool can_leap() { return core_.can_leap(system_); }
@@ -127,7 +129,8 @@ class Eve {
   const isa::TileBlock* block_ = nullptr;  ///< the one that is running, with what depends on data worked out
   isa::TileRange tiles_;                   ///< those of it that this core does
   bool has_ended_split_ = false;           ///< whether it waits at the end of the block that position_ names
-  std::size_t commands_before_ = 0;        ///< in the steps before this one
+  bool is_hurried_ = false;
+  std::size_t commands_before_ = 0;  ///< in the steps before this one
   std::vector<isa::BufferId> supplied_;
 };
 

@@ -1,10 +1,35 @@
 #include "emu/memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
 namespace vcop::emu {
+namespace {
+
+/// A page of local memory, and the page of addresses at which each view shows it.
+struct Page {
+  isa::Region region{};
+  PhysicalAddress start = 0;
+  isa::Address flat_number = 0;
+  isa::Address aliased_number = 0;
+};
+
+constexpr auto all_pages = [] {
+  std::array<Page, Memory::size / Memory::page_bytes> pages{};
+  auto* next = pages.begin();
+  for (const isa::RegionInfo& memory : isa::regions) {
+    for (PhysicalAddress offset = 0; offset < memory.size; offset += Memory::page_bytes) {
+      *next++ = {memory.region, Memory::physical_start(memory.region) + offset,
+                 (memory.start + offset) / Memory::page_bytes,
+                 (info(isa::a_copy(memory.region)).start + offset) / Memory::page_bytes};
+    }
+  }
+  return pages;
+}();
+
+}  // namespace
 
 static_assert(std::ranges::all_of(isa::regions,
                                   [](const isa::RegionInfo& row) { return &info(row.region) == &row; }),
@@ -32,8 +57,7 @@ void Memory::set_view(isa::View view) {
 }
 
 void Memory::set_owner(isa::Region region, isa::Owner owner) {
-  owners_[static_cast<int>(region)] = owner;
-  map_pages();
+  if (std::exchange(owners_[static_cast<int>(region)], owner) != owner) map_pages();
 }
 
 void Memory::write(PhysicalAddress first, std::span<const std::uint8_t> data) {
@@ -44,13 +68,10 @@ void Memory::write(PhysicalAddress first, std::span<const std::uint8_t> data) {
 void Memory::map_pages() {
   for (auto& pages : pages_) pages.fill(-1);
   // Each A copy comes before its B copy, and so keeps the aliased address if one accessor owns both.
-  for (const isa::RegionInfo& memory : isa::regions) {
-    const isa::Region seen_as = view_ == isa::View::Aliased ? isa::a_copy(memory.region) : memory.region;
-    for (PhysicalAddress offset = 0; offset < memory.size; offset += page_bytes) {
-      PhysicalAddress& page =
-          pages_[static_cast<int>(owner(memory.region))][(isa::info(seen_as).start + offset) / page_bytes];
-      if (page < 0) page = physical_start(memory.region) + offset;
-    }
+  for (const Page& each : all_pages) {
+    PhysicalAddress& page = pages_[static_cast<int>(owner(each.region))]
+                                  [view_ == isa::View::Aliased ? each.aliased_number : each.flat_number];
+    if (page < 0) page = each.start;
   }
 }
 

@@ -1,6 +1,8 @@
 #include "emu/paged_bytes.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 
@@ -34,6 +36,34 @@ void PagedBytes::write(std::int64_t offset, std::span<const std::uint8_t> data) 
     std::copy_n(data.begin(), count, own_page(offset / page_bytes) + offset % page_bytes);
     offset += static_cast<std::int64_t>(count);
     data = data.subspan(count);
+  }
+}
+
+void PagedBytes::read(std::int64_t offset, std::uint8_t* out, const SpacedRows& rows) const {
+  const auto [length, count, frame_stride, host_stride] = rows;
+  for (std::int64_t n = 0; n < count; ++n, offset += frame_stride) {
+    const std::uint8_t* page = pages_[static_cast<std::size_t>(offset) / page_bytes].get();
+    const std::int64_t within = offset & (page_bytes - 1);
+    if (page != nullptr && within + length <= page_bytes) {
+      std::memcpy(out + n * host_stride, page + within, length);
+    } else {
+      read(offset, std::span(out + n * host_stride, length));
+    }
+  }
+}
+
+void PagedBytes::write(std::int64_t offset, const std::uint8_t* data, const SpacedRows& rows) {
+  const auto [length, count, frame_stride, host_stride] = rows;
+  std::uint8_t* page = nullptr;
+  std::int64_t page_start = -1;
+  for (std::int64_t n = 0; n < count; ++n, offset += frame_stride) {
+    const std::int64_t within = offset & (page_bytes - 1);
+    if (within + length > page_bytes) {
+      write(offset, std::span(data + n * host_stride, length));
+      continue;
+    }
+    if (std::exchange(page_start, offset - within) != offset - within) page = own_page(offset / page_bytes);
+    std::memcpy(page + within, data + n * host_stride, length);
   }
 }
 

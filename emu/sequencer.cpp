@@ -79,7 +79,7 @@ void Sequencer::run(Observers observers, const Progress& progress) {
     if (has_just_met_ && observers.empty() && run_side_by_side(eves_, progress)) {
       meet();
     } else {
-      advance(observers);
+      take_step(&Eve::hurry, observers);
     }
     if (progress && pacer.is_due()) progress(this->progress());
   }

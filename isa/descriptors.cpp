@@ -1,6 +1,8 @@
 #include "isa/descriptors.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 namespace vcop::isa {
 namespace {
@@ -34,25 +36,26 @@ struct Axis {
 /// A box of elements, with its axes from the inside out. Axes that continue one another are merged.
 struct Box {
   Descriptor descriptor;  ///< from the frame to the buffer, and without the axes
-  std::vector<Axis> axes;
+  std::array<Axis, max_rank> axes{};
+  std::size_t rank = 0;  ///< how many of them it has
 
   void add(const Axis& axis) {
     if (axis.count == 1) return;
-    const Axis inner = axes.empty() ? Axis{descriptor.length, 1, 1} : axes.back();
+    const Axis inner = rank == 0 ? Axis{descriptor.length, 1, 1} : axes[rank - 1];
     const bool continues = axis.frame_stride == inner.count * inner.frame_stride &&
                            axis.buffer_stride == inner.count * inner.buffer_stride;
     if (!continues) {
-      axes.push_back(axis);
+      axes[rank++] = axis;
     } else {
-      (axes.empty() ? descriptor.length : axes.back().count) *= axis.count;
+      (rank == 0 ? descriptor.length : axes[rank - 1].count) *= axis.count;
     }
   }
 };
 
 /// A descriptor has two axes, so a box with more becomes one for each step along its shortest axes.
 void emit(Box box, std::vector<Descriptor>& list) {
-  if (box.axes.size() <= 2) {
-    for (std::size_t n = 0; n < box.axes.size(); ++n) {
+  if (box.rank <= 2) {
+    for (std::size_t n = 0; n < box.rank; ++n) {
       box.descriptor.counts[n] = box.axes[n].count;
       box.descriptor.source.strides[n] = box.axes[n].frame_stride;
       box.descriptor.target.strides[n] = box.axes[n].buffer_stride;
@@ -60,9 +63,10 @@ void emit(Box box, std::vector<Descriptor>& list) {
     list.push_back(box.descriptor);
     return;
   }
-  const auto shortest = std::ranges::min_element(box.axes, {}, &Axis::count);
+  const std::span<Axis> axes = std::span(box.axes).first(box.rank--);
+  const auto shortest = std::ranges::min_element(axes, {}, &Axis::count);
   const Axis axis = *shortest;
-  box.axes.erase(shortest);
+  std::shift_left(shortest, axes.end(), 1);
   for (std::int64_t n = 0; n < axis.count; ++n) {
     emit(box, list);
     box.descriptor.source.offset += axis.frame_stride;
@@ -78,9 +82,18 @@ struct Cutter {
   Extent buffer_shape;
   std::vector<Descriptor> list{};
 
+  /// Whether the window takes just the first index of this dimension and of all before it.
+  bool is_flat_from(int dimension) const {
+    for (int d = dimension; d >= 0; --d) {
+      if (window.shape[d] != 1 || window.origin[d] != 0 || window.at[d] != 0 || frame_shape[d] == 0)
+        return false;
+    }
+    return true;
+  }
+
   /// `box` has the dimensions after `dimension`, and the strides are those of `dimension`.
   void cut(const Box& box, int dimension, std::int64_t frame_stride, std::int64_t buffer_stride) {
-    if (dimension < 0) {
+    if (is_flat_from(dimension)) {
       emit(box, list);
       return;
     }

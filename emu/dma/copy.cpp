@@ -1,6 +1,7 @@
 #include "emu/dma/copy.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "emu/element.hpp"
@@ -22,7 +23,13 @@ class RowCopier {
     const isa::Descriptor& d = descriptor_;
     // A side border repeats one element along a row, and is far quicker to make a whole row at a time.
     const bool spreads = move_.physical_target && d.source.strides[0] == 0 && d.target.strides[0] == d.length;
-    for (std::int64_t j = 0; j < d.counts[1]; ++j) {
+    const bool is_plain = d.role != isa::Descriptor::Role::Fill && !spreads &&
+                          move_.physical_source.has_value() != move_.physical_target.has_value();
+    for (std::int64_t j = 0; j < d.counts[1] && !d.is_empty(); ++j) {
+      if (is_plain) {
+        move_.physical_target ? fetch_plane(j) : drain_plane(j);
+        continue;
+      }
       for (std::int64_t i = 0; i < (spreads ? 1 : d.counts[0]); ++i) {
         if (move_.physical_target) {
           to_local(d.source.row(i, j), d.target.row(i, j), spreads ? d.counts[0] : 1);
@@ -34,6 +41,25 @@ class RowCopier {
   }
 
  private:
+  void fetch_plane(std::int64_t j) const {
+    const isa::Descriptor& d = descriptor_;
+    const std::int64_t first = *move_.physical_target + d.target.row(0, j);
+    const SpacedRows rows{d.length, d.counts[0], d.source.strides[0], d.target.strides[0]};
+    source_.read(d.source.row(0, j), &memory_.bytes()[first], rows);
+    std::uint8_t* marks = &memory_.marks()[first];
+    if (rows.host_stride == rows.length) {
+      std::memset(marks, 1, rows.count * rows.length);
+    } else {
+      for (std::int64_t i = 0; i < rows.count; ++i) std::memset(marks + i * rows.host_stride, 1, rows.length);
+    }
+  }
+
+  void drain_plane(std::int64_t j) const {
+    const isa::Descriptor& d = descriptor_;
+    target_.write(d.target.row(0, j), &memory_.bytes()[*move_.physical_source + d.source.row(0, j)],
+                  {d.length, d.counts[0], d.target.strides[0], d.source.strides[0]});
+  }
+
   std::span<std::uint8_t> local(PhysicalAddress physical, std::int64_t offset, std::int64_t length) const {
     return memory_.bytes().subspan(physical + offset, length);
   }
@@ -59,10 +85,6 @@ class RowCopier {
       write_element(staging_.data(), type_, descriptor_.fill);
       repeat_start(staging_, size_of(type_));
       target_.write(to, staging_);
-      return;
-    }
-    if (move_.physical_source) {
-      target_.write(to, local(*move_.physical_source, from, descriptor_.length));
       return;
     }
     for (std::int64_t done = 0; done < descriptor_.length; done += PagedBytes::page_bytes) {

@@ -1,6 +1,7 @@
 #include "emu/dma/ping_pong.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace vcop::emu {
 namespace {
@@ -29,10 +30,16 @@ std::vector<bool> find_written(const isa::Program& program) {
   return written;
 }
 
-void copy_bytes(const Memory& from, PhysicalAddress first, PhysicalAddress count, Memory& to,
-                PhysicalAddress target) {
-  std::copy_n(from.bytes().begin() + first, count, to.bytes().begin() + target);
-  std::copy_n(from.marks().begin() + first, count, to.marks().begin() + target);
+/// The buffer in IBUFL or IBUFH that the first FETCH of every tile fills whole; or null.
+const isa::Buffer* find_refilled(const isa::Program& program, const isa::TileBlock& block) {
+  if (block.fetches.empty()) return nullptr;
+  const isa::Transfer& fetch = block.fetches.front();
+  const isa::Buffer& buffer = program[fetch.buffer];
+  const auto moves_origin = [](const isa::Column& column) { return column.slot < isa::max_rank; };
+  const bool is_whole = fetch.window.shape == isa::padded(buffer.shape) && fetch.window.at == isa::Extent{} &&
+                        std::ranges::all_of(fetch.columns, moves_origin) && fetch.late_slots.empty() &&
+                        buffer.tables == 0;
+  return is_whole && buffer.region() != isa::Region::Wbuf && !is_b_copy(buffer.region()) ? &buffer : nullptr;
 }
 
 /// VCOP gets the A or the B copies, and the system the others.
@@ -47,17 +54,24 @@ void hand_over(Memory& memory, bool b_copies) {
 
 /// IBUFL and IBUFH with nothing set but what lasts.
 struct PingPong::Image {
-  Memory memory;
+  /// Bytes that are not simply the fill. A later patch covers an earlier one.
+  struct Patch {
+    PhysicalAddress first = 0;
+    std::vector<std::uint8_t> bytes;
+    std::vector<std::uint8_t> marks;
+  };
+
+  std::uint8_t fill = 0;
+  std::vector<Patch> patches;
   /// For IBUFLA and IBUFHA, how many bytes from the start the buffers take.
   std::array<PhysicalAddress, 2> used{};
-};
 
-void PingPong::begin_block(System& system, const std::vector<isa::BufferId>& supplied) {
-  const isa::Program& program = *system.program;
-  Memory& memory = system.machine.memory;
-  if (!image_) {
-    const auto image = std::make_shared<Image>();
-    apply_fill(system.settings.fill, 0, image->memory.bytes());
+  Image(const System& system, const std::vector<isa::BufferId>& supplied) : fill(system.settings.fill.byte) {
+    if (system.settings.fill.seed) {
+      const std::vector<std::uint8_t> zeros(Memory::size);
+      apply_fill(system.settings.fill, 0, patches.emplace_back(Patch{0, zeros, zeros}).bytes);
+    }
+    const isa::Program& program = *system.program;
     const std::vector<bool> written = find_written(program);
     for (std::size_t n = 0; n < program.buffers.size(); ++n) {
       const isa::Buffer& buffer = program.buffers[n];
@@ -66,34 +80,74 @@ void PingPong::begin_block(System& system, const std::vector<isa::BufferId>& sup
       const auto bytes = static_cast<PhysicalAddress>(buffer.bytes());
       const bool has_contents =
           !buffer.contents.empty() || std::ranges::count(supplied, static_cast<isa::BufferId>(n)) != 0;
-      if (has_contents && !written[n]) copy_bytes(memory, first, bytes, image->memory, first);
+      if (has_contents && !written[n]) keep(system.machine.memory, first, bytes);
       if (first < b_copies_start) {
-        PhysicalAddress& used = image->used[(first - a_copies_start) / Memory::page_bytes];
-        used = std::max(used, first % Memory::page_bytes + bytes);
+        PhysicalAddress& taken = used[(first - a_copies_start) / Memory::page_bytes];
+        taken = std::max(taken, first % Memory::page_bytes + bytes);
       }
     }
-    image_ = image;
   }
+
+  void keep(const Memory& memory, PhysicalAddress first, PhysicalAddress count) {
+    const auto bytes = memory.bytes().subspan(first, count);
+    const auto marks = memory.marks().subspan(first, count);
+    patches.push_back({first, {bytes.begin(), bytes.end()}, {marks.begin(), marks.end()}});
+  }
+
+  /// Puts `count` bytes from `first`, and their marks, at `target`.
+  void restore(PhysicalAddress first, PhysicalAddress count, Memory& memory, PhysicalAddress target) const {
+    std::memset(memory.bytes().data() + target, fill, count);
+    std::memset(memory.marks().data() + target, 0, count);
+    for (const Patch& patch : patches) {
+      const PhysicalAddress from = std::max(first, patch.first);
+      const auto length =
+          std::min<std::ptrdiff_t>(first + count, patch.first + std::ssize(patch.bytes)) - from;
+      if (length <= 0) continue;
+      std::copy_n(&patch.bytes[from - patch.first], length, &memory.bytes()[target + from - first]);
+      std::copy_n(&patch.marks[from - patch.first], length, &memory.marks()[target + from - first]);
+    }
+  }
+};
+
+void PingPong::begin_block(System& system, const isa::TileBlock& block,
+                           const std::vector<isa::BufferId>& supplied) {
+  if (!image_) image_ = std::make_shared<Image>(system, supplied);
+  refilled_ = find_refilled(*system.program, block);
+  Memory& memory = system.machine.memory;
   for (const PhysicalAddress copy : {a_copies_start, b_copies_start}) {
-    copy_bytes(image_->memory, a_copies_start, b_copies_start - a_copies_start, memory, copy);
+    image_->restore(a_copies_start, b_copies_start - a_copies_start, memory, copy);
   }
   memory.set_view(isa::View::Aliased);
 }
 
-void PingPong::begin_tile(System& system, std::size_t tile) const {
+void PingPong::begin_tile(System& system, std::size_t tile, bool is_hurried) const {
   const bool b_copies = !system.settings.single_buffer && tile % 2 == 1;
   Memory& memory = system.machine.memory;
   hand_over(memory, b_copies);
+  const auto restore = [&](PhysicalAddress first, PhysicalAddress end) {
+    if (first < end)
+      image_->restore(first, end - first, memory, first + (b_copies ? b_copies_start - a_copies_start : 0));
+  };
+  const bool spares = is_hurried && refilled_ != nullptr;
+  const PhysicalAddress spared = spares ? Memory::flat_physical(refilled_->address) : 0;
+  const PhysicalAddress spared_end = spares ? spared + static_cast<PhysicalAddress>(refilled_->bytes()) : 0;
   for (PhysicalAddress half = 0; half < 2; ++half) {
-    const PhysicalAddress offset = half * Memory::page_bytes;
-    copy_bytes(image_->memory, a_copies_start + offset, image_->used[half], memory,
-               (b_copies ? b_copies_start : a_copies_start) + offset);
+    const PhysicalAddress first = a_copies_start + half * Memory::page_bytes;
+    const PhysicalAddress end = first + image_->used[half];
+    restore(first, std::min(end, spared));
+    restore(std::max(first, spared_end), end);
   }
+}
+
+void PingPong::unset_first_fetch(System& system) const {
+  if (refilled_ == nullptr) return;
+  image_->restore(Memory::flat_physical(refilled_->address), static_cast<PhysicalAddress>(refilled_->bytes()),
+                  system.machine.memory, system.machine.physical_of(refilled_->address));
 }
 
 void PingPong::end_block(System& system) const {
   Memory& memory = system.machine.memory;
-  copy_bytes(image_->memory, a_copies_start, Memory::size - a_copies_start, memory, a_copies_start);
+  image_->restore(a_copies_start, Memory::size - a_copies_start, memory, a_copies_start);
   memory.set_view(isa::View::Flat);
   for (const isa::RegionInfo& each : isa::regions) memory.set_owner(each.region, isa::Owner::Vcop);
 }

@@ -14,13 +14,18 @@ namespace vcop::emu {
 class PingPong {
  public:
   /// `supplied` are the buffers that the caller has filled.
-  void begin_block(System& system, const std::vector<isa::BufferId>& supplied);
-  void begin_tile(System& system, std::size_t tile) const;
+  void begin_block(System& system, const isa::TileBlock& block, const std::vector<isa::BufferId>& supplied);
+  /// If nobody will look before the first FETCH, `is_hurried` saves unsetting a buffer which that fills
+  /// whole.
+  void begin_tile(System& system, std::size_t tile, bool is_hurried) const;
+  /// Makes up for that, if the FETCH has not happened after all.
+  void unset_first_fetch(System& system) const;
   void end_block(System& system) const;
 
  private:
   struct Image;
   std::shared_ptr<const Image> image_;
+  const isa::Buffer* refilled_ = nullptr;  ///< by the first FETCH of every tile
 };
 
 }  // namespace vcop::emu
