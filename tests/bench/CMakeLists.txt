@@ -5,7 +5,7 @@ if(NOT benchmark_FOUND OR NOT TARGET vcop)
 endif()
 
 # What the emulator is held against gets all that the compiler and this processor can give.
-add_library(vcop_bench_plain STATIC EXCLUDE_FROM_ALL plain/kernels.cpp ../programs/plain/images.cpp)
+add_library(vcop_bench_plain STATIC EXCLUDE_FROM_ALL plain/kernels.cpp ../programs/plain/images.cpp ../programs/plain/tensors.cpp)
 vcop_configure(vcop_bench_plain)
 target_compile_options(vcop_bench_plain PRIVATE -O3 -march=native)
 

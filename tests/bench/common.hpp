@@ -1,7 +1,7 @@
 #pragma once
 
 // A benchmark named ROW/jit, ROW/reference or ROW/plain goes into the table of engines. Any other gets a line
-// of its own below that, with its label as the remark.
+// of its own below that, with its label as the remark, or else its time against that of its cycles.
 
 #include <cstddef>
 #include <cstdint>
@@ -15,8 +15,9 @@ namespace vcop::bench {
 
 /// The counter in which an engine's benchmark gives the modelled cycles of the same job.
 inline constexpr const char* cycles_counter = "cycles";
-/// Set to 1 by the rows that count towards the geometric mean.
-inline constexpr const char* scored_counter = "scored";
+/// The Mean that a row counts towards.
+inline constexpr const char* mean_counter = "mean";
+enum class Mean : std::uint8_t { None, Kernels, Frames };
 /// A benchmark that sets this gets its time divided by it.
 inline constexpr const char* divisor_counter = "per";
 

@@ -1,5 +1,5 @@
-// One command, run again and again with the cycle model on. Each run pays for its start, its plan, the search
-// of the cache and its timing, but the code is compiled only once.
+// One command, run again and again with the cycle model on. Each run pays for what a tile does: its start,
+// the search for its plan and its code, and its timing. The code is compiled only once.
 
 #include "tests/bench/plain/kernels.hpp"
 
@@ -64,7 +64,7 @@ void emulate_kernel(benchmark::State& state, const KernelJob& job, emu::Engine e
     state.SkipWithError(rig.stats().fallback.c_str());
   }
   state.counters[cycles_counter] = static_cast<double>(rig.stats().cycles());
-  state.counters[scored_counter] = job.scored ? 1 : 0;
+  state.counters[mean_counter] = static_cast<int>(job.scored ? Mean::Kernels : Mean::None);
   for ([[maybe_unused]] const auto turn : state) rig.run();
 }
 

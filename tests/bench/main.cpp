@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <string_view>
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
@@ -19,14 +20,34 @@ struct Figure {
   std::string name;
   double seconds = 0;
   double cycles = 0;
-  bool scored = false;
+  Mean mean = Mean::None;
   std::string remark;
+
+  double chip_seconds() const { return cycles / chip_hertz; }
 };
 
 std::string duration(double seconds) {
   if (seconds < 1e-6) return fmt::format("{:.3g} ns", seconds * 1e9);
   return seconds < 1e-3 ? fmt::format("{:.3g} µs", seconds * 1e6) : fmt::format("{:.4g} ms", seconds * 1e3);
 }
+
+/// The geometric means of the three ratios, over the rows that bear a mark.
+struct Means {
+  std::string_view mark;
+  std::array<double, 3> products{1, 1, 1};
+  int rows = 0;
+
+  void add(const std::array<double, 3>& ratios) {
+    for (std::size_t n = 0; n < ratios.size(); ++n) products[n] *= ratios[n];
+    ++rows;
+  }
+  void print() const {
+    if (rows == 0) return;
+    const auto mean = [&](int n) { return std::pow(products[n], 1.0 / rows); };
+    fmt::print("| **Geometric mean of{}** | | | | | **{:.2f}** | **{:.0f}** | **{:.2f}** |\n", mark, mean(0),
+               mean(1), mean(2));
+  }
+};
 
 std::string processor() {
   std::ifstream file("/proc/cpuinfo");
@@ -58,7 +79,10 @@ class Tables : public benchmark::ConsoleReporter {
       if (figure.name.ends_with("/jit") || figure.name.ends_with("/reference") ||
           figure.name.ends_with("/plain"))
         continue;
-      fmt::print("| {} | {} | {} |\n", figure.name, duration(figure.seconds), figure.remark);
+      fmt::print("| {} | {} | {} |\n", figure.name, duration(figure.seconds),
+                 figure.cycles == 0
+                     ? figure.remark
+                     : fmt::format("{:.2f} times the chip", figure.seconds / figure.chip_seconds()));
     }
   }
 
@@ -73,7 +97,8 @@ class Tables : public benchmark::ConsoleReporter {
     const double time = run.run_name.time_type.empty() ? run.cpu_accumulated_time : run.real_accumulated_time;
     const Figure figure{run.run_name.function_name,
                         time / static_cast<double>(run.iterations) / counter(divisor_counter, 1),
-                        counter(cycles_counter, 0), counter(scored_counter, 0) != 0, run.report_label};
+                        counter(cycles_counter, 0),
+                        static_cast<Mean>(static_cast<int>(counter(mean_counter, 0))), run.report_label};
     Figure& best =
         figures_.try_emplace({run.family_index, run.per_family_instance_index}, figure).first->second;
     if (figure.seconds < best.seconds) best = figure;
@@ -88,28 +113,23 @@ class Tables : public benchmark::ConsoleReporter {
   void print_engines() const {
     fmt::print("| Job | JIT | Reference | Plain C++ | Chip | JIT / C++ | Reference / JIT | JIT / chip |\n");
     fmt::print("|---|--:|--:|--:|--:|--:|--:|--:|\n");
-    std::array<double, 3> products{1, 1, 1};
-    int scored = 0;
+    std::map<Mean, Means> means{{Mean::None, {""}}, {Mean::Kernels, {" \\*"}}, {Mean::Frames, {" †"}}};
     for (const auto& [place, jit] : figures_) {
       if (!jit.name.ends_with("/jit")) continue;
       const std::string row = jit.name.substr(0, jit.name.rfind('/'));
       const Figure* reference = find(row + "/reference");
       const Figure* plain = find(row + "/plain");
       if (reference == nullptr || plain == nullptr) continue;
-      const double chip = jit.cycles / chip_hertz;
+      const double chip = jit.chip_seconds();
       const std::array ratios{jit.seconds / plain->seconds, reference->seconds / jit.seconds,
                               jit.seconds / chip};
-      fmt::print("| {}{} | {} | {} | {} | {} | {:.2f} | {:.0f} | {:.2f} |\n", row, jit.scored ? " \\*" : "",
+      fmt::print("| {}{} | {} | {} | {} | {} | {:.2f} | {:.0f} | {:.2f} |\n", row, means[jit.mean].mark,
                  duration(jit.seconds), duration(reference->seconds), duration(plain->seconds),
                  duration(chip), ratios[0], ratios[1], ratios[2]);
-      if (!jit.scored) continue;
-      ++scored;
-      for (std::size_t n = 0; n < ratios.size(); ++n) products[n] *= ratios[n];
+      means[jit.mean].add(ratios);
     }
-    if (scored == 0) return;
-    for (double& product : products) product = std::pow(product, 1.0 / scored);
-    fmt::print("| **Geometric mean of \\*** | | | | | **{:.2f}** | **{:.0f}** | **{:.2f}** |\n", products[0],
-               products[1], products[2]);
+    means[Mean::Kernels].print();
+    means[Mean::Frames].print();
   }
 
   std::map<std::pair<std::int64_t, std::int64_t>, Figure> figures_;  ///< in the order of registration
