@@ -188,7 +188,7 @@ Subcommand debug_subcommand() {
           "names, "
           "and 'help' lists them. 'mismatch' goes to the store behind the first element that --expect or the "
           "test case finds wrong, and 'why' shows the values that made it.\n"
-          "Without a terminal it reads commands from standard input. It always steps the reference engine.",
+          "Without a terminal it reads commands from standard input.",
       .examples = {"vcop debug threshold --in src=photo.png",
                    "vcop debug keep.test.toml --case 'keeps bright pixels'",
                    "vcop debug keep.vbc --in src=rows.csv --script commands.txt --batch"},
