@@ -14,10 +14,10 @@ std::vector<BundledProgram> bundled_programs(const std::string& folder) {
   std::vector<BundledProgram> programs;
   std::error_code absent;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, absent)) {
-    const std::filesystem::path assembly = std::filesystem::path(entry.path()).replace_extension(".vasm");
+    const std::string& path = entry.path().native();
     const bool is_lone_kernel =
-        entry.path().extension() == ".k" && !std::filesystem::exists(assembly, absent);
-    if (entry.path() != assembly && !is_lone_kernel) continue;
+        path.ends_with(".k") && !std::filesystem::exists(path.substr(0, path.size() - 1) + "vasm", absent);
+    if (!path.ends_with(".vasm") && !is_lone_kernel) continue;
     programs.push_back({entry.path().lexically_relative(folder).replace_extension(), entry.path()});
   }
   std::ranges::sort(programs, {}, &BundledProgram::name);

@@ -1,6 +1,8 @@
 #include "link/warnings.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "isa/names.hpp"
 
@@ -71,7 +73,7 @@ class Warner {
     }
   }
 
-  void check_load(const isa::Statement& statement, const isa::Load& load) const {
+  void check_load(const isa::Statement& statement, const isa::Load& load) {
     const isa::VRegSet loaded = isa::registers_written(load);
     for (const isa::Statement& other : command_.body) {
       const isa::VRegSet changed = isa::registers_written(other.instruction) & loaded;
@@ -81,7 +83,9 @@ class Warner {
       }
       const isa::VRegSet replaced = changed & ~isa::registers_read(other.instruction);
       const isa::VReg v = isa::lowest_in(replaced != 0 ? replaced : changed);
-      const std::string cause = missed_reload(load.agen, replaced == 0);
+      const auto [known, is_new] = missed_reloads_.try_emplace({load.agen.number, replaced == 0});
+      if (is_new) known->second = missed_reload(load.agen, replaced == 0);
+      const std::string& cause = known->second;
       if (cause.empty()) continue;
       warn(statement, base::Warning::LoadClobbered, at(statement, v),
            fmt::format("{} is not loaded again {}, so it keeps an operation's result", shown_as(statement, v),
@@ -122,13 +126,15 @@ class Warner {
   const UnlinkedCommand& unlinked_;
   const FormulaTable& table_;
   base::Reporter& reporter_;
+  /// What missed_reload() has given, since it looks at every tile.
+  std::map<std::pair<int, bool>, std::string> missed_reloads_;
 };
 
 }  // namespace
 
 void warn_about(const isa::Command& command, const UnlinkedCommand& unlinked, const FormulaTable& table,
                 isa::VRegSet& written, base::Reporter& reporter) {
-  const Warner warner(command, unlinked, table, reporter);
+  Warner warner(command, unlinked, table, reporter);
   for (const isa::Statement& statement : command.body) {
     if (command.origin) warner.check_named_vectors(statement, written);
     written |= isa::registers_written(statement.instruction);
