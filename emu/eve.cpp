@@ -15,6 +15,11 @@ const isa::Command* command_in(const isa::TileBlock& block, std::size_t part) {
              : nullptr;
 }
 
+const isa::Transfer* transfer_in(const isa::TileBlock& block, std::size_t part) {
+  if (part < block.fetches.size()) return &block.fetches[part];
+  return part < first_drain(block) ? nullptr : &block.drains[part - first_drain(block)];
+}
+
 }  // namespace
 
 Eve::Eve(std::shared_ptr<const isa::Program> program, const Settings& settings, int number)
@@ -39,7 +44,7 @@ void Eve::copy_shared(const Eve& holder) {
 
 void Eve::merge_shared(const Eve& other) {
   system_.merge_shared(other.system_);
-  probes_.merge(other.probes_, other.system_);
+  probes_.merge(other.probes_, other.system_, other.position_.step);
 }
 
 void Eve::drop_shared() {
@@ -109,7 +114,7 @@ void Eve::begin(Observers observers) {
   const isa::Step& step = program().steps[position_.step];
   if (const isa::Transfer* next = transfer()) {
     if (const auto window = ScalarCore::window(scope(), *next)) {
-      dma_.run(system_, *next, *window, tile(), observers);
+      dma_.run(system_, own_transfer(*next), *window, tile(), observers);
     }
   } else if (const auto* tiles = std::get_if<isa::TileBlock>(&step)) {
     if (begin_block(*tiles)) settle();
@@ -128,6 +133,13 @@ void Eve::begin(Observers observers) {
     system_.machine.memory.set_view(std::get<isa::SetView>(step).view);
   }
   if (!system_.log.faulted()) move_on();
+}
+
+/// A block that depends on data runs from a copy, of which each core has one. A warning knows a transfer by
+/// its address, so it needs the program's own.
+const isa::Transfer& Eve::own_transfer(const isa::Transfer& next) const {
+  const auto* tiles = std::get_if<isa::TileBlock>(&program().steps[position_.step]);
+  return tiles != nullptr ? *transfer_in(*tiles, position_.part) : next;
 }
 
 void Eve::skip_to_end_core() {
@@ -251,9 +263,7 @@ const isa::Transfer* Eve::transfer() const {
   if (tiles == nullptr) {
     return at_end() ? nullptr : std::get_if<isa::Transfer>(&program().steps[position_.step]);
   }
-  if (position_.part < tiles->fetches.size()) return &tiles->fetches[position_.part];
-  return position_.part < first_drain(*tiles) ? nullptr
-                                              : &tiles->drains[position_.part - first_drain(*tiles)];
+  return transfer_in(*tiles, position_.part);
 }
 
 base::Span Eve::span() const {

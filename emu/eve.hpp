@@ -106,6 +106,7 @@ class Eve {
  private:
   ScalarCore::Scope scope() { return {system_, dma_.hazards(), tile()}; }
   void begin(Observers observers);
+  const isa::Transfer& own_transfer(const isa::Transfer& next) const;
   void skip_to_end_core();
   void renew_scratch();
   std::size_t command_number() const;

@@ -81,13 +81,12 @@ void Probes::record(const System& system, std::size_t step, std::size_t tile) {
   }
 }
 
-void Probes::merge(const Probes& other, const System& owner) {
+void Probes::merge(const Probes& other, const System& owner, std::size_t step) {
   for (Probe& probe : probes_) {
     const Probe& theirs = *other.find(probe.buffer);
-    if (theirs.core != owner.core) continue;
     if (!probe.core) {
       probe = theirs;
-    } else if (watched_block(owner, probe).split) {
+    } else if (probe.step == step && watched_block(owner, probe).split) {
       const isa::Buffer& buffer = (*owner.program)[probe.buffer];
       std::vector<std::uint8_t> contents(buffer.element_count() * size_of(buffer.type));
       const isa::TileRange tiles =

@@ -37,8 +37,8 @@ class Probes {
   bool begin_block(System& system, std::size_t step, const isa::TileBlock& block);
   /// After a tile's last command.
   void record(const System& system, std::size_t step, std::size_t tile);
-  /// Adds what the later core `owner` has recorded in a copy of its own.
-  void merge(const Probes& other, const System& owner);
+  /// Adds what the later core `owner` has recorded in a copy of its own. It now waits at `step`.
+  void merge(const Probes& other, const System& owner, std::size_t step);
 
   std::int64_t bytes_apart_from(const Probes& earlier) const;
 

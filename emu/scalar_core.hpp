@@ -40,7 +40,7 @@ class ScalarCore {
 
  private:
   std::map<const isa::Command*, int> late_runs_;
-  /// Kept for the whole run, since diagnostics and statistics know a transfer by its address.
+  /// Kept for the whole run, since claims and runs point to their tiles' block.
   std::vector<std::shared_ptr<const isa::TileBlock>> resolved_;
 };
 

@@ -1,6 +1,7 @@
 #include "emu/sequencer.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -60,7 +61,6 @@ void Sequencer::advance(Observers observers) { take_step(&Eve::advance, observer
 void Sequencer::take_step(void (Eve::*motion)(Observers), Observers observers) {
   if (stopped()) return;
   select(turn_);
-  has_just_met_ = false;
   Eve& present = eves_[turn_];
   if (!present.waits()) {
     (present.*motion)(observers);
@@ -73,17 +73,34 @@ void Sequencer::take_step(void (Eve::*motion)(Observers), Observers observers) {
 }
 
 void Sequencer::run(Observers observers, const Progress& progress) {
+  using Clock = std::chrono::steady_clock;
+  // Threads cost about this long, so unless the caller asks for them, cores that soon meet go without.
+  const std::chrono::milliseconds patience(system().settings.threads == 0 ? 4 : 0);
   Pacer pacer;
   while (!stopped()) {
-    if (has_just_met_) select(0);
-    if (has_just_met_ && observers.empty() && run_side_by_side(eves_, progress)) {
-      meet();
-    } else {
+    // Each pass of this loop goes to the next meeting.
+    const Clock::time_point start = Clock::now();
+    bool may_use_threads = eves_.size() > 1 && observers.empty();
+    for (int turn = turn_; !stopped() && turn_ >= turn;) {
+      turn = turn_;
+      if (may_use_threads && !eves_[turn_].waits() && Clock::now() - start >= patience) {
+        if (finish_on_threads(progress)) break;
+        may_use_threads = false;
+      }
       take_step(&Eve::hurry, observers);
+      if (progress && pacer.is_due()) progress(this->progress());
     }
-    if (progress && pacer.is_due()) progress(this->progress());
   }
   select(0);
+}
+
+/// Takes the cores whose turns are not over to the next meeting, or returns false and leaves them as they
+/// were.
+bool Sequencer::finish_on_threads(const Progress& progress) {
+  select(turn_);
+  if (!run_side_by_side(eves_, turn_, progress)) return false;
+  meet();
+  return true;
 }
 
 /// Every core waits.
@@ -97,7 +114,6 @@ void Sequencer::meet() {
   Schedule::meet(schedules);
   eves_[0].system().claims.clear();
   for (Eve& each : eves_) each.pass_wait();
-  has_just_met_ = true;
   if (eves_[0].at_end()) end();
 }
 

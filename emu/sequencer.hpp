@@ -58,6 +58,7 @@ class Sequencer {
 
   // The selected core. See Eve.
   const Eve& eve() const { return eves_[selected_]; }
+  Eve& eve() { return eves_[selected_]; }
   const Position& position() const { return eve().position(); }
   Tile tile() const { return eve().tile(); }
   const isa::Command* command() const { return eve().command(); }
@@ -86,13 +87,13 @@ class Sequencer {
 
  private:
   void take_step(void (Eve::*motion)(Observers), Observers observers);
+  bool finish_on_threads(const Progress& progress);
   void meet();
   void end();
 
   std::vector<Eve> eves_;
   int turn_ = 0;
   int selected_ = 0;
-  bool has_just_met_ = true;  ///< whether no core has moved since the start, or since they all waited
   bool has_ended_ = false;
 };
 

@@ -111,14 +111,12 @@ std::optional<base::Diagnostic> Claims::add(const isa::Program& program, const C
   return std::nullopt;
 }
 
-bool Claims::clashes_with(const Claims& others) const {
+bool Claims::clashes_with(const Claims& other, int core) const {
   for (const OfCore& ours : cores_) {
-    for (const OfCore& theirs : others.cores_) {
-      for (const Claim::Use a : claim_uses) {
-        for (const Claim::Use b : claim_uses) {
-          const bool both_read = a == Claim::Use::Read && b == Claim::Use::Read;
-          if (!both_read && ours.bytes_of(a).intersects(theirs.bytes_of(b))) return true;
-        }
+    for (const Claim::Use a : claim_uses) {
+      for (const Claim::Use b : claim_uses) {
+        const bool both_read = a == Claim::Use::Read && b == Claim::Use::Read;
+        if (!both_read && ours.bytes_of(a).intersects(other.cores_[core].bytes_of(b))) return true;
       }
     }
   }

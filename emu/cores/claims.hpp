@@ -37,8 +37,9 @@ class Claims {
   std::optional<base::Diagnostic> add(const isa::Program& program, const Claim& claim);
   void clear() { cores_ = {}; }
 
-  /// For claims that other cores have made with no sight of these. Here even two appends clash.
-  bool clashes_with(const Claims& others) const;
+  /// For the claims that one core has made in a copy of its own, with no sight of these. Here even two
+  /// appends clash.
+  bool clashes_with(const Claims& other, int core) const;
   /// Takes over the claims of one core.
   void adopt(const Claims& other, int core) { cores_[core] = other.cores_[core]; }
   const ByteSet& written_by(int core) const { return cores_[core].bytes_of(Claim::Use::Write); }

@@ -17,8 +17,9 @@ namespace {
 /// Copies of the cores, each with its own copy of what they share.
 class Speculation {
  public:
-  Speculation(const std::vector<Eve>& eves, const Progress& progress) : eves_(eves), progress_(progress) {
-    for (Eve& eve : std::span(eves_).subspan(1)) eve.copy_shared(eves_[0]);
+  Speculation(const std::vector<Eve>& eves, std::size_t turn, const Progress& progress)
+      : eves_(eves), turn_(turn), progress_(progress), next_(turn) {
+    for (Eve& eve : std::span(eves_).subspan(turn + 1)) eve.copy_shared(eves_[turn]);
     for (std::size_t core = 0; progress_ && core < eves_.size(); ++core)
       shares_[core] = eves_[core].progress();
   }
@@ -32,11 +33,11 @@ class Speculation {
     return !is_abandoned_;
   }
 
-  /// Gathers what the cores share in core 0. False if two of them race.
+  /// Gathers what the cores share in the one whose turn it was. False if two of them race.
   bool merge() {
-    for (Eve& eve : std::span(eves_).subspan(1)) {
-      if (eves_[0].system().claims.clashes_with(eve.system().claims)) return false;
-      eves_[0].merge_shared(eve);
+    for (Eve& eve : std::span(eves_).subspan(turn_ + 1)) {
+      if (eves_[turn_].system().claims.clashes_with(eve.system().claims, eve.system().core)) return false;
+      eves_[turn_].merge_shared(eve);
       eve.drop_shared();
     }
     return true;
@@ -77,20 +78,21 @@ class Speculation {
   }
 
   std::vector<Eve> eves_;
+  std::size_t turn_;
   const Progress& progress_;
   std::array<std::atomic<double>, isa::max_cores> shares_{};
-  std::atomic<std::size_t> next_ = 0;  ///< the first core that no thread has taken
+  std::atomic<std::size_t> next_;  ///< the first core that no thread has taken
   std::atomic<bool> is_abandoned_ = false;
 };
 
 }  // namespace
 
-bool run_side_by_side(std::vector<Eve>& eves, const Progress& progress) {
-  if (eves.size() == 1 || eves[0].waits() || eves[0].will_append_in_turn()) return false;
+bool run_side_by_side(std::vector<Eve>& eves, std::size_t turn, const Progress& progress) {
+  if (eves[turn].will_append_in_turn()) return false;
   const std::size_t chosen = eves[0].system().settings.threads;
-  const std::size_t threads = std::min(eves.size(), chosen != 0 ? chosen : base::usable_threads());
+  const std::size_t threads = std::min(eves.size() - turn, chosen != 0 ? chosen : base::usable_threads());
   if (threads == 1) return false;
-  Speculation speculation(eves, progress);
+  Speculation speculation(eves, turn, progress);
   if (!speculation.run(threads) || !speculation.merge()) return false;
   eves = std::move(speculation).cores();
   return true;

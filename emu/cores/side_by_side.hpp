@@ -6,6 +6,7 @@
 // turns in order. So what goes wrong is always found in the one way, whatever the threads.
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "emu/cores/pacer.hpp"
@@ -13,8 +14,8 @@
 
 namespace vcop::emu {
 
-/// Takes every core to its next wait, or returns false and changes nothing. None has moved since the last
-/// wait, and core 0 holds what they share.
-bool run_side_by_side(std::vector<Eve>& eves, const Progress& progress);
+/// Takes every core to its next wait, or returns false and changes nothing. The cores before `turn` are there
+/// already, and core `turn` holds what they share.
+bool run_side_by_side(std::vector<Eve>& eves, std::size_t turn, const Progress& progress);
 
 }  // namespace vcop::emu

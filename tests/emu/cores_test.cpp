@@ -164,6 +164,11 @@ TEST(Cores, RaceOrAgreeWithAPlainModelOnAnyThreads) {
       const Sequencer run = finished(program, {.engine = Engine::Reference, .threads = 1});
       expect_same_run(run, finished(program, {.engine = seed % 4 == 0 ? Engine::Auto : Engine::Reference,
                                               .threads = 2 + seed % 3}));
+      // Threads may also take over in the middle of a turn.
+      Sequencer late(program, {.engine = Engine::Reference, .threads = 4});
+      for (std::uint64_t steps = 0; steps < 3 * seed; ++steps) late.step();
+      late.run();
+      expect_same_run(run, late);
       const std::optional<Shuffle::Frames> expected = shuffle.result(cores);
       ASSERT_EQ(run.diagnostics().size(), expected ? 0U : 1U);
       if (!expected) {
@@ -268,6 +273,20 @@ TEST(Cores, ProbeEachTileOnItsOwnCoreAndKeepTheirOwnState) {
   }
 }
 
+TEST(Cores, WarnOnceAndNameTheFirstToRaiseIt) {
+  const auto program = for_cores(R"(.frame dst, u8, [4]
+.buffer unset, u8, [1], IBUFL
+.tiles t: 4, SPLIT
+  DRAIN unset, dst[t], SHAPE: [CORE > 0]
+.endtiles)",
+                                 4);
+  for (const std::size_t threads : {1, 4}) {
+    const Sequencer run = finished(program, {.check = true, .threads = threads});
+    ASSERT_EQ(run.diagnostics().size(), 1U);
+    EXPECT_EQ(run.diagnostics()[0].notes[0].message, "on core 1");
+  }
+}
+
 TEST(Cores, SumTheirAccounts) {
   const Sequencer run = finished(for_cores(running_sums, 3), {});
   EXPECT_EQ(run.command_stats()[0].runs, 7U);
@@ -280,13 +299,18 @@ TEST(Cores, SumTheirAccounts) {
 TEST(Cores, ASnapshotAtAnyStepRunsToTheSameEnd) {
   const auto program = for_cores(running_sums, 3);
   const Settings settings{.engine = Engine::Reference, .threads = 2};
-  const Sequencer whole = finished(program, settings);
+  const isa::BufferId sums = *program->find_buffer("sums");
+  Sequencer whole(program, {.engine = Engine::Reference, .threads = 1});
+  whole.probes().add(*program, sums);
+  whole.run();
   Sequencer run(program, settings);
+  run.probes().add(*program, sums);
   for (int steps = 0; !run.stopped(); run.step(), ++steps) {
     Sequencer snapshot = run;
     snapshot.select(steps % 3);
     snapshot.run();
     expect_same_run(snapshot, whole);
+    EXPECT_TRUE(snapshot.probes().find(sums)->bytes == whole.probes().find(sums)->bytes);
   }
 }
 
