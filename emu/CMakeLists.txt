@@ -23,6 +23,7 @@ vcop_library(emu
   ddr/ddr.cpp
   ddr/device.cpp
   ddr/dram.cpp
+  ddr/dram_controller.cpp
   ddr/placement.cpp
   dma/activity.cpp
   cores/claims.cpp

@@ -32,21 +32,28 @@ void Dram::start(int channel, std::int64_t ready, std::int64_t channel_cycles, c
                         .address = rows.address,
                         .row_end = rows.address + rows.length,
                         .next = {.sender = channel}});
-    cut_request(streams_.back());
+    cut_request(streams_.back(), dram_channels_);
   }
   if (bursts_in_turn_ == 0) pass_turn(turn_);
 }
 
-std::optional<Completion> Dram::finish_next() {
+std::optional<Completion> Dram::finish_next() { return dram_channels_ == 1 ? run<1>() : run<2>(); }
+
+/// Takes the steps of the port and of the controllers in the order of their times. The model spends its time
+/// in this loop, which is a fifth faster if it is compiled whole, and for one number of channels.
+template <int Channels>
+[[gnu::flatten]] std::optional<Completion> Dram::run() {
   for (;;) {
-    DramController& first = controllers_[controllers_[1].due() < controllers_[0].due() ? 1 : 0];
+    DramController& first =
+        Channels == 2 && controllers_[1].due() < controllers_[0].due() ? controllers_[1] : controllers_[0];
     bool keeps_port_waiting = false;
     if (!streams_.empty()) {
       Stream& stream = streams_[turn_];
-      const DramController& target = controllers_[stream.dram_channel];
+      DramController& target = Channels == 2 && stream.dram_channel == 1 ? controllers_[1] : controllers_[0];
       if (const Clock now = std::max(stream.ready, port_free_at_); now <= first.due()) {
         if (target.has_room(stream.direction, stream.next)) {
-          send(stream, now);
+          target.accept(stream.direction, stream.next, now);
+          move_on(stream, now, Channels);
           continue;
         }
         keeps_port_waiting = &target == &first;
@@ -67,7 +74,7 @@ std::optional<Completion> Dram::finish_next() {
 }
 
 /// Makes the stream's next request, which runs to the end of its row or to a multiple of 128 bytes.
-inline void Dram::cut_request(Stream& stream) const {
+void Dram::cut_request(Stream& stream, int dram_channels) {
   const DdrRows& rows = stream.rows;
   if (stream.address == stream.row_end) {
     if (++stream.row[0] == rows.counts[0]) stream.row = {0, stream.row[1] + 1};
@@ -79,7 +86,7 @@ inline void Dram::cut_request(Stream& stream) const {
   const std::uint64_t piece = first / DramDevice::interleave_bytes;
   const std::uint64_t end =
       std::min<std::uint64_t>(stream.row_end, (piece + 1) * DramDevice::interleave_bytes);
-  const int channel_bits = dram_channels_ - 1;
+  const int channel_bits = dram_channels - 1;
   const std::uint64_t page = (first >> channel_bits) / DramDevice::row_bytes;
   stream.dram_channel = static_cast<int>(piece) & channel_bits;
   stream.next.row = static_cast<std::int32_t>(page / DramDevice::bank_count);
@@ -88,8 +95,8 @@ inline void Dram::cut_request(Stream& stream) const {
   stream.address = static_cast<std::int64_t>(end);
 }
 
-inline void Dram::send(Stream& stream, Clock now) {
-  controllers_[stream.dram_channel].accept(stream.direction, stream.next, now);
+/// After a stream's request has been accepted.
+void Dram::move_on(Stream& stream, Clock now, int dram_channels) {
   port_free_at_ = now;
   stream.bursts_sent += stream.next.bursts;
   bursts_in_turn_ += stream.next.bursts;
@@ -99,7 +106,7 @@ inline void Dram::send(Stream& stream, Clock now) {
     pass_turn(turn_);
     return;
   }
-  cut_request(stream);
+  cut_request(stream, dram_channels);
   if (bursts_in_turn_ + stream.next.bursts <= DramRequest::max_bursts) return;
   stream.origin += now - stream.ready;
   stream.ready =
@@ -109,7 +116,7 @@ inline void Dram::send(Stream& stream, Clock now) {
 
 /// Gives the turn to the first stream that is ready, going round from `first`; or else to the next that will
 /// be.
-inline void Dram::pass_turn(std::size_t first) {
+void Dram::pass_turn(std::size_t first) {
   bursts_in_turn_ = 0;
   Clock soonest = DramController::never;
   for (std::size_t left = streams_.size(), n = first; left > 0 && soonest > port_free_at_; --left, ++n) {

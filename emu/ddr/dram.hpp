@@ -46,8 +46,10 @@ class Dram {
     int dram_channel = 0;  ///< of `next`
   };
 
-  void cut_request(Stream& stream) const;
-  void send(Stream& stream, Clock now);
+  template <int Channels>
+  std::optional<Completion> run();
+  static void cut_request(Stream& stream, int dram_channels);
+  void move_on(Stream& stream, Clock now, int dram_channels);
   void pass_turn(std::size_t first);
 
   double clocks_per_cycle_;
