@@ -7,6 +7,9 @@
 namespace vcop::isa {
 namespace {
 
+/// A tile in the corner of an image has its copy and three borders.
+constexpr std::size_t usual_descriptors = 4;
+
 /// Along one dimension, the part of a window that lies before the frame, inside it or after it.
 struct Stretch {
   std::int64_t count = 0;
@@ -122,6 +125,7 @@ std::vector<Descriptor> descriptors(const Program& program, const Transfer& tran
   const int element = size_of(buffer.type);
   Cutter cutter{transfer, window, padded(program[transfer.frame].shape), padded(buffer.shape)};
   if (std::ranges::count(cutter.window.shape, 0) != 0) return {};
+  cutter.list.reserve(usual_descriptors);
   cutter.cut({.descriptor = {.source = {transfer.frame}, .target = {transfer.buffer}, .length = element}},
              max_rank - 1, element, element);
   if (transfer.direction == Transfer::Direction::Drain) {

@@ -26,6 +26,17 @@ TEST(PagedBytes, CopiesAreIndependent) {
   }
 }
 
+TEST(PagedBytes, MovesRowsAcrossTheEdgesOfPages) {
+  constexpr std::int64_t edge = PagedBytes::page_bytes;
+  PagedBytes bytes(3 * edge);
+  const std::array<std::uint8_t, 6> rows{1, 2, 3, 4, 5, 6};
+  bytes.write(edge + 2, rows.data(), {.length = 2, .count = 3, .frame_stride = -3, .host_stride = 2});
+  std::array<std::uint8_t, 16> seen{};
+  seen.fill(9);
+  bytes.read(edge - 4, seen.data(), {.length = 8, .count = 2, .frame_stride = edge + 4, .host_stride = 8});
+  EXPECT_EQ(seen, (std::array<std::uint8_t, 16>{5, 6, 0, 3, 4, 0, 1, 2}));
+}
+
 TEST(ByteSet, AgreesWithABitForEachByte) {
   test_support::Rng rng(1);
   ByteSet set;
@@ -51,6 +62,31 @@ TEST(ByteSet, CostsNoMoreFarIntoAFrame) {
   near.insert(0, 0, 64);
   far.insert(0, 1 << 29, 64);
   EXPECT_EQ(far.bytes_apart_from({}), near.bytes_apart_from({}));
+}
+
+TEST(Sequencer, LeavesATilesBufferUnsetIfItsFetchFaults) {
+  const auto program = driver::load({.path = "a.vasm", .text = R"(
+    .frame f, u8, [20, 9] = 7
+    .buffer before, u8, [8], IBUFL
+    .buffer tile, u8, [4, 8], IBUFL
+    .buffer after, u8, [8], IBUFL
+    .tiles y: 5
+      FETCH f[4 * y, 0], tile
+      VLOOP COMP
+        VAGEN A0
+        VLDBU_NPT tile[A0], V0
+        VSTBU_NPT_ALWS V0, before[A0]
+        VSTBU_NPT_ALWS V0, after[A0]
+    .endtiles)"})
+                           .program;
+  ASSERT_TRUE(program);
+  for (std::uint64_t limit = 1; limit <= 25; ++limit) {
+    const auto whole = std::make_unique<Sequencer>(program, Settings{.max_iterations = limit});
+    const auto stepped = std::make_unique<Sequencer>(*whole);
+    whole->run();
+    while (!stepped->stopped()) stepped->step();
+    EXPECT_TRUE(whole->machine() == stepped->machine()) << limit;
+  }
 }
 
 TEST(Sequencer, SnapshotsShareTheTransfersThatAreWaiting) {

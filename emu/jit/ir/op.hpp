@@ -70,6 +70,7 @@ enum class Op : std::uint8_t {
 
   // Effects.
   Store,      ///< a, clamped to the type, from byte n; only the bytes that are set in the optional b
+  StoreBits,  ///< Bits of the mask a, as one element at byte n; only the back end makes it
   Scatter,    ///< the low bits of b at each offset a, where the optional mask c is set; lane 0 first
   Increment,  ///< adds b, which is natural and fits the type, to the element at each offset a, saturating
   Tally,   ///< Increment of element k of the line that byte k of the Load a picks; only the back end makes it
@@ -163,6 +164,7 @@ inline constexpr auto op_table = [] {
       {Op::Replicate,            "replicate",     Read,    Address, {}},
       {Op::Gather,               "gather",        Read,    Address, {Value, OptionalMask, OptionalValue}},
       {Op::Store,                "store",         Write,   Both,    {Value, OptionalValue}},
+      {Op::StoreBits,            "store_bits",    Write,   Both,    {Mask}},
       {Op::Scatter,              "scatter",       Write,   Address, {Value, Value, OptionalMask}},
       {Op::Increment,            "increment",     Write,   Address, {Value, Value, OptionalMask}},
       {Op::Tally,                "tally",         Write,   Address, {Place, Value}},

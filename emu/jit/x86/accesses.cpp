@@ -108,8 +108,17 @@ void merge_bytes(const Emission& e, const RegExp& target, const VectorOperand& v
 
 void store_elements(const Emission& e) {
   const int bytes = e.element_size() * e.node.target.lanes;
-  const Ymm value = pack(e, e.reg(0), base::is_signed(e.node.target.type));
+  const bool is_in_place =
+      e.node.target.lanes == 1 && Range::of(e.node.target.type).contains(e.input(0).range);
+  const Ymm value = is_in_place ? e.reg(0) : pack(e, e.reg(0), base::is_signed(e.node.target.type));
   write_elements(e, value, e.has_input(1) ? std::optional(pack(e, e.reg(1), true)) : std::nullopt, bytes);
+}
+
+void store_bits(const Emission& e) {
+  e.mask_bits(0, host::ecx);
+  const RegExp target = e.output.address(e.node.target) + e.node.number;
+  e.as.mov(sized(target, e.element_size()), host::ecx.changeBit(8 * e.element_size()));
+  set_marks(e, target, e.element_size());
 }
 
 /// The elements of the enabled lanes, side by side.
@@ -191,6 +200,7 @@ void emit_access(const Emission& e) {
     case Op::Pick: return pick_elements(e);
     case Op::Replicate: return replicate(e);
     case Op::Store: return store_elements(e);
+    case Op::StoreBits: return store_bits(e);
     case Op::Append: return append(e);
     case Op::Advance: return advance_pointer(e);
     default: return emit_elements(e);

@@ -62,6 +62,18 @@ bool select_tally(const Graph& graph, Node& node) {
   return true;
 }
 
+/// VBITPK and a store of one lane are how a binary image is written. The bits need never be a vector.
+bool select_store_bits(const Graph& graph, Node& node) {
+  const Node& value = graph[node.inputs[0]];
+  if (value.op != Op::Bits || node.target.lanes != 1 || node.inputs[1] != no_node ||
+      !Range::of(node.target.type).contains(value.range)) {
+    return false;
+  }
+  node.op = Op::StoreBits;
+  node.inputs[0] = value.inputs[0];
+  return true;
+}
+
 }  // namespace
 
 void select_instructions(Routine& routine) {
@@ -74,6 +86,7 @@ void select_instructions(Routine& routine) {
     if (!node.live) continue;
     if (category_of(node.op) == Category::Write) after_writes = id + 1;
     if (node.op == Op::Mul && select_multiply(body, node)) changed = true;
+    if (node.op == Op::Store && select_store_bits(body, node)) changed = true;
     if (node.op == Op::Increment && select_tally(body, node)) changed = true;
     if (node.op == Op::Permute && id < epilogue && select_pick(body, node, after_writes)) changed = true;
   }

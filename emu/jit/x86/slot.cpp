@@ -6,11 +6,13 @@ namespace vcop::emu::jit {
 
 Slot Slot::of(const isa::Lanes& lanes, bool wide) {
   Slot slot{};
-  const std::size_t size = wide ? 8 : 4;
-  for (std::size_t k = 0; k < lanes.size(); ++k) {
-    // The host is little-endian, and a narrow lane's spare bytes are overwritten by the next or never read.
-    std::memcpy(&slot.bytes[k * size], &lanes[wide ? wide_order[k] : k], 8);
+  if (wide) {
+    for (std::size_t k = 0; k < lanes.size(); ++k) std::memcpy(&slot.bytes[8 * k], &lanes[wide_order[k]], 8);
+    return slot;
   }
+  std::array<std::int32_t, isa::lane_count> narrow{};
+  for (std::size_t k = 0; k < lanes.size(); ++k) narrow[k] = static_cast<std::int32_t>(lanes[k]);
+  std::memcpy(slot.bytes.data(), narrow.data(), sizeof narrow);
   return slot;
 }
 
