@@ -14,6 +14,7 @@ vcop_library(debugger
   core/session.cpp
   core/source_frames.cpp
   core/state.cpp
+  core/timetable.cpp
   core/written_places.cpp
   commands/announce.cpp
   commands/breakpoints.cpp

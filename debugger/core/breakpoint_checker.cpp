@@ -49,16 +49,10 @@ bool stands_at(const Breakpoint& breakpoint, const State& state, ProgramPoint pr
   const auto has = [&](ProgramPoint point) { return breakpoint.location.contains(point); };
   if (!breakpoint.condition || !breakpoint.condition->reads_loop_counter()) return has(program_point);
   if (!state.running()) return state.command() == nullptr && has(program_point);
-  return has(program_point) || (has(state.run().command) && starts_iteration(state));
+  return has(program_point) || (has(state.run().command) && state.starts_iteration());
 }
 
 }  // namespace
-
-bool starts_iteration(const State& state) {
-  const emu::CommandRun& run = state.run();
-  return state.running() && std::ranges::none_of(std::span(run.command->body).first(run.next),
-                                                 [&](const auto& s) { return run.happens(s.instruction); });
-}
 
 BreakpointChecker::BreakpointChecker(History& history, const Breakpoints& breakpoints) : history_(history) {
   for (const Breakpoint& breakpoint : breakpoints) {
@@ -97,6 +91,43 @@ std::vector<Hit> BreakpointChecker::step() {
   });
   valued_at_ = now().time();
   return hits;
+}
+
+bool BreakpointChecker::leap(Horizon horizon) {
+  if (!now().can_leap() || now().run_began() == stoppable_run_) return false;
+  if (may_stop_run()) {
+    stoppable_run_ = now().run_began();
+    return false;
+  }
+  const bool is_valued = now().time() == valued_at_ && !history_.edits().contains(now().time());
+  if (!history_.leap(horizon)) return false;
+  if (is_valued) valued_at_ = now().time();
+  return true;
+}
+
+bool BreakpointChecker::may_stop_run() const {
+  if (empty()) return false;
+  const WrittenPlaces written = WrittenPlaces::by_command(now().sequencer());
+  return std::ranges::any_of(breaks_, [&](const Breakpoint* each) { return may_hold(*each, written); }) ||
+         std::ranges::any_of(watches_,
+                             [&](const Watch& each) { return may_trip(*each.breakpoint, written); });
+}
+
+bool BreakpointChecker::may_hold(const Breakpoint& breakpoint, const WrittenPlaces& written) const {
+  const std::optional<Expression>& condition = breakpoint.condition;
+  const isa::Command& command = *now().run().command;
+  if (condition && condition->reads_loop_counter() && breakpoint.location.contains(&command)) return true;
+  return breakpoint.location.has_statement_of(command) &&
+         (!condition || condition->may_change(now(), written) || test_condition(breakpoint).has_value());
+}
+
+bool BreakpointChecker::may_trip(const Breakpoint& breakpoint, const WrittenPlaces& written) const {
+  if (!watches_memory(breakpoint)) {
+    return breakpoint.kind != Kind::Change || breakpoint.subject->may_change(now(), written);
+  }
+  // A load may pass the end of its buffer, and so read any other.
+  const ByteRange bytes = bytes_of(now().program(), now().machine(), breakpoint.lvalue->buffer);
+  return breakpoint.kind == Kind::Change ? written.contains(bytes) : bytes.space == emu::Rows::local;
 }
 
 void BreakpointChecker::executing(const emu::Context& /*context*/, const isa::Statement& statement) {

@@ -21,6 +21,8 @@ class BreakpointChecker : private emu::Observer {
   std::optional<Hit> breakpoint() const;
   /// Takes one step, and gives the watchpoints that it trips.
   std::vector<Hit> step();
+  /// History::leap(), if no breakpoint can hold and no watchpoint trip in the present run of a command.
+  bool leap(Horizon horizon);
 
  private:
   /// An element that the step reads or writes.
@@ -53,6 +55,9 @@ class BreakpointChecker : private emu::Observer {
   void moving(const emu::Machine& machine, const emu::Move& move) override;
 
   const State& now() const { return history_.now(); }
+  bool may_stop_run() const;
+  bool may_hold(const Breakpoint& breakpoint, const WrittenPlaces& written) const;
+  bool may_trip(const Breakpoint& breakpoint, const WrittenPlaces& written) const;
   std::optional<Hit> test_condition(const Breakpoint& breakpoint) const;
   void test_condition_early(Watch& watch) const;
   void note_write(const emu::Machine& machine, const ByteRange& bytes);
@@ -68,10 +73,8 @@ class BreakpointChecker : private emu::Observer {
   std::vector<const Breakpoint*> breaks_;
   std::vector<Watch> watches_;
   Time valued_at_ = -1;                        ///< the moment of the watches' values
+  Time stoppable_run_ = -1;                    ///< the State::run_began() of the latest run that may stop
   std::unique_ptr<emu::Machine> before_move_;  ///< kept only for a transfer into something watched
 };
-
-/// Whether the run stands before the first instruction of an iteration.
-bool starts_iteration(const State& state);
 
 }  // namespace vcop::debugger

@@ -37,6 +37,10 @@ struct BreakpointLocation {
   bool contains(ProgramPoint point) const {
     return std::ranges::binary_search(program_points, point, std::less{});
   }
+  bool has_statement_of(const isa::Command& other) const {
+    return std::ranges::any_of(other.body,
+                               [&](const isa::Statement& statement) { return contains(&statement); });
+  }
 };
 
 /// A line on which nothing happens stands for the next on which something does, and a macro call for the

@@ -87,6 +87,7 @@ void Edit::apply_to_shown_core(State& state) const {
     }
   }
   keep_counters_in_range(run);
+  if (lvalue.belongs_to_command()) state.forbid_leaps();
   if (lvalue.kind == Lvalue::Kind::Vector) state.written().add(isa::set_of(isa::VReg(lvalue.number)));
   if (lvalue.kind == Lvalue::Kind::Elements) {
     state.written().add(bytes_of(state.program(), machine, lvalue.buffer));

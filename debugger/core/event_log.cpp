@@ -27,6 +27,12 @@ bool is_first_block(const isa::Program& program, const isa::Step* block, int cor
   return true;
 }
 
+/// The lanes that such a store leaves out may lie outside its buffer.
+bool is_predicated(const isa::Statement& statement) {
+  const auto* store = std::get_if<isa::Store>(&statement.instruction);
+  return store != nullptr && store->predicate;
+}
+
 }  // namespace
 
 std::int64_t InstructionEvent::read(LanePlace place) const {
@@ -35,7 +41,7 @@ std::int64_t InstructionEvent::read(LanePlace place) const {
   return operands[std::popcount(below)][place.lane];
 }
 
-const std::vector<Event>& EventLog::record(Time end) {
+const std::vector<Event>& EventLog::record(Time end, bool instructions) {
   events_.clear();
   accesses_.clear();
   setup_.reset();
@@ -49,8 +55,12 @@ const std::vector<Event>& EventLog::record(Time end) {
     const bool begins_block =
         tile.block == nullptr && !now.waits() && std::holds_alternative<isa::TileBlock>(*step);
     next_ = {now.time()};
-    history_.step(this);
-    next_.order = Moment::after_step;
+    if (instructions || !now.running()) {
+      history_.step(this);
+    } else {
+      pass_instructions(end);
+    }
+    next_ = {now.time() - 1, Moment::after_step};
     if (begins_block || now.tile() != tile) {
       const bool is_first = begins_block && is_first_block(now.program(), step, now.core());
       const bool ends_block = now.tile().block == nullptr;
@@ -61,6 +71,18 @@ const std::vector<Event>& EventLog::record(Time end) {
     add_edits();
   }
   return events_;
+}
+
+void EventLog::pass_instructions(Time end) {
+  const State& now = history_.now();
+  if (events_.empty() || !std::holds_alternative<GapEvent>(events_.back().what)) {
+    const auto reach = std::make_shared<WrittenPlaces>(WrittenPlaces::by_command(now.sequencer()));
+    if (std::ranges::any_of(now.command()->body, is_predicated))
+      reach->add({emu::Rows::local, 0, emu::Memory::size});
+    add(GapEvent{.reach = reach});
+  }
+  history_.advance({end});
+  std::get<GapEvent>(events_.back().what).end = now.time();
 }
 
 void EventLog::command_started(const emu::Context& context) {

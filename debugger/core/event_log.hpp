@@ -30,6 +30,12 @@ struct InstructionEvent {
   std::int64_t read(LanePlace place) const;
 };
 
+/// Instructions of one run of a command that were not recorded.
+struct GapEvent {
+  Time end = 0;
+  std::shared_ptr<const WrittenPlaces> reach;  ///< what they may have written, or masked a store to
+};
+
 struct MoveEvent {
   Producer producer;
   emu::Move move;
@@ -58,7 +64,7 @@ struct EditEvent {
 
 struct Event {
   Moment moment;
-  std::variant<InstructionEvent, MoveEvent, StartEvent, RenewalEvent, EditEvent> what;
+  std::variant<InstructionEvent, GapEvent, MoveEvent, StartEvent, RenewalEvent, EditEvent> what;
   int core;
 };
 
@@ -68,7 +74,8 @@ class EventLog : private emu::Observer {
 
   /// Replays from the present to `end`, and returns the events in order. They last until the next call. The
   /// edits of a moment count as the end of the step before, so those of the start are at time -1.
-  const std::vector<Event>& record(Time end);
+  /// Without `instructions` it leaves a gap for each run of a command, and the replay can leap.
+  const std::vector<Event>& record(Time end, bool instructions);
 
  private:
   void command_started(const emu::Context& context) override;
@@ -78,6 +85,7 @@ class EventLog : private emu::Observer {
   void moving(const emu::Machine& machine, const emu::Move& move) override;
 
   std::optional<int> producing_core() const;
+  void pass_instructions(Time end);
   void find_tile();
   void add_edits();
   void add(decltype(Event::what) what);

@@ -213,6 +213,25 @@ std::vector<std::int64_t> Expression::other_inputs(const StateView& view) const 
   return inputs;
 }
 
+bool Expression::may_change(const State& state, const WrittenPlaces& written) const {
+  const auto changes = [&](const BoundExpression& part) {
+    using enum BoundExpression::Kind;
+    // clang-format off
+    switch (part.kind) {
+      case Vector: return (written.registers() >> part.number & 1) != 0;
+      case Buffer: return written.contains(bytes_of(state.program(), state.machine(), isa::BufferId(part.number)));
+      case Generator: case Counter: case KernelCounter: case KernelVector: case Cycles: return true;
+      case Arithmetic: case Parameter: case TileCounter: case Repeat: case Core: case List: case Index: case Any: case All:
+      case Sum: break;
+    }
+    // clang-format on
+    return false;
+  };
+  bool found = false;
+  for_each_part(*root_, [&](const BoundExpression& part) { found = found || changes(part); });
+  return found;
+}
+
 const Expression& Expression::scalar(std::string_view what) const {
   if (shape().empty()) return *this;
   fail("{} must be one number, but {} has {}; pick one with an index, or use any() or all()", what,

@@ -58,6 +58,8 @@ class Expression {
   const std::vector<isa::BufferId>& buffers() const { return buffers_; }
   /// All else that it reads, such as lanes and counters, and which copy of each buffer is in use.
   std::vector<std::int64_t> other_inputs(const StateView& view) const;
+  /// Whether its value may change before the run of the present command ends. That command writes `written`.
+  bool may_change(const State& state, const WrittenPlaces& written) const;
 
   /// Throws unless it is one number. `what` is such as "a condition".
   const Expression& scalar(std::string_view what) const;

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "debugger/core/edit.hpp"
@@ -20,6 +21,14 @@ struct HistoryLimits {
   std::int64_t spacing = 32 * 1024;
   /// The memory for the snapshots, and the pages of frames that only they hold.
   std::int64_t bytes = std::int64_t{64} << 20;
+  /// The fewest steps that are worth a leap.
+  std::int64_t shortest_leap = 256;
+};
+
+/// How far a leap may go: to a moment, and by a number of iterations.
+struct Horizon {
+  Time time = std::numeric_limits<Time>::max();
+  std::int64_t iterations = std::numeric_limits<std::int64_t>::max();
 };
 
 /// The present state of a run, and the way to any other: go back to a snapshot, and replay. When snapshots
@@ -46,10 +55,17 @@ class History {
       seek(from);
       throw;
     }
-    if (now_->time() == next_edit_ || now_->work() >= next_checkpoint_) pass_checkpoint();
+    pass_any_checkpoint();
   }
   void step(emu::Observer* observer = nullptr) {
     step(observer, [] {});
+  }
+  /// Takes many steps at once on the JIT, if it can, and none of them raises a diagnostic or ends the run of
+  /// the present command. The state that it reaches is just as steps would leave it.
+  bool leap(Horizon horizon);
+  /// A leap, or else a step.
+  void advance(Horizon horizon = {}) {
+    if (!leap(horizon)) step();
   }
   /// Goes to a moment that the run reaches.
   void seek(Time time);
@@ -59,10 +75,8 @@ class History {
   void seek_before(const std::function<bool(const State&)>& has_passed);
 
   /// Looks through [floor, end) a stretch at a time, the latest stretch first, until `scan` returns true.
-  /// `scan` finds the present at the start of a stretch, and is given its end. No stretch is longer than
-  /// `longest`.
-  void search_back(Time floor, Time end, const std::function<bool(Time)>& scan,
-                   Time longest = std::numeric_limits<Time>::max());
+  /// `scan` finds the present at the start of a stretch, and is given its end.
+  void search_back(Time floor, Time end, const std::function<bool(Time)>& scan);
 
   /// Changes the present, and so all that follows it.
   void edit(Edit edit);
@@ -79,6 +93,11 @@ class History {
 
   std::size_t snapshot_at_or_before(Time time) const;
   void restore(std::size_t snapshot);
+  void step_through_run();
+  void pass_any_checkpoint() {
+    if (now_->time() == next_edit_ || now_->work() >= next_checkpoint_ || --moves_to_poll_ == 0)
+      pass_checkpoint();
+  }
   void pass_checkpoint();
   void find_checkpoints();
   void take_snapshot();
@@ -92,6 +111,9 @@ class History {
   std::multimap<Time, Edit> edits_;
   Time next_edit_ = -1;
   std::int64_t next_checkpoint_ = 0;  ///< the work at which the next snapshot is due
+  std::int64_t moves_to_poll_ = 0;    ///< since steps where a replay would leap add little work
+  Time next_leap_ = 0;                ///< after a leap has failed, when to try again
+  std::set<Time> stepped_runs_;       ///< by State::run_began(); see step_through_run()
 };
 
 }  // namespace vcop::debugger

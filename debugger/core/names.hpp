@@ -34,16 +34,21 @@ class KernelVectors {
     isa::VReg target;
     std::optional<std::int64_t> evicted_at{};  ///< the time of the step that took its register
     isa::Lanes last_value{};
+
+    bool operator==(const Vector&) const = default;
   };
 
   /// Call it just before a statement is executed.
   void note(const isa::Statement& statement, bool is_kernels, const emu::Machine& machine, std::int64_t time);
+  bool empty() const { return vectors_.empty(); }
   void clear() { vectors_.clear(); }
 
   /// Null if no statement has used the vector yet.
   const Vector* find(std::string_view name) const;
   /// The vector that a register holds; empty if it holds none.
   std::string_view name_in(isa::VReg v) const;
+
+  bool operator==(const KernelVectors&) const = default;
 
  private:
   void place(const isa::RegisterName& named);

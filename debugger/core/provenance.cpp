@@ -5,6 +5,9 @@
 // sweep ends when nothing is wanted, or when nothing that is wanted can have been written earlier, so its
 // cost is one replay back to the oldest writer, however large the graph is. Each core has its own lanes and
 // local bytes, so the slice passes from one core to another only through a frame.
+//
+// Where a stretch is unlikely to explain anything, the log leaves gaps for its instructions, so that the JIT
+// can replay them. A gap that may have written a wanted place is then replayed in full.
 
 #include "debugger/core/provenance.hpp"
 
@@ -23,7 +26,7 @@ namespace {
 using NodeKind = ValueNode::Kind;
 using SourceRole = ValueNode::Role;
 
-/// The steps in one EventLog, which bound its memory.
+/// The steps in one EventLog, or the work in one with gaps, which bound its memory.
 constexpr Time longest_stretch = 32 * 1024;
 /// The depth to which nodes are still followed once there are too many.
 constexpr int near_root = 32;
@@ -64,30 +67,14 @@ class Tracer {
         cores_(history.now().cores()) {}
 
   Provenance trace(const ValueNode& root) {
-    const Time end = std::max<Time>(root.moment.time + 1, 0);
-    history_.seek(end);
+    history_.seek(std::max<Time>(root.moment.time + 1, 0));
     written_ = history_.now().written();
     moment_ = {root.moment.time, root.moment.order + 1};
     core_ = root.core;
     std::visit([&](const auto& place) { want(place, root.value, 0); }, root.place);
     close_unwritten();
 
-    EventLog log(history_);
-    const auto sweep = [&](Time until) {
-      WrittenPlaces earlier = history_.now().written();
-      const std::vector<Event>& events = log.record(until);
-      for (auto event = events.rbegin(); event != events.rend() && !done(); ++event) {
-        if (event->moment > root.moment) continue;
-        moment_ = event->moment;
-        turn_to(event->core);
-        std::visit([&](const auto& what) { undo(what); }, event->what);
-      }
-      written_ = std::move(earlier);
-      close_unwritten();
-      return done();
-    };
-    if (!done() && end == 0) sweep(0);
-    if (!done()) history_.search_back(0, end, sweep, longest_stretch);
+    if (!done()) sweep(root.moment);
     written_ = WrittenPlaces(program_);
     close_unwritten();
     finish();
@@ -108,6 +95,61 @@ class Tracer {
   }
 
   const MemoryPlace& memory_of(NodeId id) const { return std::get<MemoryPlace>(nodes_[id].place); }
+
+  // Going back a stretch at a time.
+
+  /// Undoes the events from `last` backwards. The present is just after it.
+  void sweep(Moment last) {
+    EventLog log(history_);
+    Time end = history_.now().time();
+    std::int64_t work_at_end = history_.now().work();
+    bool in_full = false;
+    do {
+      seek_start_of_stretch(end, in_full ? std::nullopt : std::optional(work_at_end));
+      const Time start = history_.now().time();
+      work_at_end = history_.now().work();
+      WrittenPlaces earlier = history_.now().written();
+      const std::size_t explained = explained_.size();
+      if (const std::optional<Time> gap_end = undo(log.record(end, in_full), last)) {
+        end = *gap_end;
+        last = {end - 1, Moment::after_step - 1};
+        in_full = true;
+        continue;
+      }
+      written_ = std::move(earlier);
+      close_unwritten();
+      end = start;
+      in_full = in_full && explained_.size() != explained;
+    } while (end > 0 && !done());
+  }
+
+  /// The stretch is measured in work if that at its end is given, and else in steps.
+  void seek_start_of_stretch(Time end, std::optional<std::int64_t> work_at_end) {
+    const State& now = history_.now();
+    history_.seek_before([&](const State& state) { return state.time() >= end; });
+    if (!work_at_end) return history_.seek(std::max(now.time(), end - longest_stretch));
+    while (now.work() + longest_stretch < *work_at_end && now.time() + 1 < end) history_.advance({end - 1});
+  }
+
+  /// Stops at a gap that matters, and returns its end.
+  std::optional<Time> undo(const std::vector<Event>& events, Moment last) {
+    for (auto event = events.rbegin(); event != events.rend() && !done(); ++event) {
+      if (event->moment > last) continue;
+      turn_to(event->core);
+      const auto* gap = std::get_if<GapEvent>(&event->what);
+      if (gap != nullptr && wants_any_of(*gap->reach)) return gap->end;
+      moment_ = event->moment;
+      std::visit([&](const auto& what) { undo(what); }, event->what);
+    }
+    return std::nullopt;
+  }
+
+  bool wants_any_of(const WrittenPlaces& places) const {
+    return (places.registers() & cores_[core_].registers) != 0 ||
+           std::ranges::any_of(wanted_bytes_, [&](const auto& entry) {
+             return places.contains(memory_of(entry.second).bytes);
+           });
+  }
 
   // Wanting a place, just before the present event.
 
@@ -336,6 +378,8 @@ class Tracer {
       }
     }
   }
+
+  void undo(const GapEvent& /*event*/) {}
 
   void undo(const MoveEvent& event) {
     const isa::Descriptor& descriptor = event.move.descriptor;

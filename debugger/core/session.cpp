@@ -16,7 +16,7 @@ class NextGoal {
   NextGoal(const State& from, std::int64_t count)
       : coarse_steps_(from.coarse_steps() + count),
         command_(from.command()),
-        place_(from.running() && !starts_iteration(from) ? from.run().next : 0) {}
+        place_(from.running() && !from.starts_iteration() ? from.run().next : 0) {}
 
   std::int64_t coarse_steps() const { return coarse_steps_; }
 
@@ -36,6 +36,20 @@ class NextGoal {
   const isa::Command* command_;
   std::size_t place_;
 };
+
+/// The iterations until a loop, which is not I1, has made its last trip.
+std::int64_t iterations_left_in(const emu::CommandRun& run, int loop) {
+  std::int64_t later = 0;
+  for (; loop < isa::loop_count; ++loop)
+    later = (later + 1) * run.parameters.trips(loop) - 1 - run.counters[loop];
+  return later + 1;
+}
+
+/// `next` is a place in the body of the command, if one is running.
+auto place_in_program(const State& state, std::size_t next) {
+  return std::tuple(state.position().step, state.waits(), state.tile().block != nullptr,
+                    state.position().part, state.running() ? next + 1 : 0);
+}
 
 }  // namespace
 
@@ -58,22 +72,27 @@ void Session::show_core(int core) {
 void Session::step(std::int64_t count) {
   move([&] {
     if (count >= 0) leave_watch();
-    const std::int64_t goal = departure().steps_of(moving_core_) + count;
-    const auto has_reached = [&](const State& state) { return state.steps_of(moving_core_) >= goal; };
-    if (count >= 0) return run_until(has_reached);
-    if (goal < 0 || state().cores() == 1) return run_back_to(goal);
-    run_back_until(has_reached, has_reached);
+    const std::int64_t steps = departure().steps_of(moving_core_) + count;
+    const auto steps_left = [&](const State& state) { return steps - state.steps_of(moving_core_); };
+    const Goal goal{[&](const State& state) { return steps_left(state) <= 0; },
+                    [&](const State& state) { return Horizon{state.time() + steps_left(state)}; }};
+    if (count >= 0) return run_until(goal);
+    if (steps < 0 || state().cores() == 1) return run_back_to(steps);
+    run_back_until(goal.is_met, goal);
   });
 }
 
 void Session::next(std::int64_t count) {
   move([&] {
     leave_watch();
-    const NextGoal goal(departure(), count);
+    const NextGoal place(departure(), count);
+    const auto left = [&](const State& state) {
+      return place.coarse_steps() - state.coarse_steps_of(moving_core_);
+    };
+    const Goal goal{place, [&](const State& state) { return Horizon{.iterations = left(state)}; }};
     if (count >= 0) return run_until(goal);
-    if (goal.coarse_steps() < 0) return run_back_to(-1);
-    run_back_until(
-        [&](const State& state) { return state.coarse_steps_of(moving_core_) >= goal.coarse_steps(); }, goal);
+    if (place.coarse_steps() < 0) return run_back_to(-1);
+    run_back_until([&](const State& state) { return left(state) <= 0; }, goal);
   });
 }
 
@@ -83,33 +102,43 @@ void Session::finish(std::optional<int> loop) {
     const emu::Position from = departure().position();
     const auto counters =
         departure().running() ? departure().run().counters : std::array<int, isa::loop_count>{};
-    run_until([&](const State& state) {
+    const auto has_finished = [&](const State& state) {
       emu::Position position = state.position();
       if (!loop) position.repeat = from.repeat;
       // A loop has made its last trip when one outside it steps.
       return position != from ||
              !std::equal(counters.begin(), counters.begin() + loop.value_or(0), state.run().counters.begin());
-    });
+    };
+    const auto end_of_loop = [&](const State& state) {
+      return loop.value_or(0) == 0 ? Horizon{}
+                                   : Horizon{.iterations = iterations_left_in(state.run(), *loop)};
+    };
+    run_until({has_finished, end_of_loop});
   });
 }
 
 void Session::finish_tile() {
   move([&] {
     leave_watch();
-    run_until([from = departure().tile()](const State& state) { return state.tile() != from; });
+    run_until({[from = departure().tile()](const State& state) { return state.tile() != from; }});
   });
 }
 
 void Session::until(const std::optional<BreakpointLocation>& location) {
-  const auto place_in_program = [](const State& state) {
-    return std::tuple(state.position().step, state.waits(), state.tile().block != nullptr,
-                      state.position().part, state.running() ? state.run().next + 1 : 0);
-  };
   move([&] {
     leave_watch();
-    run_until([&, from = place_in_program(departure())](const State& state) {
-      return location ? location->contains(program_point_of(state)) : place_in_program(state) > from;
-    });
+    const auto from = place_in_program(departure(), departure().run().next);
+    const auto has_arrived = [&](const State& state) {
+      return location ? location->contains(program_point_of(state))
+                      : place_in_program(state, state.run().next) > from;
+    };
+    const auto end_of_run = [&](const State& state) {
+      const isa::Command& command = *state.run().command;
+      const bool may_arrive = location ? location->has_statement_of(command)
+                                       : place_in_program(state, command.body.size() - 1) > from;
+      return may_arrive ? Horizon{.iterations = 0} : Horizon{};
+    };
+    run_until({has_arrived, end_of_run});
   });
 }
 
@@ -121,7 +150,7 @@ void Session::resume() {
       return stop_at({*hit});
     }
     leave_watch();
-    run_until([](const State&) { return false; });
+    run_until({[](const State&) { return false; }});
   });
 }
 
@@ -132,7 +161,7 @@ void Session::resume_backwards() {
 void Session::run_to_end() {
   move([&] {
     const std::size_t known = state().diagnostics().size();
-    while (!state().ended()) history_.step();
+    while (!state().ended()) history_.advance();
     take_diagnostics(known);
     if (stop_.reason == StopReason::Fault) return history_.seek(std::max<Time>(state().time() - 1, 0));
     stop_.reason = StopReason::End;
@@ -172,7 +201,7 @@ Provenance Session::trace(const ValueNode& value, const TraceLimits& limits) {
 
 Provenance Session::trace_at_end(const Lvalue& lvalue, const TraceLimits& limits) {
   return excursion([&, core = state().core()] {
-    while (!state().ended()) history_.step();
+    while (!state().ended()) history_.advance();
     if (state().faulted()) history_.seek(std::max<Time>(state().time() - 1, 0));
     State last = state();
     last.show_core(core);
@@ -196,7 +225,7 @@ ValueNode Session::probed_value(std::size_t step, std::size_t tile, const Lvalue
   };
   return excursion([&] {
     history_.seek_before(has_passed);
-    while (!has_passed(state())) history_.step();
+    while (!has_passed(state())) history_.advance();
     ValueNode node = present_value(state(), element);
     if (state().position().step == step && state().tile().index() == static_cast<std::int64_t>(tile))
       return node;
@@ -249,13 +278,12 @@ void Session::leave_watch() {
   if (tripped_ >= 0) history_.seek(tripped_);
 }
 
-template <class Goal>
 void Session::run_until(const Goal& goal) {
   BreakpointChecker checker(history_, breakpoints);
   while (!state().ended()) {
     const Time from = state().time();
     const std::size_t known = state().diagnostics().size();
-    std::vector<Hit> watched = checker.step();
+    std::vector<Hit> watched = checker.leap(horizon_for(goal)) ? std::vector<Hit>() : checker.step();
     if (state().diagnostics().size() != known && take_diagnostics(known)) return history_.seek(from);
     if (!watched.empty() && from != tripped_) {
       stop_at(std::move(watched));
@@ -267,7 +295,7 @@ void Session::run_until(const Goal& goal) {
       return;
     }
     if (const std::optional<Hit> hit = checker.breakpoint()) return stop_at({*hit});
-    if (!state().ended() && state().core() == moving_core_ && goal(state())) return;
+    if (!state().ended() && has_met(goal)) return;
   }
   stop_.reason = StopReason::End;
   if (state().faulted()) take_diagnostics(0);
@@ -275,11 +303,13 @@ void Session::run_until(const Goal& goal) {
 
 /// Goes back to where the moving core first meets a goal, or to the latest hit after that. The goal is not
 /// met before `has_passed` holds, which it then always does.
-template <class Passed, class Goal>
-void Session::run_back_until(const Passed& has_passed, const Goal& goal) {
+void Session::run_back_until(const std::function<bool(const State&)>& has_passed, const Goal& goal) {
   const Time from = state().time();
   history_.seek_before(has_passed);
-  while (!(state().core() == moving_core_ && goal(state())) && state().time() + 1 < from) history_.step();
+  while (!has_met(goal) && state().time() + 1 < from) {
+    const Horizon horizon = horizon_for(goal);
+    history_.advance({std::min(horizon.time, from - 1), horizon.iterations});
+  }
   const Time target = state().time();
   if (!BreakpointChecker(history_, breakpoints).empty()) history_.seek(from);
   run_back_to(target);
@@ -292,7 +322,8 @@ void Session::run_back_to(Time floor) {
   std::vector<Hit> latest;
   BreakpointChecker checker(history_, breakpoints);
   history_.search_back(target, checker.empty() ? target : state().time(), [&](Time end) {
-    for (Time time = state().time(); time < end; ++time) {
+    for (Time time = state().time(); time < end; time = state().time()) {
+      if (checker.leap({end})) continue;
       const std::optional<Hit> hit = checker.breakpoint();
       std::vector<Hit> hits = checker.step();
       if (hits.empty() && hit) hits.push_back(*hit);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -89,14 +90,23 @@ class Session {
   base::WarningPolicy warning_policy;  ///< a warning that it only prints does not stop the run
 
  private:
+  /// Where a motion ends.
+  struct Goal {
+    std::function<bool(const State&)> is_met;
+    /// How far a leap from a state in a command can go without passing it. Most lie outside commands.
+    std::function<Horizon(const State&)> horizon_from = [](const State& /*state*/) { return Horizon{}; };
+  };
+
   template <class Motion>
   void move(const Motion& motion);
   template <class Search>
   auto excursion(const Search& search);
-  template <class Goal>
   void run_until(const Goal& goal);
-  template <class Passed, class Goal>
-  void run_back_until(const Passed& has_passed, const Goal& goal);
+  void run_back_until(const std::function<bool(const State&)>& has_passed, const Goal& goal);
+  bool has_met(const Goal& goal) const { return state().core() == moving_core_ && goal.is_met(state()); }
+  Horizon horizon_for(const Goal& goal) const {
+    return state().core() == moving_core_ && state().can_leap() ? goal.horizon_from(state()) : Horizon{};
+  }
   void run_back_to(Time floor);
   /// Of the core whose steps the present motion counts, as it stood before the motion.
   const State& departure() const { return departure_ ? *departure_ : history_.now(); }

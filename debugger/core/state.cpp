@@ -16,7 +16,7 @@ class State::Recorder : public emu::Observer {
   void command_started(const emu::Context& context) override {
     forget();
     core_.accesses.resize(context.run.command->body.size());
-    state_.work_ += work_of_start;
+    state_.work_ += work_of_start * leap_speed;
     state_.written_.add(context.program, context.machine, *context.run.command);
     const std::optional<isa::KernelOrigin>& origin = context.run.command->origin;
     if (origin && origin->position == 0 && context.run.repeat == 0) core_.kernel_vectors.clear();
@@ -33,7 +33,7 @@ class State::Recorder : public emu::Observer {
   }
   void iteration_ended(const emu::Context& /*context*/) override {
     ++core_.coarse_steps;
-    ++state_.work_;
+    state_.add_work(1);
     if (++iterations_ % iterations_between_polls == 0 && poll_) poll_(state_);
   }
   void moving(const emu::Machine& /*machine*/, const emu::Move& move) override {
@@ -43,7 +43,8 @@ class State::Recorder : public emu::Observer {
     state_.written_.add(
         {space, move.physical_target.value_or(0), state_.program()[move.descriptor.target.buffer].bytes()});
     state_.work_ +=
-        work_of_start + move.descriptor.rows() * (1 + move.descriptor.length / bytes_for_one_work);
+        (work_of_start + move.descriptor.rows() * (1 + move.descriptor.length / bytes_for_one_work)) *
+        leap_speed;
   }
 
  private:
@@ -93,7 +94,8 @@ std::int64_t State::bytes_apart_from(const State& earlier) const {
 }
 
 void State::step(emu::Observer* observer, const Poll& poll) {
-  if (!running()) {
+  const bool was_running = running();
+  if (!was_running) {
     if (waits()) return pass_turn();
     if (sequencer_.command() == nullptr) ++shown().coarse_steps;
   }
@@ -101,14 +103,55 @@ void State::step(emu::Observer* observer, const Poll& poll) {
   const std::array<emu::Observer*, 2> observers{&recorder, observer};
   sequencer_.step(std::span(observers).first(observer != nullptr ? 2 : 1));
   ++time_;
-  ++work_;
+  add_work(1);
+  if (!running()) leaps_ = false;
+  if (running() && !was_running) begin_run();
+}
+
+void State::begin_run() {
+  // Even with leaps, a run costs a copy of the state and the steps of a few iterations.
+  constexpr std::uint64_t work_of_leaps = 256;
+  run_began_ = time_;
+  leaps_ = const_cast<emu::Eve&>(sequencer_.eve()).can_leap();
+  const std::uint64_t steps =
+      std::min(run().parameters.iterations(), work_of_leaps) * run().command->body.size();
+  if (leaps_) work_ += static_cast<std::int64_t>(std::min(steps, work_of_leaps)) * leap_speed;
+}
+
+bool State::starts_iteration() const {
+  return running() && std::ranges::none_of(std::span(run().command->body).first(run().next),
+                                           [&](const auto& s) { return run().happens(s.instruction); });
+}
+
+/// The Recorder keeps each instruction's latest access, and the step at which each of a kernel's vectors lost
+/// its register. So the few iterations that decide those are stepped, and the JIT runs the stretches between.
+std::optional<std::int64_t> State::leap(const Timetable& timetable, std::int64_t iteration,
+                                        const Poll& poll) {
+  const auto present = [&] { return static_cast<std::int64_t>(run().iterations); };
+  const std::size_t known = diagnostics().size();
+  const bool follows_vectors = run().command->origin || !kernel_vectors().empty();
+  for (const std::int64_t stepped : follows_vectors ? timetable.last_and_next_times(present(), iteration)
+                                                    : timetable.last_times(present(), iteration)) {
+    if (const std::int64_t first = present(); first < stepped) {
+      const_cast<emu::Eve&>(sequencer_.eve()).leap(stepped - first);
+      if (!running()) return present() - 1;
+      if (present() < stepped) return present();
+      const std::int64_t steps = timetable.steps_before(stepped) - timetable.steps_before(first);
+      time_ += steps;
+      shown().coarse_steps += stepped - first;
+      add_work(steps + stepped - first);
+    }
+    while (present() == stepped && diagnostics().size() == known) step(nullptr, poll);
+    if (!running() || diagnostics().size() != known) return stepped;
+  }
+  return std::nullopt;
 }
 
 void State::pass_turn() {
   shown().steps = steps_of(core());
   sequencer_.step();
   ++time_;
-  ++work_;
+  add_work(1);
   const bool have_met = core() == 0;
   for (CoreRecord& each : cores_) {
     each.steps += have_met ? 1 : 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "debugger/core/names.hpp"
+#include "debugger/core/timetable.hpp"
 #include "debugger/core/written_places.hpp"
 #include "emu/sequencer.hpp"
 
@@ -25,11 +26,23 @@ class State {
   /// Called now and then in a long run. It may throw Interrupted.
   using Poll = std::function<void(const State&)>;
 
+  /// How many instructions in a leap take as long as one step.
+  static constexpr std::int64_t leap_speed = 64;
+
   explicit State(emu::Sequencer start);
 
   /// Takes one step, which `observer` sees too. The core that is shown has the turn.
   /// A step may pass any number of idle iterations, so it polls; if that throws, the state is left unsound.
   void step(emu::Observer* observer = nullptr, const Poll& poll = {});
+
+  /// Whether the JIT can take iterations of the present run, and the run stands at the start of one.
+  bool can_leap() const { return leaps_ && starts_iteration(); }
+  /// Goes where steps would, to the start of a later iteration of the present run, with the JIT doing most
+  /// of the work. If some iteration on the way raises a diagnostic, ends the run or is refused by the JIT, it
+  /// returns that one's number and leaves the state unsound, as it does if the poll throws.
+  std::optional<std::int64_t> leap(const Timetable& timetable, std::int64_t iteration, const Poll& poll);
+  /// For the rest of the present run, whose loops no longer follow from its parameters.
+  void forbid_leaps() { leaps_ = false; }
 
   Time time() const { return time_; }
   /// What `step` counts: a core's own steps. A wait is one of them once every core has got there.
@@ -40,8 +53,11 @@ class State {
   /// commands.
   std::int64_t coarse_steps_of(int core) const { return cores_[core].coarse_steps; }
   std::int64_t coarse_steps() const { return shown().coarse_steps; }
-  /// A measure of the host time that a replay from the start would take. An instruction is 1.
-  std::int64_t work() const { return work_; }
+  /// A measure of the host time that a replay from the start would take. A step is 1, or less where a replay
+  /// would leap. It does not depend on how this state was reached.
+  std::int64_t work() const { return work_ / leap_speed; }
+  /// The moment just after the VLOOP of the present run, or else of the last.
+  Time run_began() const { return run_began_; }
 
   /// How many cores run, and which is shown.
   int cores() const { return static_cast<int>(cores_.size()); }
@@ -57,6 +73,8 @@ class State {
   /// The run of the present command, or else of the last.
   const emu::CommandRun& run() const { return sequencer_.core().run(); }
   bool running() const { return sequencer_.core().busy(); }
+  /// Whether the run stands before the first instruction of an iteration.
+  bool starts_iteration() const;
   bool ended() const { return sequencer_.stopped(); }
   bool faulted() const { return sequencer_.system().log.faulted(); }
   const base::Diagnostics& diagnostics() const { return sequencer_.diagnostics(); }
@@ -75,6 +93,7 @@ class State {
   double progress() const { return sequencer_.progress(); }
 
   bool timed() const { return sequencer_.system().settings.timing; }
+  bool checked() const { return sequencer_.system().settings.check; }
   const std::optional<emu::AccessTimer>& timer() const { return sequencer_.core().timer(); }
 
   /// Whether the caller filled a buffer, with an input or with a stream's state.
@@ -116,13 +135,18 @@ class State {
   const CoreRecord& shown() const { return cores_[core()]; }
   CoreRecord& shown() { return cores_[core()]; }
   void pass_turn();
+  void begin_run();
+  /// Counts instructions or iterations of the present run.
+  void add_work(std::int64_t count) { work_ += leaps_ ? count : count * leap_speed; }
 
   emu::Sequencer sequencer_;
   WrittenPlaces written_;  ///< by any core
   std::vector<CoreRecord> cores_;
   Time time_ = 0;
   Time others_steps_ = 0;  ///< how much of that is not the own steps of the core whose turn it is
-  std::int64_t work_ = 0;
+  std::int64_t work_ = 0;  ///< in instructions of a leap
+  Time run_began_ = 0;
+  bool leaps_ = false;
 };
 
 }  // namespace vcop::debugger

@@ -4,6 +4,12 @@
 
 namespace vcop::debugger {
 
+WrittenPlaces WrittenPlaces::by_command(const emu::Sequencer& sequencer) {
+  WrittenPlaces places(sequencer.program());
+  places.add(sequencer.program(), sequencer.machine(), *sequencer.command());
+  return places;
+}
+
 void WrittenPlaces::add(const isa::Program& program, const emu::Machine& machine,
                         const isa::Command& command) {
   for (const isa::Statement& statement : command.body) {
@@ -31,8 +37,11 @@ void WrittenPlaces::add(const ByteRange& bytes) {
 
 bool WrittenPlaces::contains(const ByteRange& bytes) const {
   if (bytes.space != emu::Rows::local) return frames_[bytes.space];
-  const std::int64_t last = std::min<std::int64_t>(bytes.end(), emu::Memory::size) - 1;
-  return lines_[bytes.offset / isa::line_bytes] || lines_[last / isa::line_bytes];
+  const std::int64_t end = std::min<std::int64_t>(bytes.end(), emu::Memory::size);
+  for (std::int64_t line = bytes.offset / isa::line_bytes; line * isa::line_bytes < end; ++line) {
+    if (lines_[line]) return true;
+  }
+  return false;
 }
 
 }  // namespace vcop::debugger

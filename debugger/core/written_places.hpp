@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "debugger/core/byte_range.hpp"
+#include "emu/sequencer.hpp"
 
 namespace vcop::debugger {
 
@@ -12,12 +13,16 @@ class WrittenPlaces {
  public:
   explicit WrittenPlaces(const isa::Program& program) : frames_(program.buffers.size()) {}
 
+  /// All that the instructions of the command that is running can write.
+  static WrittenPlaces by_command(const emu::Sequencer& sequencer);
+
   /// Adds all that a command's instructions can write.
   void add(const isa::Program& program, const emu::Machine& machine, const isa::Command& command);
   /// Adds some local memory, or the whole frame that the bytes are in.
   void add(const ByteRange& bytes);
   void add(isa::VRegSet registers) { registers_ |= registers; }
 
+  /// Whether any of the bytes may have been written.
   bool contains(const ByteRange& bytes) const;
   isa::VRegSet registers() const { return registers_; }
 

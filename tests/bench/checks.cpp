@@ -17,11 +17,11 @@ namespace vcop::bench {
 namespace {
 
 /// For remap.vasm: a slight zoom, in sixteenths of a pixel.
-io::Array zoom_map(std::int64_t height, std::int64_t width) {
-  io::Array map(base::ElementType::U16, {height, width, 2});
-  for (std::int64_t n = 0; n < height * width; ++n) {
-    map.set(2 * n, n % width * 15);
-    map.set(2 * n + 1, n / width * 15);
+io::Array zoom_map(std::int64_t rows, std::int64_t columns) {
+  io::Array map(base::ElementType::U16, {rows, columns, 2});
+  for (std::int64_t n = 0; n < rows * columns; ++n) {
+    map.set(2 * n, n % columns * 15);
+    map.set(2 * n + 1, n / columns * 15);
   }
   return map;
 }

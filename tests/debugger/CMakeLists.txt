@@ -7,6 +7,7 @@ vcop_tests(debugger
   cores_test.cpp
   history_test.cpp
   kernel_test.cpp
+  leap_test.cpp
   provenance_test.cpp
   screen_test.cpp
   tmux_test.cpp
