@@ -171,9 +171,7 @@ std::string describe_assumptions(const ProfileView& view) {
          field_line("clock", fmt::format("{:g} MHz", view.clock_mhz())) +
          field_line("memory", "3 ports, each 1 access a cycle; a 32-byte buffer for each load") +
          field_line("operations", "2 units, in order; a delayed result is ready 1 cycle late") +
-         describe_figures(view.profile) +
-         (view.profile.settings.check ? field_line("checks", "on, so the reference engine runs every command")
-                                      : "");
+         describe_figures(view.profile) + (view.profile.settings.check ? field_line("checks", "on") : "");
 }
 
 std::string describe_commands(const ProfileView& view, Details details) {

@@ -112,7 +112,7 @@ class Tracer {
       const std::size_t explained = explained_.size();
       if (const std::optional<Time> gap_end = undo(log.record(end, in_full), last)) {
         end = *gap_end;
-        last = {end - 1, Moment::after_step - 1};
+        last = std::min(last, Moment{end - 1, Moment::after_step - 1});
         in_full = true;
         continue;
       }

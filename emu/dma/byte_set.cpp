@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <functional>
+#include <utility>
 
 namespace vcop::emu {
 namespace {
@@ -25,10 +27,13 @@ void for_each_part(std::int64_t first, std::int64_t count, std::int64_t size, au
 }
 
 /// Calls `visit` with each word that has some of the bits [first, first + count), and with those bits.
+/// `count` is not 0.
 void for_each_word(std::int64_t first, std::int64_t count, auto visit) {
-  for_each_part(first, count, 64, [&](std::int64_t word, std::int64_t bit, std::int64_t bits) {
-    visit(word, ~std::uint64_t{0} >> (64 - bits) << bit);
-  });
+  constexpr std::uint64_t all = ~std::uint64_t{0};
+  const std::int64_t last = first + count - 1;
+  std::uint64_t bits = all << first % 64;
+  for (std::int64_t word = first / 64; word < last / 64; ++word) visit(word, std::exchange(bits, all));
+  visit(last / 64, bits & all >> (63 - last % 64));
 }
 
 }  // namespace
@@ -59,8 +64,13 @@ void ByteSet::insert(const Rows& rows) {
 }
 
 void ByteSet::insert(const ByteSet& other) {
-  other.for_each_stretch(
-      [&](int space, std::int64_t offset, std::int64_t length) { insert(space, offset, length); });
+  for (const auto& [id, theirs] : other.pages_) {
+    const auto [entry, is_new] = pages_.try_emplace(id, theirs);
+    if (is_new) continue;
+    const auto both = std::make_shared<Page>();
+    std::ranges::transform(*entry->second, *theirs, both->begin(), std::bit_or{});
+    entry->second = both;
+  }
 }
 
 bool ByteSet::intersects(int space, std::int64_t offset, std::int64_t length) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
@@ -108,12 +109,12 @@ void warn_of_unset_source(System& system, const Subject& subject, const Move& mo
   }
   const Rows rows = Rows::source_of(*system.program, move);
   rows.all_of([&](std::int64_t first) {
-    const auto marks = system.machine.memory.marks().subspan(first, rows.length);
-    const auto unset = std::ranges::find(marks, 0);
-    if (unset == marks.end()) return true;
+    const std::uint8_t* marks = &system.machine.memory.marks()[first];
+    const auto* unset = static_cast<const std::uint8_t*>(std::memchr(marks, 0, rows.length));
+    if (unset == nullptr) return true;
     const isa::Program& program = *system.program;
     const isa::Address address =
-        program[rows.end.buffer].address + first - *move.physical_source + (unset - marks.begin());
+        program[rows.end.buffer].address + first - *move.physical_source + (unset - marks);
     std::vector<base::Note> notes = tile_notes(move.tile);
     notes.push_back({"the first is at " + program.describe(address, rows.end.buffer)});
     system.log.warn(
