@@ -112,7 +112,7 @@ void State::begin_run() {
   // Even with leaps, a run costs a copy of the state and the steps of a few iterations.
   constexpr std::uint64_t work_of_leaps = 256;
   run_began_ = time_;
-  leaps_ = const_cast<emu::Eve&>(sequencer_.eve()).can_leap();
+  leaps_ = sequencer_.eve().can_leap();
   const std::uint64_t steps =
       std::min(run().parameters.iterations(), work_of_leaps) * run().command->body.size();
   if (leaps_) work_ += static_cast<std::int64_t>(std::min(steps, work_of_leaps)) * leap_speed;
@@ -133,7 +133,7 @@ std::optional<std::int64_t> State::leap(const Timetable& timetable, std::int64_t
   for (const std::int64_t stepped : follows_vectors ? timetable.last_and_next_times(present(), iteration)
                                                     : timetable.last_times(present(), iteration)) {
     if (const std::int64_t first = present(); first < stepped) {
-      const_cast<emu::Eve&>(sequencer_.eve()).leap(stepped - first);
+      sequencer_.eve().leap(stepped - first);
       if (!running()) return present() - 1;
       if (present() < stepped) return present();
       const std::int64_t steps = timetable.steps_before(stepped) - timetable.steps_before(first);
