@@ -1,6 +1,7 @@
 // Dead-code elimination and the choice of lane widths, in one backward pass over what each user demands of
 // its inputs. Modular arithmetic passes a demand for only the low half on to its own inputs, so a sum that is
-// stored as a word stays in 32-bit lanes even if its range does not fit them.
+// stored as a word stays in 32-bit lanes even if its range does not fit them. So does an unsigned
+// word, which is extended only for the users that need that.
 
 #include "emu/jit/ir/graph.hpp"
 
@@ -14,14 +15,15 @@ enum class Demand : std::uint8_t { Nothing, LowHalf, Whole };
 
 bool looks_at_low_half(const Node& node) {
   if (node.op == Op::SignExtend) return node.number <= 32;
-  if (node.op == Op::Assign || node.op == Op::Save) return node.range.is_narrow();
+  if (node.op == Op::Assign) return node.range.fits_word();
+  if (node.op == Op::Save) return node.range.is_narrow();
   return !is_pure(node.op);
 }
 
 bool needs_wide(const Graph& graph, const Node& node, Demand demand) {
   if (node.is_packed()) return false;
-  if (node.op == Op::Variable) return !node.range.is_narrow();
-  if (is_modular(node.op) || node.op == Op::Start) return demand == Demand::Whole && !node.range.is_narrow();
+  if (node.op == Op::Variable) return !node.range.fits_word();
+  if (is_modular(node.op) || node.op == Op::Start) return demand == Demand::Whole && !node.range.fits_word();
   if (looks_at_low_half(node)) return false;
   return !node.range.is_narrow() || std::ranges::any_of(node.inputs, [&](NodeId input) {
     return input != no_node && !graph[input].range.is_narrow();

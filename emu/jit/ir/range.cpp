@@ -34,7 +34,7 @@ int Range::bits() const {
 }
 
 Range loosened(Range range) {
-  for (const int bits : {9, 13, 16, 17, 21, 25, 29, 32, 40}) {
+  for (const int bits : {9, 13, 16, 17, 21, 25, 29, 32, 33, 40}) {
     if (!range.fits(bits)) continue;
     const Range all = Range::of_bits(bits);
     return {range.is_natural() ? 0 : all.lo, all.hi};

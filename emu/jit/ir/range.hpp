@@ -28,8 +28,10 @@ struct Range {
   constexpr bool contains(std::int64_t value) const { return lo <= value && value <= hi; }
   constexpr bool contains(Range other) const { return lo <= other.lo && other.hi <= hi; }
   constexpr bool fits(int bits) const { return of_bits(bits).contains(*this); }
-  /// Whether a 32-bit lane holds it.
+  /// Whether a 32-bit lane holds it, read as signed.
   constexpr bool is_narrow() const { return fits(32); }
+  /// Whether its low 32 bits tell all of it, read as signed or, if it is natural, as unsigned.
+  constexpr bool fits_word() const { return fits(is_natural() ? 33 : 32); }
   /// The fewest bits that hold it, read as signed.
   int bits() const;
 

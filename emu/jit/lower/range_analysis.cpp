@@ -163,7 +163,7 @@ class RangeAnalysis {
       lowered_.premises.facts[entry.index] =
           range.contains(body_->read(v).range()) ? range : request_.facts[entry.index];
       lowered_.linkage.inputs |= isa::set_of(v);
-      if (!range.is_narrow()) lowered_.linkage.wide_inputs |= isa::set_of(v);
+      if (!range.fits_word()) lowered_.linkage.wide_inputs |= isa::set_of(v);
     });
     Routine& routine = lowered_.routine;
     routine.loops = lowered_.linkage.loops = body_->loops();

@@ -90,7 +90,9 @@ void select_instructions(Routine& routine) {
     if (node.op == Op::Increment && select_tally(body, node)) changed = true;
     if (node.op == Op::Permute && id < epilogue && select_pick(body, node, after_writes)) changed = true;
   }
-  if (changed) choose_widths(body);
+  if (!changed) return;
+  choose_widths(body);
+  if (!routine.can_exit_mid_row) gather_epilogue(body);
 }
 
 }  // namespace vcop::emu::jit::x86
