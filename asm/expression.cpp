@@ -1,6 +1,8 @@
 #include "asm/expression.hpp"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include <fmt/ranges.h>
 
@@ -130,8 +132,15 @@ class SymbolBinder : public Binder {
                                    : (barred & isa::on_data) != 0   ? "data"
                                    : (barred & isa::on_label) != 0  ? "where the parameter blocks go"
                                                                     : "where the scratch buffers go";
-    base::fail("not-constant", span(node), "{} depends on {}, so it cannot be used here",
-               base::quote(node.text), cause);
+    std::vector<base::Remark> notes;
+    if (barred == isa::on_core) {
+      notes.emplace_back(
+          "all cores run the same program; steps for one alone go between .core N and .endcore");
+    }
+    throw base::Error(
+        "not-constant", span(node),
+        fmt::format("{} depends on {}, so it cannot be used here", base::quote(node.text), cause),
+        std::move(notes));
   }
 
   isa::Formula label(const Node& node) {

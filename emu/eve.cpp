@@ -145,6 +145,7 @@ const isa::Transfer& Eve::own_transfer(const isa::Transfer& next) const {
 void Eve::skip_to_end_core() {
   const std::vector<isa::Step>& steps = program().steps;
   while (!std::holds_alternative<isa::SelectCores>(steps[++position_.step])) {
+    scratch_.skip(position_.step, supplied_, system_.machine);
     if (std::holds_alternative<isa::Command>(steps[position_.step])) ++commands_before_;
     if (const auto* tiles = std::get_if<isa::TileBlock>(&steps[position_.step])) {
       commands_before_ += tiles->commands.size();

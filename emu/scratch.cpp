@@ -38,4 +38,12 @@ void Scratch::before(std::size_t step, std::size_t stage, std::span<const isa::B
   }
 }
 
+void Scratch::skip(std::size_t step, std::span<const isa::BufferId> supplied, Machine& machine) const {
+  const auto end = births_->lower_bound({step + 1, 0});
+  for (auto birth = births_->lower_bound({step, 0}); birth != end;
+       birth = births_->upper_bound(birth->first)) {
+    before(step, birth->first.second, supplied, machine);
+  }
+}
+
 }  // namespace vcop::emu

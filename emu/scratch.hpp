@@ -18,6 +18,8 @@ class Scratch {
   /// caller has `supplied` stays set.
   void before(std::size_t step, std::size_t stage, std::span<const isa::BufferId> supplied,
               Machine& machine) const;
+  /// The same for all the stages of a step that a core skips, since it may use those buffers later.
+  void skip(std::size_t step, std::span<const isa::BufferId> supplied, Machine& machine) const;
 
  private:
   using Moment = std::pair<std::size_t, std::size_t>;

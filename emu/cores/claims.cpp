@@ -73,7 +73,7 @@ base::Diagnostic diagnose_race(const isa::Program& program, const Claim& claim,
        : claim.span != other.span         ? "put WAIT CORES between the two"
        : claim.tile.block != nullptr
            ? "every core does every tile; add SPLIT to the block, or put it inside .core 0"
-           : "every core does this step; put it inside .core 0, or give each its own place by CORE"});
+           : "every core does this step; put it inside .core 0, or DRAIN to a place that depends on CORE"});
   return program.source.diagnose(
       "dma-race", base::Severity::Fault, claim.span,
       fmt::format("core {} {} {}, which core {} {}{}, with no wait between them", claim.core,
