@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(vcop VERSION 1.0.0 LANGUAGES CXX
+project(vcop VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Assembler, emulator and debugger for the VCOP vector coprocessor")
 
 option(VCOP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -8,7 +8,7 @@
 
 namespace vcop::cli {
 
-/// "vcop 1.0.0"
+/// The name and the version, as in "vcop 1.1.0".
 std::string version();
 std::string overview(std::span<const Subcommand> subcommands);
 std::string help(const Subcommand& subcommand);

@@ -96,8 +96,8 @@ class StepCheck {
     if (!region || command.block % 4 != 0 || command.block_address(command.runs) > info(*region).end()) {
       return findings_.malformed(command.span, "a command's parameter blocks do not lie in one memory");
     }
-    return !has_tiles_ || region == Region::Wbuf ||
-           findings_.error("memory-full", command.span,
+    if (!has_tiles_ || region == Region::Wbuf) return true;
+    return findings_.error("memory-full", command.span,
                            "with .tiles, parameter blocks must lie in WBUF, which has no room left for them",
                            {{"make a buffer in WBUF smaller"}});
   }
