@@ -27,7 +27,7 @@ struct Fill {
 struct Settings {
   Engine engine = Engine::Auto;
   bool timing = true;
-  /// Adds the checks that watch every lane, which need the reference engine and the cycle model.
+  /// Adds the checks that watch every lane, which need the cycle model.
   bool check = false;
   bool single_buffer = false;
   /// Keeps Schedule::timeline(), which grows with the run.
