@@ -9,5 +9,7 @@ vcop_tests(bytecode
 target_link_libraries(bytecode_tests PRIVATE vcop_driver vcop_test_support)
 
 if(TARGET vcop)
-  add_test(NAME bytecode.version1 COMMAND vcop test -Werror ${CMAKE_CURRENT_SOURCE_DIR}/version1.test.toml)
+  foreach(version version1 version2)
+    add_test(NAME bytecode.${version} COMMAND vcop test -Werror ${CMAKE_CURRENT_SOURCE_DIR}/${version}.test.toml)
+  endforeach()
 endif()

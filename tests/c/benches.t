@@ -7,6 +7,19 @@ $ flags="-Wall -Wextra -Werror -D_DEFAULT_SOURCE -Igen $(PKG_CONFIG_PATH=$BUILD 
 > cc -std=c99 -pedantic "$ROOT"/tests/c/bench.c gen/kernels.c $flags -o bench
 > cc -fsanitize=address,undefined -x c++ "$ROOT"/tests/c/bench.c gen/kernels.c $flags -o sanitized
 
+# What release 1.1 generated still runs. version2.c is never made again.
+$ cat > old.c <<'END'
+> #include <stdio.h>
+> #include "version2.c"
+> int main(void) {
+>   unsigned char src[8] = {1, 2, 3, 4, 5, 6, 7, 8}, dst[8];
+>   multiply(src, dst, 1, 3);
+>   printf("%d %d\n", dst[0], dst[7]);
+> }
+> END
+> cc -I"$ROOT"/tests/bytecode old.c $flags -o old; ./old
+3 24
+
 $ ./bench heaps
 0x40050000 0x40050020 0x40050400
 1 1
