@@ -17,7 +17,7 @@ $ cat > old.c <<'END'
 >   printf("%d %d\n", dst[0], dst[7]);
 > }
 > END
-> cc -I"$ROOT"/tests/bytecode old.c $flags -o old; ./old
+> cc -I"$ROOT"/tests/bytecode old.c $(PKG_CONFIG_PATH=$BUILD pkg-config --cflags --libs vcop) -o old; ./old
 3 24
 
 $ ./bench heaps
