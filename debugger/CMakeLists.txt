@@ -12,6 +12,7 @@ vcop_library(debugger
   core/parameter_sources.cpp
   core/provenance.cpp
   core/session.cpp
+  core/slice.cpp
   core/source_frames.cpp
   core/state.cpp
   core/timetable.cpp
