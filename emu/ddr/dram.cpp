@@ -40,9 +40,9 @@ void Dram::start(int channel, std::int64_t ready, std::int64_t channel_cycles, c
 std::optional<Completion> Dram::finish_next() { return dram_channels_ == 1 ? run<1>() : run<2>(); }
 
 /// Takes the steps of the port and of the controllers in the order of their times. The model spends its time
-/// in this loop, which is a fifth faster if it is compiled whole, and for one number of channels.
+/// in this loop, which is faster if it is compiled whole, and for one number of channels.
 template <int Channels>
-[[gnu::flatten]] std::optional<Completion> Dram::run() {
+std::optional<Completion> Dram::run() {
   for (;;) {
     DramController& first =
         Channels == 2 && controllers_[1].due() < controllers_[0].due() ? controllers_[1] : controllers_[0];
@@ -74,7 +74,7 @@ template <int Channels>
 }
 
 /// Makes the stream's next request, which runs to the end of its row or to a multiple of 128 bytes.
-void Dram::cut_request(Stream& stream, int dram_channels) {
+inline void Dram::cut_request(Stream& stream, int dram_channels) {
   const DdrRows& rows = stream.rows;
   if (stream.address == stream.row_end) {
     if (++stream.row[0] == rows.counts[0]) stream.row = {0, stream.row[1] + 1};
@@ -96,7 +96,7 @@ void Dram::cut_request(Stream& stream, int dram_channels) {
 }
 
 /// After a stream's request has been accepted.
-void Dram::move_on(Stream& stream, Clock now, int dram_channels) {
+inline void Dram::move_on(Stream& stream, Clock now, int dram_channels) {
   port_free_at_ = now;
   stream.bursts_sent += stream.next.bursts;
   bursts_in_turn_ += stream.next.bursts;
@@ -116,7 +116,7 @@ void Dram::move_on(Stream& stream, Clock now, int dram_channels) {
 
 /// Gives the turn to the first stream that is ready, going round from `first`; or else to the next that will
 /// be.
-void Dram::pass_turn(std::size_t first) {
+inline void Dram::pass_turn(std::size_t first) {
   bursts_in_turn_ = 0;
   Clock soonest = DramController::never;
   for (std::size_t left = streams_.size(), n = first; left > 0 && soonest > port_free_at_; --left, ++n) {

@@ -47,7 +47,7 @@ class Dram {
   };
 
   template <int Channels>
-  std::optional<Completion> run();
+  [[gnu::flatten]] std::optional<Completion> run();
   static void cut_request(Stream& stream, int dram_channels);
   void move_on(Stream& stream, Clock now, int dram_channels);
   void pass_turn(std::size_t first);
