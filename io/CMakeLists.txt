@@ -21,7 +21,7 @@ vcop_library(io
   number.cpp
   output.cpp
   png.cpp
-  png_pixels.cpp
+  png_damage.cpp
   png_writer.cpp
   pnm.cpp
   print.cpp

@@ -11,7 +11,7 @@
 #include <png.h>
 
 #include "base/text.hpp"
-#include "io/png_pixels.hpp"
+#include "io/png_damage.hpp"
 
 namespace vcop::io {
 namespace {

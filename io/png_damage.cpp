@@ -1,4 +1,4 @@
-#include "io/png_pixels.hpp"
+#include "io/png_damage.hpp"
 
 #include <algorithm>
 #include <cstdlib>
