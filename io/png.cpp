@@ -11,6 +11,7 @@
 #include <png.h>
 
 #include "base/text.hpp"
+#include "io/formats.hpp"
 #include "io/png_damage.hpp"
 
 namespace vcop::io {
@@ -25,6 +26,10 @@ class PngDecoder {
     info = png_create_info_struct(png);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_read_fn(png, &rest_, take_bytes);
+#ifdef PNG_IGNORE_ADLER32
+    // The chunks' CRCs cover the same bytes.
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
   }
   PngDecoder(const PngDecoder&) = delete;
   PngDecoder& operator=(const PngDecoder&) = delete;
@@ -183,11 +188,7 @@ Array with_colour_key(Array image, const PngDecoder& decoder, ImageLayout layout
   return result;
 }
 
-FileBytes read_png_samples(PngDecoder& decoder, std::span<const std::uint8_t> file, const PngRows& rows,
-                           std::size_t size) {
-  if (!rows.is_interlaced && rows.pixel_bits % 8 == 0) {
-    if (std::optional<FileBytes> samples = inflate_png_rows(file, rows)) return std::move(*samples);
-  }
+FileBytes read_png_samples(PngDecoder& decoder, std::size_t size) {
   FileBytes samples;
   samples.reserve(size);
   decoder.read_rows([&](std::size_t row, std::size_t pitch) {
@@ -219,7 +220,7 @@ Data read_png(FileBytes bytes, const std::string& path) {  // NOLINT(performance
     if (indexed) require_png_colours(bytes, palette, path);
   }
 
-  FileBytes samples = read_png_samples(decoder, bytes, rows, size);
+  FileBytes samples = read_png_samples(decoder, size);
   if (indexed) palette.expand(samples, path);
   Array image(type, layout.shape(), std::move(samples));
   swap_bytes(image);

@@ -1,5 +1,5 @@
-// Writes PNG: the Sub filter on every row, and libdeflate's fastest level. libpng, which tries five filters
-// on each row and compresses with zlib, takes five to ten times as long for a file of about the same size.
+// Writes PNG: the Sub filter on every row, and libdeflate's fastest level. libpng can use only zlib, whose
+// fastest strategy, RLE, is slower and makes a picture that repeats itself three times as large.
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include <png.h>
 
 #include "base/text.hpp"
+#include "io/formats.hpp"
 #include "io/png_damage.hpp"
 
 namespace vcop::io {
@@ -45,7 +46,7 @@ FileBytes filtered_rows(const Array& array, const ImageLayout& layout, const std
   std::span<std::uint8_t> out = filtered;
   for_each_image_band(array, path, [&](std::string_view band) {
     for (std::span rows = base::as_bytes(band); !rows.empty(); rows = rows.subspan(pitch)) {
-      out[0] = static_cast<std::uint8_t>(PngFilter::Sub);
+      out[0] = PNG_FILTER_VALUE_SUB;
       std::copy_n(rows.data(), pixel_bytes, &out[1]);
       subtract_bytes(rows.data() + pixel_bytes, rows.data(),
                      out.subspan(1 + pixel_bytes, pitch - pixel_bytes));
