@@ -40,10 +40,10 @@ void check_inputs(const isa::Program& program, const Inputs& inputs) {
 
 }  // namespace
 
-Run::Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::Settings& settings) {
+Run::Run(const std::shared_ptr<const isa::Program>& program, Inputs inputs, const emu::Settings& settings) {
   check_engine(settings);
   check_inputs(*program, inputs);
-  sequencer_ = std::make_unique<emu::Sequencer>(std::move(program), settings);
+  sequencer_ = std::make_unique<emu::Sequencer>(program, settings);
   for (auto& [name, data] : inputs) {
     const isa::BufferId id = find_buffer(this->program(), name);
     sequencer_->supply(id, to_contents(std::move(data), this->program()[id]));

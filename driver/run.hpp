@@ -19,7 +19,7 @@ namespace vcop::driver {
 class Run {
  public:
   /// Ready to start, with the inputs in place. Every buffer marked `in` must have one.
-  Run(std::shared_ptr<const isa::Program> program, Inputs inputs, const emu::Settings& settings);
+  Run(const std::shared_ptr<const isa::Program>& program, Inputs inputs, const emu::Settings& settings);
 
   /// Of a run that has not been executed. The two share their compiled code, and their frames until one
   /// writes.

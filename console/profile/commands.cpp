@@ -158,8 +158,8 @@ std::string describe_figures(const profile::Profile& profile) {
         fmt::format("--{} {}", figure.name, figures.*figure.field));
   }
   if (settings.single_buffer) lines[1].emplace_back("--single-buffer");
-  const std::string text = field_line("DMA", fmt::to_string(fmt::join(lines[0], " "))) +
-                           field_line("", fmt::to_string(fmt::join(lines[1], " ")));
+  std::string text = field_line("DMA", fmt::to_string(fmt::join(lines[0], " "))) +
+                     field_line("", fmt::to_string(fmt::join(lines[1], " ")));
   if (figures.dram == nullptr) return text;
   return text + field_line("DRAM", fmt::format("--dram {} --dram-channels {}, for a peak of {:.0f} MB/s",
                                                figures.dram->name, figures.dram_channels,

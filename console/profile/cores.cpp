@@ -1,3 +1,7 @@
+#include <string>
+#include <utility>
+#include <vector>
+
 #include <fmt/format.h>
 
 #include "base/words.hpp"
@@ -36,12 +40,21 @@ std::string explain_limit(const profile::Profile& run, profile::ScalingLimit lim
 
 std::string describe_cores(const ProfileView& view) {
   const profile::Profile& run = view.profile;
-  Table table("<>>>>>>>>", {"Core", "VCOP busy", "", "DMA busy", "", "Sharing DDR", "", "Waiting", ""});
+  std::vector<std::pair<std::string, std::int64_t emu::Totals::*>> columns{
+      {"VCOP busy", &emu::Totals::vcop},
+      {"DMA busy", &emu::Totals::dma},
+      {"Sharing DDR", &emu::Totals::lost_to_sharing},
+      {"Waiting", &emu::Totals::waited_for_cores}};
+  if (run.totals.copies != 0) columns.emplace_back("Copying", &emu::Totals::copies);
+  Table::Row heading{"Core"};
+  for (const auto& column : columns) heading.insert(heading.end(), {column.first, ""});
+  const std::string alignments = '<' + std::string(2 * columns.size(), '>');
+  Table table(alignments, heading);
   for (std::size_t n = 0; n < run.cores.size(); ++n) {
     const emu::Totals& core = run.cores[n];
     Table::Row row{std::to_string(n)};
-    for (const std::int64_t cycles : {core.vcop, core.dma, core.lost_to_sharing, core.waited_for_cores}) {
-      row.insert(row.end(), {base::grouped(cycles), percent(cycles, core.cycles)});
+    for (const auto& [title, cycles] : columns) {
+      row.insert(row.end(), {base::grouped(core.*cycles), percent(core.*cycles, core.cycles)});
     }
     table.add(std::move(row));
   }

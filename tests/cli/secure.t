@@ -60,3 +60,11 @@ $ vcop run vault.vbc 2>&1 | grep -c '547 cycles\|software-copy'
 2
 $ printf 'step\ninfo tiles\n' > script; vcop debug vault.vbc --script script --batch | grep -c 'FETCH.*in software'
 1
+
+# Each of two cores copies one tile: 16 bytes in 26 cycles, and 2 rows.
+$ sed 's/y: 2$/y: 2, SPLIT/' vault.vasm > shared.vasm; vcop profile shared.vasm --cores 2 -Wno-software-copy
+...
+Core ... Copying
+0 ... 106 ...%
+1 ... 106 ...%
+...

@@ -106,8 +106,8 @@ TEST(DebuggerCores, SetOnlyTheCoreThatIsShown) {
 }
 
 TEST(DebuggerCores, FindTheCoreOfAProbedTile) {
-  std::vector<std::int64_t> rows;
-  for (int k = 0; k < 48; ++k) rows.push_back(k == 3 * 8 + 2 ? 0 : 2 * k);
+  std::vector<std::int64_t> rows(48);
+  for (int k = 0; k < 48; ++k) rows[k] = k == 3 * 8 + 2 ? 0 : 2 * k;
   EXPECT_EQ(said_on_cores("mismatch | where", {{"probe.row", {io::Array::from_values({6, 8}, rows)}}}),
             "core 1, k.vasm:12; tile y 3/6\n12 VSTBU_NPT_ALWS V1, row[A0]\n");
 }

@@ -16,8 +16,8 @@
 namespace vcop::emu {
 namespace {
 
-std::string raised_by(std::shared_ptr<const isa::Program> program) {
-  const auto run = std::make_unique<Sequencer>(std::move(program), Settings{.check = true});
+std::string raised_by(const std::shared_ptr<const isa::Program>& program) {
+  const auto run = std::make_unique<Sequencer>(program, Settings{.check = true});
   run->run();
   std::string raised;
   for (const base::Diagnostic& found : run->diagnostics()) {

@@ -34,6 +34,7 @@ Profile profile_on(int cores, const std::string& steps, const emu::Settings& set
 
 std::vector<std::int64_t> by_core(const Profile& profile, std::int64_t emu::Totals::* field) {
   std::vector<std::int64_t> values;
+  values.reserve(profile.cores.size());
   for (const emu::Totals& core : profile.cores) values.push_back(core.*field);
   return values;
 }

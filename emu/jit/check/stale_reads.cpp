@@ -130,8 +130,8 @@ bool StaleReads::are_possible(const Context& context, std::span<const MemoryOp> 
 
 StaleReads::MemoryOpSet StaleReads::endangered_loads(const CommandRun& run,
                                                      std::span<const MemoryOp> memory_ops) {
-  std::vector<std::int64_t> numbers;
-  for (int loop = 0; loop < isa::loop_count; ++loop) numbers.push_back(run.parameters.trips(loop));
+  std::vector<std::int64_t> numbers(isa::loop_count);
+  for (int loop = 0; loop < isa::loop_count; ++loop) numbers[loop] = run.parameters.trips(loop);
   for (const MemoryOp& memory_op : memory_ops) {
     if (!is_span(memory_op)) continue;
     const Range span = memory_op.span(run.parameters);
