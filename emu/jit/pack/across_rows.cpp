@@ -3,9 +3,8 @@
 //
 // - The loop's head may set it, as it does an accumulator.
 // - Or else it is what the last few passes of the row before leave, as with a filter that walks down one
-// strip
-//   after another. The handover works that out from their loads, going back through the variables that they
-//   read until none is left.
+//   strip after another. The handover works that out from their loads, going back through the variables
+//   that they read until none is left.
 
 #include "emu/jit/pack/across_rows.hpp"
 
