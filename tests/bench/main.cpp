@@ -113,7 +113,7 @@ class Tables : public benchmark::ConsoleReporter {
   void print_engines() const {
     fmt::print("| Job | JIT | Reference | Plain C++ | Chip | JIT / C++ | Reference / JIT | JIT / chip |\n");
     fmt::print("|---|--:|--:|--:|--:|--:|--:|--:|\n");
-    std::map<Mean, Means> means{{Mean::None, {""}}, {Mean::Kernels, {" \\*"}}, {Mean::Frames, {" †"}}};
+    std::map<Mean, Means> means{{Mean::None, {""}}, {Mean::Kernels, {" \\*"}}, {Mean::Frames, {" ‡"}}};
     for (const auto& [place, jit] : figures_) {
       if (!jit.name.ends_with("/jit")) continue;
       const std::string row = jit.name.substr(0, jit.name.rfind('/'));

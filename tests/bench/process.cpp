@@ -144,13 +144,13 @@ BENCHMARK(sobel_on_a_clip)
 BENCHMARK_CAPTURE(sobel_between_files, pgm, "pgm")
     ->Name("CPU time of the process for sobel.vasm at 1080p, PGM to PGM")
     ->UseManualTime();
-BENCHMARK_CAPTURE(sobel_host_seconds, dram, {"--dram", "ddr3-1066"})
-    ->Name("The same with `--dram ddr3-1066`")
-    ->UseManualTime();
 BENCHMARK_CAPTURE(sobel_between_files, png, "png")->Name("The same, PNG to PNG")->UseManualTime();
 BENCHMARK(small_kernel)->Name("`vcop run` of basics/lookup.vasm, the whole process")->UseRealTime();
 BENCHMARK_CAPTURE(sobel_host_seconds, flat, {})
     ->Name("`host_seconds` of sobel.vasm at 1080p, in a new process")
+    ->UseManualTime();
+BENCHMARK_CAPTURE(sobel_host_seconds, dram, {"--dram", "ddr3-1066"})
+    ->Name("The same with `--dram ddr3-1066`")
     ->UseManualTime();
 
 }  // namespace
