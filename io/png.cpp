@@ -17,6 +17,8 @@
 namespace vcop::io {
 namespace {
 
+constexpr png_uint_32 transparency_chunk = 't' << 24 | 'R' << 16 | 'N' << 8 | 'S';
+
 /// libpng's state for one file, with its longjmp turned into an exception.
 class PngDecoder {
  public:
@@ -26,10 +28,6 @@ class PngDecoder {
     info = png_create_info_struct(png);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_read_fn(png, &rest_, take_bytes);
-#ifdef PNG_IGNORE_ADLER32
-    // The chunks' CRCs cover the same bytes.
-    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
-#endif
   }
   PngDecoder(const PngDecoder&) = delete;
   PngDecoder& operator=(const PngDecoder&) = delete;
@@ -87,6 +85,9 @@ class PngDecoder {
 
   static void take_bytes(png_structp state, png_bytep target, std::size_t count) {
     auto& rest = *static_cast<std::span<const std::uint8_t>*>(png_get_io_ptr(state));
+    // Of the chunks that libpng drops if they are damaged, only tRNS changes the pixels.
+    const bool is_needed = png_get_io_chunk_type(state) == transparency_chunk;
+    png_set_crc_action(state, PNG_CRC_DEFAULT, is_needed ? PNG_CRC_ERROR_QUIT : PNG_CRC_DEFAULT);
     if (count > rest.size()) png_error(state, "it ends too early");
     std::memcpy(target, rest.data(), count);
     rest = rest.subspan(count);

@@ -17,8 +17,9 @@ namespace vcop::io {
 namespace {
 
 std::string big_endian_word(std::size_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-          static_cast<char>(value)};
+  std::array<png_byte, 4> word{};
+  png_save_uint_32(word.data(), static_cast<png_uint_32>(value));
+  return {word.begin(), word.end()};
 }
 
 void write_chunk(std::string_view name, std::string_view data, const Sink& sink) {

@@ -1,18 +1,21 @@
 #include "io/wav.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include <boost/endian/conversion.hpp>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sndfile.h>
 #include <unistd.h>
 
+#include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "io/elements.hpp"
 
@@ -28,6 +31,7 @@ struct Sndfile {
   decltype(&sf_strerror) strerror = find<decltype(strerror)>("sf_strerror");
   decltype(&sf_get_chunk_iterator) find_chunk = find<decltype(find_chunk)>("sf_get_chunk_iterator");
   decltype(&sf_get_chunk_size) chunk_size = find<decltype(chunk_size)>("sf_get_chunk_size");
+  decltype(&sf_get_chunk_data) chunk_data = find<decltype(chunk_data)>("sf_get_chunk_data");
   decltype(&sf_read_int) read_int = find<decltype(read_int)>("sf_read_int");
   decltype(&sf_close) close = find<decltype(close)>("sf_close");
 
@@ -71,14 +75,12 @@ struct SoundInMemory {
 }
 
 void require_wav_magic(std::string_view magic, const std::string& path) {
-  if (magic != "RIFF" && magic != "RIFX" && magic != "RF64") reject_other_sound(path);
+  if (magic != "RIFF" && magic != "RIFX") reject_other_sound(path);
 }
 
 int sample_bits(int format, const std::string& path) {
   const int container = format & SF_FORMAT_TYPEMASK;
-  if (container != SF_FORMAT_WAV && container != SF_FORMAT_WAVEX && container != SF_FORMAT_RF64) {
-    reject_other_sound(path);
-  }
+  if (container != SF_FORMAT_WAV && container != SF_FORMAT_WAVEX) reject_other_sound(path);
   switch (format & SF_FORMAT_SUBMASK) {
     case SF_FORMAT_PCM_S8:
     case SF_FORMAT_PCM_U8: return 8;
@@ -122,7 +124,35 @@ struct WavDecoder::State {
                   fmt::format("the WAV file is damaged: {}", base::printable(sndfile().strerror(nullptr))));
     }
     bits = sample_bits(info.format, path);
+    require_packed();
     if (info.seekable != 0) require_whole(info.frames * info.channels);
+  }
+
+  int frame_bytes() const { return info.channels * bits / 8; }
+
+  /// Some recorders give each 24-bit sample four bytes, and libsndfile then guesses at their meaning. Only
+  /// the header's size of a frame tells, and that of a pipe cannot be read again.
+  void require_packed() const {
+    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAVEX) return;
+    const std::vector<base::Remark> remedy{"record them with 16 or 32 bits instead"};
+    if (info.seekable == 0) {
+      if (bits != 24) return;
+      reject_data({path}, "in a pipe, this header leaves open whether 24-bit samples take 3 or 4 bytes",
+                  remedy);
+    }
+    std::array<std::uint8_t, 16> format{};
+    SF_CHUNK_INFO chunk{"fmt ", 4, format.size(), format.data()};
+    const SF_CHUNK_ITERATOR* found = sndfile().find_chunk(file.get(), &chunk);
+    if (found == nullptr || sndfile().chunk_data(found, &chunk) != SF_ERR_NO_ERROR) return;
+    const auto field = (info.format & SF_FORMAT_ENDMASK) == SF_ENDIAN_BIG ? boost::endian::load_big_u16
+                                                                          : boost::endian::load_little_u16;
+    const int claimed_frame = field(&format[12]);
+    const int claimed_bits = field(&format[14]);
+    if (claimed_frame <= info.channels * base::ceil_div(claimed_bits, 8)) return;
+    reject_data({path},
+                fmt::format("its {}-bit samples are padded to {} bytes each", claimed_bits,
+                            claimed_frame / info.channels),
+                remedy);
   }
 
   /// libsndfile reads what there is of a file that breaks off.
@@ -132,10 +162,13 @@ struct WavDecoder::State {
     if (found == nullptr || sndfile().chunk_size(found, &chunk) != SF_ERR_NO_ERROR) return;
     const std::size_t size = samples * bits / 8;
     // The chunk's size is rounded up to an even number.
-    if (chunk.datalen > size + size % 2 && chunk.datalen < unknown_size) {
-      reject_data({path}, fmt::format("the header claims {} bytes of samples, but the file has {}",
-                                      chunk.datalen, size));
+    if (chunk.datalen <= size + size % 2 || chunk.datalen >= unknown_size) return;
+    if (std::cmp_less(chunk.datalen - size, frame_bytes())) {
+      reject_data({path},
+                  fmt::format("the last frame of samples has fewer than its {} bytes", frame_bytes()));
     }
+    reject_data({path}, fmt::format("the header claims {} bytes of samples, but the file has {}",
+                                    chunk.datalen, size));
   }
 
   /// libsndfile also stops at what the header claims, which the sound in a pipe may pass.

@@ -4,8 +4,8 @@
 //     if (taps.empty()) beats = timer.beats(program, run, iterations);
 //     else { ReplayTimer timer(program, run); timer.feed(...); timer.feed(...); beats = timer.finish(); }
 //
-// These read only the command and its parameters from `run`, so they may be called at any point of it.
-// They time runs that do not fault.
+// Used like this, they read only the command and its parameters from `run`, so they may be called at any
+// point of it. They time runs that do not fault.
 #pragma once
 
 #include <cstddef>
@@ -47,7 +47,7 @@ class AnalyticTimer {
   std::unique_ptr<Memo> memo_;
 };
 
-/// Times a run that has taps, from a record of what they did. It is a value.
+/// Times a run an iteration at a time, from a record of what its taps did, if it has any. It is a value.
 class ReplayTimer {
  public:
   ReplayTimer(const isa::Program& program, const CommandRun& run);

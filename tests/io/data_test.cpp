@@ -109,18 +109,24 @@ TEST(Samples, AreRefusedWhenCutShort) {
   }
 }
 
+void put_word(std::string& png, std::size_t at, std::uint32_t value) {
+  for (int byte = 0; byte < 4; ++byte) png[at + byte] = static_cast<char>(value >> (24 - 8 * byte));
+}
+
+/// Of a chunk whose name and data take `size` bytes from `at`.
+void put_crc(std::string& png, std::size_t at, std::size_t size) {
+  boost::crc_32_type crc;
+  crc.process_bytes(&png[at], size);
+  put_word(png, at + size, crc.checksum());
+}
+
 std::string png_claiming(std::uint16_t side) {
   constexpr std::size_t header_at = 12;
   constexpr std::size_t header_size = 17;
   std::string png(base::as_text(read_bytes(samples + "grey.png", 1000)));
-  const auto put = [&png](std::size_t at, std::uint32_t value) {
-    for (int byte = 0; byte < 4; ++byte) png[at + byte] = static_cast<char>(value >> (24 - 8 * byte));
-  };
-  put(header_at + 4, side);
-  put(header_at + 8, side);
-  boost::crc_32_type crc;
-  crc.process_bytes(&png[header_at], header_size);
-  put(header_at + header_size, crc.checksum());
+  put_word(png, header_at + 4, side);
+  put_word(png, header_at + 8, side);
+  put_crc(png, header_at, header_size);
   return png;
 }
 
@@ -134,6 +140,23 @@ TEST(Png, ClaimsAreCheckedFirst) {
            "the file describes u8 [40000, 40000], which passes the limit of 1 GB [too-large]"},
           {"\xFF\xD8\xFF\xE0 JFIF", "this is not a PNG file [bad-data]"},
       });
+}
+
+TEST(Png, EachChecksumThatCoversThePixelsIsTested) {
+  const std::string keyed(base::as_text(read_bytes(samples + "keyed.png", 1000)));
+  const auto damaged = [&](std::string_view chunk, bool mends_crc) {
+    std::string png = keyed;
+    const std::size_t name = png.find(chunk);
+    const std::size_t end = name + chunk.size() + static_cast<std::uint8_t>(png[name - 1]);
+    png[end - 1] ^= 1;
+    if (mends_crc) put_crc(png, name, end - name);
+    return png;
+  };
+  expect_readings(
+      "t.png", {
+                   {damaged("tRNS", false), "the PNG file is damaged: tRNS: CRC error [bad-data]"},
+                   {damaged("IDAT", true), "the PNG file is damaged: IDAT: incorrect data check [bad-data]"},
+               });
 }
 
 TEST(Png, ALargeOneIsCheckedBeforeItIsDecoded) {

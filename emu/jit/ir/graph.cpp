@@ -32,6 +32,14 @@ bool needs_wide(const Graph& graph, const Node& node, Demand demand) {
 
 }  // namespace
 
+std::optional<isa::Lanes> Graph::known_lanes(const Node& node) const {
+  if (node.op == Op::Literal) return literals[node.number];
+  if (node.op != Op::Constant) return std::nullopt;
+  isa::Lanes lanes{};
+  lanes.fill(node.number);
+  return lanes;
+}
+
 void choose_widths(Graph& graph) {
   std::vector<Demand> demands(graph.nodes.size());
   for (NodeId id = graph.size() - 1; id >= 0; --id) {

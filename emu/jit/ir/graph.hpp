@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "emu/jit/ir/op.hpp"
 #include "emu/jit/ir/range.hpp"
+#include "isa/distribution.hpp"
 #include "isa/registers.hpp"
 
 namespace vcop::emu::jit {
@@ -50,6 +52,8 @@ struct Node {
   bool live = false;
   bool wide = false;  ///< it works in 64-bit lanes
 
+  /// The number of a Permute or a Pick.
+  isa::LanePattern pattern() const { return static_cast<isa::LanePattern>(number); }
   bool is_packed() const { return passes > 1; }
   int lane_bits() const { return wide ? 64 : 32 / passes; }
 };
@@ -60,6 +64,8 @@ struct Graph {
 
   const Node& operator[](NodeId id) const { return nodes[id]; }
   NodeId size() const { return static_cast<NodeId>(nodes.size()); }
+  /// The lanes of a Constant or a Literal.
+  std::optional<isa::Lanes> known_lanes(const Node& node) const;
   NodeId add(const Node& node) {
     nodes.push_back(node);
     return size() - 1;

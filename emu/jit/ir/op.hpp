@@ -166,7 +166,7 @@ inline constexpr auto op_table = [] {
       {Op::Store,                "store",         Write,   Both,    {Value, OptionalValue}},
       {Op::StoreBits,            "store_bits",    Write,   Both,    {Mask}},
       {Op::Scatter,              "scatter",       Write,   Address, {Value, Value, OptionalMask}},
-      {Op::Increment,            "increment",     Write,   Address, {Value, Value, OptionalMask}},
+      {Op::Increment,            "increment",     Write,   Address, {Value, Value}},
       {Op::Tally,                "tally",         Write,   Address, {Place, Value}},
       {Op::Append,               "append",        Effect,  Address, {Value, Mask}},
       {Op::Advance,              "advance",       Effect,  Address, {Mask}},

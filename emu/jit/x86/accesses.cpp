@@ -36,13 +36,11 @@ void load_elements(const Emission& e) {
 constexpr int half_bytes = 16;
 constexpr int half_lanes = isa::lane_count / 2;
 
-int picked_element(std::int64_t pattern, int lane) { return static_cast<int>(pattern >> (4 * lane) & 15); }
-
 /// The bytes that `count` lanes of a Pick read.
-Range picked_bytes(std::int64_t pattern, int size, int first_lane, int count) {
-  Range elements = Range::only(picked_element(pattern, first_lane));
+Range picked_bytes(isa::LanePattern pattern, int size, int first_lane, int count) {
+  Range elements = Range::only(isa::element_of_lane(pattern, first_lane));
   for (int k = 1; k < count; ++k)
-    elements = hull(elements, Range::only(picked_element(pattern, first_lane + k)));
+    elements = hull(elements, Range::only(isa::element_of_lane(pattern, first_lane + k)));
   return {elements.lo * size, (elements.hi + 1) * size - 1};
 }
 
@@ -52,14 +50,14 @@ bool fits_half(Range bytes) { return bytes.hi - bytes.lo < half_bytes; }
 void pick_elements(const Emission& e) {
   const int size = e.element_size();
   const int spare = base::is_signed(e.node.target.type) ? 4 - size : 0;
-  const Range all = picked_bytes(e.node.number, size, 0, isa::lane_count);
+  const Range all = picked_bytes(e.node.pattern(), size, 0, isa::lane_count);
   const auto start = [&](int lane) {
-    return fits_half(all) ? all.lo : picked_bytes(e.node.number, size, lane & half_lanes, half_lanes).lo;
+    return fits_half(all) ? all.lo : picked_bytes(e.node.pattern(), size, lane & half_lanes, half_lanes).lo;
   };
   std::array<std::int8_t, 32> order{};
   order.fill(-1);
   for (int lane = 0; lane < isa::lane_count; ++lane) {
-    const std::int64_t first = picked_element(e.node.number, lane) * size - start(lane);
+    const std::int64_t first = isa::element_of_lane(e.node.pattern(), lane) * size - start(lane);
     for (int byte = 0; byte < size; ++byte)
       order[4 * lane + spare + byte] = static_cast<std::int8_t>(first + byte);
   }
@@ -155,7 +153,7 @@ void advance_pointer(const Emission& e) {
 
 }  // namespace
 
-bool can_pick(std::int64_t pattern, int size) {
+bool can_pick(isa::LanePattern pattern, int size) {
   return fits_half(picked_bytes(pattern, size, 0, half_lanes)) &&
          fits_half(picked_bytes(pattern, size, half_lanes, half_lanes));
 }

@@ -11,22 +11,13 @@ namespace {
 /// QEMU 7.2 takes a gather's index in this register for no index at all.
 constexpr int misread_index_register = 4;
 
-/// The lanes of a Constant or a Literal.
-std::optional<isa::Lanes> known_lanes(const Graph& graph, const Node& node) {
-  if (node.op == Op::Literal) return graph.literals[node.number];
-  if (node.op != Op::Constant) return std::nullopt;
-  isa::Lanes lanes{};
-  lanes.fill(node.number);
-  return lanes;
-}
-
 /// An input, lane by lane.
 class ScalarLanes {
  public:
   /// Inputs 0 and 1 each have half of CallFrame::scratch.
   ScalarLanes(const Emission& e, int input)
       : e_(e),
-        known_(known_lanes(e.graph, e.input(input))),
+        known_(e.graph.known_lanes(e.input(input))),
         copy_(frame_register + offsetof(CallFrame, scratch) + 32 * input) {
     if (!known_) e.as.vmovdqa(host::yword[copy_], e.reg(input));
   }

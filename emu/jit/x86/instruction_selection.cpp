@@ -32,7 +32,7 @@ bool select_pick(const Graph& graph, Node& node, NodeId unchanged_from) {
   const int size = base::size_of(first.target.type);
   const bool are_adjacent =
       first.target == second.target && second.number == first.number + isa::lane_count * size;
-  if ((a != b && !are_adjacent) || !can_pick(node.number, size)) return false;
+  if ((a != b && !are_adjacent) || !can_pick(node.pattern(), size)) return false;
   node.op = Op::Pick;
   node.inputs = {no_node, no_node, no_node};
   node.target = first.target;
@@ -44,7 +44,7 @@ bool select_pick(const Graph& graph, Node& node, NodeId unchanged_from) {
 /// memory to general registers.
 bool select_tally(const Graph& graph, Node& node) {
   const Node& offsets = graph[node.inputs[0]];
-  if (!node.target.unaliased || node.inputs[2] != no_node || offsets.op != Op::Add) return false;
+  if (!node.target.unaliased || offsets.op != Op::Add) return false;
   const Node& lines = graph[offsets.inputs[0]];
   const Node& columns = graph[offsets.inputs[1]];
   if (lines.op != Op::ShiftLeft || columns.op != Op::Literal) return false;

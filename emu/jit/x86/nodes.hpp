@@ -52,7 +52,7 @@ void emit_elements(const Emission& e);
 void emit_packed(const Emission& e);
 
 /// Whether an Op::Pick with this pattern has code, for elements of `size` bytes.
-bool can_pick(std::int64_t pattern, int size);
+bool can_pick(isa::LanePattern pattern, int size);
 
 inline constexpr std::int32_t four_marks = 0x01010101;
 /// Writes the first `bytes` of a register, which are a power of two.

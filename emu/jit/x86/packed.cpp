@@ -91,7 +91,7 @@ void permute_packed(const Emission& e) {
   bool uses_second = false;
   for (int byte = 0; byte < 32; ++byte) {
     const int lane = byte / size % isa::lane_count;
-    const auto source = static_cast<int>(e.node.number >> (4 * lane) & 15);
+    const int source = isa::element_of_lane(e.node.pattern(), lane);
     const int input = source / isa::lane_count;
     orders[input][byte] = static_cast<std::uint8_t>(byte % 16 + (source % isa::lane_count - lane) * size);
     orders[1 - input][byte] = zero;
@@ -224,7 +224,6 @@ void store_packed(const Emission& e) {
     return write_elements(e, elements, mask, pass_bytes * e.node.passes);
   }
   const RegExp first = e.output.address(e.node.target) + e.node.number;
-  const Ymm marks = e.registers.loaded(e.output.constant(four_marks));
   Ymm half = elements;
   for (int pass = 0; pass < e.node.passes; ++pass) {
     const int offset = pass * pass_bytes;
@@ -236,7 +235,9 @@ void store_packed(const Emission& e) {
     offset % 16 == 0 ? write_bytes(e, target, half, pass_bytes)
                      : e.as.vmovhps(host::qword[target], low_half(half));
   }
-  for (int pass = 0; pass < e.node.passes && e.node.target.marks; ++pass) {
+  if (!e.node.target.marks) return;
+  const Ymm marks = e.registers.loaded(e.output.constant(four_marks));
+  for (int pass = 0; pass < e.node.passes; ++pass) {
     write_bytes(e, e.output.mark_of(first + pass * e.node.stride), marks, pass_bytes);
   }
 }

@@ -52,9 +52,7 @@ void RegisterAllocator::borrow_homes() {
 NodeId RegisterAllocator::next_use(PlaceId place) const { return next_use_[place / 2]; }
 
 Address RegisterAllocator::constant(const Node& node, Part part) {
-  isa::Lanes lanes{};
-  lanes.fill(node.number);
-  if (node.op == Op::Literal) lanes = graph_.literals[node.number];
+  const isa::Lanes lanes = *graph_.known_lanes(node);
   const Slot slot =
       node.is_packed() ? Slot::packed(lanes, node.passes) : Slot::of(lanes, part != Part::Narrow);
   Dwords dwords{};
