@@ -230,7 +230,7 @@ bool Eve::begin_block(const isa::TileBlock& tiles) {
   tiles_ = system_.tiles_of(*resolved);
   position_.tile = tiles_.first;
   system_.schedule.begin_tiles(!system_.settings.single_buffer);
-  ping_pong_.begin_block(system_, *resolved, supplied_);
+  ping_pong_.begin_block(system_, *resolved, supplied_, is_hurried_);
   ping_pong_.begin_tile(system_, 0, false);
   return true;
 }

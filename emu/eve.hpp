@@ -51,7 +51,7 @@ class Eve {
   void step(Observers observers);
   /// The same, except that in a command it goes on as Core::advance() does.
   void advance(Observers observers);
-  /// The same for a caller that goes on without looking, unless there is a fault. See PingPong::begin_tile().
+  /// The same for a caller that goes on without looking, unless there is a fault. See PingPong.
   void hurry(Observers observers);
 
   /// In a command that began with observers. See Core::leap().

@@ -56,8 +56,13 @@ void Memory::set_view(isa::View view) {
   map_pages();
 }
 
-void Memory::set_owner(isa::Region region, isa::Owner owner) {
-  if (std::exchange(owners_[static_cast<int>(region)], owner) != owner) map_pages();
+void Memory::set_owners(const Owners& owners) {
+  if (std::exchange(owners_, owners) != owners) map_pages();
+}
+
+void Memory::keep_ibuf_marks(bool keeps) {
+  if (!keeps) std::ranges::fill(marks().subspan(physical_start(isa::Region::IbufLA)), 1);
+  keeps_ibuf_marks_ = keeps;
 }
 
 void Memory::write(PhysicalAddress first, std::span<const std::uint8_t> data) {
@@ -65,9 +70,17 @@ void Memory::write(PhysicalAddress first, std::span<const std::uint8_t> data) {
   std::fill_n(marks_.begin() + first, data.size(), 1);
 }
 
+bool Memory::operator==(const Memory& other) const {
+  const PhysicalAddress kept =
+      keeps_ibuf_marks_ && other.keeps_ibuf_marks_ ? size : physical_start(isa::Region::IbufLA);
+  return bytes_ == other.bytes_ && std::ranges::equal(marks().first(kept), other.marks().first(kept)) &&
+         owners_ == other.owners_ && view_ == other.view_;
+}
+
 void Memory::map_pages() {
   for (auto& pages : pages_) pages.fill(-1);
   // Each A copy comes before its B copy, and so keeps the aliased address if one accessor owns both.
+#pragma GCC unroll 6
   for (const Page& each : all_pages) {
     PhysicalAddress& page = pages_[static_cast<int>(owner(each.region))]
                                   [view_ == isa::View::Aliased ? each.aliased_number : each.flat_number];

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,14 +33,13 @@ class Memory {
   /// Spare bytes after the last memory, so that a host's vector load may run over.
   static constexpr PhysicalAddress slack = 128;
 
+  /// By isa::Region.
+  using Owners = std::array<isa::Owner, isa::region_count>;
+
   Memory() { map_pages(); }
 
   static constexpr PhysicalAddress physical_start(isa::Region region) {
-    std::int64_t below = 0;
-    for (const isa::RegionInfo& other : isa::regions) {
-      below += other.start < info(region).start ? other.size : 0;
-    }
-    return static_cast<PhysicalAddress>(below);
+    return physical_starts[static_cast<int>(region)];
   }
   static constexpr isa::Region region_of(PhysicalAddress physical) {
     for (const isa::RegionInfo& memory : isa::regions) {
@@ -76,8 +76,9 @@ class Memory {
 
   isa::View view() const { return view_; }
   isa::Owner owner(isa::Region region) const { return owners_[static_cast<int>(region)]; }
+  const Owners& owners() const { return owners_; }
   void set_view(isa::View view);
-  void set_owner(isa::Region region, isa::Owner owner);
+  void set_owners(const Owners& owners);
 
   std::span<std::uint8_t, size> bytes() { return std::span(bytes_).first<size>(); }
   std::span<const std::uint8_t, size> bytes() const { return std::span(bytes_).first<size>(); }
@@ -85,19 +86,44 @@ class Memory {
   std::span<std::uint8_t, size> marks() { return std::span(marks_).first<size>(); }
   std::span<const std::uint8_t, size> marks() const { return std::span(marks_).first<size>(); }
 
+  /// Whether the marks of this byte's memory follow what is set. If not, they are all 1, and stay so.
+  bool keeps_marks(PhysicalAddress physical) const {
+    return keeps_ibuf_marks_ || physical < physical_start(isa::Region::IbufLA);
+  }
+  /// Marks cost as much to write as bytes, so a tile block in which nothing reads them does without those of
+  /// IBUFL and IBUFH.
+  void keep_ibuf_marks(bool keeps);
+  bool keeps_ibuf_marks() const { return keeps_ibuf_marks_; }
+  /// Marks bytes of one memory as set or as unset, if it keeps marks.
+  void mark(PhysicalAddress first, std::size_t count, bool is_set) {
+    if (keeps_marks(first)) std::memset(&marks_[first], is_set ? 1 : 0, count);
+  }
+
   /// Copies bytes in, and marks them as set.
   void write(PhysicalAddress first, std::span<const std::uint8_t> data);
 
-  bool operator==(const Memory&) const = default;
+  /// Marks count only where both keep them.
+  bool operator==(const Memory& other) const;
 
  private:
   static constexpr std::uint64_t page_count = 32;
+  static constexpr auto physical_starts = [] {
+    std::array<PhysicalAddress, isa::region_count> starts{};
+    for (const isa::RegionInfo& memory : isa::regions) {
+      for (const isa::RegionInfo& other : isa::regions) {
+        if (other.start < memory.start)
+          starts[static_cast<int>(memory.region)] += static_cast<PhysicalAddress>(other.size);
+      }
+    }
+    return starts;
+  }();
 
   void map_pages();
 
   alignas(64) std::array<std::uint8_t, size + slack> bytes_{};
   alignas(64) std::array<std::uint8_t, size + slack> marks_{};
-  std::array<isa::Owner, isa::region_count> owners_{};
+  bool keeps_ibuf_marks_ = true;
+  Owners owners_{};
   isa::View view_ = isa::View::Flat;
   /// For each accessor and each page of addresses, its first physical address or -1.
   std::array<std::array<PhysicalAddress, page_count>, 2> pages_{};

@@ -33,8 +33,7 @@ void Scratch::before(std::size_t step, std::size_t stage, std::span<const isa::B
   for (auto [birth, end] = births_->equal_range({step, stage}); birth != end; ++birth) {
     const auto& [id, buffer] = birth->second;
     if (std::ranges::count(supplied, id) != 0) continue;
-    std::ranges::fill(machine.memory.marks().subspan(machine.physical_of(buffer->address), buffer->bytes()),
-                      0);
+    machine.memory.mark(machine.physical_of(buffer->address), buffer->bytes(), false);
   }
 }
 

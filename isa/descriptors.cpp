@@ -7,9 +7,6 @@
 namespace vcop::isa {
 namespace {
 
-/// A tile in the corner of an image has its copy and three borders.
-constexpr std::size_t usual_descriptors = 4;
-
 /// Along one dimension, the part of a window that lies before the frame, inside it or after it.
 struct Stretch {
   std::int64_t count = 0;
@@ -56,16 +53,17 @@ struct Box {
 };
 
 /// A descriptor has two axes, so a box with more becomes one for each step along its shortest axes.
-void emit(Box box, std::vector<Descriptor>& list) {
-  if (box.rank <= 2) {
-    for (std::size_t n = 0; n < box.rank; ++n) {
-      box.descriptor.counts[n] = box.axes[n].count;
-      box.descriptor.source.strides[n] = box.axes[n].frame_stride;
-      box.descriptor.target.strides[n] = box.axes[n].buffer_stride;
+void emit(const Box& whole, std::vector<Descriptor>& list) {
+  if (whole.rank <= 2) {
+    Descriptor& descriptor = list.emplace_back(whole.descriptor);
+    for (std::size_t n = 0; n < whole.rank; ++n) {
+      descriptor.counts[n] = whole.axes[n].count;
+      descriptor.source.strides[n] = whole.axes[n].frame_stride;
+      descriptor.target.strides[n] = whole.axes[n].buffer_stride;
     }
-    list.push_back(box.descriptor);
     return;
   }
+  Box box = whole;
   const std::span<Axis> axes = std::span(box.axes).first(box.rank--);
   const auto shortest = std::ranges::min_element(axes, {}, &Axis::count);
   const Axis axis = *shortest;
@@ -80,10 +78,10 @@ void emit(Box box, std::vector<Descriptor>& list) {
 /// Cuts a window into boxes that lie wholly inside or wholly outside the frame.
 struct Cutter {
   const Transfer& transfer;
-  Window window;
+  const Window& window;
   Extent frame_shape;
   Extent buffer_shape;
-  std::vector<Descriptor> list{};
+  std::vector<Descriptor>& list;
 
   /// Whether the window takes just the first index of this dimension and of all before it.
   bool is_flat_from(int dimension) const {
@@ -94,17 +92,13 @@ struct Cutter {
     return true;
   }
 
-  /// `box` has the dimensions after `dimension`, and the strides are those of `dimension`.
-  void cut(const Box& box, int dimension, std::int64_t frame_stride, std::int64_t buffer_stride) {
+  /// `box` has the dimensions after `dimension`, and the strides are those of `dimension`. It is used up.
+  void cut(Box& box, int dimension, std::int64_t frame_stride, std::int64_t buffer_stride) {
     if (is_flat_from(dimension)) {
       emit(box, list);
       return;
     }
-    for (const Stretch& stretch : stretches(window, dimension, frame_shape[dimension])) {
-      if (stretch.count == 0 || (!stretch.inside && transfer.direction == Transfer::Direction::Drain)) {
-        continue;
-      }
-      Box part = box;
+    const auto extend = [&](Box& part, const Stretch& stretch) {
       part.descriptor.source.offset += stretch.in_frame * frame_stride;
       part.descriptor.target.offset += stretch.in_buffer * buffer_stride;
       if (!stretch.inside) {
@@ -114,24 +108,40 @@ struct Cutter {
       part.add({stretch.count, stretch.inside ? frame_stride : 0, buffer_stride});
       cut(part, dimension - 1, frame_stride * frame_shape[dimension],
           buffer_stride * buffer_shape[dimension]);
+    };
+    const std::array<Stretch, 3> parts = stretches(window, dimension, frame_shape[dimension]);
+    if (parts[0].count == window.shape[dimension] || transfer.direction == Transfer::Direction::Drain) {
+      if (parts[0].count != 0) extend(box, parts[0]);
+      return;
+    }
+    for (const Stretch& stretch : parts) {
+      if (stretch.count == 0) continue;
+      Box part = box;
+      extend(part, stretch);
     }
   }
 };
 
 }  // namespace
 
-std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, const Window& window) {
+void cut_into_descriptors(const Program& program, const Transfer& transfer, const Window& window,
+                          std::vector<Descriptor>& list) {
+  list.clear();
+  if (std::ranges::count(window.shape, 0) != 0) return;
   const Buffer& buffer = program[transfer.buffer];
   const int element = size_of(buffer.type);
-  Cutter cutter{transfer, window, padded(program[transfer.frame].shape), padded(buffer.shape)};
-  if (std::ranges::count(cutter.window.shape, 0) != 0) return {};
-  cutter.list.reserve(usual_descriptors);
-  cutter.cut({.descriptor = {.source = {transfer.frame}, .target = {transfer.buffer}, .length = element}},
-             max_rank - 1, element, element);
+  Cutter cutter{transfer, window, padded(program[transfer.frame].shape), padded(buffer.shape), list};
+  Box box{.descriptor = {.source = {transfer.frame}, .target = {transfer.buffer}, .length = element}};
+  cutter.cut(box, max_rank - 1, element, element);
   if (transfer.direction == Transfer::Direction::Drain) {
-    for (Descriptor& descriptor : cutter.list) std::swap(descriptor.source, descriptor.target);
+    for (Descriptor& descriptor : list) std::swap(descriptor.source, descriptor.target);
   }
-  return std::move(cutter.list);
+}
+
+std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, std::size_t tile) {
+  std::vector<Descriptor> list;
+  cut_into_descriptors(program, transfer, transfer.window_at(tile), list);
+  return list;
 }
 
 }  // namespace vcop::isa

@@ -11,11 +11,10 @@ namespace vcop::isa {
 /// The descriptors that a FETCH or DRAIN becomes, in the order in which they run. The frame's end names the
 /// frame or view that the transfer names. A replicated border reads the frame's edge again, with strides of
 /// 0.
-std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, const Window& window);
+std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, std::size_t tile = 0);
 
-inline std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer,
-                                           std::size_t tile = 0) {
-  return descriptors(program, transfer, transfer.window_at(tile));
-}
+/// The same for any window. They replace what is in `list`.
+void cut_into_descriptors(const Program& program, const Transfer& transfer, const Window& window,
+                          std::vector<Descriptor>& list);
 
 }  // namespace vcop::isa

@@ -133,10 +133,12 @@ std::uint32_t Device::owners() {
 }
 
 void Device::set_owners(std::uint32_t word) {
+  emu::Memory::Owners owners{};
   for (std::size_t n = 0; n < owner_nibbles.size(); ++n) {
-    system().machine.memory.set_owner(owner_nibbles[n],
-                                      (word >> 4 * n & 1) != 0 ? isa::Owner::Vcop : isa::Owner::System);
+    owners[static_cast<int>(owner_nibbles[n])] =
+        (word >> 4 * n & 1) != 0 ? isa::Owner::Vcop : isa::Owner::System;
   }
+  system().machine.memory.set_owners(owners);
   window_.update();
 }
 

@@ -186,9 +186,11 @@ void DmaController::run(System& system, const isa::Transfer& transfer, isa::Wind
     new_count = place_rows(system, transfer, tile, window);
     if (!new_count) return;
   }
-  std::vector<Move> moves;
+  std::vector<Move>& moves = moves_;
+  moves.clear();
   std::int64_t rows = 0;
-  for (const isa::Descriptor& descriptor : descriptors(program, transfer, window)) {
+  cut_into_descriptors(program, transfer, window, descriptors_);
+  for (const isa::Descriptor& descriptor : descriptors_) {
     Move& move = moves.emplace_back(Move{.descriptor = descriptor, .span = transfer.span, .tile = tile});
     (transfer.direction == isa::Transfer::Direction::Fetch ? move.physical_target : move.physical_source) =
         physical;
@@ -228,14 +230,14 @@ void DmaController::run(System& system, const isa::Wait& wait) {
 
 void DmaController::run(System& system, const isa::Switch& change) {
   Memory& memory = system.machine.memory;
-  const auto owner_after = [&](isa::Region region) {
-    return change.owners[static_cast<int>(region)].value_or(memory.owner(region));
-  };
+  Memory::Owners owners = memory.owners();
   for (const isa::RegionInfo& each : isa::regions) {
-    const bool changes_hands = owner_after(each.region) != memory.owner(each.region);
-    if (changes_hands && !hazards_.check_switch(system, each.region, change.span)) return;
+    isa::Owner& owner = owners[static_cast<int>(each.region)];
+    const isa::Owner next = change.owners[static_cast<int>(each.region)].value_or(owner);
+    if (std::exchange(owner, next) != next && !hazards_.check_switch(system, each.region, change.span))
+      return;
   }
-  for (const isa::RegionInfo& each : isa::regions) memory.set_owner(each.region, owner_after(each.region));
+  memory.set_owners(owners);
   system.schedule.switch_buffers();
 }
 

@@ -58,6 +58,9 @@ class DmaController {
   /// Only the transfers of a tile block run more than once. These are the latest block's places in `stats_`.
   const isa::TileBlock* block_ = nullptr;
   std::map<const isa::Transfer*, std::size_t> stats_of_;
+  /// Of the latest transfer. They are kept for their storage.
+  std::vector<isa::Descriptor> descriptors_;
+  std::vector<Move> moves_;
 };
 
 }  // namespace vcop::emu

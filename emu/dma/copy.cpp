@@ -1,7 +1,6 @@
 #include "emu/dma/copy.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "emu/element.hpp"
@@ -43,14 +42,13 @@ class RowCopier {
  private:
   void fetch_plane(std::int64_t j) const {
     const isa::Descriptor& d = descriptor_;
-    const std::int64_t first = *move_.physical_target + d.target.row(0, j);
+    const auto first = static_cast<PhysicalAddress>(*move_.physical_target + d.target.row(0, j));
     const SpacedRows rows{d.length, d.counts[0], d.source.strides[0], d.target.strides[0]};
     source_.read(d.source.row(0, j), &memory_.bytes()[first], rows);
-    std::uint8_t* marks = &memory_.marks()[first];
-    if (rows.host_stride == rows.length) {
-      std::memset(marks, 1, rows.count * rows.length);
-    } else {
-      for (std::int64_t i = 0; i < rows.count; ++i) std::memset(marks + i * rows.host_stride, 1, rows.length);
+    if (!memory_.keeps_marks(first)) return;
+    if (rows.host_stride == rows.length) return memory_.mark(first, rows.count * rows.length, true);
+    for (std::int64_t i = 0; i < rows.count; ++i) {
+      memory_.mark(static_cast<PhysicalAddress>(first + i * rows.host_stride), rows.length, true);
     }
   }
 
@@ -76,7 +74,7 @@ class RowCopier {
       source_.read(from, row.first(made));
     }
     repeat_start(row, made);
-    std::fill_n(memory_.marks().begin() + *move_.physical_target + to, row.size(), 1);
+    memory_.mark(static_cast<PhysicalAddress>(*move_.physical_target + to), row.size(), true);
   }
 
   void to_frame(std::int64_t from, std::int64_t to) {

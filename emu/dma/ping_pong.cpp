@@ -43,11 +43,25 @@ const isa::Buffer* find_refilled(const isa::Program& program, const isa::TileBlo
 }
 
 /// VCOP gets the A or the B copies, and the system the others.
-void hand_over(Memory& memory, bool b_copies) {
+constexpr Memory::Owners owners_with(bool b_copies) {
+  Memory::Owners owners{};
   for (const isa::RegionInfo& each : isa::regions) {
     const bool is_vcops = each.region == isa::Region::Wbuf || is_b_copy(each.region) == b_copies;
-    memory.set_owner(each.region, is_vcops ? isa::Owner::Vcop : isa::Owner::System);
+    owners[static_cast<int>(each.region)] = is_vcops ? isa::Owner::Vcop : isa::Owner::System;
   }
+  return owners;
+}
+constexpr std::array tile_owners{owners_with(false), owners_with(true)};
+
+/// Without the checks, only `uninit-bins` looks at marks while a program runs.
+bool reads_ibuf_marks(const System& system, const isa::TileBlock& block) {
+  const auto may_count_in_ibuf = [&](const isa::Statement& statement) {
+    return std::holds_alternative<isa::HistLoad>(statement.instruction) &&
+           (!statement.buffer || (*system.program)[*statement.buffer].region() != isa::Region::Wbuf);
+  };
+  return system.settings.check || std::ranges::any_of(block.commands, [&](const isa::Command& command) {
+           return std::ranges::any_of(command.body, may_count_in_ibuf);
+         });
 }
 
 }  // namespace
@@ -97,23 +111,25 @@ struct PingPong::Image {
   /// Puts `count` bytes from `first`, and their marks, at `target`.
   void restore(PhysicalAddress first, PhysicalAddress count, Memory& memory, PhysicalAddress target) const {
     std::memset(memory.bytes().data() + target, fill, count);
-    std::memset(memory.marks().data() + target, 0, count);
+    memory.mark(target, count, false);
     for (const Patch& patch : patches) {
       const PhysicalAddress from = std::max(first, patch.first);
       const auto length =
           std::min<std::ptrdiff_t>(first + count, patch.first + std::ssize(patch.bytes)) - from;
       if (length <= 0) continue;
       std::copy_n(&patch.bytes[from - patch.first], length, &memory.bytes()[target + from - first]);
+      if (!memory.keeps_marks(target)) continue;
       std::copy_n(&patch.marks[from - patch.first], length, &memory.marks()[target + from - first]);
     }
   }
 };
 
 void PingPong::begin_block(System& system, const isa::TileBlock& block,
-                           const std::vector<isa::BufferId>& supplied) {
+                           const std::vector<isa::BufferId>& supplied, bool is_hurried) {
   if (!image_) image_ = std::make_shared<Image>(system, supplied);
   refilled_ = find_refilled(*system.program, block);
   Memory& memory = system.machine.memory;
+  memory.keep_ibuf_marks(!is_hurried || reads_ibuf_marks(system, block));
   for (const PhysicalAddress copy : {a_copies_start, b_copies_start}) {
     image_->restore(a_copies_start, b_copies_start - a_copies_start, memory, copy);
   }
@@ -123,7 +139,7 @@ void PingPong::begin_block(System& system, const isa::TileBlock& block,
 void PingPong::begin_tile(System& system, std::size_t tile, bool is_hurried) const {
   const bool b_copies = !system.settings.single_buffer && tile % 2 == 1;
   Memory& memory = system.machine.memory;
-  hand_over(memory, b_copies);
+  memory.set_owners(tile_owners[b_copies ? 1 : 0]);
   const auto restore = [&](PhysicalAddress first, PhysicalAddress end) {
     if (first < end)
       image_->restore(first, end - first, memory, first + (b_copies ? b_copies_start - a_copies_start : 0));
@@ -147,9 +163,12 @@ void PingPong::unset_first_fetch(System& system) const {
 
 void PingPong::end_block(System& system) const {
   Memory& memory = system.machine.memory;
+  memory.keep_ibuf_marks(true);
   image_->restore(a_copies_start, Memory::size - a_copies_start, memory, a_copies_start);
   memory.set_view(isa::View::Flat);
-  for (const isa::RegionInfo& each : isa::regions) memory.set_owner(each.region, isa::Owner::Vcop);
+  Memory::Owners owners{};
+  owners.fill(isa::Owner::Vcop);
+  memory.set_owners(owners);
 }
 
 }  // namespace vcop::emu

@@ -13,8 +13,10 @@ namespace vcop::emu {
 /// unset, apart from those with contents that nothing writes.
 class PingPong {
  public:
-  /// `supplied` are the buffers that the caller has filled.
-  void begin_block(System& system, const isa::TileBlock& block, const std::vector<isa::BufferId>& supplied);
+  /// `supplied` are the buffers that the caller has filled. If nobody will look before the block's end,
+  /// `is_hurried` lets it do without marks: see Memory::keep_ibuf_marks().
+  void begin_block(System& system, const isa::TileBlock& block, const std::vector<isa::BufferId>& supplied,
+                   bool is_hurried);
   /// If nobody will look before the first FETCH, `is_hurried` saves unsetting a buffer which that fills
   /// whole.
   void begin_tile(System& system, std::size_t tile, bool is_hurried) const;

@@ -34,7 +34,7 @@ target_sources(vcop_emu PRIVATE
   loop_strides.cpp
   command_summary.cpp
   plan.cpp
-  recent_plans.cpp
+  recent_calls.cpp
   survey.cpp
   memory_op.cpp
   jit_timer.cpp

@@ -4,22 +4,34 @@
 
 namespace vcop::emu::jit {
 
-Cache::Entry& Cache::entry(const Context& context) {
-  const isa::Command& command = *context.run.command;
-  if (const auto known = entries_.find(&command); known != entries_.end()) return known->second;
+Cache::Entries::value_type& Cache::find_or_add(const isa::Program& program, const isa::Command& command) {
+  if (const auto known = entries_.find(&command); known != entries_.end()) return *known;
   auto family = std::ranges::find_if(families_, [&](const Family& other) {
     constexpr auto instruction = &isa::Statement::instruction;
     return std::ranges::equal(other.example->body, command.body, {}, instruction, instruction);
   });
   if (family == families_.end()) family = families_.insert(family, Family{&command});
-  return entries_.emplace(&command, Entry{{context.program, command}, &family->variants}).first->second;
+  return *entries_.emplace(&command, Entry{{program, command}, &family->variants}).first;
 }
 
 void Cache::rebind(const isa::Program& program, const isa::Command& command) {
   const auto known = entries_.find(&command);
   if (known == entries_.end()) return;
   known->second.summary.memory_ops = memory_ops_of(program, command);
-  known->second.plans = {};
+  known->second.calls.forget();
+}
+
+Call& Cache::call_for(const Context& context, std::span<const Tap> taps, bool stops_anywhere,
+                      Workspace& workspace) {
+  Entry& known = entry(context.program, *context.run.command);
+  auto& [circumstances, plan, call, prepared_at] =
+      known.calls.find_or_plan(context, known.summary, taps, stops_anywhere);
+  if (prepared_at != generation_ || !call.compiled().suits_data(context, known.summary, *plan)) {
+    prepared_at.reset();
+    call.prepare(find_or_compile(known, context, *plan), known.summary, *plan, context, workspace);
+    prepared_at = generation_;
+  }
+  return call;
 }
 
 const CompiledCommand& Cache::find_or_compile(const Entry& entry, const Context& context, const Plan& plan) {
@@ -42,16 +54,17 @@ void Cache::compile(const Entry& entry, const Context& context, const Plan& plan
   Facts facts;
   for (int index = 0; index < Fact::count; ++index) {
     const Range now = observe(context, entry.summary, plan, {index});
-    const bool is_register = index >= Fact::first_register && index < Fact::first_counter;
-    facts[index] = is_register ? loosened(now) : now;
+    facts[index] = Fact{index}.is_register() ? loosened(now) : now;
   }
   for (const CompiledCommand& compiled : variants) compiled.generalise(plan.key, facts);
 
   if (code_bytes_ >= max_code_bytes) {
+    ++generation_;
     for (Family& family : families_) family.variants.clear();
     code_bytes_ = 0;
   }
   if (variants.size() == max_variants) {
+    ++generation_;
     code_bytes_ -= variants.back().code().size();
     variants.pop_back();
   }

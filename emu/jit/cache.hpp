@@ -5,13 +5,27 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "emu/jit/compiled_command.hpp"
-#include "emu/jit/recent_plans.hpp"
+#include "emu/jit/recent_calls.hpp"
 
 namespace vcop::emu::jit {
+
+/// How a command's last run that had no taps was timed. Most tiles have the parameters of the one before, and
+/// comparing those is much quicker than asking the AnalyticTimer.
+struct LastTiming {
+  isa::Parameters parameters;
+  isa::Increments increments{};
+  std::uint64_t iterations = 0;  ///< 0 if there has been no such run
+  Beats beats;
+
+  bool starts_like(const CommandRun& run) const {
+    return iterations != 0 && parameters == run.parameters && increments == run.increments;
+  }
+};
 
 /// The compiled code of one program. Commands with the same instructions share it.
 class Cache {
@@ -27,13 +41,17 @@ class Cache {
   struct Entry {
     CommandSummary summary;
     std::list<CompiledCommand>* variants;  ///< the most recently used first
-    RecentPlans plans{};
+    RecentCalls calls{};
+    LastTiming last_timing{};
   };
 
-  /// The entry of the command that is running.
-  Entry& entry(const Context& context);
-  /// Code that suits the run, which is compiled if need be. The reference lasts until the next call.
-  const CompiledCommand& find_or_compile(const Entry& entry, const Context& context, const Plan& plan);
+  Entry& entry(const isa::Program& program, const isa::Command& command) {
+    if (latest_ == nullptr || latest_->first != &command) latest_ = &find_or_add(program, command);
+    return latest_->second;
+  }
+  /// A call of code that suits the run, which is compiled if need be. The reference lasts until the next.
+  Call& call_for(const Context& context, std::span<const Tap> taps, bool stops_anywhere,
+                 Workspace& workspace);
 
   /// Reads the bounds of a command's memory ops again.
   void rebind(const isa::Program& program, const isa::Command& command);
@@ -47,11 +65,17 @@ class Cache {
     std::list<CompiledCommand> variants;
   };
 
+  using Entries = std::unordered_map<const isa::Command*, Entry>;
+
+  Entries::value_type& find_or_add(const isa::Program& program, const isa::Command& command);
+  const CompiledCommand& find_or_compile(const Entry& entry, const Context& context, const Plan& plan);
   void compile(const Entry& entry, const Context& context, const Plan& plan);
 
   std::list<Family> families_;
-  std::unordered_map<const isa::Command*, Entry> entries_;
+  Entries entries_;
+  Entries::value_type* latest_ = nullptr;
   std::uint64_t compilations_ = 0;
+  std::uint64_t generation_ = 0;  ///< counts the times that code was dropped
   std::size_t code_bytes_ = 0;
 };
 

@@ -16,10 +16,8 @@ void for_each_in(isa::VRegSet set, Visit visit) {
 }
 
 void put_loops(CallFrame& frame, const CommandRun& run, LoopSet loops) {
-  frame.counters = run.counters;
   frame.agens = run.agens;
   frame.level = last_level(run);
-  frame.exit = 0;
   for (int loop = 0; loop < isa::loop_count; ++loop) frame.last[loop] = run.parameters.trips(loop) - 1;
   const int row = static_cast<int>(std::bit_width(loops)) - 1;
   for (int n = 0; n < isa::agen_count; ++n) {
@@ -72,22 +70,22 @@ void put_memory_ops(CallFrame& frame, const Context& context, const CommandSumma
 
 /// Staged COLLATs touch different bytes of memory, so its size holds them all, with a vector to spare for
 /// each.
-void put_staging(Workspace& workspace, const Plan& plan, std::size_t memory_ops) {
+void put_staging(CallFrame& frame, Workspace& workspace, const Plan& plan, std::size_t memory_ops) {
   constexpr int spare = 2 * isa::line_bytes;
   std::int64_t used = 0;
   for (std::size_t n = 0; n < memory_ops; ++n) {
     if (!plan.key.memory_ops[n].staged) continue;
     workspace.staging.resize(Memory::size + isa::max_stores * spare);
-    MemoryOpFields& memory_op = workspace.frame.memory_ops[n];
+    MemoryOpFields& memory_op = frame.memory_ops[n];
     memory_op.staging = reinterpret_cast<std::uintptr_t>(&workspace.staging[used]) - memory_op.pointer;
     used += plan.memory_ops[n].touched.hi + 1 - plan.memory_ops[n].touched.lo + spare;
   }
 }
 
-void take_pointers(const Workspace& workspace, const Context& context, const CommandSummary& summary,
-                   const Plan& plan) {
+void take_pointers(const CallFrame& frame, const Workspace& workspace, const Context& context,
+                   const CommandSummary& summary, const Plan& plan) {
   for (std::size_t n = 0; n < summary.memory_ops.size(); ++n) {
-    const MemoryOpFields& memory_op = workspace.frame.memory_ops[n];
+    const MemoryOpFields& memory_op = frame.memory_ops[n];
     const isa::Address before =
         std::exchange(context.run.pointers[summary.memory_ops[n].statement], memory_op.pointer);
     if (!plan.key.memory_ops[n].staged || memory_op.pointer == before) continue;
@@ -98,40 +96,47 @@ void take_pointers(const Workspace& workspace, const Context& context, const Com
   }
 }
 
-/// Returns whether there is a packed loop that may run in this call. If so, its table is ready.
-bool prepare_packing(const std::optional<Packing>& packing, const Preconditions& present, CallFrame& frame) {
-  return packing && present.allow(*packing) &&
-         (!packing->lookup || present.copy_table(*packing->lookup, frame.table));
-}
-
 }  // namespace
 
-std::uint64_t call(const CompiledCommand& compiled, const Context& context, const CommandSummary& summary,
-                   const Plan& plan, std::uint64_t budget, Workspace& workspace) {
-  const Linkage& linkage = compiled.linkage();
+void Call::prepare(const CompiledCommand& compiled, const CommandSummary& summary, const Plan& plan,
+                   const Context& context, Workspace& workspace) {
+  compiled_ = &compiled;
+  summary_ = &summary;
+  plan_ = &plan;
+  may_pack_ =
+      compiled.packing() && Preconditions(context, summary.memory_ops, plan).allow(*compiled.packing());
+  std::copy_n(context.run.parameters.values.begin(), isa::parameter_count, frame_.parameters.begin());
+  put_loops(frame_, context.run, compiled.linkage().loops);
+  put_memory_ops(frame_, context, summary, plan);
+  if (summary.has_streams) put_staging(frame_, workspace, plan, summary.memory_ops.size());
+}
+
+std::uint64_t Call::make(const Context& context, std::uint64_t budget, Workspace& workspace) {
+  const Linkage& linkage = compiled_->linkage();
   CommandRun& run = context.run;
   auto& vectors = context.machine.vectors;
-  CallFrame& frame = workspace.frame;
+  CallFrame& frame = frame_;
   const auto passes = static_cast<std::int64_t>((budget - 1) / linkage.iterations_per_pass + 1);
+  const bool packs = may_pack_ && (!compiled_->packing()->lookup ||
+                                   Preconditions(context, summary_->memory_ops, *plan_)
+                                       .copy_table(*compiled_->packing()->lookup, frame.table));
+  frame.counters = run.counters;
   frame.budget = passes;
-  frame.may_pack = prepare_packing(compiled.packing(), {context, summary.memory_ops, plan}, frame) ? 1 : 0;
+  frame.exit = 0;
+  frame.may_pack = packs ? 1 : 0;
   frame.has_packed = 0;
   frame.tapped_masks = workspace.tapped_masks.data();
   frame.tapped_lanes = workspace.tapped_lanes.data();
-  std::copy_n(run.parameters.values.begin(), isa::parameter_count, frame.parameters.begin());
-  put_loops(frame, run, linkage.loops);
-  put_memory_ops(frame, context, summary, plan);
-  put_staging(workspace, plan, summary.memory_ops.size());
   for_each_in(linkage.inputs,
               [&](int n) { frame.variables[n] = Slot::of(vectors[n], (linkage.wide_inputs >> n & 1) != 0); });
 
-  compiled.code()(frame);
+  compiled_->code()(frame);
 
   const auto iterations = static_cast<std::uint64_t>(passes - frame.budget) * linkage.iterations_per_pass;
   if (iterations == 0) return 0;
   for_each_in(linkage.results,
               [&](int n) { vectors[n] = frame.results[n].lanes((linkage.wide_results >> n & 1) != 0); });
-  take_pointers(workspace, context, summary, plan);
+  if (summary_->has_streams) take_pointers(frame, workspace, context, *summary_, *plan_);
   const bool ends_repeats = (frame.exit >> static_cast<int>(isa::ExitScope::Repeat) & 1) != 0;
   if (frame.exit != 0) run.exit = ends_repeats ? isa::ExitScope::Repeat : isa::ExitScope::Loop;
   skip_iterations(run, iterations - 1);

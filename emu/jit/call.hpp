@@ -11,15 +11,31 @@ namespace vcop::emu::jit {
 
 /// Memory that calls use one after another.
 struct Workspace {
-  CallFrame frame;
   std::vector<std::uint8_t> staging;
   std::vector<isa::LaneMask> tapped_masks;
   std::vector<std::int32_t> tapped_lanes;
 };
 
-/// Runs `budget` iterations, or to the end of the row that they end in, unless the run stops or a test fails
-/// sooner. It gives how many it completed, and leaves their taps' record in the workspace.
-std::uint64_t call(const CompiledCommand& compiled, const Context& context, const CommandSummary& summary,
-                   const Plan& plan, std::uint64_t budget, Workspace& workspace);
+/// Once prepared, it can be made for any run that stands just where that one did, unless it has streams.
+class Call {
+ public:
+  /// All three must outlast the calls.
+  void prepare(const CompiledCommand& compiled, const CommandSummary& summary, const Plan& plan,
+               const Context& context, Workspace& workspace);
+  /// Runs `budget` iterations, or to the end of the row that they end in, unless the run stops or a test
+  /// fails sooner. It gives how many it completed, and leaves their taps' record in the workspace.
+  std::uint64_t make(const Context& context, std::uint64_t budget, Workspace& workspace);
+
+  const CompiledCommand& compiled() const { return *compiled_; }
+  /// Whether the packed loop ran in the latest call.
+  bool has_packed() const { return frame_.has_packed != 0; }
+
+ private:
+  const CompiledCommand* compiled_ = nullptr;
+  const CommandSummary* summary_ = nullptr;
+  const Plan* plan_ = nullptr;
+  bool may_pack_ = false;  ///< as far as the addresses tell
+  CallFrame frame_{};
+};
 
 }  // namespace vcop::emu::jit

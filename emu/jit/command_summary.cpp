@@ -29,7 +29,9 @@ void add_words(const isa::Instruction& instruction, std::vector<isa::PReg>& word
 }  // namespace
 
 CommandSummary::CommandSummary(const isa::Program& program, const isa::Command& command)
-    : memory_ops(memory_ops_of(program, command)) {
+    : memory_ops(memory_ops_of(program, command)),
+      has_bins(command.kind == isa::CommandKind::Hist),
+      has_streams(std::ranges::count(memory_ops, MemoryOp::Kind::Stream, &MemoryOp::kind) != 0) {
   int work = 0;
   for (const isa::Statement& statement : command.body) {
     add_words(statement.instruction, words);

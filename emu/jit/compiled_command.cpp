@@ -43,6 +43,14 @@ bool CompiledCommand::suits(const Context& context, const CommandSummary& summar
   });
 }
 
+bool CompiledCommand::suits_data(const Context& context, const CommandSummary& summary,
+                                 const Plan& plan) const {
+  return std::ranges::all_of(assumptions_, [&](const Assumption& assumption) {
+    return !assumption.fact.is_data() ||
+           assumption.range.contains(observe(context, summary, plan, assumption.fact));
+  });
+}
+
 void CompiledCommand::generalise(const SpecializationKey& key, Facts& facts) const {
   if (key != key_) return;
   for (const auto& [fact, range] : assumptions_) {

@@ -4,7 +4,6 @@
 #include <mutex>
 #include <optional>
 #include <stdexcept>
-#include <unordered_map>
 
 #include "emu/jit/cache.hpp"
 #include "emu/jit/call.hpp"
@@ -26,19 +25,6 @@ constexpr std::uint64_t handover_weight = 128;
 constexpr std::string_view straddling =
     "an access that no buffer confines straddled two memories, and the reference engine ran those iterations";
 
-/// How a command's last run that had no taps was timed. Most tiles have the parameters of the one before, and
-/// comparing those is much quicker than asking the AnalyticTimer.
-struct LastTiming {
-  isa::Parameters parameters;
-  isa::Increments increments{};
-  std::uint64_t iterations = 0;  ///< 0 if there has been no such run
-  Beats beats;
-
-  bool starts_like(const CommandRun& run) const {
-    return iterations != 0 && parameters == run.parameters && increments == run.increments;
-  }
-};
-
 }  // namespace
 
 struct Engine::State {
@@ -46,7 +32,6 @@ struct Engine::State {
   Cache cache;
   Workspace workspace;
   AnalyticTimer analytic_timer;
-  std::unordered_map<const isa::Command*, LastTiming> last_timings;
   StaleReads stale_reads;
   NarrowCalls narrow_calls;
 
@@ -58,14 +43,12 @@ struct Engine::State {
       workspace.tapped_masks.resize(tapped_iterations * taps.size());
       workspace.tapped_lanes.resize(tapped_iterations * taps.size() * isa::lane_count);
     }
-    Cache::Entry& entry = cache.entry(context);
-    Plan& plan = entry.plans.plan(context, entry.summary, taps);
-    plan.key.stops_anywhere = stops_anywhere;
-    const CompiledCommand& compiled = cache.find_or_compile(entry, context, plan);
-    const std::uint64_t iterations = call(compiled, context, entry.summary, plan, budget, workspace);
-    if (workspace.frame.has_packed != 0) {
-      ++(compiled.packing()->passes == 4 ? narrow_calls.in_bytes : narrow_calls.in_halfwords);
-      if (compiled.packing()->is_across_rows()) ++narrow_calls.across_rows;
+    Call& call = cache.call_for(context, taps, stops_anywhere, workspace);
+    const std::uint64_t iterations = call.make(context, budget, workspace);
+    if (call.has_packed()) {
+      const Packing& packing = *call.compiled().packing();
+      ++(packing.passes == 4 ? narrow_calls.in_bytes : narrow_calls.in_halfwords);
+      if (packing.is_across_rows()) ++narrow_calls.across_rows;
     }
     if (timer != nullptr) {
       timer->feed(iterations, workspace.tapped_masks.data(), workspace.tapped_lanes.data());
@@ -79,7 +62,8 @@ Engine::~Engine() = default;
 
 std::string_view Engine::obstacle_to_checks(const Context& context, BlockGuard& blocks) {
   const std::scoped_lock lock(state_->mutex);
-  const std::vector<MemoryOp>& memory_ops = state_->cache.entry(context).summary.memory_ops;
+  const std::vector<MemoryOp>& memory_ops =
+      state_->cache.entry(context.program, *context.run.command).summary.memory_ops;
   for (const MemoryOp& memory_op : memory_ops) {
     if (!memory_op.writes || memory_op.buffer) continue;
     const Range bytes = footprint_of(context.run, memory_op);
@@ -95,7 +79,8 @@ std::string_view Engine::obstacle_to_checks(const Context& context, BlockGuard& 
 JitTimer Engine::timer(const isa::Program& program, const CommandRun& run) {
   const std::scoped_lock lock(state_->mutex);
   return {program, run,
-          state_->last_timings[run.command].starts_like(run) ? std::vector<Tap>() : taps_of(program, run)};
+          state_->cache.entry(program, *run.command).last_timing.starts_like(run) ? std::vector<Tap>()
+                                                                                  : taps_of(program, run)};
 }
 
 std::string Engine::advance(const Context& context, JitTimer* timer) try {
@@ -145,7 +130,7 @@ Beats Engine::beats(const Context& context, JitTimer& timer) {
   if (!timer.taps().empty()) return timer.finish();
   const std::scoped_lock lock(state_->mutex);
   const CommandRun& run = context.run;
-  LastTiming& last = state_->last_timings[run.command];
+  LastTiming& last = state_->cache.entry(context.program, *run.command).last_timing;
   if (!last.starts_like(run) || last.iterations != run.iterations) {
     last = {run.parameters, run.increments, run.iterations,
             state_->analytic_timer.beats(context.program, run, run.iterations)};

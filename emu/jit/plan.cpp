@@ -65,6 +65,23 @@ SafeRange safe_range_of(const Memory& memory, Range buffer) {
   return physical ? SafeRange{buffer, *physical} : SafeRange{};
 }
 
+bool is_marked(const Context& context, const SafeRange& safe_range) {
+  const std::uint8_t* marks = &context.machine.memory.marks()[safe_range.physical_start];
+  return std::memchr(marks, 0, safe_range.addresses.hi + 1 - safe_range.addresses.lo) == nullptr;
+}
+
+/// Bins below 2^30 can each take a byte in each of 2^22 iterations. A short run is not worth the search.
+bool has_headroom(const Context& context, const MemoryOp& memory_op, const SafeRange& safe_range) {
+  const std::int64_t words = (safe_range.addresses.hi + 1 - safe_range.addresses.lo) / 4;
+  const std::uint64_t iterations = context.run.parameters.iterations();
+  if (memory_op.element_size() != 4 || safe_range.addresses.lo % 4 != 0 || iterations > 1 << 22 ||
+      std::cmp_less(iterations, words / 4)) {
+    return false;
+  }
+  const auto bins = context.machine.memory.bytes().subspan(safe_range.physical_start, 4 * words);
+  return words % isa::lane_count == 0 && bits_set_in_words(bins) >> 30 == 0;
+}
+
 class MemoryOpPlanner {
  public:
   MemoryOpPlanner(const Context& context, const MemoryOp& memory_op)
@@ -93,9 +110,12 @@ class MemoryOpPlanner {
     key.may_be_wide = may_be_wide() && wants(base::Warning::WideAccess);
     key.may_conflict = memory_op_.is_parallel && wants(base::Warning::BankConflict);
     if (memory_op_.kind == MemoryOp::Kind::Bins) {
-      key.marked = is_marked(plan.safe_range);
-      key.has_headroom = has_headroom(plan.safe_range);
+      key.marked = is_marked(context_, plan.safe_range);
+      key.has_headroom = has_headroom(context_, memory_op_, plan.safe_range);
       key.may_be_unset = !key.marked && wants(base::Warning::UninitBins);
+    } else {
+      key.marked = memory_op_.writes && !key.unconfined &&
+                   !context_.machine.memory.keeps_marks(plan.safe_range.physical_start);
     }
     if (context_.checks) plan_checks(plan, key);
   }
@@ -194,23 +214,6 @@ class MemoryOpPlanner {
     return latest + bytes > isa::line_bytes;
   }
 
-  bool is_marked(const SafeRange& safe_range) const {
-    const std::uint8_t* marks = &context_.machine.memory.marks()[safe_range.physical_start];
-    return std::memchr(marks, 0, safe_range.addresses.hi + 1 - safe_range.addresses.lo) == nullptr;
-  }
-
-  /// Bins below 2^30 can each take a byte in each of 2^22 iterations. A short run is not worth the search.
-  bool has_headroom(const SafeRange& safe_range) const {
-    const std::int64_t words = (safe_range.addresses.hi + 1 - safe_range.addresses.lo) / 4;
-    const std::uint64_t iterations = run_.parameters.iterations();
-    if (memory_op_.element_size() != 4 || safe_range.addresses.lo % 4 != 0 || iterations > 1 << 22 ||
-        std::cmp_less(iterations, words / 4)) {
-      return false;
-    }
-    const auto bins = context_.machine.memory.bytes().subspan(safe_range.physical_start, 4 * words);
-    return words % isa::lane_count == 0 && bits_set_in_words(bins) >> 30 == 0;
-  }
-
   const Context& context_;
   const CommandRun& run_;
   const MemoryOp& memory_op_;
@@ -254,6 +257,18 @@ Plan::Plan(const Context& context, const CommandSummary& summary, std::span<cons
       key.memory_ops[n].tapped_lanes = tap->addresses;
     }
   }
+}
+
+bool Plan::suits_bins(const Context& context, const CommandSummary& summary) const {
+  for (std::size_t n = 0; n < summary.memory_ops.size(); ++n) {
+    const MemoryOp& memory_op = summary.memory_ops[n];
+    if (memory_op.kind != MemoryOp::Kind::Bins) continue;
+    if (key.memory_ops[n].marked != is_marked(context, memory_ops[n].safe_range) ||
+        key.memory_ops[n].has_headroom != has_headroom(context, memory_op, memory_ops[n].safe_range)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 SafeRange safe_range_around(const Memory& memory, isa::Address address) {

@@ -35,6 +35,9 @@ struct Plan {
   std::array<MemoryOpPlan, max_memory_ops> memory_ops;
 
   Plan(const Context& context, const CommandSummary& summary, std::span<const Tap> taps);
+
+  /// Whether what it found in a histogram's bins is still so. Without the checks, it reads no other data.
+  bool suits_bins(const Context& context, const CommandSummary& summary) const;
 };
 
 /// The range that a fact has now.

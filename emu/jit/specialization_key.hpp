@@ -68,6 +68,10 @@ struct Fact {
 
   int index = 0;
 
+  /// Whether it may differ between two runs with the same parameters.
+  constexpr bool is_data() const { return index >= first_load || is_register(); }
+  constexpr bool is_register() const { return index >= first_register && index < first_counter; }
+
   static constexpr Fact of(isa::PReg p) { return {p.number}; }
   static constexpr Fact of(isa::VReg v) { return {first_register + v.number}; }
   static constexpr Fact of_loop(int loop) { return {first_counter + loop}; }

@@ -89,6 +89,27 @@ TEST(Sequencer, LeavesATilesBufferUnsetIfItsFetchFaults) {
   }
 }
 
+TEST(Sequencer, KeepsATilesMarksForBinsThatLieInItsBuffers) {
+  const auto program = driver::load({.path = "a.vasm", .text = R"(
+    .buffer src, u8, [8], IBUFL = 0
+    .buffer bins, u16, [4], IBUFH, tables: 8
+    .tiles t: 2
+      VLOOP HIST
+        VINITHU_ONCE 1, V4
+        VAGEN A0
+        VLDBU_NPT src[A0], V2
+        VHLDHU_8HIST bins[A1][V2], V0
+        VADD V0, V4, V0
+        VHSTHU_8HIST V0, bins[A1][V2]
+    .endtiles)"})
+                           .program;
+  ASSERT_TRUE(program);
+  const auto run = std::make_unique<Sequencer>(program, Settings{});
+  run->run();
+  ASSERT_EQ(run->diagnostics().size(), 1U);
+  EXPECT_EQ(run->diagnostics()[0].name, "uninit-bins");
+}
+
 TEST(Sequencer, SnapshotsShareTheTransfersThatAreWaiting) {
   isa::Program program =
       *driver::load(

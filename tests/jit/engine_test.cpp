@@ -56,6 +56,41 @@ TEST_F(Jit, DoesNotCompileForEachTile) {
   EXPECT_LE(jit->core().jit()->compilations(), 3U);
 }
 
+TEST_F(Jit, TakesNoEarlierTilesCallOnceItsDataHasChanged) {
+  // The weight and the running sum outgrow their ranges, and a bin loses its headroom and then saturates.
+  const Machine jit = run_checked(R"(
+    .frame weights, s32, [12] = each(k: 1 << (k / 3 * 5))
+    .frame dst, s32, [12, 8], out
+    .buffer weight, s32, [1], IBUFL
+    .buffer zeros, u8, [64], IBUFL = 0
+    .buffer sum, s32, [8], IBUFH
+    .buffer bins, u32, [1], WBUF, tables: 8 = 0
+    .tiles y: 12
+      FETCH weights[y], weight
+      VLOOP COMP, I4: 64
+        VAGEN A0
+        VLDW_1PT weight[A0], V0
+        VMADD V0, V0, V8
+        VSTW_NPT_LAST_I4 V8, sum[A0]
+      VLOOP COMP
+        VINITWU_ONCE 0x1FFFFFF8, V2
+        VAGEN A0
+        VLDWU_NPT bins[A0], V0
+        VADD V0, V2, V0
+        VSTWU_NPT_ALWS V0, bins[A0]
+      VLOOP HIST, I4: 8
+        VINITHU_ONCE 1, V4
+        VAGEN A0, I4: 8
+        VLDBU_NPT zeros[A0], V2
+        VHLDWU_8HIST bins[A1][V2], V0
+        VADD V0, V4, V0
+        VHSTWU_8HIST V0, bins[A1][V2]
+      DRAIN sum, dst[y, 0]
+    .endtiles)");
+  EXPECT_TRUE(jit->diagnostics().empty());
+  EXPECT_GT(jit->core().jit()->compilations(), 4U);
+}
+
 TEST_F(Jit, SharesCodeBetweenEqualCommands) {
   const Machine jit = run_checked(R"(
     .buffer data, u8, [1024], IBUFL = each(k: k % 251)

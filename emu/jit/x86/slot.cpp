@@ -32,6 +32,7 @@ isa::Lanes Slot::lanes(bool wide) const {
   }
   std::array<std::int32_t, isa::lane_count> narrow{};
   std::memcpy(narrow.data(), bytes.data(), sizeof narrow);
+#pragma GCC unroll 8
   for (std::size_t k = 0; k < lanes.size(); ++k) lanes[k] = narrow[k];
   return lanes;
 }
