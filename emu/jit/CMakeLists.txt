@@ -19,6 +19,7 @@ if(xbyak_FOUND)
     x86/packed.cpp
     x86/packed_loops.cpp
     x86/register_allocator.cpp
+    x86/tap_pairs.cpp
   )
   # Xbyak is only headers, so those who link the library do not need it.
   target_link_libraries(vcop_emu PRIVATE $<BUILD_INTERFACE:xbyak::xbyak>)

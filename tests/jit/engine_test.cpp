@@ -15,6 +15,7 @@
 #include "suite/test_case.hpp"
 #include "tests/jit/rig/compare.hpp"
 #include "tests/jit/rig/fixture.hpp"
+#include "tests/support/rng.hpp"
 
 namespace vcop::jit_tests {
 namespace {
@@ -89,6 +90,35 @@ TEST_F(Jit, TakesNoEarlierTilesCallOnceItsDataHasChanged) {
     .endtiles)");
   EXPECT_TRUE(jit->diagnostics().empty());
   EXPECT_GT(jit->core().jit()->compilations(), 4U);
+}
+
+TEST_F(Jit, PairsOnlyTheTapsThatAreNeighbours) {
+  test_support::Rng rng(1);
+  for (int n = 0; n < 300; ++n) {
+    const int scale = rng.pick({1, 200});
+    const std::string source = fmt::format(
+        R"(
+      .buffer src, u8, [1024], IBUFL = each(k: k * k / 3 % 256)
+      .buffer taps, s16, [64], WBUF = each(k: k * k * 997 % 65536 / {} - {})
+      .buffer dst, s32, [256], IBUFH = 0
+      VLOOP COMP, I2: 9, I3: {}, I4: {}
+        VINITH_{} {}, V4
+        VAGEN A0, I2: 8, I3: 100, I4: {}
+        VAGEN A1, I3: 20, I4: {}
+        VAGEN A2, I2: 32
+        VLDBU_NPT src[A0], V0
+        VLDH_1PT taps[A1], V2
+        {}
+        {})",
+        scale, scale == 1 ? 32768 : rng.pick({0, 100}), rng.between(1, 3), rng.between(2, 5),
+        rng.pick({"I34_ZERO", "ONCE"}), rng.between(0, 1), rng.pick({1, 1, 1, 2}), rng.pick({2, 2, 2, 4}),
+        rng.pick({"VMADD V0, V2, V4", "VMADD V2, V0, V4", "VMSUB V0, V2, V4",
+                  "VMADD V0, V2, V4\n VADD V0, V6, V6", "VMADD V0, V2, V4\n VMAX V4, V6, V6"}),
+        rng.pick({"VSTW_NPT_LAST_I34 V4, dst[A2]", "VSTW_NPT_ALWS V4, dst[A2]",
+                  "VSTBU_NPT_ALWS V4, (src + 1)[A0]"}));
+    SCOPED_TRACE(source);
+    EXPECT_EQ(fallback(*run_checked(source)), "");
+  }
 }
 
 TEST_F(Jit, SharesCodeBetweenEqualCommands) {

@@ -26,6 +26,7 @@ enum class Op : std::uint8_t {
   Sub,
   Mul,        ///< of two that fit 32 bits
   MulHalves,  ///< the low 16 bits of a, signed, times b in 0..32767; only the back end makes it
+  MulPairs,   ///< the sum of the products of the signed halves of a and b; only the back end makes it
   And,
   Or,
   Xor,
@@ -62,6 +63,7 @@ enum class Op : std::uint8_t {
   // Reads. None of them is unsigned and 32 bits wide.
   Load,       ///< 8 elements from byte n of the memory op's access
   Pick,       ///< lane k is element (nibble k of n) of the access; only the back end makes it
+  Pairs,      ///< lane k has bytes k and k + 1 of the access in its halves; only the back end makes it
   Replicate,  ///< the first 32 bits of the access, in every lane
   /// The 32 bits at each offset a, where the optional mask b is set; else 0. If c is given, lane k reads
   /// entry c
@@ -133,6 +135,7 @@ inline constexpr auto op_table = [] {
       {Op::Sub,                  "sub",           Modular, Nothing, {Value, Value}},
       {Op::Mul,                  "mul",           Modular, Nothing, {Word, Word}},
       {Op::MulHalves,            "mul_halves",    Modular, Nothing, {Value, Word}},
+      {Op::MulPairs,             "mul_pairs",     Modular, Nothing, {Word, Word}},
       {Op::And,                  "and",           Modular, Nothing, {Value, Value}},
       {Op::Or,                   "or",            Modular, Nothing, {Value, Value}},
       {Op::Xor,                  "xor",           Modular, Nothing, {Value, Value}},
@@ -161,6 +164,7 @@ inline constexpr auto op_table = [] {
       {Op::Extract,              "extract",       Packed,  Number,  {Value}},
       {Op::Load,                 "load",          Read,    Both,    {}},
       {Op::Pick,                 "pick",          Read,    Both,    {}},
+      {Op::Pairs,                "pairs",         Read,    Address, {}},
       {Op::Replicate,            "replicate",     Read,    Address, {}},
       {Op::Gather,               "gather",        Read,    Address, {Value, OptionalMask, OptionalValue}},
       {Op::Store,                "store",         Write,   Both,    {Value, OptionalValue}},

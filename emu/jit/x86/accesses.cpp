@@ -73,6 +73,16 @@ void pick_elements(const Emission& e) {
   if (spare != 0) e.as.vpsrad(result, result, static_cast<std::uint8_t>(8 * spare));
 }
 
+void load_pairs(const Emission& e) {
+  Dwords order{};
+  for (std::uint32_t k = 0; k < order.size(); ++k)
+    order[k] = static_cast<std::int32_t>(0x80018000 + 0x10001 * k);
+  const Address source = host::xword[e.output.address(e.node.target)];
+  const Ymm result = e.result();
+  e.as.vbroadcasti128(result, source);
+  e.as.vpshufb(result, result, e.output.constant(order));
+}
+
 void replicate(const Emission& e) {
   const Address source = host::dword[e.output.address(e.node.target)];
   e.as.vpbroadcastd(e.result(), source);
@@ -196,6 +206,7 @@ void emit_access(const Emission& e) {
   switch (e.node.op) {
     case Op::Load: return load_elements(e);
     case Op::Pick: return pick_elements(e);
+    case Op::Pairs: return load_pairs(e);
     case Op::Replicate: return replicate(e);
     case Op::Store: return store_elements(e);
     case Op::StoreBits: return store_bits(e);

@@ -189,7 +189,8 @@ void emit_arithmetic(const Emission& e) {
     case Op::Add: return plain(e, &Assembler::vpaddd, &Assembler::vpaddq);
     case Op::Sub: return plain(e, &Assembler::vpsubd, &Assembler::vpsubq);
     case Op::Mul: return plain(e, &Assembler::vpmulld, &Assembler::vpmuldq);
-    case Op::MulHalves: return plain(e, &Assembler::vpmaddwd);
+    case Op::MulHalves:
+    case Op::MulPairs: return plain(e, &Assembler::vpmaddwd);
     case Op::And: return plain(e, &Assembler::vpand, &Assembler::vpand);
     case Op::Or: return plain(e, &Assembler::vpor, &Assembler::vpor);
     case Op::Xor: return plain(e, &Assembler::vpxor, &Assembler::vpxor);

@@ -5,6 +5,7 @@
 
 #include "emu/jit/ir/epilogue.hpp"
 #include "emu/jit/x86/nodes.hpp"
+#include "emu/jit/x86/tap_pairs.hpp"
 
 namespace vcop::emu::jit::x86 {
 namespace {
@@ -78,6 +79,7 @@ bool select_store_bits(const Graph& graph, Node& node) {
 
 void select_instructions(Routine& routine) {
   Graph& body = routine.body;
+  pair_taps(routine);
   const NodeId epilogue = routine.can_exit_mid_row ? body.size() : start_of_epilogue(body);
   bool changed = false;
   NodeId after_writes = 0;
