@@ -13,7 +13,11 @@ namespace vcop::driver {
 std::vector<BundledProgram> bundled_programs(const std::string& folder) {
   std::vector<BundledProgram> programs;
   std::error_code absent;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, absent)) {
+  using Walk = std::filesystem::recursive_directory_iterator;
+  for (Walk walk(folder, absent); walk != Walk(); ++walk) {
+    // The folders inside a group of programs hold only their data.
+    if (walk.depth() == 1) walk.disable_recursion_pending();
+    const std::filesystem::directory_entry& entry = *walk;
     const std::string& path = entry.path().native();
     const bool is_lone_kernel =
         path.ends_with(".k") && !std::filesystem::exists(path.substr(0, path.size() - 1) + "vasm", absent);
