@@ -51,7 +51,8 @@ class Eve {
   void step(Observers observers);
   /// The same, except that in a command it goes on as Core::advance() does.
   void advance(Observers observers);
-  /// The same for a caller that goes on without looking, unless there is a fault. See PingPong.
+  /// The same for a caller that goes on without looking, unless there is a fault. A tile block that it
+  /// begins may have no marks until its end. See PingPong.
   void hurry(Observers observers);
 
   /// In a command that began with observers. See Core::leap().

@@ -74,12 +74,20 @@ struct SoundInMemory {
   reject_data({path}, "this is not a WAV file", {"convert it first: ffmpeg -i FILE out.wav"});
 }
 
+/// libsndfile misses the end of one that is cut off, and in a pipe loses its first samples.
+[[noreturn]] void reject_rf64(const std::string& path) {
+  reject_data({path}, "this is RF64, the form of WAV for over 4 GB, which vcop does not read",
+              {"convert it to raw samples: ffmpeg -i FILE -f s16le out.pcm"});
+}
+
 void require_wav_magic(std::string_view magic, const std::string& path) {
+  if (magic == "RF64") reject_rf64(path);
   if (magic != "RIFF" && magic != "RIFX") reject_other_sound(path);
 }
 
 int sample_bits(int format, const std::string& path) {
   const int container = format & SF_FORMAT_TYPEMASK;
+  if (container == SF_FORMAT_RF64) reject_rf64(path);
   if (container != SF_FORMAT_WAV && container != SF_FORMAT_WAVEX) reject_other_sound(path);
   switch (format & SF_FORMAT_SUBMASK) {
     case SF_FORMAT_PCM_S8:
@@ -133,12 +141,10 @@ struct WavDecoder::State {
   /// Some recorders give each 24-bit sample four bytes, and libsndfile then guesses at their meaning. Only
   /// the header's size of a frame tells, and that of a pipe cannot be read again.
   void require_packed() const {
-    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAVEX) return;
-    const std::vector<base::Remark> remedy{"record them with 16 or 32 bits instead"};
     if (info.seekable == 0) {
-      if (bits != 24) return;
+      if (bits != 24 || (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAVEX) return;
       reject_data({path}, "in a pipe, this header leaves open whether 24-bit samples take 3 or 4 bytes",
-                  remedy);
+                  {"give the file by name, or pipe it from ffmpeg, whose header says"});
     }
     std::array<std::uint8_t, 16> format{};
     SF_CHUNK_INFO chunk{"fmt ", 4, format.size(), format.data()};
@@ -149,10 +155,11 @@ struct WavDecoder::State {
     const int claimed_frame = field(&format[12]);
     const int claimed_bits = field(&format[14]);
     if (claimed_frame <= info.channels * base::ceil_div(claimed_bits, 8)) return;
-    reject_data({path},
-                fmt::format("its {}-bit samples are padded to {} bytes each", claimed_bits,
-                            claimed_frame / info.channels),
-                remedy);
+    reject_data(
+        {path},
+        fmt::format("the header gives each {}-bit sample {} bytes, and does not say which of them count",
+                    claimed_bits, claimed_frame / info.channels),
+        {"save the sound with 16 or 32 bits to a sample, and no padding"});
   }
 
   /// libsndfile reads what there is of a file that breaks off.

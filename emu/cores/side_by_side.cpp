@@ -59,7 +59,7 @@ class Speculation {
     for (std::size_t core = next_++; core < eves_.size(); core = next_++) {
       Eve& eve = eves_[core];
       while (!is_abandoned_ && !eve.waits()) {
-        eve.advance({});
+        eve.hurry({});
         if (eve.system().log.faulted()) is_abandoned_ = true;
         if (!progress_ || !pacer.is_due()) continue;
         shares_[core] = eve.progress();

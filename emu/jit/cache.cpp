@@ -24,14 +24,14 @@ void Cache::rebind(const isa::Program& program, const isa::Command& command) {
 Call& Cache::call_for(const Context& context, std::span<const Tap> taps, bool stops_anywhere,
                       Workspace& workspace) {
   Entry& known = entry(context.program, *context.run.command);
-  auto& [circumstances, plan, call, prepared_at] =
-      known.calls.find_or_plan(context, known.summary, taps, stops_anywhere);
-  if (prepared_at != generation_ || !call.compiled().suits_data(context, known.summary, *plan)) {
-    prepared_at.reset();
-    call.prepare(find_or_compile(known, context, *plan), known.summary, *plan, context, workspace);
-    prepared_at = generation_;
+  RecentCalls::Recent& recent = known.calls.find_or_plan(context, known.summary, taps, stops_anywhere);
+  const Plan& plan = *recent.plan;
+  if (recent.prepared_at != generation_ || !recent.call.compiled().suits_data(context, known.summary, plan)) {
+    recent.prepared_at.reset();
+    recent.call.prepare(find_or_compile(known, context, plan), known.summary, plan, context, workspace);
+    recent.prepared_at = generation_;
   }
-  return call;
+  return recent.call;
 }
 
 const CompiledCommand& Cache::find_or_compile(const Entry& entry, const Context& context, const Plan& plan) {

@@ -19,7 +19,7 @@ struct Workspace {
 /// Once prepared, it can be made for any run that stands just where that one did, unless it has streams.
 class Call {
  public:
-  /// All three must outlast the calls.
+  /// The code, the summary and the plan must outlast the calls.
   void prepare(const CompiledCommand& compiled, const CommandSummary& summary, const Plan& plan,
                const Context& context, Workspace& workspace);
   /// Runs `budget` iterations, or to the end of the row that they end in, unless the run stops or a test

@@ -24,8 +24,8 @@ struct NarrowCalls {
   std::uint64_t across_rows = 0;  ///< of both kinds, those that ran several rows at once
 };
 
-/// Compiles and runs the commands of one program. It keeps nothing of any run, so that snapshots can share
-/// it, even across threads.
+/// Compiles and runs the commands of one program. What it keeps of a run is used again only in the same
+/// circumstances (see RecentCalls), so snapshots can share it, even across threads.
 class Engine {
  public:
   Engine();

@@ -16,7 +16,8 @@ namespace vcop::emu::jit {
 /// The last two calls of one command.
 class RecentCalls {
  public:
-  /// All that a plan and a call's frame depend on, if that is no earlier warning and no data but bins.
+  /// All that a plan and a call's frame depend on, apart from the contents of bins. A run with taps, streams,
+  /// the checks or an earlier warning depends on more, and is planned each time.
   struct Circumstances {
     const Memory* memory = nullptr;
     Memory::Owners owners{};

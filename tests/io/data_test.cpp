@@ -142,7 +142,7 @@ TEST(Png, ClaimsAreCheckedFirst) {
       });
 }
 
-TEST(Png, EachChecksumThatCoversThePixelsIsTested) {
+TEST(Png, IsRefusedForDamagedTransparencyOrAWrongAdlerSum) {
   const std::string keyed(base::as_text(read_bytes(samples + "keyed.png", 1000)));
   const auto damaged = [&](std::string_view chunk, bool mends_crc) {
     std::string png = keyed;

@@ -34,13 +34,16 @@ TEST(Wav, IsRefusedWhereItWouldBeMisread) {
   constexpr std::size_t frame_size_at = 32;
   constexpr std::size_t data_size_at = 40;
   const std::string stereo = sample("stereo.wav");
-  expect_readings("t.wav", {
-                               {patched(stereo, 0, "RF64"), "this is not a WAV file [bad-data]"},
-                               {patched(sample("24-bit.wav"), frame_size_at, "\4"),
-                                "its 24-bit samples are padded to 4 bytes each [bad-data]"},
-                               {patched(stereo, data_size_at, "\12").substr(0, stereo.size() - 2),
-                                "the last frame of samples has fewer than its 4 bytes [bad-data]"},
-                           });
+  expect_readings(
+      "t.wav",
+      {
+          {patched(stereo, 0, "RF64"),
+           "this is RF64, the form of WAV for over 4 GB, which vcop does not read [bad-data]"},
+          {patched(sample("24-bit.wav"), frame_size_at, "\4"),
+           "the header gives each 24-bit sample 4 bytes, and does not say which of them count [bad-data]"},
+          {patched(stereo, data_size_at, "\12").substr(0, stereo.size() - 2),
+           "the last frame of samples has fewer than its 4 bytes [bad-data]"},
+      });
 }
 
 TEST(Wav, InAPipeMustSayHowLargeItsSamplesAre) {

@@ -74,6 +74,7 @@ void pick_elements(const Emission& e) {
 }
 
 void load_pairs(const Emission& e) {
+  // Lane k gets byte k, a zero, byte k + 1 and a zero.
   Dwords order{};
   for (std::uint32_t k = 0; k < order.size(); ++k)
     order[k] = static_cast<std::int32_t>(0x80018000 + 0x10001 * k);

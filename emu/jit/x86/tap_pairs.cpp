@@ -72,11 +72,11 @@ class TapPairer {
     const bool is_sum = body_[so_far].op == Op::Add;
     const std::optional<Product> first = product_at(is_sum ? body_[so_far].inputs[1] : so_far);
     const std::optional<Product> second = product_at(last);
-    if (!first || !second || body_[so_far].guard != 0 || !follows(second->samples, first->samples, 1) ||
-        !follows(second->coefficient, first->coefficient, 2) || uses_[so_far] != 1 || uses_[first->id] != 1 ||
-        uses_[first->samples] != 1) {
-      return false;
-    }
+    if (!first || !second || body_[so_far].guard != 0) return false;
+    const bool are_neighbours =
+        follows(second->samples, first->samples, 1) && follows(second->coefficient, first->coefficient, 2);
+    const bool may_be_changed = uses_[so_far] == 1 && uses_[first->id] == 1 && uses_[first->samples] == 1;
+    if (!are_neighbours || !may_be_changed) return false;
     Node& samples = body_.nodes[first->samples];
     samples.op = Op::Pairs;
     samples.range = Range::of_bits(32);
