@@ -32,11 +32,11 @@ struct EndCheck {
 
   bool permission() const {
     const Buffer& frame = program[program.storage_of(end.buffer)];
-    return !frame.secure ||
-           findings.error("not-permitted", program.source.narrow(dma.span, program[end.buffer].name),
-                          fmt::format("'{}' is secure, so DMA may not {} it", frame.name,
-                                      is_target() ? "write" : "read"),
-                          {{"use FETCH or DRAIN, which the scalar core then does"}});
+    if (!frame.secure) return true;
+    return findings.error(
+        "not-permitted", program.source.narrow(dma.span, program[end.buffer].name),
+        fmt::format("'{}' is secure, so DMA may not {} it", frame.name, is_target() ? "write" : "read"),
+        {{"use FETCH or DRAIN, which the scalar core then does"}});
   }
 
   void strides() const {
