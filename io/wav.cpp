@@ -74,10 +74,11 @@ struct SoundInMemory {
   reject_data({path}, "this is not a WAV file", {"convert it first: ffmpeg -i FILE out.wav"});
 }
 
-/// libsndfile misses the end of one that is cut off, and in a pipe loses its first samples.
+/// RF64 is refused because libsndfile does not notice when such a file is cut off, and in a pipe loses its
+/// first samples.
 [[noreturn]] void reject_rf64(const std::string& path) {
   reject_data({path}, "this is RF64, the form of WAV for over 4 GB, which vcop does not read",
-              {"convert it to raw samples: ffmpeg -i FILE -f s16le out.pcm"});
+              {"convert it to raw samples: ffmpeg -i FILE -f s16le out.pcm, or -f s32le for over 16 bits"});
 }
 
 void require_wav_magic(std::string_view magic, const std::string& path) {
@@ -144,7 +145,7 @@ struct WavDecoder::State {
     if (info.seekable == 0) {
       if (bits != 24 || (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAVEX) return;
       reject_data({path}, "in a pipe, this header leaves open whether 24-bit samples take 3 or 4 bytes",
-                  {"give the file by name, or pipe it from ffmpeg, whose header says"});
+                  {"give the file by name, or pipe it from ffmpeg, whose header gives their size"});
     }
     std::array<std::uint8_t, 16> format{};
     SF_CHUNK_INFO chunk{"fmt ", 4, format.size(), format.data()};
