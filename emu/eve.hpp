@@ -52,7 +52,7 @@ class Eve {
   /// The same, except that in a command it goes on as Core::advance() does.
   void advance(Observers observers);
   /// The same for a caller that goes on without looking, unless there is a fault. A tile block that it
-  /// begins may have no marks until its end. See PingPong.
+  /// begins may keep no marks for IBUFL and IBUFH until its end. See Memory::keep_ibuf_marks().
   void hurry(Observers observers);
 
   /// In a command that began with observers. See Core::leap().

@@ -67,7 +67,7 @@ void Memory::keep_ibuf_marks(bool keeps) {
 
 void Memory::write(PhysicalAddress first, std::span<const std::uint8_t> data) {
   std::copy(data.begin(), data.end(), bytes_.begin() + first);
-  std::fill_n(marks_.begin() + first, data.size(), 1);
+  mark(first, data.size(), true);
 }
 
 bool Memory::operator==(const Memory& other) const {

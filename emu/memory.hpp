@@ -33,7 +33,7 @@ class Memory {
   /// Spare bytes after the last memory, so that a host's vector load may run over.
   static constexpr PhysicalAddress slack = 128;
 
-  /// By isa::Region.
+  /// The owner of each memory, by isa::Region.
   using Owners = std::array<isa::Owner, isa::region_count>;
 
   Memory() { map_pages(); }

@@ -13,7 +13,7 @@ namespace vcop::isa {
 /// 0.
 std::vector<Descriptor> descriptors(const Program& program, const Transfer& transfer, std::size_t tile = 0);
 
-/// The same for any window. They replace what is in `list`.
+/// Replaces what is in `list` with the descriptors of any window of a transfer.
 void cut_into_descriptors(const Program& program, const Transfer& transfer, const Window& window,
                           std::vector<Descriptor>& list);
 

@@ -186,19 +186,18 @@ void DmaController::run(System& system, const isa::Transfer& transfer, isa::Wind
     new_count = place_rows(system, transfer, tile, window);
     if (!new_count) return;
   }
-  std::vector<Move>& moves = moves_;
-  moves.clear();
+  moves_.clear();
   std::int64_t rows = 0;
   cut_into_descriptors(program, transfer, window, descriptors_);
   for (const isa::Descriptor& descriptor : descriptors_) {
-    Move& move = moves.emplace_back(Move{.descriptor = descriptor, .span = transfer.span, .tile = tile});
+    Move& move = moves_.emplace_back(Move{.descriptor = descriptor, .span = transfer.span, .tile = tile});
     (transfer.direction == isa::Transfer::Direction::Fetch ? move.physical_target : move.physical_source) =
         physical;
     rows += descriptor.rows();
   }
-  if (new_count && !moves.empty()) moves.push_back(*new_count);
+  if (new_count && !moves_.empty()) moves_.push_back(*new_count);
   const auto is_safe = [&](const Move& move) { return hazards_.check_move(system, move); };
-  if (moves.empty() || !check_rows(system, transfer.span, rows) || !std::ranges::all_of(moves, is_safe)) {
+  if (moves_.empty() || !check_rows(system, transfer.span, rows) || !std::ranges::all_of(moves_, is_safe)) {
     return;
   }
 
@@ -209,7 +208,7 @@ void DmaController::run(System& system, const isa::Transfer& transfer, isa::Wind
   if (is_alone) run(system, isa::Wait{isa::Wait::Unit::Vcop});
   if (borrows) system.schedule.switch_buffers();
   TransferStats& stats = stats_for(program, transfer, tile);
-  for (const Move& move : moves) {
+  for (const Move& move : moves_) {
     warn_of_unset_source(system, transfer, move);
     execute(system, move, stats, observers);
   }

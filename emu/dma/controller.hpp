@@ -58,7 +58,7 @@ class DmaController {
   /// Only the transfers of a tile block run more than once. These are the latest block's places in `stats_`.
   const isa::TileBlock* block_ = nullptr;
   std::map<const isa::Transfer*, std::size_t> stats_of_;
-  /// Of the latest transfer. They are kept for their storage.
+  /// The latest transfer's descriptors and moves, kept so that the next allocates nothing.
   std::vector<isa::Descriptor> descriptors_;
   std::vector<Move> moves_;
 };

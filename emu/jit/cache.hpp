@@ -30,8 +30,8 @@ struct LastTiming {
 /// The compiled code of one program. Commands with the same instructions share it.
 class Cache {
  public:
-  /// For one list of instructions, the compiled command that was found longest ago goes. When all the code
-  /// passes its bound, all of it goes.
+  /// For one list of instructions, the compiled command that find_or_compile() gave longest ago goes. When
+  /// all the code passes its bound, all of it goes.
   static constexpr std::size_t max_variants = 32;
   static constexpr std::size_t max_code_bytes = std::size_t{8} << 20;
   /// A packed loop is compiled for its strides. Past this many variants, new ones have none, so that a
@@ -40,7 +40,7 @@ class Cache {
 
   struct Entry {
     CommandSummary summary;
-    std::list<CompiledCommand>* variants;  ///< the most recently found first
+    std::list<CompiledCommand>* variants;  ///< the latest from find_or_compile() first
     RecentCalls calls{};
     LastTiming last_timing{};
   };

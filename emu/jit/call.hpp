@@ -16,7 +16,8 @@ struct Workspace {
   std::vector<std::int32_t> tapped_lanes;
 };
 
-/// Once prepared, it can be made for any run that stands just where that one did, unless it has streams.
+/// A call of compiled code, with its arguments. Once prepared for one run, it can be made for any run that
+/// has the same RecentCalls::Circumstances, unless the command has streams.
 class Call {
  public:
   /// The code, the summary and the plan must outlast the calls.

@@ -30,7 +30,6 @@ void add_words(const isa::Instruction& instruction, std::vector<isa::PReg>& word
 
 CommandSummary::CommandSummary(const isa::Program& program, const isa::Command& command)
     : memory_ops(memory_ops_of(program, command)),
-      has_bins(command.kind == isa::CommandKind::Hist),
       has_streams(std::ranges::count(memory_ops, MemoryOp::Kind::Stream, &MemoryOp::kind) != 0) {
   int work = 0;
   for (const isa::Statement& statement : command.body) {

@@ -13,8 +13,7 @@ struct CommandSummary {
   std::vector<isa::PReg> words;  ///< see SpecializationKey::words
   int max_unrolled = 1;          ///< the most iterations that one pass may hold
   unsigned tiled_loops = 0;      ///< bit n is set if loop n's trips differ from tile to tile
-  bool has_bins = false;
-  bool has_streams = false;  ///< a COLLAT or an EXP
+  bool has_streams = false;      ///< whether it has a COLLAT or an EXP
 
   CommandSummary(const isa::Program& program, const isa::Command& command);
 };

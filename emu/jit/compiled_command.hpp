@@ -21,7 +21,7 @@ class CompiledCommand {
 
   /// Whether it is right for this run, and tests no bounds that the run's plan could prove.
   bool suits(const Context& context, const CommandSummary& summary, const Plan& plan) const;
-  /// The part of that which may change under one plan: the ranges of the registers and of the coefficients.
+  /// The part of suits() that may change under one plan: the ranges of the registers and the coefficients.
   bool suits_data(const Context& context, const CommandSummary& summary, const Plan& plan) const;
   /// Widens `facts` so that code compiled for them could take this one's place too.
   void generalise(const SpecializationKey& key, Facts& facts) const;

@@ -260,6 +260,7 @@ Plan::Plan(const Context& context, const CommandSummary& summary, std::span<cons
 }
 
 bool Plan::suits_bins(const Context& context, const CommandSummary& summary) const {
+  if (context.run.command->kind != isa::CommandKind::Hist) return true;
   for (std::size_t n = 0; n < summary.memory_ops.size(); ++n) {
     const MemoryOp& memory_op = summary.memory_ops[n];
     if (memory_op.kind != MemoryOp::Kind::Bins) continue;

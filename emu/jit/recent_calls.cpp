@@ -31,7 +31,7 @@ RecentCalls::Recent& RecentCalls::find_or_plan(const Context& context, const Com
   for (const std::unique_ptr<Recent>& recent : recent_) {
     if (may_recur && recent && recent->circumstances &&
         recent->circumstances->hold_in(context, stops_anywhere)) {
-      if (!summary.has_bins || recent->plan->suits_bins(context, summary)) return *recent;
+      if (recent->plan->suits_bins(context, summary)) return *recent;
       recent->circumstances.reset();
     }
   }

@@ -43,7 +43,8 @@ class RecentCalls {
     std::optional<std::uint64_t> prepared_at;
   };
 
-  /// One with a plan for the run as it stands. The reference lasts until the next call.
+  /// A recent call whose plan suits the run as it stands, or else a newly planned one. The reference lasts
+  /// until this is next called.
   Recent& find_or_plan(const Context& context, const CommandSummary& summary, std::span<const Tap> taps,
                        bool stops_anywhere);
   void forget();

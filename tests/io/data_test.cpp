@@ -113,7 +113,7 @@ void put_word(std::string& png, std::size_t at, std::uint32_t value) {
   for (int byte = 0; byte < 4; ++byte) png[at + byte] = static_cast<char>(value >> (24 - 8 * byte));
 }
 
-/// Of a chunk whose name and data take `size` bytes from `at`.
+/// Writes the CRC of a chunk whose name and data take `size` bytes from `at`.
 void put_crc(std::string& png, std::size_t at, std::size_t size) {
   boost::crc_32_type crc;
   crc.process_bytes(&png[at], size);

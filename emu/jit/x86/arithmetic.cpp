@@ -136,8 +136,9 @@ void shuffle(const Emission& e) {
   Dwords sources{};
   int from_second = 0;
   for (int k = 0; k < isa::lane_count; ++k) {
-    sources[k] = static_cast<std::int32_t>(e.node.number >> (4 * k) & 7);
-    from_second |= static_cast<int>(e.node.number >> (4 * k + 3) & 1) << k;
+    const int source = isa::element_of_lane(e.node.pattern(), k);
+    sources[k] = source % isa::lane_count;
+    from_second |= (source / isa::lane_count) << k;
   }
   const Ymm order = e.registers.loaded(e.output.constant(sources));
   const VectorOperand first = e.operand(0);

@@ -75,8 +75,8 @@ class TapPairer {
     if (!first || !second || body_[so_far].guard != 0) return false;
     const bool are_neighbours =
         follows(second->samples, first->samples, 1) && follows(second->coefficient, first->coefficient, 2);
-    const bool may_be_changed = uses_[so_far] == 1 && uses_[first->id] == 1 && uses_[first->samples] == 1;
-    if (!are_neighbours || !may_be_changed) return false;
+    const bool have_no_other_uses = uses_[so_far] == 1 && uses_[first->id] == 1 && uses_[first->samples] == 1;
+    if (!are_neighbours || !have_no_other_uses) return false;
     Node& samples = body_.nodes[first->samples];
     samples.op = Op::Pairs;
     samples.range = Range::of_bits(32);
